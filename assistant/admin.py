@@ -1,0 +1,52 @@
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from assistant.models import Conversation, Message, Proposal, Run, Step
+from assistant.runs import fail
+from tomori.admin import RecordAdmin
+
+
+@admin.register(Conversation)
+class ConversationAdmin(RecordAdmin):
+    list_display = ["__str__", "team", "created_at"]
+    list_filter = ["created_at"]
+    search_fields = ["title", "team__name", "team__slug"]
+
+
+@admin.register(Message)
+class MessageAdmin(RecordAdmin):
+    list_display = ["__str__", "conversation", "author", "created_at"]
+    list_filter = ["kind", "created_at"]
+    list_select_related = ["conversation", "author"]
+    search_fields = ["text", "conversation__team__name", "author__username"]
+
+
+@admin.register(Proposal)
+class ProposalAdmin(RecordAdmin):
+    list_display = ["__str__", "graph", "state", "closed_by"]
+    list_filter = ["state"]
+    list_select_related = ["graph__server", "closed_by"]
+    search_fields = ["graph__server__name", "message__conversation__team__name"]
+
+
+@admin.register(Run)
+class RunAdmin(RecordAdmin):
+    list_display = ["__str__", "team", "asker", "active", "lease_until", "created_at"]
+    list_filter = ["active", "created_at"]
+    search_fields = ["team__name", "team__slug", "asker__username"]
+    actions = ["free_team"]
+
+    @admin.action(description=_("Stop these runs and free their teams"), permissions=["delete"])
+    def free_team(self, request: HttpRequest, runs: QuerySet[Run]) -> None:
+        for run in runs:
+            fail(run, _("Staff stopped this run. Your question is kept: ask again."))
+        self.message_user(request, _("Their teams are free."))
+
+
+@admin.register(Step)
+class StepAdmin(RecordAdmin):
+    list_display = ["__str__", "run", "name", "at"]
+    list_filter = ["kind", "at"]
+    search_fields = ["name", "run__team__name"]

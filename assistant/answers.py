@@ -1,0 +1,119 @@
+"""Reads what the model said, and checks any edit in it against the catalogue and the server."""
+
+import json
+import re
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from graphs.cleaning import clean_fields, clean_graph
+from graphs.document import Graph, Json, read_graph
+from graphs.operations import AddCard, Editing, Operation, SetFields, read_operations
+from graphs.problems import InvalidGraph, Problem, blocking
+from graphs.scope import Scope
+from graphs.validation import find_problems
+from tomori.llm.calls import Answer
+from tomori.llm.reading import json_objects
+from tomori.text import shorten
+
+MAX_TEXT = 20_000
+ANSWER_KEYS = {"message", "operations", "graph"}
+BEGINS_AN_ANSWER = re.compile(r'^\s*(?:```\w*\s*)?[{\[]\s*(?:["\'{}]|$)|["\'](?:operations|op|cards)["\']\s*:')
+
+
+@dataclass(frozen=True)
+class Findings:
+    """An edit as it is stored, with names turned into ids, and what is wrong with it."""
+
+    problems: list[Problem]
+    operations: list[Json] = field(default_factory=list)
+    whole_graph: Json | None = None
+
+    @property
+    def blocks(self) -> bool:
+        return bool(blocking(self.problems))
+
+
+@dataclass(frozen=True)
+class Said:
+    message: str
+    reasoning: str
+    as_written: str
+    operations: Any = None
+    graph: Any = None
+    unreadable: str = ""
+
+    def check(self, screen: Graph, scope: Scope, *, highest_number: int) -> Findings | None:
+        """None for a plain answer."""
+        if self.unreadable:
+            return Findings([Problem("unreadable", self.unreadable)])
+        editing = Editing(screen, scope, highest_number=highest_number)
+        try:
+            if self.operations:
+                operations = read_operations(self.operations)
+                problems = _problems(editing.apply(operations))
+                return Findings(
+                    problems, operations=[_with_ids(each, screen, operations, scope) for each in operations]
+                )
+            if self.graph:
+                wanted = read_graph({"kind": scope.kind, **self.graph} if isinstance(self.graph, dict) else self.graph)
+                return Findings(_problems(editing.rebuild(wanted)), whole_graph=clean_graph(wanted, scope).as_json())
+        except InvalidGraph as error:
+            return Findings(error.problems)
+        return None
+
+
+def _problems(editing: Editing) -> list[Problem]:
+    """New cards go by the names that the model gave them, since it does not know their ids."""
+    refs = {card_id: ref for ref, card_id in editing.refs.items()}
+    found = editing.problems + find_problems(editing.graph, editing.scope)
+    return [replace(problem, card=refs.get(problem.card or "", problem.card)) for problem in found]
+
+
+def _with_ids(operation: Operation, screen: Graph, operations: list[Operation], scope: Scope) -> Json:
+    """So that a role renamed before Apply is still the role that was proposed."""
+    stored = operation.model_dump(by_alias=True, exclude_none=True)
+    if isinstance(operation, AddCard):
+        stored["fields"] = clean_fields(operation.type, operation.fields or {}, scope)
+    elif isinstance(operation, SetFields):
+        types = {card.id: card.type for card in screen.cards}
+        types |= {each.ref: each.type for each in operations if isinstance(each, AddCard) and each.ref}
+        stored["fields"] = clean_fields(types.get(operation.card, ""), operation.fields, scope)
+    return stored
+
+
+def read_answer(answer: Answer) -> Said:
+    objects = [value for value, _start, _end in json_objects(answer.text)]
+    # A model that thinks aloud may quote a draft before its answer.
+    body = next((each for each in reversed(objects) if ANSWER_KEYS & each.keys() or "cards" in each), None)
+    if body is None:
+        return _without_json(answer)
+    if not ANSWER_KEYS & body.keys():
+        body = {"graph": body}
+    reasoning = "\n\n".join(filter(None, [answer.reasoning, _text(body.pop("reasoning", ""))]))
+    said = Said(
+        message=shorten(_text(body.get("message")), MAX_TEXT),
+        reasoning=shorten(reasoning, MAX_TEXT),
+        as_written=json.dumps(body, ensure_ascii=False),
+        operations=body.get("operations"),
+        graph=body.get("graph"),
+    )
+    is_empty = not (said.message or said.operations or said.graph)
+    return replace(said, unreadable=_("The answer was empty.")) if is_empty else said
+
+
+def _without_json(answer: Answer) -> Said:
+    text = shorten(answer.text, MAX_TEXT)
+    said = Said("", shorten(answer.reasoning, MAX_TEXT), text)
+    if text and not BEGINS_AN_ANSWER.search(text):
+        return replace(said, message=text)
+    if answer.cut_off:
+        return replace(said, unreadable=_("The answer was cut off before its end. A shorter one is needed."))
+    if not text:
+        return replace(said, unreadable=_("The answer was empty."))
+    return replace(said, unreadable=_("The answer was not one JSON object with “message” and “operations”."))
+
+
+def _text(value: Any) -> str:
+    return value.strip() if isinstance(value, str) else ""

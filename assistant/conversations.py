@@ -1,0 +1,45 @@
+from django.db import transaction
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from assistant.models import Conversation
+from tomori.errors import Conflict
+from tomori.live import announce
+from tomori.teams.models import Team, User
+
+
+def conversation_for(user: User, conversation_id: int) -> Conversation:
+    return get_object_or_404(Conversation.objects.select_related("team"), pk=conversation_id, team__members=user)
+
+
+def lock_team(team_id: int) -> None:
+    """Until the transaction ends, nobody else starts a run or deletes a conversation for this team."""
+    Team.objects.select_for_update(no_key=True).get(pk=team_id)
+
+
+def announce_change(conversation: Conversation) -> None:
+    announce(conversation.team_id, "conversation", conversation=conversation.pk)
+
+
+def start_conversation(team: Team) -> Conversation:
+    conversation = team.conversations.create()
+    announce_change(conversation)
+    return conversation
+
+
+@transaction.atomic
+def ensure_conversation(team: Team) -> None:
+    lock_team(team.pk)
+    if not team.conversations.exists():
+        start_conversation(team)
+
+
+@transaction.atomic
+def delete_conversation(conversation: Conversation) -> None:
+    lock_team(conversation.team_id)
+    if not conversation.team.conversations.exclude(pk=conversation.pk).exists():
+        raise Conflict(_("A team's last conversation cannot be deleted."))
+    if conversation.runs.filter(active=True).exists():
+        raise Conflict(_("The assistant is working in this conversation. Wait for it, or stop it first."))
+    announce_change(conversation)
+    conversation.delete()

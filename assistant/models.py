@@ -1,0 +1,106 @@
+from django.db import models
+from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
+
+from graphs.models import SavedGraph
+from tomori.teams.models import Team, User
+
+
+class Conversation(models.Model):
+    team = models.ForeignKey(Team, models.CASCADE, related_name="conversations")
+    title = models.CharField(max_length=80, blank=True, help_text=_("The start of its first question."))
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.title or f"Conversation {self.pk}"
+
+
+class Message(models.Model):
+    class Kind(models.TextChoices):
+        QUESTION = "question"
+        ANSWER = "answer"
+        # An answer whose proposal was refused.
+        ATTEMPT = "attempt"
+        FAILURE = "failure"
+
+    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="messages")
+    kind = models.CharField(max_length=10, choices=Kind)
+    author = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
+    question = models.ForeignKey("self", models.CASCADE, null=True, blank=True, related_name="answers")
+    text = models.TextField(blank=True)
+    reasoning = models.TextField(blank=True)
+    as_written = models.TextField(blank=True, help_text=_("The answer as the model wrote it, for its own history."))
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.pk}"
+
+
+class Proposal(models.Model):
+    class State(models.TextChoices):
+        OPEN = "open"
+        REFUSED = "refused"
+        APPLIED = "applied"
+        DISCARDED = "discarded"
+        SUPERSEDED = "superseded"
+
+    message = models.OneToOneField(Message, models.CASCADE, related_name="proposal")
+    graph = models.ForeignKey(SavedGraph, models.CASCADE, related_name="+")
+    operations = models.JSONField(default=list, blank=True)
+    whole_graph = models.JSONField(null=True, blank=True, help_text=_("A rebuild has this in place of operations."))
+    card_types = models.JSONField(
+        default=dict, blank=True, help_text=_("The type of each card that it was made against.")
+    )
+    problems = models.JSONField(default=list, blank=True)
+    warnings = models.JSONField(default=list, blank=True)
+    state = models.CharField(max_length=10, choices=State, default=State.OPEN)
+    closed_by = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
+
+    def __str__(self) -> str:
+        return f"Proposal {self.pk}"
+
+    @property
+    def rebuild(self) -> bool:
+        return self.whole_graph is not None
+
+
+class Run(models.Model):
+    """The work on one question. While it is active, it is the team's lock."""
+
+    team = models.ForeignKey(Team, models.CASCADE, related_name="runs")
+    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="runs")
+    question = models.OneToOneField(Message, models.CASCADE, related_name="run")
+    asker = models.ForeignKey(User, models.CASCADE, related_name="+")
+    graph = models.ForeignKey(SavedGraph, models.CASCADE, related_name="+")
+    screen = models.JSONField(help_text=_("The graph that the asker had on screen."))
+    language = models.CharField(max_length=10)
+    active = models.BooleanField(default=True)
+    lease_until = models.DateTimeField(null=True, blank=True, help_text=_("Empty until a worker takes it."))
+    reasoning = models.TextField(blank=True, help_text=_("What the model is thinking right now."))
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["team"], condition=Q(active=True), name="one_run_per_team")]
+
+    def __str__(self) -> str:
+        return f"Run {self.pk}"
+
+
+class Step(models.Model):
+    class Kind(models.TextChoices):
+        MODEL = "model"
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="steps")
+    kind = models.CharField(max_length=10, choices=Kind)
+    name = models.CharField(max_length=200, help_text=_("The model or the tool."))
+    message = models.ForeignKey(Message, models.CASCADE, null=True, blank=True, related_name="+")
+    at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.kind} step {self.pk}"

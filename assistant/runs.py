@@ -1,0 +1,103 @@
+"""A team has one run at a time. A worker holds it by a lease, and can write nothing once it has lost that."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+from django.db import transaction
+from django.http import Http404
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
+
+from assistant.conversations import announce_change, lock_team
+from assistant.models import Conversation, Message, Run
+from graphs.document import Graph
+from graphs.models import SavedGraph
+from tomori.errors import Conflict
+from tomori.live import announce
+from tomori.teams.models import Team, User
+from tomori.text import Label, shorten
+
+LEASE = timedelta(seconds=15)
+RENEW_SECONDS = 1
+MAX_LIVE_REASONING = 20_000
+
+
+class RunOver(Exception):
+    """Someone stopped the run, or it was given up for dead."""
+
+
+def active_run(team: Team) -> Run | None:
+    return team.runs.filter(active=True).select_related("asker").defer("screen").first()
+
+
+@transaction.atomic
+def start_run(conversation: Conversation, *, asker: User, text: str, saved: SavedGraph, screen: Graph) -> Run:
+    lock_team(conversation.team_id)
+    if busy := active_run(conversation.team):
+        raise Conflict(
+            _("The assistant is working for %(name)s. Send this when it is done.") % {"name": busy.asker.name}
+        )
+    still_there = Conversation.objects.filter(pk=conversation.pk)
+    if not still_there.exists():
+        raise Http404
+    still_there.filter(title="").update(title=shorten(" ".join(text.split()), 80))
+    announce_change(conversation)
+    return conversation.runs.create(
+        team=conversation.team,
+        question=conversation.messages.create(kind=Message.Kind.QUESTION, author=asker, text=text),
+        asker=asker,
+        graph=saved,
+        screen=screen.as_json(),
+        language=translation.get_language(),
+    )
+
+
+def take_run(run_id: int) -> Run | None:
+    """None if it is over, or another worker has it."""
+    if not Run.objects.filter(pk=run_id, active=True, lease_until=None).update(lease_until=timezone.now() + LEASE):
+        return None
+    return Run.objects.select_related("team", "conversation", "question", "asker", "graph__server").get(pk=run_id)
+
+
+def _renew(run: Run, **changes: object) -> None:
+    if not Run.objects.filter(pk=run.pk, active=True).update(lease_until=timezone.now() + LEASE, **changes):
+        raise RunOver
+
+
+@contextmanager
+def holding(run: Run) -> Iterator[None]:
+    """Whatever is written inside is kept only if the run is still active."""
+    with transaction.atomic():
+        _renew(run, reasoning="")
+        yield
+        announce_change(run.conversation)
+
+
+def finish(run: Run) -> None:
+    """Call it inside `holding`, so that the last message and the free team are seen together."""
+    Run.objects.filter(pk=run.pk).update(active=False)
+
+
+def fail(run: Run, reason: Label) -> None:
+    """Report in the conversation and free the team, unless the run is over already."""
+    with transaction.atomic(), translation.override(run.language):
+        if Run.objects.filter(pk=run.pk, active=True).update(active=False, reasoning=""):
+            run.conversation.messages.create(kind=Message.Kind.FAILURE, question_id=run.question_id, text=str(reason))
+            announce_change(run.conversation)
+
+
+class Watch:
+    """While the model answers: keeps the lease, notices Stop, and shows the reasoning so far."""
+
+    def __init__(self, run: Run) -> None:
+        self.run, self.shown, self.renewed_at = run, "", time.monotonic()
+
+    def __call__(self, reasoning: str) -> None:
+        is_new = reasoning != self.shown
+        if is_new or time.monotonic() - self.renewed_at > RENEW_SECONDS:
+            _renew(self.run, reasoning=reasoning[-MAX_LIVE_REASONING:])
+            self.shown, self.renewed_at = reasoning, time.monotonic()
+        if is_new:
+            announce(self.run.team_id, "reasoning", conversation=self.run.conversation_id)

@@ -1,0 +1,10 @@
+from celery import shared_task
+
+from assistant.answering import answer
+from assistant.runs import take_run
+
+
+@shared_task
+def answer_question(run_id: int) -> None:
+    if run := take_run(run_id):
+        answer(run)

@@ -1,0 +1,1 @@
+"""Agents, their skills, and the slash commands of the assistant's composer."""

@@ -1,0 +1,69 @@
+import { ProblemList } from "../editor/ProblemList";
+import { useSetting } from "../editor/setting";
+import { Button } from "../shared/controls";
+import { Markdown } from "../shared/Markdown";
+import { fill } from "../shared/text";
+import type { Message, Proposal } from "./types";
+
+type Actions = { onReview: (proposal: number) => void; onDiscard: (proposal: number) => void };
+
+export function MessageView({
+  message,
+  onAskAgain,
+  ...actions
+}: { message: Message; onAskAgain: () => void } & Actions) {
+  const { kind, text, reasoning, proposal } = message;
+  if (kind === "question") {
+    return (
+      <article className="question">
+        <strong className="hint">{message.author ?? gettext("A former teammate")}</strong>
+        <p>{text}</p>
+      </article>
+    );
+  }
+  return (
+    <article className="answer stack tight">
+      {kind === "attempt" && <span className="badge error">{gettext("Refused attempt")}</span>}
+      {kind === "failure" ? <p className="notice error">{text}</p> : text && <Markdown text={text} />}
+      {kind !== "failure" && (
+        <details className="hint">
+          <summary>{gettext("Show reasoning")}</summary>
+          <p className="reasoning">{reasoning || gettext("The model gave none.")}</p>
+        </details>
+      )}
+      {proposal && <ProblemList {...proposal} nameOf={String} />}
+      {proposal && proposal.state !== "refused" && <ProposalBox proposal={proposal} {...actions} />}
+      <button type="button" className="link" onClick={onAskAgain}>
+        {gettext("Ask again")}
+      </button>
+    </article>
+  );
+}
+
+function ProposalBox({ proposal, onReview, onDiscard }: { proposal: Proposal } & Actions) {
+  const isForThisGraph = proposal.graph === useSetting().id;
+  const names = { name: proposal.closed_by ?? gettext("A former teammate"), graph: proposal.graph_name };
+  const outcomes: Record<string, string> = {
+    applied: gettext("Applied by %(name)s"),
+    discarded: gettext("Discarded by %(name)s"),
+    superseded: gettext("Replaced by asking again"),
+    open: gettext("Made for another graph: %(graph)s"),
+  };
+  return (
+    <div className={`notice row tight ${proposal.state === "applied" ? "success" : "accent"}`}>
+      {proposal.rebuild && <span className="badge warning">{gettext("Rebuilds the whole graph")}</span>}
+      {proposal.state === "open" && isForThisGraph ? (
+        <>
+          <Button className="small primary" onClick={() => onReview(proposal.id)}>
+            {gettext("See changes")}
+          </Button>
+          <Button className="small" onClick={() => onDiscard(proposal.id)}>
+            {gettext("Discard")}
+          </Button>
+        </>
+      ) : (
+        fill(outcomes[proposal.state] ?? "", names)
+      )}
+    </div>
+  );
+}

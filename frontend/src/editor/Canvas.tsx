@@ -1,0 +1,110 @@
+import { Background, Controls, type Edge, type NodeChangeset, ReactFlow, type ReactFlowProps } from "@xyflow/react";
+import "@xyflow/react/dist/style.css";
+import { useLayoutEffect, useMemo, useState } from "react";
+import { CardNode, type CardNodeType, type Mark } from "./CardNode";
+import { connect, linkId, moveCards, remove, upstream } from "./edits";
+import { cardName, useSetting } from "./setting";
+import type { Graph } from "./types";
+import "./canvas.css";
+
+const NODE_TYPES = { card: CardNode };
+export const FIT = { maxZoom: 1, padding: 0.15 };
+
+type Props = {
+  graph: Graph;
+  /** By card id, or by `linkId`. */
+  marks: Map<string, Mark>;
+  selected?: string;
+  onSelect?: (cardId: string | undefined) => void;
+  /** Without it, the graph can only be looked at. */
+  edit?: (change: (graph: Graph) => Graph) => void;
+};
+
+export function Canvas({ graph, marks, selected, onSelect, edit }: Props) {
+  const setting = useSetting();
+  // React Flow's copy holds sizes and the drag under way. The graph changes only when a card is dropped.
+  const [nodes, setNodes] = useState<CardNodeType[]>([]);
+  const [selectedLink, setSelectedLink] = useState<string>();
+
+  useLayoutEffect(() => {
+    setNodes((nodes) => {
+      const known = new Map(nodes.map((node) => [node.id, node]));
+      return graph.cards.map((card): CardNodeType => {
+        const [old, mark] = [known.get(card.id), marks.get(card.id)];
+        const sameMark = old?.data.look === mark?.look && old?.data.note === mark?.note;
+        if (old?.data.card === card && sameMark && old.selected === (card.id === selected)) return old;
+        const position = (old?.dragging ? old.position : card.position) ?? { x: 0, y: 0 };
+        const drawn = { position, data: { card, ...mark }, selected: card.id === selected };
+        return { ...old, ...drawn, id: card.id, type: "card", ariaLabel: cardName(card, setting) };
+      });
+    });
+  }, [graph, marks, selected, setting]);
+
+  const edges = useMemo(
+    () =>
+      graph.links.map((link): Edge => {
+        const id = linkId(link);
+        const className = `port-${link.port} ${marks.get(id)?.look ?? ""}`;
+        return {
+          id,
+          source: link.from,
+          sourceHandle: link.port,
+          target: link.to,
+          className,
+          selected: id === selectedLink,
+        };
+      }),
+    [graph.links, marks, selectedLink],
+  );
+
+  function onNodesChange(changeset: NodeChangeset<CardNodeType>) {
+    setNodes((nodes) => changeset.applyTo(nodes));
+    const changes = [...changeset];
+    const picks = changes.filter((change) => change.type === "select");
+    if (picks.length) onSelect?.(picks.find((pick) => pick.selected)?.id);
+    const dropped = changes.flatMap((change) =>
+      change.type === "position" && !change.dragging && change.position ? [[change.id, change.position] as const] : [],
+    );
+    if (dropped.length) edit?.((graph) => moveCards(graph, new Map(dropped)));
+  }
+
+  const editing: ReactFlowProps<CardNodeType> = edit
+    ? {
+        deleteKeyCode: ["Delete", "Backspace"],
+        isValidConnection: ({ source, target }) => !upstream(graph, source).has(target),
+        onConnect: ({ source, sourceHandle, target }) =>
+          edit((graph) => connect(graph, { from: source, port: sourceHandle ?? "next", to: target })),
+        onDelete: ({ nodes, edges }) => edit((graph) => remove(graph, idsOf(nodes), idsOf(edges))),
+        onEdgesChange: (changes) =>
+          setSelectedLink([...changes].filter((each) => each.type === "select").find((each) => each.selected)?.id),
+      }
+    : { deleteKeyCode: null, nodesDraggable: false, nodesConnectable: false };
+
+  return (
+    <ReactFlow
+      {...editing}
+      nodes={nodes}
+      edges={edges}
+      nodeTypes={NODE_TYPES}
+      onNodesChange={onNodesChange}
+      colorMode="system"
+      fitView
+      fitViewOptions={FIT}
+      minZoom={0.1}
+      multiSelectionKeyCode={null}
+      selectionKeyCode={null}
+      selectNodesOnDrag={false}
+      edgesFocusable={false}
+      ariaLabelConfig={{
+        "controls.zoomIn.ariaLabel": gettext("Zoom in"),
+        "controls.zoomOut.ariaLabel": gettext("Zoom out"),
+        "controls.fitView.ariaLabel": gettext("Show every card"),
+      }}
+    >
+      <Background gap={22} />
+      <Controls position="bottom-right" showInteractive={false} fitViewOptions={FIT} />
+    </ReactFlow>
+  );
+}
+
+const idsOf = (things: { id: string }[]) => things.map((thing) => thing.id);

@@ -1,0 +1,78 @@
+import { useId } from "react";
+import { isBlank, useSetting } from "./setting";
+import { TemplateInput } from "./TemplateInput";
+import type { Field, Problem, Server } from "./types";
+
+type Props = {
+  field: Field;
+  value: unknown;
+  onChange: (value: unknown) => void;
+  problems: Problem[];
+  placeholders: Record<string, string>;
+};
+
+function optionsOf(field: Field, server: Server) {
+  const outOfReach = (able: boolean) => (field.acts && !able ? ` (${gettext("out of the bot's reach")})` : "");
+  if (field.kind === "role") {
+    return server.roles.map((role) => ({ value: role.id, label: `@${role.name}${outOfReach(role.bot_can_give)}` }));
+  }
+  if (field.kind === "channel") {
+    const channels = server.channels.filter((channel) => channel.holds_messages || !field.acts);
+    return channels.map((each) => ({ value: each.id, label: `#${each.name}${outOfReach(each.bot_can_write)}` }));
+  }
+  return field.choices;
+}
+
+export function FieldInput({ field, value, onChange, problems, placeholders }: Props) {
+  const id = useId();
+  const options = optionsOf(field, useSetting().server);
+  const text = isBlank(value) ? "" : String(value);
+  const shared = { id, value: text, "aria-invalid": problems.length > 0, "aria-describedby": `${id}-notes` };
+  const fallback = isBlank(field.default) ? undefined : String(field.default);
+
+  function control() {
+    if (options) {
+      return (
+        <select {...shared} onChange={(event) => onChange(event.target.value)}>
+          <option value="">
+            {options.find((option) => option.value === fallback)?.label ??
+              (field.required ? gettext("Choose…") : gettext("None"))}
+          </option>
+          {text && !options.some((option) => option.value === text) && <option>{text}</option>}
+          {options.map((option) => (
+            <option key={option.value} value={option.value}>
+              {option.label}
+            </option>
+          ))}
+        </select>
+      );
+    }
+    if (field.kind === "template") return <TemplateInput {...shared} onText={onChange} placeholders={placeholders} />;
+    const isNumber = field.kind === "number";
+    return (
+      <input
+        {...shared}
+        type={isNumber ? "number" : "text"}
+        min={field.low}
+        max={field.high}
+        placeholder={fallback}
+        onChange={({ target }) => onChange(isNumber && target.value ? Number(target.value) : target.value)}
+      />
+    );
+  }
+
+  return (
+    <div className="field">
+      <label htmlFor={id}>{field.label}</label>
+      {control()}
+      <div id={`${id}-notes`}>
+        {field.help && <p className="hint">{field.help}</p>}
+        {problems.map((problem) => (
+          <p key={problem.message} className="errorlist">
+            {problem.message}
+          </p>
+        ))}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,100 @@
+import { useReactFlow } from "@xyflow/react";
+import { type ReactNode, useEffect, useEffectEvent } from "react";
+import { Button, ErrorNotice, Icon, IconButton } from "../shared/controls";
+import { fill } from "../shared/text";
+import { useAction } from "../shared/useAction";
+import { FIT } from "./Canvas";
+import { tidy } from "./layout";
+import { useSetting } from "./setting";
+import type { Findings } from "./types";
+import type { Draft } from "./useDraft";
+
+type Props = {
+  draft: Draft;
+  findings: Findings;
+  onAdd: () => void;
+  onShow: (cardId: string) => void;
+  children: ReactNode;
+};
+
+export function Toolbar({ draft, findings: { problems }, onAdd, onShow, children }: Props) {
+  const { title, canEdit } = useSetting();
+  const flow = useReactFlow();
+  const saving = useAction();
+  const canSave = canEdit && draft.edited && !saving.pending;
+  const faulty = problems.find((problem) => problem.card)?.card;
+
+  const onKey = useEffectEvent((event: KeyboardEvent) => {
+    if (!(event.ctrlKey || event.metaKey) || document.querySelector("dialog[open]")) return;
+    const typing = (event.target as Element).matches("input, textarea");
+    const save = () => canSave && saving.run(draft.save);
+    const history = typing ? {} : { z: event.shiftKey ? draft.redo : draft.undo, y: draft.redo };
+    const actions: Record<string, (() => unknown) | undefined> = { s: save, ...history };
+    const action = actions[event.key.toLowerCase()];
+    if (action) event.preventDefault();
+    action?.();
+  });
+  useEffect(() => {
+    const listener = (event: KeyboardEvent) => onKey(event);
+    addEventListener("keydown", listener);
+    return () => removeEventListener("keydown", listener);
+  }, []);
+
+  function tidyUp() {
+    draft.edit(tidy);
+    requestAnimationFrame(() => flow.fitView(FIT));
+  }
+
+  return (
+    <>
+      <header className="toolbar row nokey">
+        <h1>{title}</h1>
+        <Status draft={draft} />
+        {faulty && (
+          <Button className="small danger" onClick={() => onShow(faulty)}>
+            {interpolate(ngettext("%s problem", "%s problems", problems.length), [problems.length])}
+          </Button>
+        )}
+        <span className="grow" />
+        {canEdit && (
+          <>
+            <div>
+              <IconButton icon="undo-2" label={gettext("Undo")} disabled={!draft.past.length} onClick={draft.undo} />
+              <IconButton icon="redo-2" label={gettext("Redo")} disabled={!draft.future.length} onClick={draft.redo} />
+              <IconButton icon="network" label={gettext("Tidy layout")} onClick={tidyUp} />
+            </div>
+            <Button onClick={onAdd}>
+              <Icon icon="plus" />
+              {gettext("Add card")}
+            </Button>
+            <Button className="primary" disabled={!canSave} onClick={() => saving.run(draft.save)}>
+              {gettext("Save")}
+            </Button>
+          </>
+        )}
+        {children}
+      </header>
+      <div className="banners">
+        {draft.edited && !draft.newer && <ErrorNotice error={saving.error} />}
+        {draft.newer && (
+          <div className="notice warning row" role="alert">
+            <p className="grow">{gettext("A teammate saved this graph first. Your edits are still here, unsaved.")}</p>
+            <Button className="small" onClick={draft.takeTheirs}>
+              {gettext("Load theirs")}
+            </Button>
+            <Button className="small" onClick={() => saving.run(async () => draft.keepMine())}>
+              {gettext("Keep mine, to save over theirs")}
+            </Button>
+          </div>
+        )}
+      </div>
+    </>
+  );
+}
+
+function Status({ draft }: { draft: Draft }) {
+  if (!useSetting().canEdit) return <span className="badge">{gettext("You can look and ask, but not edit")}</span>;
+  if (draft.edited) return <span className="badge warning">{gettext("Unsaved edits")}</span>;
+  if (!draft.base.version) return null;
+  return <span className="badge success">{fill(gettext("Version %(version)s is live"), draft.base)}</span>;
+}

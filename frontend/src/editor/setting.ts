@@ -1,0 +1,38 @@
+import { createContext, use } from "react";
+import type { Card, CardType, EditorProps, Field, Server } from "./types";
+
+/** What stays the same while the graph is edited, so that a keystroke does not redraw every card. */
+export type Setting = Omit<EditorProps, "graph" | "version">;
+
+export const SettingContext = createContext<Setting | null>(null);
+
+export const useSetting = () => use(SettingContext) as Setting;
+
+/** A model may name a card that does not exist, and it still has to be drawn. */
+export function typeOf(card: Pick<Card, "type">, catalogue: CardType[]): CardType {
+  const unknown = { category: "action", label: card.type, help: "", icon: "❓", ports: ["next"] };
+  return (
+    catalogue.find((each) => each.type === card.type) ??
+    ({ ...unknown, type: card.type, fields: [], supplies: {} } as CardType)
+  );
+}
+
+export const isBlank = (value: unknown) => value === undefined || value === null || value === "";
+
+export function showValue(field: Field, value: unknown, server: Server): string {
+  const nameIn = (list: { id: string; name: string }[]) => list.find((each) => each.id === value)?.name ?? value;
+  if (field.kind === "role") return `@${nameIn(server.roles)}`;
+  if (field.kind === "channel") return `#${nameIn(server.channels)}`;
+  return field.choices?.find((choice) => choice.value === value)?.label ?? String(value);
+}
+
+export function portLabel(port: string): string {
+  return { next: gettext("then"), yes: gettext("yes"), no: gettext("no") }[port] ?? port;
+}
+
+/** Such as "Give role: @Veteran". */
+export function cardName(card: Card, { catalogue, server }: Setting): string {
+  const { label, fields } = typeOf(card, catalogue);
+  const first = fields.find((field) => !isBlank(card.fields[field.name]));
+  return first ? `${label}: ${showValue(first, card.fields[first.name], server).slice(0, 40)}` : label;
+}

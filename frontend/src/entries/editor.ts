@@ -1,0 +1,4 @@
+import { Editor } from "../editor/Editor";
+import { mount } from "../shared/mount";
+
+mount(Editor);

@@ -1,0 +1,4 @@
+import { SandboxChat } from "../sandbox/SandboxChat";
+import { mount } from "../shared/mount";
+
+mount(SandboxChat);

@@ -1,0 +1,55 @@
+import { IconButton } from "../shared/controls";
+import { Markdown } from "../shared/Markdown";
+import { cssColor } from "../shared/text";
+import type { Embed, Message, View } from "./types";
+
+function withNames(text: string, view: View): string {
+  const everything = [...view.people, ...view.roles, ...view.channels];
+  return text.replace(/<([@#])[&!]?(\d+)>/g, (whole, sigil, id) => {
+    const found = everything.find((each) => each.id === id);
+    return found ? sigil + found.name : whole;
+  });
+}
+
+export function MessageRow({ message, view, onReply }: { message: Message; view: View; onReply: () => void }) {
+  const { author, command, reply_to } = message;
+  return (
+    <article className="chat-message">
+      <span className="avatar" aria-hidden="true">
+        {[...author.name][0]}
+      </span>
+      <div className="grow">
+        {command && <p className="hint">{`↱ ${command.user}: /${command.path}`}</p>}
+        {reply_to && <p className="hint clip">{`↱ ${reply_to.author}: ${withNames(reply_to.content, view)}`}</p>}
+        <p className="row tight">
+          <strong>{author.name}</strong>
+          {author.is_bot && <span className="badge accent">{gettext("App")}</span>}
+          <time className="hint">{new Date(message.at).toLocaleTimeString([], { timeStyle: "short" })}</time>
+          {message.private && <span className="badge">{gettext("Only you can see this")}</span>}
+        </p>
+        <Markdown text={message.loading ? "…" : withNames(message.content, view)} />
+        {message.embeds.map((embed) => (
+          <div key={embedText(embed)} className="embed" style={{ borderColor: cssColor(embed.color ?? 0) }}>
+            <strong>{embed.title}</strong>
+            <Markdown text={withNames(embedText(embed), view)} />
+          </div>
+        ))}
+        {message.attachments.map(({ filename, text }) => (
+          <a
+            key={filename}
+            download={filename}
+            href={`data:text/plain;charset=utf-8,${encodeURIComponent(text ?? "")}`}
+          >
+            {filename}
+          </a>
+        ))}
+      </div>
+      {!message.private && <IconButton icon="reply" label={gettext("Reply")} onClick={onReply} />}
+    </article>
+  );
+}
+
+function embedText({ description, fields = [], footer }: Embed): string {
+  const parts = [description, ...fields.map(({ name, value }) => `**${name}**\n${value}`), footer?.text];
+  return parts.filter(Boolean).join("\n\n");
+}

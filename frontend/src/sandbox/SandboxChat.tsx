@@ -1,0 +1,100 @@
+import { useEffect, useState } from "react";
+import { api } from "../shared/api";
+import { ErrorNotice } from "../shared/controls";
+import { useResource } from "../shared/useResource";
+import { ChatBox } from "./ChatBox";
+import { MessageRow } from "./MessageRow";
+import { Members, You } from "./People";
+import type { Message, View } from "./types";
+import "./sandbox.css";
+
+// The sandbox stands in for Discord, so it announces nothing to the dashboard.
+const POLL_MS = 600;
+
+export function SandboxChat({ server, canEdit }: { server: string; canEdit: boolean }) {
+  const [place, setPlace] = useState({ person: "", channel: "" });
+  const [replyTo, setReplyTo] = useState<Message>();
+  const {
+    lastData: view,
+    error,
+    reload,
+  } = useResource<View>(`servers/${server}/sandbox/?${new URLSearchParams(place)}`);
+
+  useEffect(() => {
+    const timer = setInterval(() => document.hidden || reload(), POLL_MS);
+    return () => clearInterval(timer);
+  }, [reload]);
+
+  if (!view) return <ErrorNotice error={error?.message} />;
+  const here = { person: place.person || view.person, channel: view.channel };
+  const channels = [
+    ...view.channels.map(({ id, name }) => ({ id, name: `#${name}` })),
+    { id: "dm", name: `${gettext("DMs with the bot")} (${view.dm_count})` },
+  ];
+
+  async function post<T>(path: string, body: object) {
+    const answer = await api<T>("POST", `servers/${server}/sandbox/${path}/`, { ...here, ...body });
+    reload();
+    return answer;
+  }
+
+  function go(change: Partial<typeof place>) {
+    setPlace({ ...here, ...change });
+    setReplyTo(undefined);
+  }
+
+  return (
+    <div className="sandbox">
+      <section className="chat">
+        <header className="toolbar row">
+          <h1>{gettext("Sandbox chat")}</h1>
+          <span className="badge warning">{gettext("Not real Discord: nothing here reaches anyone")}</span>
+        </header>
+        <nav className="row tight channels" aria-label={gettext("Channels")}>
+          {channels.map(({ id, name }) => (
+            <button
+              key={id}
+              type="button"
+              className="button small"
+              aria-pressed={id === view.channel}
+              onClick={() => go({ channel: id })}
+            >
+              {name}
+            </button>
+          ))}
+        </nav>
+        <ErrorNotice error={error?.message} />
+        {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard */}
+        <div className="chat-log" role="log" tabIndex={0}>
+          <div>
+            {!view.messages.length && (
+              <p className="empty">{gettext("Say something, or type / for the bot's commands.")}</p>
+            )}
+            {view.messages.map((message) => (
+              <MessageRow key={message.id} message={message} view={view} onReply={() => setReplyTo(message)} />
+            ))}
+            {view.typing && <p className="hint">{gettext("The bot is typing…")}</p>}
+          </div>
+        </div>
+        <ChatBox
+          view={view}
+          channelName={channels.find(({ id }) => id === view.channel)?.name ?? ""}
+          replyTo={replyTo}
+          onReplied={() => setReplyTo(undefined)}
+          post={post}
+        />
+      </section>
+      <aside className="stack">
+        <You
+          view={view}
+          person={here.person}
+          server={server}
+          canEdit={canEdit}
+          onPick={(person) => go({ person })}
+          post={post}
+        />
+        <Members view={view} />
+      </aside>
+    </div>
+  );
+}

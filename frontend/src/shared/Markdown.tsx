@@ -1,0 +1,21 @@
+import ReactMarkdown, { type Components } from "react-markdown";
+import "./markdown.css";
+
+const components: Components = {
+  a: ({ href, children }) => (
+    <a href={href} title={href} target="_blank" rel="noreferrer">
+      {children}
+    </a>
+  ),
+  // Loading an image would tell its host who is reading, and whatever the model put in the address.
+  img: ({ alt }) => <span>{alt}</span>,
+};
+
+/** HTML in the text is shown as text. */
+export function Markdown({ text }: { text: string }) {
+  return (
+    <div className="markdown">
+      <ReactMarkdown components={components}>{text}</ReactMarkdown>
+    </div>
+  );
+}

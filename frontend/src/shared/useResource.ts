@@ -1,0 +1,31 @@
+import { useCallback, useEffect, useRef, useState } from "react";
+import { type ApiError, api } from "./api";
+
+/** What a GET answers. Reloads never overlap, so an old answer cannot replace a newer one. */
+export function useResource<T>(path: string | null) {
+  const [loaded, setLoaded] = useState<{ path: string; data?: T; error?: ApiError }>();
+  const state = useRef({ path, loading: false, again: false }).current;
+
+  const reload = useCallback(async () => {
+    state.again = true;
+    if (state.loading) return;
+    state.loading = true;
+    while (state.again && state.path) {
+      const path = state.path;
+      state.again = false;
+      await api<T>("GET", path).then(
+        (data) => setLoaded({ path, data }),
+        (error) => setLoaded((old) => ({ path, error, data: old?.path === path ? old.data : undefined })),
+      );
+    }
+    state.loading = false;
+  }, [state]);
+
+  useEffect(() => {
+    state.path = path;
+    reload();
+  }, [path, reload, state]);
+
+  const current = loaded?.path === path ? loaded : undefined;
+  return { data: current?.data, lastData: loaded?.data, error: current?.error, reload };
+}

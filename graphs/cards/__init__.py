@@ -1,0 +1,3 @@
+from graphs.cards import actions, conditions
+
+__all__ = ["actions", "conditions"]

@@ -1,0 +1,107 @@
+"""A card is declared once, in an app's `cards` module. The validator, the runner, the editor's form and the model's
+catalogue all read that declaration."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, ClassVar, TypeVar
+
+from graphs.document import Card, Json, Kind
+from graphs.effects import Effect
+from graphs.events import Event, Situation
+from graphs.fields import Field
+from graphs.problems import Problem
+from graphs.scope import Scope
+from tomori.discovery import discover
+from tomori.text import Label
+
+
+class CardType:
+    """An instance is one card of a graph, whose fields read as attributes."""
+
+    type: ClassVar[str]
+    label: ClassVar[Label]
+    help: ClassVar[Label]
+    icon: ClassVar[str]
+    kinds: ClassVar[Sequence[Kind]]
+    fields: ClassVar[dict[str, Field[Any]]]
+    category: ClassVar[str]
+    ports: ClassVar[tuple[str, ...]] = ("next",)
+
+    def __init__(self, card: Card) -> None:
+        self.id, self.values = card.id, card.fields
+
+    def check(self, scope: Scope) -> Iterator[Problem]:
+        """What is wrong with its fields taken together. Called only when each is sound by itself."""
+        return iter(())
+
+
+class Trigger(CardType):
+    category = "trigger"
+    # The kind of event that it listens for, and the placeholders which that event fills.
+    event: ClassVar[str]
+    supplies: ClassVar[Mapping[str, Label]] = {}
+
+    def matches(self, event: Event) -> bool:
+        return True
+
+
+class Condition(CardType):
+    category = "condition"
+    ports = ("yes", "no")
+
+    def holds(self, situation: Situation) -> bool:
+        raise NotImplementedError
+
+
+class Action(CardType):
+    category = "action"
+
+    def effects(self, situation: Situation) -> list[Effect]:
+        raise NotImplementedError
+
+
+C = TypeVar("C", bound=type[CardType])
+
+_card_types: dict[str, type[CardType]] = {}
+
+
+def card(
+    name: str, *, label: Label, icon: str, help: Label, kinds: Sequence[Kind] = ("reward", "command")
+) -> Callable[[C], C]:
+    def register(declared: C) -> C:
+        declared.type, declared.label, declared.icon, declared.help, declared.kinds = name, label, icon, help, kinds
+        attributes = {key: value for base in reversed(declared.__mro__) for key, value in vars(base).items()}
+        declared.fields = {key: value for key, value in attributes.items() if isinstance(value, Field)}
+        _card_types[name] = declared
+        return declared
+
+    return register
+
+
+def card_types() -> dict[str, type[CardType]]:
+    discover("cards")
+    return _card_types
+
+
+def card_types_for(kind: Kind) -> list[type[CardType]]:
+    """Triggers, then conditions, then actions."""
+    order = [Trigger.category, Condition.category, Action.category]
+    usable = [each for each in card_types().values() if kind in each.kinds]
+    return sorted(usable, key=lambda each: (order.index(each.category), each.type))
+
+
+def load(stored: Card) -> CardType:
+    return card_types()[stored.type](stored)
+
+
+def describe(card_type: type[CardType]) -> Json:
+    supplies = card_type.supplies if issubclass(card_type, Trigger) else {}
+    return {
+        "type": card_type.type,
+        "category": card_type.category,
+        "label": str(card_type.label),
+        "help": str(card_type.help),
+        "icon": card_type.icon,
+        "ports": card_type.ports,
+        "fields": [field.describe() for field in card_type.fields.values()],
+        "supplies": {name: str(label) for name, label in supplies.items()},
+    }

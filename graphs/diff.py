@@ -1,0 +1,72 @@
+"""What differs between two graphs, apart from where their cards are drawn."""
+
+from dataclasses import dataclass
+
+from graphs.catalogue import card_types
+from graphs.document import Card, Graph, Json, Link
+from graphs.fields import is_blank
+from graphs.scope import Scope
+
+
+@dataclass(frozen=True)
+class Diff:
+    added: list[Card]
+    changed: list[tuple[Card, Card]]
+    removed: list[Card]
+    added_links: list[Link]
+    removed_links: list[Link]
+    # Cards whose links now run in another order.
+    reordered: list[Card]
+
+    def __bool__(self) -> bool:
+        return any(vars(self).values())
+
+
+def compare(old: Graph, new: Graph) -> Diff:
+    kept = {card.id for card in new.cards if card.id in old.by_id and old.by_id[card.id].type == card.type}
+    shared = set(old.links) & set(new.links)
+
+    def order(graph: Graph, card_id: str) -> list[Link]:
+        return sorted((link for link in graph.links_from[card_id] if link in shared), key=lambda link: link.port)
+
+    return Diff(
+        added=[card for card in new.cards if card.id not in kept],
+        changed=[
+            (old.by_id[card.id], card)
+            for card in new.cards
+            if card.id in kept and _filled(old.by_id[card.id]) != _filled(card)
+        ],
+        removed=[card for card in old.cards if card.id not in kept],
+        added_links=[link for link in new.links if link not in shared],
+        removed_links=[link for link in old.links if link not in shared],
+        reordered=[card for card in new.cards if card.id in kept and order(old, card.id) != order(new, card.id)],
+    )
+
+
+def _filled(card: Card) -> Json:
+    return {name: value for name, value in card.fields.items() if not is_blank(value)}
+
+
+def describe_diff(diff: Diff, scope: Scope) -> Json:
+    return {
+        "added": [card.as_json() for card in diff.added],
+        "changed": [{**new.as_json(), "changes": _field_changes(old, new, scope)} for old, new in diff.changed],
+        "removed": [card.as_json() for card in diff.removed],
+        "added_links": [link.as_json() for link in diff.added_links],
+        "removed_links": [link.as_json() for link in diff.removed_links],
+        "reordered": [card.as_json() for card in diff.reordered],
+    }
+
+
+def _field_changes(old: Card, new: Card, scope: Scope) -> list[Json]:
+    before, after, card_type = _filled(old), _filled(new), card_types().get(new.type)
+    changes = []
+    for name in before | after:
+        if before.get(name) != after.get(name):
+            field = card_type.fields.get(name) if card_type else None
+            change = {"field": name, "label": str(field.label) if field else name}
+            for side, value in (("old", before.get(name)), ("new", after.get(name))):
+                shown = "" if value is None else field.show(value, scope) if field else str(value)
+                change |= {side: value, f"{side}_text": shown}  # type: ignore[dict-item]
+            changes.append(change)
+    return changes

@@ -1,0 +1,1 @@
+"""XP and levels, which feed the reward graph. Start at earning.py."""

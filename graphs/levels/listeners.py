@@ -1,0 +1,15 @@
+from collections import defaultdict
+
+from graphs.levels.earning import earn_xp
+from tomori.discord.events import Message
+from tomori.discord.inbox import listens_to
+
+
+@listens_to(Message)
+def award_xp(messages: list[Message]) -> None:
+    by_server = defaultdict(list)
+    for message in messages:
+        if message.server_id and message.is_from_person:
+            by_server[message.server_id].append(message)
+    for server_id, batch in by_server.items():
+        earn_xp(server_id, batch)

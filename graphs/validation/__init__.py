@@ -1,0 +1,23 @@
+"""What is wrong with a graph on its server. The editor, the API and the assistant all ask here."""
+
+from django.utils.translation import gettext as _
+
+from graphs.cleaning import clean_graph
+from graphs.document import Graph, size_problems
+from graphs.problems import Problem
+from graphs.scope import Scope
+from graphs.validation.cards import card_problems
+from graphs.validation.links import link_problems
+from graphs.validation.paths import path_problems
+
+
+def find_problems(graph: Graph, scope: Scope) -> list[Problem]:
+    if graph.kind != scope.kind:
+        return [
+            Problem("wrong_kind", _("This must be a graph of kind “%(kind)s”.") % {"kind": scope.kind}, field="kind")
+        ]
+    if too_large := size_problems(len(graph.cards), len(graph.links)):
+        return too_large
+    graph = clean_graph(graph, scope)
+    found = [problem for card in graph.cards for problem in card_problems(card, scope)]
+    return [*found, *link_problems(graph), *path_problems(graph, scope)]

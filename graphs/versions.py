@@ -1,0 +1,91 @@
+"""Saving a graph adds a version. No version is ever changed."""
+
+from datetime import datetime
+from functools import lru_cache
+from typing import cast
+
+from django.db import transaction
+from django.db.models.functions import Greatest
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from graphs.authority import authority_problems
+from graphs.cleaning import clean_graph
+from graphs.document import Graph, Kind, read_graph
+from graphs.models import GraphVersion, SavedGraph
+from graphs.problems import InvalidGraph, Problem, blocking
+from graphs.scope import Scope
+from graphs.validation import find_problems
+from tomori.errors import Conflict
+from tomori.live import announce
+from tomori.servers.access import require_edit, servers_of
+from tomori.servers.models import Server
+from tomori.servers.snapshot import snapshot_of
+from tomori.teams.models import User
+
+
+def reward_graph_of(server: Server) -> SavedGraph:
+    saved = SavedGraph.objects.get_or_create(server=server, kind=SavedGraph.Kind.REWARD)[0]
+    saved.server = server
+    return saved
+
+
+def saved_graph_for(user: User, graph_id: int) -> SavedGraph:
+    return get_object_or_404(
+        SavedGraph.objects.select_related("server__team"), pk=graph_id, server__in=servers_of(user)
+    )
+
+
+def scope_of(saved: SavedGraph) -> Scope:
+    return Scope(snapshot_of(saved.server), cast(Kind, saved.kind), saved.variables)
+
+
+def live_version(saved: SavedGraph) -> GraphVersion | None:
+    return saved.versions.filter(number=saved.version).defer("document").first()
+
+
+def live_graph(saved: SavedGraph) -> Graph:
+    version = live_version(saved)
+    return graph_in(version) if version else Graph(kind=cast(Kind, saved.kind))
+
+
+def graph_in(version: GraphVersion) -> Graph:
+    return _parsed(version.pk, version.created_at)
+
+
+@lru_cache(maxsize=512)
+def _parsed(version_id: int, created_at: datetime) -> Graph:
+    """The time is part of the key because a database may give a deleted row's id to a new one."""
+    return read_graph(GraphVersion.objects.get(pk=version_id).document)
+
+
+def problems_saving(saved: SavedGraph, graph: Graph, scope: Scope, user: User) -> list[Problem]:
+    """`graph` must be cleaned."""
+    return find_problems(graph, scope) + authority_problems(live_graph(saved), graph, scope, user)
+
+
+class StaleVersion(Conflict):
+    def __init__(self, saved: SavedGraph) -> None:
+        saved.refresh_from_db(fields=["version"])
+        super().__init__(_("A teammate saved this graph first. Your edits were not saved."), version=saved.version)
+
+
+@transaction.atomic
+def save_graph(saved: SavedGraph, graph: Graph, *, based_on: int, by: User, note: str = "") -> Graph:
+    """Make this the live graph, and return it as stored. `saved.version` is then its number."""
+    require_edit(by, saved.server)
+    if based_on != saved.version:
+        raise StaleVersion(saved)
+    scope = scope_of(saved)
+    graph = clean_graph(graph, scope)
+    if blocking(problems := problems_saving(saved, graph, scope, by)):
+        raise InvalidGraph(problems)
+    highest = Greatest("highest_card_number", graph.highest_card_number())
+    if not SavedGraph.objects.filter(pk=saved.pk, version=based_on).update(
+        version=based_on + 1, highest_card_number=highest
+    ):
+        raise StaleVersion(saved)
+    saved.refresh_from_db(fields=["version", "highest_card_number"])
+    saved.versions.create(number=saved.version, document=graph.as_json(), author=by, note=note[:200])
+    announce(saved.server.team_id, "graph", graph=saved.pk, version=saved.version)
+    return graph

@@ -1,0 +1,34 @@
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+
+from graphs.catalogue import card_types_for, describe
+from graphs.models import SavedGraph
+from graphs.placeholders import ALWAYS_SUPPLIED
+from graphs.versions import live_graph, reward_graph_of, scope_of
+from tomori.pages import SignedInRequest
+from tomori.servers.access import may_edit, server_for
+from tomori.servers.api import describe_server
+
+
+def reward_graph(request: SignedInRequest, server_id: int) -> HttpResponse:
+    return editor(request, reward_graph_of(server_for(request.user, server_id)), title=_("Level rewards"))
+
+
+def editor(request: SignedInRequest, saved: SavedGraph, *, title: str) -> HttpResponse:
+    server, scope = saved.server, scope_of(saved)
+    assert server.team
+    props = {
+        "id": saved.pk,
+        "title": title,
+        "team": server.team.slug,
+        "user": {"id": request.user.pk, "isOwner": server.team.owner_id == request.user.pk},
+        "server": describe_server(scope.snapshot),
+        "canEdit": may_edit(request.user, server),
+        "version": saved.version,
+        "graph": live_graph(saved).as_json(),
+        "highestCardNumber": saved.highest_card_number,
+        "catalogue": [describe(card_type) for card_type in card_types_for(scope.kind)],
+        "placeholders": {**{name: str(label) for name, label in ALWAYS_SUPPLIED.items()}, **scope.variables},
+    }
+    return render(request, "graphs/editor.html", {"server": server, "title": title, "props": props})

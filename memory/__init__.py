@@ -1,0 +1,1 @@
+"""What the bot remembers, about whom, and who is recalled when."""

@@ -1,0 +1,9 @@
+pytest_plugins = [
+    "tests.support.people",
+    "tests.support.discord",
+    "tests.support.endpoint",
+    "tests.support.workers",
+    "tests.support.assistant",
+    "tests.support.browser",
+    "tests.support.processes",
+]

@@ -1,0 +1,94 @@
+"""Chromium, and Daphne in this process for it to talk to."""
+
+import asyncio
+import os
+import shutil
+import threading
+from pathlib import Path
+
+import pytest
+from django.conf import settings
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.people import Client
+from tests.support.waiting import until
+
+expect.set_options(timeout=20_000)
+
+
+def missing(what):
+    """A machine may lack Chromium or a server, but CI may not."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not installed")
+
+
+@pytest.fixture(scope="session")
+def daphne():
+    from daphne.server import Server, twisted_loop
+
+    from tomori.asgi import application
+
+    server = Server(application, ["tcp:port=0:interface=127.0.0.1"], signal_handlers=False, verbosity=0)
+
+    def run():
+        asyncio.set_event_loop(twisted_loop)
+        server.run()
+
+    threading.Thread(target=run, name="daphne", daemon=True).start()
+    return f"http://127.0.0.1:{until(lambda: server.listening_addresses)[0][1]}"
+
+
+@pytest.fixture
+def site(transactional_db, daphne):
+    return daphne
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    if not path:
+        missing("Chromium")
+    # Playwright keeps an event loop in the test's thread, which Django takes for asynchronous code.
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+        browser = playwright.chromium.launch(executable_path=path)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def new_page(chromium):
+    """A page in a browser profile of its own. A script error, or a load that the CSP blocks, fails the test."""
+    contexts, errors = [], []
+
+    def open_page(base_url, **options):
+        contexts.append(
+            chromium.new_context(base_url=base_url, **{"viewport": {"width": 1440, "height": 900}, **options})
+        )
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.on("console", lambda line: "Content Security Policy" in line.text and errors.append(line.text))
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert errors == []
+
+
+@pytest.fixture
+def page_of(site, new_page):
+    """`page_of(user, path)` opens the path, signed in."""
+
+    def signed_in(user, path, **options):
+        page, name = new_page(site, **options), settings.SESSION_COOKIE_NAME
+        page.context.add_cookies([{"name": name, "value": Client(user).cookies[name].value, "url": site}])
+        page.goto(path)
+        return page
+
+    return signed_in
+
+
+def screenshot(page, name):
+    """Saved only when SCREENSHOTS names a folder."""
+    if folder := os.environ.get("SCREENSHOTS"):
+        page.screenshot(path=Path(folder, f"{name}.png"), full_page=True, animations="disabled")

@@ -1,0 +1,148 @@
+"""The real bot worker, connected over sockets to the sandbox."""
+
+import asyncio
+from dataclasses import dataclass, field
+
+import pytest
+from aiohttp import web
+
+from tests.support.discord_spec import faults_in
+from tests.support.people import channel_id, person_id, role_id
+from tests.support.waiting import until
+from tomori.discord.http import Connection
+from tomori.discord.models import Effect
+from tomori.discord.worker import BotWorker
+from tomori.sandbox import messages
+from tomori.sandbox.rest import PREFIX, json_response, read_body
+from tomori.sandbox.server import Sandbox
+from tomori.sandbox.world import BOT_ID
+from tomori.servers.models import ServerMember
+
+
+@dataclass
+class Request:
+    method: str
+    path: str
+    body: object
+
+
+@dataclass
+class Wiretap:
+    """Records the bot's requests. Each of `interceptors` may return a response to give in the sandbox's place."""
+
+    requests: list = field(default_factory=list)
+    interceptors: list = field(default_factory=list)
+
+    @web.middleware
+    async def middleware(self, request, handler):
+        if request.path.startswith(PREFIX):
+            self.requests.append(
+                seen := Request(request.method, request.path.removeprefix(PREFIX), await read_body(request))
+            )
+            for intercept in list(self.interceptors):
+                response = intercept(seen)
+                if (response := await response if asyncio.iscoroutine(response) else response) is not None:
+                    return response
+        return await handler(request)
+
+    def refuse(self, method, part_of_path, status, body=None, *, times=10**9, headers=None):
+        left = iter(range(times))
+
+        def intercept(request):
+            if request.method == method and part_of_path in request.path and next(left, None) is not None:
+                return json_response(
+                    body or {"message": "Refused", "code": 0}, status, {"Via": "1.1 sandbox", **(headers or {})}
+                )
+            return None
+
+        self.interceptors.append(intercept)
+
+    def sent(self, method, part_of_path):
+        return [each for each in self.requests if each.method == method and part_of_path in each.path]
+
+
+class Discord:
+    """What members do and see in one server. People, channels and roles go by name."""
+
+    def __init__(self, sandbox, guild, wiretap):
+        self.sandbox, self.world, self.guild, self.wiretap = sandbox, sandbox.world, guild, wiretap
+
+    def channel(self, name, person=None):
+        return (
+            self.world.dm_channel(person_id(self.guild, person))["id"] if name == "dm" else channel_id(self.guild, name)
+        )
+
+    def say(self, person, text="hello", channel="general", **body):
+        with self.world.lock:
+            place, author = self.channel(channel, person), person_id(self.guild, person)
+            return messages.send(self.world, place, author, {"content": text, **body})
+
+    def command(self, person, path, channel="general", *, typing_in=None, locale="en-US", **options):
+        """The bot's reply to a slash command, or the choices that it offers while an option is being typed."""
+        with self.world.lock:
+            place, author = self.channel(channel, person), person_id(self.guild, person)
+            interaction = self.sandbox.interactions.start(
+                author, place, path, options, typing_in=typing_in, locale=locale
+            )
+        assert interaction.answered.wait(10), "The application did not respond"
+        if typing_in:
+            return interaction.choices
+        assert interaction.finished.wait(20), "The application never finished its reply"
+        return interaction.message
+
+    def bot_messages(self, channel="general", person=None):
+        with self.world.lock:
+            history = messages.history(self.world, self.channel(channel, person))
+            return [message for message in history if message["author"]["id"] == BOT_ID]
+
+    def has_role(self, person, role):
+        return role_id(self.guild, role) in self.guild["members"][person_id(self.guild, person)]["roles"]
+
+    def settle(self):
+        """Wait until the bot has handled every event so far, and its outbox is empty."""
+        marker = self.world.new_id()
+        with self.world.lock:
+            self.world.change_member(self.guild["id"], BOT_ID, nick=marker)
+        until(ServerMember.objects.filter(account_id=BOT_ID, name=marker).exists)
+        until(lambda: not Effect.objects.filter(settled_at=None).exists())
+
+
+@pytest.fixture
+def wiretap():
+    wiretap = Wiretap()
+    yield wiretap
+    assert [fault for request in wiretap.requests for fault in faults_in(request)] == []
+
+
+@pytest.fixture
+def sandbox(world, guild, wiretap):
+    with Sandbox(world, middlewares=[wiretap.middleware]) as sandbox:
+        yield sandbox
+
+
+@pytest.fixture
+def start_bot(transactional_db, sandbox, settings):
+    """The bot is given the sandbox as it would be given Discord: by a token and an address."""
+    bots = []
+
+    def start(token=None):
+        settings.DISCORD_TOKEN, settings.DISCORD_API_URL = token or sandbox.world.token, sandbox.api_url
+        bots.append(bot := BotWorker(Connection.from_settings()))
+        bot.start()
+        assert bot.settled.wait(30)
+        return bot
+
+    yield start
+    for bot in bots:
+        if bot.is_alive():
+            bot.stop()
+
+
+@pytest.fixture
+def bot(start_bot, server):
+    return start_bot()
+
+
+@pytest.fixture
+def discord(bot, sandbox, guild, wiretap):
+    return Discord(sandbox, guild, wiretap)

@@ -1,0 +1,33 @@
+from graphs.catalogue import card_types
+
+
+def graph(*cards, links=None, kind="reward"):
+    """Cards are (type, fields) and get the ids c1, c2…. Links are "c1 next c2"; by default the cards form a chain."""
+    stored = [{"id": f"c{number}", "type": name, "fields": fields} for number, (name, fields) in enumerate(cards, 1)]
+    if links is None:
+        links = [f"c{number} {_first_port(name)} c{number + 1}" for number, (name, _) in enumerate(cards[:-1], 1)]
+    joined = [dict(zip(("from", "port", "to"), link.split(), strict=True)) for link in links]
+    return {"format": 1, "kind": kind, "cards": stored, "links": joined}
+
+
+def _first_port(name):
+    return card_types()[name].ports[0] if name in card_types() else "next"
+
+
+VETERAN = graph(("level_reached", {"level": 25}), ("is_booster", {}), ("give_role", {"role": "Veteran"}))
+
+VETERAN_OPERATIONS = [
+    {"op": "add_card", "ref": "level", "type": "level_reached", "fields": {"level": 25}},
+    {"op": "add_card", "ref": "boost", "type": "is_booster", "fields": {}},
+    {"op": "add_card", "ref": "role", "type": "give_role", "fields": {"role": "Veteran"}},
+    {"op": "connect", "from": "level", "port": "next", "to": "boost"},
+    {"op": "connect", "from": "boost", "port": "yes", "to": "role"},
+]
+
+
+def save(api, server, document):
+    """Save over the live reward graph, and return it as stored."""
+    path = f"servers/{server.pk}/reward-graph/"
+    response = api.put(path, {"version": api.get(path).json()["version"], "graph": document})
+    assert response.status_code == 200, response.json()
+    return response.json()["graph"]

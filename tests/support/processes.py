@@ -1,0 +1,85 @@
+"""Tomori as an operator runs it: real processes, with a data folder of their own."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import urllib.error
+import urllib.request
+from pathlib import Path
+
+import pytest
+
+from tests.support.waiting import until
+
+# TEST_PROGRAM_DIR names the scripts folder of another environment, such as one that a wheel was installed into.
+PROGRAM_DIR = Path(os.environ.get("TEST_PROGRAM_DIR") or Path(sys.executable).parent)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def call(method, url, body=None, token=None):
+    """The status, and the answer's JSON. The status is 0 if nothing listens."""
+    headers = {"Content-Type": "application/json"} | ({"Authorization": f"Token {token}"} if token else {})
+    request = urllib.request.Request(url, None if body is None else json.dumps(body).encode(), headers, method=method)
+    try:
+        response = urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=60)
+    except urllib.error.HTTPError as error:
+        response = error
+    except OSError:
+        return 0, None
+    with response:
+        return response.status, json.load(response) if "json" in response.headers.get("Content-Type", "") else None
+
+
+class Installation:
+    def __init__(self, folder):
+        self.folder, self.processes = folder, []
+        self.env = {name: os.environ[name] for name in ("PATH", "HOME") if name in os.environ}
+        self.env |= {"TOMORI_DATA_DIR": str(folder / "data"), "PYTHONUNBUFFERED": "1"}
+
+    def run(self, *arguments):
+        command = [PROGRAM_DIR / "tomori", *map(str, arguments)]
+        return subprocess.run(command, env=self.env, cwd=self.folder, capture_output=True, text=True, timeout=150)
+
+    def bootstrap(self, user="owner", team="lantern", server=None):
+        """Returns the API token."""
+        done = self.run("bootstrap", "--user", user, "--team", team, *(["--server", server] if server else []))
+        assert done.returncode == 0, done.stderr
+        return done.stdout.splitlines()[-1]
+
+    def start(self, program, *arguments):
+        log = self.folder / f"{len(self.processes)}-{program}.log"
+        with log.open("w") as output:
+            command = [PROGRAM_DIR / program, *map(str, arguments)]
+            process = subprocess.Popen(command, env=self.env, cwd=self.folder, stdout=output, stderr=subprocess.STDOUT)
+        process.output = log.read_text
+        self.processes.append(process)
+        return process
+
+    def serve(self, port=None):
+        port = port or free_port()
+        return self.when_ready(self.start("tomori", "serve", "--port", port), port)
+
+    def when_ready(self, process, port):
+        process.url = f"http://127.0.0.1:{port}"
+        until(lambda: process.poll() is not None or call("GET", f"{process.url}/healthz")[0] == 200, 120)
+        assert process.poll() is None, process.output()
+        return process
+
+    def close(self):
+        for process in self.processes:
+            process.kill()
+            process.wait()
+            sys.stdout.write(process.output())
+
+
+@pytest.fixture
+def installation(tmp_path):
+    installation = Installation(tmp_path)
+    yield installation
+    installation.close()

@@ -1,0 +1,88 @@
+"""Real PostgreSQL and Redis on private ports.
+
+`python -m tests.support.services COMMAND…` runs a command with TEST_DATABASE_URL naming a new PostgreSQL.
+"""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+import psycopg
+import redis
+
+from tests.support.processes import free_port
+from tests.support.waiting import until
+
+
+def postgres_programs():
+    found = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
+    return found and Path(found).parent
+
+
+class Service:
+    def __init__(self):
+        self.folder, self.port = tempfile.mkdtemp(prefix="tomori-service-"), free_port()
+
+    def launch(self, *command, **options):
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        self.process = subprocess.Popen(list(map(str, command)), cwd=self.folder, **quiet, **options)
+        until(self.answers, 60)
+
+    def stop(self):
+        self.process.send_signal(signal.SIGINT)
+        self.process.wait(60)
+
+    def close(self):
+        self.stop()
+        shutil.rmtree(self.folder)
+
+
+class Postgres(Service):
+    def __init__(self):
+        super().__init__()
+        self.url = f"postgres://tomori@127.0.0.1:{self.port}/postgres"
+        # PostgreSQL refuses to run as root.
+        self.user = "postgres" if os.geteuid() == 0 else None
+        if self.user:
+            shutil.chown(self.folder, self.user)
+        initdb = [postgres_programs() / "initdb", "-D", ".", "-U", "tomori", "-A", "trust", "-E", "UTF8", "--no-sync"]
+        subprocess.run(initdb, cwd=self.folder, user=self.user, check=True, capture_output=True)
+        self.start()
+
+    def start(self):
+        options = ["-D", ".", "-p", self.port, "-h", "127.0.0.1", "-k", "", "-F", "-N", 300]
+        self.launch(postgres_programs() / "postgres", *options, user=self.user)
+
+    def answers(self):
+        try:
+            psycopg.connect(self.url).close()
+        except psycopg.OperationalError:
+            return False
+        return True
+
+
+class Redis(Service):
+    def __init__(self):
+        super().__init__()
+        self.url = f"redis://127.0.0.1:{self.port}/0"
+        self.start()
+
+    def start(self):
+        self.launch("redis-server", "--port", self.port, "--bind", "127.0.0.1", "--save", "")
+
+    def answers(self):
+        try:
+            with redis.Redis.from_url(self.url) as client:
+                return client.ping()
+        except redis.ConnectionError:
+            return False
+
+
+if __name__ == "__main__":
+    with closing(Postgres()) as postgres:
+        sys.exit(subprocess.call(sys.argv[1:], env=os.environ | {"TEST_DATABASE_URL": postgres.url}))

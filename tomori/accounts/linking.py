@@ -1,0 +1,55 @@
+from django.contrib.auth import login
+from django.db import transaction
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+
+from tomori.accounts.models import HostAccount
+from tomori.errors import NotAllowed, Refused
+from tomori.teams.models import User
+
+
+def remember_account(account_id: int, name: str) -> HostAccount:
+    return HostAccount.objects.update_or_create(pk=account_id, defaults={"name": name[:100]})[0]
+
+
+def linked_account_id(user: User) -> int | None:
+    return HostAccount.objects.filter(user=user).values_list("pk", flat=True).first()
+
+
+@transaction.atomic
+def sign_in_or_link(request: HttpRequest, account_id: int) -> None:
+    """The visitor has proved that this Discord account is theirs."""
+    account = HostAccount.objects.select_for_update().get(pk=account_id)
+    if isinstance(request.user, User):
+        _link(account, request.user)
+        return
+    user = account.user or _new_user(account)
+    if not user.is_active:
+        raise NotAllowed(_("This user was deactivated. Ask the operator."))
+    _link(account, user)
+    login(request, user)
+
+
+def _link(account: HostAccount, user: User) -> None:
+    if account.user not in (None, user):
+        raise Refused(
+            _("This Discord account is linked to another user. Sign out, sign in with it, and unlink it there first.")
+        )
+    if linked_account_id(user) not in (None, account.pk):
+        raise Refused(_("You already have a Discord account linked. Unlink it on your account page first."))
+    account.user = user
+    account.save(update_fields=["user"])
+
+
+def _new_user(account: HostAccount) -> User:
+    # Named by id, so that nobody can take the name that `tomori bootstrap` is about to give a team to.
+    username = f"discord-{account.pk}"
+    while User.objects.filter(username=username).exists():
+        username += "+"
+    return User.objects.create_user(username, first_name=account.name)
+
+
+def unlink(user: User) -> None:
+    if not user.has_usable_password() and user.teams.exists():
+        raise Refused(_("Set a password first, or you could not sign in again."))
+    HostAccount.objects.filter(user=user).update(user=None)

@@ -1,0 +1,19 @@
+from django.conf import settings
+from django.utils.translation import gettext, gettext_lazy
+
+from tomori.accounts.linking import remember_account
+from tomori.discord.events import CommandUsed
+from tomori.discord.slash import Reply, slash_command
+from tomori.teams.links import Purpose, make_link
+
+
+@slash_command("dashboard", gettext_lazy("Get a private link to the dashboard"), private=True, anywhere=True)
+def dashboard(call: CommandUsed) -> Reply:
+    if not settings.DISCORD_TOKEN:
+        return Reply(gettext("People in the sandbox cannot sign in. On real Discord, this gives a one-time link."))
+    link = make_link(Purpose.DISCORD, account=remember_account(call.member.id, call.member.username))
+    text = gettext(
+        "This link signs you in, or links this account if you are signed in. It works once, for 15 minutes. Do not "
+        "share it."
+    )
+    return Reply(f"{text}\n<{link}>")

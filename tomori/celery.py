@@ -1,0 +1,27 @@
+"""Celery only wakes workers: the work itself is a row in the database, which a task claims."""
+
+import os
+from typing import Any
+
+from celery import Celery
+from celery.signals import worker_ready
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tomori.settings")
+
+
+def make_app() -> Celery:
+    made = Celery("tomori", set_as_current=False)
+    made.config_from_object("django.conf:settings", namespace="CELERY")
+    made.autodiscover_tasks()
+    return made
+
+
+app = make_app()
+app.set_default()
+
+
+@worker_ready.connect
+def sweep_in_every_worker(**_: Any) -> None:
+    from tomori.sweeping import Sweeper
+
+    Sweeper().start()

@@ -1,0 +1,134 @@
+"""The steps from a bot token to a working server, each with whether it is done and what to do if not."""
+
+from dataclasses import dataclass
+from urllib.parse import urlencode
+
+from django.conf import settings
+from django.utils.translation import gettext as _
+
+from tomori.discord.models import BotStatus
+from tomori.servers.models import Server
+from tomori.servers.permissions import BOT_PERMISSIONS, Permission
+from tomori.servers.snapshot import snapshot_of
+from tomori.teams.models import Team
+
+State = BotStatus.State
+
+PORTAL = "https://discord.com/developers/applications"
+
+
+@dataclass(frozen=True)
+class Step:
+    name: str
+    title: str
+    done: bool
+    text: str
+    failed: bool = False
+    link: tuple[str, str] | None = None
+
+
+def checklist(team: Team, *, claimable: list[Server]) -> list[Step]:
+    status = BotStatus.current() if settings.DISCORD_TOKEN else BotStatus()
+    servers = list(team.servers.filter(is_sandbox=False, has_bot=True))
+    return [
+        token_step(status),
+        intents_step(status),
+        invite_step(status, servers + claimable),
+        claim_step(servers),
+        role_step(servers),
+    ]
+
+
+def token_step(status: BotStatus) -> Step:
+    portal = (_("Open the developer portal"), PORTAL)
+    title = _("Give Tomori a bot token")
+    if not settings.DISCORD_TOKEN:
+        text = _(
+            "Create an application in Discord's developer portal and copy the token from its Bot page. Put "
+            "DISCORD_TOKEN=… in a file called .env beside Tomori, and restart it."
+        )
+        return Step("token", title, False, text, link=portal)
+    if not status.is_running:
+        return Step(
+            "token",
+            title,
+            False,
+            _("The bot worker is not running. Start “tomori serve”, or “tomori bot” beside separate workers."),
+            failed=True,
+        )
+    if status.state == State.BAD_TOKEN:
+        text = _(
+            "Discord refused the token. Press Reset Token on the application's Bot page, put the new one in "
+            "DISCORD_TOKEN, and restart Tomori."
+        )
+        return Step("token", title, False, text, failed=True, link=portal)
+    if status.state == State.UNREACHABLE:
+        return Step(
+            "token",
+            title,
+            False,
+            _("Discord cannot be reached, and Tomori keeps trying. %(detail)s") % {"detail": status.detail},
+            failed=True,
+        )
+    if status.state == State.CONNECTING:
+        return Step("token", title, False, _("Connecting to Discord…"))
+    return Step("token", title, True, _("Discord accepted the token."))
+
+
+def intents_step(status: BotStatus) -> Step:
+    title = _("Turn on two intents")
+    if status.is_running and status.state == State.CONNECTED:
+        return Step("intents", title, True, _("Connected as %(name)s.") % {"name": status.bot_name})
+    failed = status.state == State.MISSING_INTENTS
+    names = (failed and status.detail) or "Server Members Intent, Message Content Intent"
+    text = _("On the application's Bot page, under Privileged Gateway Intents, turn on: %(names)s.") % {"names": names}
+    return Step("intents", title, False, text, failed=failed, link=(_("Open the developer portal"), PORTAL))
+
+
+def invite_step(status: BotStatus, servers: list[Server]) -> Step:
+    text = _(
+        "The link asks only for what the bot uses: reading and sending messages, embeds, history and managing roles."
+    )
+    link = (_("Invite the bot"), invite_url(status.application_id)) if status.application_id else None
+    return Step("invite", _("Invite the bot to your server"), bool(servers), text, link=link)
+
+
+def invite_url(application_id: int) -> str:
+    query = {"client_id": application_id, "scope": "bot applications.commands", "permissions": int(BOT_PERMISSIONS)}
+    return f"https://discord.com/oauth2/authorize?{urlencode(query)}"
+
+
+def claim_step(servers: list[Server]) -> Step:
+    text = (
+        _("Your team has: %(names)s.") % {"names": ", ".join(map(str, servers))}
+        if servers
+        else _(
+            "Type /dashboard in your server and open its link in this browser. That links your Discord account, and "
+            "the servers where you have Manage Server appear here."
+        )
+    )
+    return Step("claim", _("Claim the server for your team"), bool(servers), text)
+
+
+def role_step(servers: list[Server]) -> Step:
+    title = _("Put the bot's role above your reward roles")
+    faults = [fault for server in servers if (fault := role_fault(server))]
+    if servers and not faults:
+        return Step(
+            "role",
+            title,
+            True,
+            _("The bot can hand out the roles below its own. The editor flags any that is out of its reach."),
+        )
+    how = _("In Server Settings → Roles, drag the bot's role above every role that it should hand out.")
+    return Step("role", title, False, " ".join([*faults, how]), failed=bool(faults))
+
+
+def role_fault(server: Server) -> str | None:
+    snapshot = snapshot_of(server)
+    if snapshot.bot is None or not snapshot.may(snapshot.bot, Permission.MANAGE_ROLES):
+        return _("In %(server)s the bot lacks Manage Roles.") % {"server": server}
+    roles = [role for role in snapshot.live_roles() if not role.managed and role.pk not in snapshot.bot.role_ids]
+    if roles and not any(snapshot.may_give(snapshot.bot, role) for role in roles):
+        return _("In %(server)s every role is above the bot's.") % {"server": server}
+    return None

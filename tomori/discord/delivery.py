@@ -1,0 +1,148 @@
+"""Sends the outbox's effects, from the bot worker's loop."""
+
+import asyncio
+import contextlib
+import hashlib
+import logging
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from channels.layers import get_channel_layer
+from django.conf import settings
+
+from tomori.discord import claims, outbox
+from tomori.discord.events import Payload
+from tomori.discord.http import DiscordError, Http
+from tomori.discord.models import Effect
+
+logger = logging.getLogger(__name__)
+
+# A wake-up can be lost, and a timed effect has none.
+POLL_SECONDS = 0.5
+MAX_ATTEMPTS = 20
+MAX_BACKOFF_SECONDS = 60
+REJOIN_GROUP_SECONDS = 60
+REPLY_NEEDS_HISTORY = 160002
+
+InThread = Callable[..., Awaitable[Any]]
+
+
+class Delivery:
+    """Each lane with due effects has one task, so a slow or flooded server holds up only itself."""
+
+    def __init__(self, http: Http, in_thread: InThread, *, application_id: int, sandbox: bool) -> None:
+        self.http, self.in_thread = http, in_thread
+        self.application_id, self.sandbox = application_id, sandbox
+        self.woken = asyncio.Event()
+        self.busy_lanes: set[str] = set()
+
+    async def run(self) -> None:
+        loop = asyncio.get_running_loop()
+
+        def wake() -> None:
+            loop.call_soon_threadsafe(self.woken.set)
+
+        outbox.wake_local_bot.append(wake)
+        try:
+            async with asyncio.TaskGroup() as tasks:
+                if settings.REDIS_URL:
+                    tasks.create_task(self.listen_to_other_processes())
+                while True:
+                    self.woken.clear()
+                    for lane in set(await self.in_thread(claims.due_lanes, sandbox=self.sandbox)) - self.busy_lanes:
+                        self.busy_lanes.add(lane)
+                        tasks.create_task(self.drain(lane))
+                    with contextlib.suppress(TimeoutError):
+                        await asyncio.wait_for(self.woken.wait(), POLL_SECONDS)
+        finally:
+            outbox.wake_local_bot.remove(wake)
+
+    async def listen_to_other_processes(self) -> None:
+        layer = get_channel_layer()
+        channel = await layer.new_channel()
+        while True:
+            try:
+                # Joined again regularly, because Redis forgets its groups when it restarts.
+                await layer.group_add(outbox.BOT_GROUP, channel)
+                await asyncio.wait_for(layer.receive(channel), REJOIN_GROUP_SECONDS)
+                self.woken.set()
+            except TimeoutError:
+                continue
+            except Exception as error:
+                logger.warning("Redis does not answer: %r", error)
+                await asyncio.sleep(2)
+
+    async def drain(self, lane: str) -> None:
+        try:
+            while effect := await self.in_thread(claims.claim_next, lane, sandbox=self.sandbox):
+                await self.deliver(effect)
+                # An effect may arrive between this lane's last look and its end.
+                self.woken.set()
+        finally:
+            self.busy_lanes.discard(lane)
+
+    async def deliver(self, effect: Effect) -> None:
+        try:
+            message_id = await self.send(effect)
+        except DiscordError as error:
+            if error.is_temporary and effect.attempts < MAX_ATTEMPTS:
+                await self.in_thread(claims.put_back, effect, str(error), may_have_arrived=error.may_have_arrived)
+                await asyncio.sleep(max(error.retry_after, min(2 ** (effect.attempts - 1), MAX_BACKOFF_SECONDS)))
+            else:
+                logger.info("Discord refused %s: %s", effect, error)
+                await self.in_thread(
+                    claims.settle, effect, Effect.State.FAILED, error=str(error), error_code=error.code
+                )
+        except Exception as error:
+            logger.exception("Could not send %s", effect)
+            await self.in_thread(claims.settle, effect, Effect.State.FAILED, error=repr(error))
+        else:
+            await self.in_thread(claims.settle, effect, Effect.State.SENT, error="", message_id=message_id)
+
+    async def send(self, effect: Effect) -> int | None:
+        """Returns the id of the message, where one was posted."""
+        payload = effect.payload
+        match effect.kind:
+            case Effect.Kind.SEND_MESSAGE:
+                return await self.post(effect, payload["channel"], payload["body"])
+            case Effect.Kind.SEND_DM:
+                channel = await self.http.request(
+                    "POST", "/users/@me/channels", json={"recipient_id": str(effect.account_id)}
+                )
+                return await self.post(effect, channel["id"], payload["body"])
+            case Effect.Kind.SET_COMMANDS:
+                await self.http.request(
+                    "PUT",
+                    "/applications/{application_id}/guilds/{guild_id}/commands",
+                    json=payload["commands"],
+                    application_id=self.application_id,
+                    guild_id=effect.server_id,
+                )
+            case _:
+                await self.http.request(
+                    "PUT" if effect.kind == Effect.Kind.ADD_ROLE else "DELETE",
+                    "/guilds/{guild_id}/members/{user_id}/roles/{role_id}",
+                    reason=payload["reason"],
+                    guild_id=effect.server_id,
+                    user_id=effect.account_id,
+                    role_id=payload["role"],
+                )
+        return None
+
+    async def post(self, effect: Effect, channel_id: str, body: Payload) -> int:
+        # The time tells apart two installations, or a restored backup, that count their keys alike.
+        nonce = hashlib.sha256(f"{effect.key} {effect.created_at.isoformat()}".encode()).hexdigest()[:25]
+        try:
+            posted = await self.http.request(
+                "POST",
+                "/channels/{channel_id}/messages",
+                json={**body, "nonce": nonce, "enforce_nonce": True},
+                channel_id=channel_id,
+            )
+        except DiscordError as error:
+            if error.code != REPLY_NEEDS_HISTORY or "message_reference" not in body:
+                raise
+            return await self.post(
+                effect, channel_id, {name: part for name, part in body.items() if name != "message_reference"}
+            )
+        return int(posted["id"])

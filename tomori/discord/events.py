@@ -1,0 +1,189 @@
+"""What happens in Discord, as plain values. Nothing outside this package sees nextcord's objects."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from tomori.servers.models import ServerMember
+
+Payload = dict[str, Any]
+
+# An ordinary message and a reply. Joins, boosts and pins are messages of other types.
+SPOKEN_TYPES = (0, 19)
+
+
+@dataclass(slots=True)
+class Member:
+    """An account, with its standing in the server where there is one."""
+
+    id: int
+    username: str = ""
+    name: str = ""
+    is_bot: bool = False
+    role_ids: tuple[int, ...] = ()
+    joined_at: datetime | None = None
+    boosting_since: datetime | None = None
+    pending: bool = False
+
+    @classmethod
+    def from_payload(cls, user: Payload, member: Payload | None = None) -> "Member":
+        member = member or {}
+        username = user.get("username", "")
+        joined_at, boosting_since = member.get("joined_at"), member.get("premium_since")
+        return cls(
+            int(user["id"]),
+            username,
+            member.get("nick") or user.get("global_name") or username,
+            user.get("bot", False),
+            tuple(map(int, member.get("roles", ()))),
+            datetime.fromisoformat(joined_at) if joined_at else None,
+            datetime.fromisoformat(boosting_since) if boosting_since else None,
+            member.get("pending", False),
+        )
+
+    @classmethod
+    def from_row(cls, row: ServerMember) -> "Member":
+        return cls(
+            row.account_id,
+            row.username,
+            row.name,
+            row.is_bot,
+            tuple(row.role_ids),
+            row.joined_at,
+            row.boosting_since,
+            row.pending,
+        )
+
+
+@dataclass(slots=True)
+class Message:
+    """A message that was posted. `payload` is Discord's own object, for embeds, attachments and components."""
+
+    id: int
+    server_id: int | None
+    channel_id: int
+    author: Member
+    content: str
+    webhook_id: int | None
+    received_at: datetime
+    payload: Payload = field(repr=False)
+
+    @classmethod
+    def from_payload(cls, payload: Payload, received_at: datetime) -> "Message":
+        return cls(
+            int(payload["id"]),
+            optional_id(payload.get("guild_id")),
+            int(payload["channel_id"]),
+            Member.from_payload(payload["author"], payload.get("member")),
+            payload.get("content") or "",
+            optional_id(payload.get("webhook_id")),
+            received_at,
+            payload,
+        )
+
+    @property
+    def is_spoken(self) -> bool:
+        return self.payload.get("type", 0) in SPOKEN_TYPES
+
+    @property
+    def is_from_person(self) -> bool:
+        return self.webhook_id is None and not self.author.is_bot and self.is_spoken
+
+    @property
+    def application_id(self) -> int | None:
+        return optional_id(self.payload.get("application_id"))
+
+    @property
+    def mentions(self) -> list[Member]:
+        return [Member.from_payload(user, user.get("member")) for user in self.payload.get("mentions", ())]
+
+    @property
+    def replied_to(self) -> "Message | None":
+        target = self.payload.get("referenced_message")
+        return Message.from_payload(target, self.received_at) if target else None
+
+
+@dataclass(slots=True)
+class MessageEdited:
+    message: Message
+
+
+@dataclass(slots=True)
+class MessageDeleted:
+    id: int
+    server_id: int | None
+    channel_id: int
+
+
+@dataclass(slots=True)
+class MemberJoined:
+    server_id: int
+    member: Member
+
+
+@dataclass(slots=True)
+class MemberChanged:
+    server_id: int
+    member: Member
+    before: Member | None
+
+
+@dataclass(slots=True)
+class MemberLeft:
+    server_id: int
+    account_id: int
+
+
+@dataclass(slots=True)
+class ServerSeen:
+    """The bot joined a server, or found it again after connecting."""
+
+    server_id: int
+
+
+@dataclass(slots=True)
+class CommandUsed:
+    """`path` is the name with its subcommands, such as "xp give". Users come as `Member`, roles and channels as ids."""
+
+    id: int
+    path: str
+    server_id: int | None
+    channel_id: int | None
+    member: Member
+    permissions: int
+    options: dict[str, Any]
+    locale: str
+    is_server_command: bool = False
+    typing_in: str | None = None
+
+    @classmethod
+    def from_payload(cls, payload: Payload) -> "CommandUsed":
+        data, member = payload["data"], payload.get("member") or {}
+        path, options = [data["name"]], data.get("options", [])
+        while options and options[0]["type"] in (1, 2):
+            path.append(options[0]["name"])
+            options = options[0].get("options", [])
+        return cls(
+            id=int(payload["id"]),
+            path=" ".join(path),
+            server_id=optional_id(payload.get("guild_id")),
+            channel_id=optional_id(payload.get("channel_id")),
+            member=Member.from_payload(member.get("user") or payload["user"], member),
+            permissions=int(member.get("permissions", 0)),
+            options={option["name"]: _option_value(option, data.get("resolved", {})) for option in options},
+            locale=payload.get("locale", "en-US"),
+            is_server_command="guild_id" in data,
+            typing_in=next((option["name"] for option in options if option.get("focused")), None),
+        )
+
+
+def _option_value(option: Payload, resolved: Payload) -> Any:
+    value = option.get("value")
+    if option["type"] == 6:
+        user = resolved.get("users", {}).get(value, {"id": value})
+        return Member.from_payload(user, resolved.get("members", {}).get(value))
+    return optional_id(value) if option["type"] in (7, 8) else value
+
+
+def optional_id(text: str | None) -> int | None:
+    return int(text) if text else None

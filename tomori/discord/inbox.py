@@ -1,0 +1,137 @@
+"""Hands gateway events, in order, to the listeners in each app's `listeners.py`.
+
+One thread takes whatever has arrived since its last turn. A quiet server's message is therefore handled at once,
+and a burst is handled in large batches, with no timer.
+"""
+
+import itertools
+import logging
+import threading
+from collections import defaultdict, deque
+from collections.abc import Callable
+from datetime import UTC, datetime
+from time import time
+from typing import Any, TypeVar
+
+from django.db import connection
+
+from tomori.database import UNAVAILABLE, reconnecting
+from tomori.discord.events import Message, MessageDeleted, MessageEdited, Payload, optional_id
+from tomori.discord.mirroring import Mirror
+from tomori.discovery import discover
+
+logger = logging.getLogger(__name__)
+
+E = TypeVar("E")
+Listener = Callable[[list[E]], object]
+
+MAX_BATCH = 2000
+RETRY_SECONDS = 1
+
+_listeners: dict[type, list[Listener[Any]]] = defaultdict(list)
+
+
+def listens_to(event_type: type[E]) -> Callable[[Listener[E]], Listener[E]]:
+    """A listener gets a batch, and must be quick: filter in memory, and leave the network to a task.
+
+    It may get an event again, from Discord or after its own failure, and it hears unclaimed servers too.
+    """
+
+    def register(listener: Listener[E]) -> Listener[E]:
+        _listeners[event_type].append(listener)
+        return listener
+
+    return register
+
+
+def _edits(payload: Payload, at: datetime) -> list[object]:
+    # An update that only adds a link's preview may carry no author or text.
+    return [MessageEdited(Message.from_payload(payload, at))] if "author" in payload and "content" in payload else []
+
+
+def _deletions(payload: Payload, _at: datetime) -> list[object]:
+    place = optional_id(payload.get("guild_id")), int(payload["channel_id"])
+    return [MessageDeleted(int(message_id), *place) for message_id in payload.get("ids") or [payload["id"]]]
+
+
+MESSAGE_EVENTS: dict[str, Callable[[Payload, datetime], list[object]]] = {
+    "MESSAGE_CREATE": lambda payload, at: [Message.from_payload(payload, at)],
+    "MESSAGE_UPDATE": _edits,
+    "MESSAGE_DELETE": _deletions,
+    "MESSAGE_DELETE_BULK": _deletions,
+}
+
+
+class Inbox(threading.Thread):
+    def __init__(self, *, sandbox: bool) -> None:
+        super().__init__(name="inbox", daemon=True)
+        self.mirror = Mirror(sandbox=sandbox)
+        self.event_names = [*MESSAGE_EVENTS, *self.mirror.handlers]
+        self.waiting: deque[tuple[str, Any, float]] = deque()
+        self.arrived = threading.Event()
+        self.stopping = threading.Event()
+        discover("listeners")
+
+    def put(self, name: str, payload: Any) -> None:
+        self.waiting.append((name, payload, time()))
+        if not self.arrived.is_set():
+            self.arrived.set()
+
+    def after_these(self, callback: Callable[[], object]) -> None:
+        """Call back once everything that is waiting now has been handled."""
+        self.put("", callback)
+
+    def stop(self) -> None:
+        self.stopping.set()
+        self.arrived.set()
+        self.join()
+
+    def run(self) -> None:
+        while self.waiting or not self.stopping.is_set():
+            self.arrived.clear()
+            if not self.waiting and not self.stopping.is_set():
+                self.arrived.wait()
+            batch = [self.waiting.popleft() for _ in range(min(len(self.waiting), MAX_BATCH))]
+            for name, group in itertools.groupby(batch, key=lambda item: item[0]):
+                self.dispatch([event for _, payload, at in group for event in self.read(name, payload, at)])
+        connection.close()
+
+    def read(self, name: str, payload: Any, at: float) -> list[object]:
+        try:
+            if name in MESSAGE_EVENTS:
+                return MESSAGE_EVENTS[name](payload, datetime.fromtimestamp(at, UTC))
+            event = self.patiently(self.mirror.apply, name, payload) if name else payload()
+        except Exception:
+            logger.exception("Could not read a %s event", name)
+            return []
+        return [event] if name and event else []
+
+    def dispatch(self, events: list[Any]) -> None:
+        if not events:
+            return
+        if isinstance(events[0], Message):
+            self.tell(self.mirror.add_unknown_authors, events)
+        for listener in _listeners[type(events[0])]:
+            self.tell(listener, events)
+
+    def tell(self, listener: Listener[Any], events: list[Any]) -> None:
+        try:
+            self.patiently(listener, events)
+        except Exception:
+            if len(events) == 1:
+                logger.exception("%s failed on a %s", listener.__name__, type(events[0]).__name__)
+                return
+            # Halving finds the one bad event, and spares the rest of its batch.
+            self.tell(listener, events[: len(events) // 2])
+            self.tell(listener, events[len(events) // 2 :])
+
+    def patiently(self, work: Callable[..., Any], *args: Any) -> Any:
+        """Discord will not send these events again, so wait out a database that is restarting."""
+        while True:
+            try:
+                with reconnecting():
+                    return work(*args)
+            except UNAVAILABLE as error:
+                logger.warning("The database does not answer: %s", error)
+                if self.stopping.wait(RETRY_SECONDS):
+                    raise

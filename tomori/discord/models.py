@@ -1,0 +1,89 @@
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from tomori.servers.models import Server
+
+HEARTBEAT_SECONDS = 5
+
+
+class Effect(models.Model):
+    """One write to Discord, stored in the transaction that caused it."""
+
+    class Kind(models.TextChoices):
+        ADD_ROLE = "add_role"
+        REMOVE_ROLE = "remove_role"
+        SEND_MESSAGE = "send_message"
+        SEND_DM = "send_dm"
+        SET_COMMANDS = "set_commands"
+
+    class State(models.TextChoices):
+        PENDING = "pending", _("Waiting")
+        SENDING = "sending", _("Sending")
+        SENT = "sent", _("Done")
+        FAILED = "failed", _("Failed")
+        CANCELLED = "cancelled", _("Cancelled")
+        UNKNOWN = "unknown", _("Not confirmed")
+
+    key = models.CharField(max_length=200, unique=True, help_text=_("The same key is never stored or sent twice."))
+    kind = models.CharField(max_length=20, choices=Kind)
+    server = models.ForeignKey(Server, models.CASCADE, null=True, blank=True, related_name="effects")
+    account_id = models.BigIntegerField(null=True, blank=True, db_index=True, help_text=_("Whom it is about."))
+    payload = models.JSONField()
+    lane = models.CharField(max_length=60, help_text=_("A lane's effects go out in order; lanes run side by side."))
+    for_sandbox = models.BooleanField(default=False)
+    state = models.CharField(max_length=10, choices=State, default=State.PENDING)
+    created_at = models.DateTimeField(auto_now_add=True)
+    due_at = models.DateTimeField(default=timezone.now)
+    attempts = models.IntegerField(default=0)
+    first_tried_at = models.DateTimeField(null=True, blank=True)
+    leased_until = models.DateTimeField(null=True, blank=True)
+    settled_at = models.DateTimeField(null=True, blank=True, db_index=True)
+    error_code = models.IntegerField(null=True, blank=True, help_text=_("Discord's code for its refusal."))
+    error = models.TextField(blank=True)
+    message_id = models.BigIntegerField(null=True, blank=True, help_text=_("The message that was posted."))
+
+    class Meta:
+        indexes = [models.Index(fields=["lane", "id"], condition=Q(settled_at=None), name="unsettled_effects")]
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.pk}"
+
+
+class BotStatus(models.Model):
+    """One row, which the bot worker keeps up to date for the dashboard."""
+
+    class State(models.TextChoices):
+        CONNECTING = "connecting"
+        CONNECTED = "connected"
+        BAD_TOKEN = "bad_token"
+        MISSING_INTENTS = "missing_intents"
+        UNREACHABLE = "unreachable"
+
+    state = models.CharField(max_length=20, choices=State, default=State.CONNECTING)
+    detail = models.TextField(blank=True)
+    bot_id = models.BigIntegerField(null=True, blank=True)
+    bot_name = models.CharField(max_length=100, blank=True)
+    application_id = models.BigIntegerField(null=True, blank=True)
+    is_sandbox = models.BooleanField(default=False)
+    retry_requested = models.BooleanField(default=False)
+    heard_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        verbose_name_plural = "bot status"
+
+    def __str__(self) -> str:
+        return self.state
+
+    @classmethod
+    def current(cls) -> "BotStatus":
+        """What was recorded against the sandbox says nothing about real Discord, nor the other way round."""
+        return cls.objects.filter(pk=1, is_sandbox=not settings.DISCORD_TOKEN).first() or cls()
+
+    @property
+    def is_running(self) -> bool:
+        return bool(self.heard_at and timezone.now() - self.heard_at < timedelta(seconds=4 * HEARTBEAT_SECONDS))

@@ -1,0 +1,88 @@
+"""The one way to write to Discord. Call these inside the transaction that causes the effect."""
+
+from collections.abc import Callable
+from datetime import datetime
+from typing import TypedDict, Unpack
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from tomori.discord.events import Payload
+from tomori.discord.models import Effect
+from tomori.live import send_to_group
+from tomori.servers.models import Server
+
+BOT_GROUP = "bot"
+
+# Set by the bot worker, where it runs in this process.
+wake_local_bot: list[Callable[[], None]] = []
+
+
+class Options(TypedDict, total=False):
+    due_at: datetime
+    lane: str
+
+
+def add_role(
+    key: str, server: Server, account_id: int, role_id: int, *, reason: str, **options: Unpack[Options]
+) -> Effect:
+    options.setdefault("lane", f"roles:{server.pk}")
+    return _store(key, Effect.Kind.ADD_ROLE, server, account_id, {"role": str(role_id), "reason": reason}, options)
+
+
+def remove_role(
+    key: str, server: Server, account_id: int, role_id: int, *, reason: str, **options: Unpack[Options]
+) -> Effect:
+    options.setdefault("lane", f"roles:{server.pk}")
+    return _store(key, Effect.Kind.REMOVE_ROLE, server, account_id, {"role": str(role_id), "reason": reason}, options)
+
+
+def send_message(
+    key: str,
+    server: Server | None,
+    channel_id: int,
+    body: Payload,
+    *,
+    about: int | None = None,
+    **options: Unpack[Options],
+) -> Effect:
+    """`body` comes from `message_body`. `about` is the account whose erasure should take this row with it."""
+    options.setdefault("lane", f"channel:{channel_id}")
+    return _store(key, Effect.Kind.SEND_MESSAGE, server, about, {"channel": str(channel_id), "body": body}, options)
+
+
+def send_dm(key: str, server: Server, account_id: int, body: Payload, **options: Unpack[Options]) -> Effect:
+    options.setdefault("lane", f"dms:{server.pk}")
+    return _store(key, Effect.Kind.SEND_DM, server, account_id, {"body": body}, options)
+
+
+def set_commands(key: str, server: Server, commands: list[Payload]) -> Effect:
+    """Replace all of a server's own slash commands."""
+    return _store(
+        key, Effect.Kind.SET_COMMANDS, server, None, {"commands": commands}, {"lane": f"commands:{server.pk}"}
+    )
+
+
+def cancel(effects: QuerySet[Effect]) -> int:
+    """Cancel those that were never tried, and return how many that was."""
+    untried = effects.filter(state=Effect.State.PENDING, attempts=0)
+    return untried.update(state=Effect.State.CANCELLED, settled_at=timezone.now())
+
+
+def _store(
+    key: str, kind: str, server: Server | None, account_id: int | None, payload: Payload, options: Options
+) -> Effect:
+    for_sandbox = server.is_sandbox if server else not settings.DISCORD_TOKEN
+    fields = {"kind": kind, "server": server, "account_id": account_id, "payload": payload, "for_sandbox": for_sandbox}
+    effect = Effect.objects.get_or_create(key=key, defaults={**fields, **options})[0]
+    transaction.on_commit(wake_bot)
+    return effect
+
+
+def wake_bot() -> None:
+    for wake in wake_local_bot:
+        wake()
+    if settings.REDIS_URL and not wake_local_bot:
+        send_to_group(BOT_GROUP, {"type": "wake"})

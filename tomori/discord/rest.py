@@ -1,0 +1,82 @@
+"""Reads from Discord, and shows typing, from ordinary threads such as a Celery task's. Raises `DiscordError`."""
+
+import asyncio
+import contextlib
+import threading
+from typing import Any
+
+import nextcord
+from django.utils import timezone
+
+from tomori.discord.events import Message
+from tomori.discord.http import Connection, DiscordError, Http
+
+TIMEOUT_SECONDS = 15
+
+Door = tuple[Http, asyncio.AbstractEventLoop]
+
+# The bot worker lends its own client where it runs in this process, so that both share one rate limiter.
+doors: list[Door] = []
+_opening = threading.Lock()
+
+
+def recent_messages(channel_id: int, *, limit: int = 50, before: int | None = None) -> list[Message]:
+    """Oldest first. Unlike gateway events, these carry no server id and no nicknames or roles."""
+    query = {"limit": limit} | ({"before": before} if before else {})
+    payloads = _request("GET", "/channels/{channel_id}/messages", query=query, channel_id=channel_id)
+    return sorted((Message.from_payload(payload, timezone.now()) for payload in payloads), key=lambda m: m.id)
+
+
+def fetch_message(channel_id: int, message_id: int) -> Message:
+    payload = _request(
+        "GET", "/channels/{channel_id}/messages/{message_id}", channel_id=channel_id, message_id=message_id
+    )
+    return Message.from_payload(payload, timezone.now())
+
+
+def show_typing(channel_id: int) -> None:
+    """Lasts ten seconds. It is a courtesy, so nobody waits for it and a failure is ignored."""
+    with contextlib.suppress(DiscordError):
+        http, loop = _door()
+        typing = http.request("POST", "/channels/{channel_id}/typing", channel_id=channel_id)
+        asyncio.run_coroutine_threadsafe(typing, loop)
+
+
+def _request(method: str, path: str, **options: Any) -> Any:
+    http, loop = _door()
+    request = asyncio.run_coroutine_threadsafe(http.request(method, path, **options), loop)
+    try:
+        return request.result(TIMEOUT_SECONDS)
+    except TimeoutError as error:
+        request.cancel()
+        raise DiscordError("Discord did not answer in time") from error
+
+
+def _door() -> Door:
+    with _opening:
+        if not doors:
+            doors.append(_open_own_door())
+        return doors[-1]
+
+
+def _open_own_door() -> Door:
+    connection = Connection.from_settings()
+    if connection is None:
+        raise DiscordError("The bot is not connected")
+
+    async def log_in() -> Http:
+        client = nextcord.Client()
+        try:
+            await asyncio.wait_for(connection.log_in(client), TIMEOUT_SECONDS)
+        except BaseException:
+            await client.close()
+            raise
+        return Http(client.http)
+
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name="discord-rest", daemon=True).start()
+    try:
+        return asyncio.run_coroutine_threadsafe(log_in(), loop).result(), loop
+    except Exception as error:
+        loop.call_soon_threadsafe(loop.stop)
+        raise DiscordError(f"Could not log in to Discord ({type(error).__name__})") from error

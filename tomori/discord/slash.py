@@ -1,0 +1,163 @@
+"""Slash commands. An app declares its own in `slash_commands.py`; several apps may share a first word."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Any
+
+from django.conf import settings
+from django.utils import translation
+
+from tomori.discord.events import CommandUsed, Payload
+from tomori.discovery import discover
+from tomori.servers.permissions import Permission
+from tomori.text import Label
+
+# Django's language codes, and Discord's where they differ.
+DISCORD_LOCALES = {"pt-br": "pt-BR"}
+IN_SERVERS, IN_DMS = 0, 1
+
+
+class OptionType(IntEnum):
+    TEXT = 3
+    INTEGER = 4
+    BOOLEAN = 5
+    USER = 6
+    CHANNEL = 7
+    ROLE = 8
+    NUMBER = 10
+
+
+@dataclass(frozen=True)
+class Option:
+    """`choices` and the result of `suggest` map a value to its label. Anyone can type past a suggestion."""
+
+    name: str
+    description: Label
+    type: OptionType = OptionType.TEXT
+    required: bool = False
+    choices: Mapping[str, Label] = field(default_factory=dict)
+    limits: Mapping[str, int] = field(default_factory=dict)  # Discord's min_value, max_value and max_length
+    suggest: Callable[[CommandUsed], Mapping[str, str]] | None = None
+
+
+@dataclass(frozen=True)
+class Reply:
+    content: str = ""
+    embeds: Sequence[Payload] = ()
+    ping: Sequence[int] = ()
+    file: tuple[str, bytes] | None = None
+
+
+Handler = Callable[[CommandUsed], Reply]
+
+
+@dataclass(frozen=True)
+class SlashCommand:
+    path: str
+    description: Label
+    handler: Handler
+    options: Sequence[Option] = ()
+    # Declared, not returned, because a slow command is deferred before its handler ends.
+    private: bool = False
+    # Also in DMs and on servers that no team has claimed.
+    anywhere: bool = False
+    needs: Permission | None = None
+
+
+_commands: dict[str, SlashCommand] = {}
+_groups: dict[str, Label] = {}
+_finders: list[Callable[[CommandUsed], SlashCommand | None]] = []
+
+
+def slash_command(path: str, description: Label, **details: Any) -> Callable[[Handler], Handler]:
+    """The handler runs in a thread, in the caller's language. It may raise `Refused`, which is shown privately."""
+
+    def register(handler: Handler) -> Handler:
+        _commands[path] = SlashCommand(path, description, handler, **details)
+        return handler
+
+    return register
+
+
+def command_group(path: str, description: Label) -> None:
+    """Describe the first words that several commands share, such as "personal"."""
+    _groups[path] = description
+
+
+def finds_server_commands(
+    finder: Callable[[CommandUsed], SlashCommand | None],
+) -> Callable[[CommandUsed], SlashCommand | None]:
+    _finders.append(finder)
+    return finder
+
+
+def built_in_commands() -> dict[str, SlashCommand]:
+    discover("slash_commands")
+    return _commands
+
+
+def find_command(call: CommandUsed) -> SlashCommand | None:
+    return built_in_commands().get(call.path) or next(filter(None, (find(call) for find in _finders)), None)
+
+
+def global_definitions() -> list[Payload]:
+    """The built-in commands as Discord registers them."""
+    definitions = []
+    for name, commands in _by_word(list(built_in_commands().values()), 0).items():
+        definition = {**_definition(name, commands, 0), "type": 1}
+        definition["contexts"] = [IN_SERVERS, IN_DMS] if any(c.anywhere for c in commands) else [IN_SERVERS]
+        if commands[0].needs and all(command.needs == commands[0].needs for command in commands):
+            definition["default_member_permissions"] = int(commands[0].needs)
+        definitions.append(definition)
+    return definitions
+
+
+def _by_word(commands: list[SlashCommand], depth: int) -> dict[str, list[SlashCommand]]:
+    groups: dict[str, list[SlashCommand]] = {}
+    for command in sorted(commands, key=lambda command: command.path):
+        groups.setdefault(command.path.split()[depth], []).append(command)
+    return groups
+
+
+def _definition(name: str, commands: list[SlashCommand], depth: int) -> Payload:
+    words = commands[0].path.split()
+    if len(words) == depth + 1:
+        options = [option_definition(option) for option in commands[0].options]
+        return {"type": 1, "name": name, **_translated("description", commands[0].description), "options": options}
+    options = [_definition(word, group, depth + 1) for word, group in _by_word(commands, depth + 1).items()]
+    return {
+        "type": 2,
+        "name": name,
+        **_translated("description", _groups[" ".join(words[: depth + 1])]),
+        "options": options,
+    }
+
+
+def option_definition(option: Option) -> Payload:
+    definition = {"type": int(option.type), "name": option.name, "required": option.required, **option.limits}
+    if option.choices:
+        definition["choices"] = [
+            {"value": value, **_translated("name", label)} for value, label in option.choices.items()
+        ]
+    if option.suggest:
+        definition["autocomplete"] = True
+    return definition | _translated("description", option.description)
+
+
+def _translated(key: str, text: Label) -> Payload:
+    versions = {}
+    for code, _name in settings.LANGUAGES:
+        with translation.override(code):
+            versions[DISCORD_LOCALES.get(code, code)] = str(text)
+    english = versions.pop("en")
+    others = {locale: version for locale, version in versions.items() if version != english}
+    return {key: english} | ({f"{key}_localizations": others} if others else {})
+
+
+def language_for(locale: str) -> str:
+    """The language of ours that is nearest to one of Discord's locales."""
+    try:
+        return translation.get_supported_language_variant(locale.lower())
+    except LookupError:
+        return settings.LANGUAGE_CODE

@@ -1,0 +1,28 @@
+from django.conf import settings
+from django.utils.translation import gettext, gettext_lazy
+
+from tomori.discord.events import CommandUsed
+from tomori.discord.interactions import is_claimed, may_use
+from tomori.discord.slash import Reply, built_in_commands, command_group, slash_command
+from tomori.discovery import collect
+
+command_group("support", gettext_lazy("Get help with the bot"))
+
+
+@slash_command("help", gettext_lazy("What the bot can do here"), private=True, anywhere=True)
+def help_(call: CommandUsed) -> Reply:
+    """An app adds a paragraph through `help_notes` in its `slash_commands.py`."""
+    claimed = is_claimed(call.server_id)
+    lines = [
+        f"`/{path}` {command.description}"
+        for path, command in sorted(built_in_commands().items())
+        if (command.anywhere or claimed) and may_use(command, call)
+    ]
+    return Reply("\n\n".join(["\n".join(lines), *map(str, collect("slash_commands", "help_notes"))]))
+
+
+@slash_command("support discord", gettext_lazy("Get a link to the support server"), private=True, anywhere=True)
+def support(call: CommandUsed) -> Reply:
+    return Reply(
+        settings.SUPPORT_URL or gettext("Whoever runs this bot has not set a support server. Ask this server's admins.")
+    )

@@ -1,0 +1,57 @@
+from typing import Any
+
+from django.contrib import admin
+
+from tomori.admin import RecordAdmin
+from tomori.llm.models import CreditCap, LearnedQuirks, PlatformEndpoint, PlatformModel, TeamEndpoint, Usage
+from tomori.llm.usage import credits_this_month
+
+
+@admin.register(PlatformEndpoint)
+class PlatformEndpointAdmin(RecordAdmin):
+    list_display = ["base_url", "model", "has_key"]
+    search_fields = ["base_url", "model"]
+
+    @admin.display(boolean=True)
+    def has_key(self, row: PlatformEndpoint | TeamEndpoint) -> bool:
+        return bool(row.key)
+
+
+@admin.register(TeamEndpoint)
+class TeamEndpointAdmin(PlatformEndpointAdmin):
+    list_display = ["team", "base_url", "model", "has_key", "use_for_chat"]
+    list_filter = ["use_for_chat"]
+    search_fields = ["team__name", "base_url", "model"]
+
+
+@admin.register(PlatformModel)
+class PlatformModelAdmin(admin.ModelAdmin[Any]):
+    list_display = ["name", "allowed", "input_price", "output_price"]
+    list_editable = ["allowed", "input_price", "output_price"]
+    list_filter = ["allowed"]
+    search_fields = ["name"]
+
+
+@admin.register(CreditCap)
+class CreditCapAdmin(admin.ModelAdmin[Any]):
+    list_display = ["team", "monthly_credits", "used_this_month"]
+    autocomplete_fields = ["team"]
+    search_fields = ["team__name", "team__slug"]
+
+    def used_this_month(self, cap: CreditCap) -> str:
+        return f"{credits_this_month(cap.team):.4f}"
+
+
+@admin.register(Usage)
+class UsageAdmin(RecordAdmin):
+    list_display = ["at", "team", "user", "feature", "model", "input_tokens", "output_tokens", "credits", "failed"]
+    list_filter = ["feature", "payer", "estimated", "failed"]
+    list_select_related = ["team", "user"]
+    search_fields = ["team__name", "user__username", "model"]
+    date_hierarchy = "at"
+
+
+@admin.register(LearnedQuirks)
+class LearnedQuirksAdmin(RecordAdmin):
+    list_display = ["base_url", "model", "quirks", "learned_at"]
+    search_fields = ["base_url", "model"]

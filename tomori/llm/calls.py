@@ -1,0 +1,85 @@
+"""What goes through the door, and what comes back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from tomori.errors import Refused
+from tomori.servers.models import Server
+from tomori.teams.models import Team, User
+
+Json = dict[str, Any]
+
+
+class ModelError(Refused):
+    """A failed call, in words for the person who asked."""
+
+
+class EndpointRefused(ModelError):
+    def __init__(self, message: str, *, status: int, explanation: str) -> None:
+        super().__init__(message)
+        self.endpoint_status, self.explanation = status, explanation
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    base_url: str
+    model: str
+    payer: str
+    key: str = field(default="", repr=False)
+    # Anything that a team typed may only be reached over HTTPS at a public address.
+    public_only: bool = False
+
+
+@dataclass(frozen=True)
+class Caller:
+    """Whom a call is for, as usage records it."""
+
+    feature: str
+    team: Team | None = None
+    user: User | None = None
+    account_id: int | None = None
+    server: Server | None = None
+    conversation_id: int | None = None
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A tool's result goes back as a user turn: several providers refuse a tool-call turn that they did not sign."""
+
+    role: Literal["system", "user", "assistant"]
+    text: str
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    parameters: Json = field(default_factory=lambda: {"type": "object", "properties": {}})
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    name: str
+    # None when the model's arguments were not a JSON object.
+    arguments: Json | None
+
+
+@dataclass(frozen=True)
+class Prompt:
+    turns: Sequence[Turn]
+    schema: Json | None = None
+    tools: Sequence[Tool] = ()
+    # A wish that many endpoints ignore, so check the answer.
+    forced_tool: str | None = None
+    max_tokens: int | None = None
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    reasoning: str = ""
+    tool_calls: Sequence[ToolCall] = ()
+    cut_off: bool = False
+    input_tokens: int = 0
+    output_tokens: int = 0

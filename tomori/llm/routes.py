@@ -1,0 +1,12 @@
+from django.urls import path
+from django.utils.translation import gettext_lazy as _
+
+from tomori.llm import views
+from tomori.pages import MenuItem
+
+pages = [
+    path("teams/<slug:slug>/model/", views.model_settings, name="model_settings"),
+    path("teams/<slug:slug>/model/list/", views.models, name="list_models"),
+]
+
+team_menu = [MenuItem(_("Assistant model"), "model_settings", icon="sparkles", order=30)]

@@ -1,0 +1,98 @@
+"""The connection to an endpoint: no redirect, no proxy, no stray header, a size limit, and the address guard."""
+
+import asyncio
+import socket
+import ssl
+from collections.abc import AsyncIterator
+from functools import cache
+
+import httpx2
+from django.utils.translation import gettext as _
+
+from tomori.llm.calls import Endpoint, ModelError
+from tomori.llm.public_addresses import is_public
+
+MAX_ANSWER_BYTES = 4 * 2**20
+# The SDK adds headers from OPENAI_* variables, whatever the host. Only these are let through.
+PASSED_HEADERS = ("content-type", "content-length", "accept")
+
+
+async def resolve(host: str, port: int) -> list[str]:
+    found = await asyncio.get_running_loop().getaddrinfo(host, port, type=socket.SOCK_STREAM)
+    return list(dict.fromkeys(str(address[0]) for *_, address in found))
+
+
+def connector() -> httpx2.AsyncBaseTransport:
+    return httpx2.AsyncHTTPTransport(verify=_tls())
+
+
+@cache
+def _tls() -> ssl.SSLContext:
+    return httpx2.create_ssl_context()
+
+
+class Transport(httpx2.AsyncBaseTransport):
+    def __init__(self, endpoint: Endpoint) -> None:
+        self.endpoint, self.inner = endpoint, connector()
+
+    async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
+        headers = {name: request.headers[name] for name in PASSED_HEADERS if name in request.headers}
+        # Uncompressed, so that the size limit counts what we would hold in memory.
+        headers |= {"host": request.url.netloc.decode(), "user-agent": "Tomori", "accept-encoding": "identity"}
+        if self.endpoint.key:
+            headers["authorization"] = f"Bearer {self.endpoint.key}"
+        # A copy, because the SDK reads its own headers back from the original.
+        request = httpx2.Request(
+            request.method, request.url, headers=headers, stream=request.stream, extensions=request.extensions
+        )
+        response = await (
+            self.dial_public(request) if self.endpoint.public_only else self.inner.handle_async_request(request)
+        )
+        if response.headers.get("content-encoding", "identity").lower() != "identity":
+            await response.aclose()
+            raise ModelError(_("The endpoint compressed its answer, although it was asked not to."))
+        assert isinstance(response.stream, httpx2.AsyncByteStream)
+        response.stream = Limited(response.stream)
+        return response
+
+    async def dial_public(self, request: httpx2.Request) -> httpx2.Response:
+        """Dial the very addresses that were checked, so that a second lookup cannot swap them."""
+        url = request.url
+        if url.scheme != "https":
+            raise ModelError(_("A team's endpoint must start with https://."))
+        name = url.raw_host.decode()
+        addresses = await resolve(name, url.port or 443)
+        if not addresses or not all(map(is_public, addresses)):
+            raise ModelError(
+                _("A team's endpoint must be at a public address, and %(host)s is not.") % {"host": url.host}
+            )
+        request.extensions = {**request.extensions, "sni_hostname": name}
+        for address in addresses[:-1]:
+            request.url = url.copy_with(host=address)
+            try:
+                return await self.inner.handle_async_request(request)
+            except (httpx2.ConnectError, httpx2.ConnectTimeout):
+                continue
+        request.url = url.copy_with(host=addresses[-1])
+        return await self.inner.handle_async_request(request)
+
+    async def aclose(self) -> None:
+        await self.inner.aclose()
+
+
+class Limited(httpx2.AsyncByteStream):
+    def __init__(self, stream: httpx2.AsyncByteStream) -> None:
+        self.stream = stream
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        size = 0
+        async for chunk in self.stream:
+            size += len(chunk)
+            if size > MAX_ANSWER_BYTES:
+                raise ModelError(
+                    _("The endpoint's answer passed the limit of %(size)d MB.") % {"size": MAX_ANSWER_BYTES // 2**20}
+                )
+            yield chunk
+
+    async def aclose(self) -> None:
+        await self.stream.aclose()

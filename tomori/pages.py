@@ -1,0 +1,41 @@
+"""What every dashboard page shares."""
+
+from dataclasses import dataclass
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.deprecation import MiddlewareMixin
+from django.utils.http import url_has_allowed_host_and_scheme
+
+from tomori.errors import Refused
+from tomori.teams.models import User
+from tomori.text import Label
+
+
+class SignedInRequest(HttpRequest):
+    """Every page needs a sign-in unless it is marked `login_not_required`."""
+
+    user: User
+
+
+@dataclass(frozen=True)
+class MenuItem:
+    """An entry of the side menu. An app lists them in its `routes.py`, as `team_menu` and `server_menu`."""
+
+    label: Label
+    route: str
+    icon: str
+    order: int
+    sandbox_only: bool = False
+
+
+class RefusalMiddleware(MiddlewareMixin):
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, Refused):
+            return None
+        came_from = request.headers.get("Referer", "")
+        if request.method == "POST" and url_has_allowed_host_and_scheme(came_from, {request.get_host()}):
+            messages.error(request, str(error))
+            return redirect(came_from)
+        return render(request, "refused.html", {"reason": str(error)}, status=error.status)

@@ -1,0 +1,121 @@
+"""The part of Discord's REST API that the bot uses."""
+
+import json
+import time
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from aiohttp import web
+
+from tomori.sandbox import commands, messages
+from tomori.sandbox.interactions import Interactions
+from tomori.sandbox.world import BOT_ID, ApiError, Json, World, invalid
+from tomori.servers.permissions import Permission
+
+PREFIX = "/api/v10"
+TYPING_SECONDS = 10
+INTENT_FLAGS = {"members": 1 << 15, "message_content": 1 << 19}
+
+
+def json_response(body: Any, status: int = 200, headers: dict[str, str] | None = None) -> web.Response:
+    # With a charset in its content type, nextcord would not read this as JSON.
+    return web.Response(body=json.dumps(body).encode(), status=status, content_type="application/json", headers=headers)
+
+
+async def read_body(request: web.Request) -> Any:
+    """A request's JSON. Uploaded files become attachments that carry their text."""
+    if request.content_type != "multipart/form-data":
+        return await request.json() if request.body_exists else None
+    form = await request.post()
+    body = json.loads(str(form["payload_json"]))
+    for index, attachment in enumerate(body.get("attachments", [])):
+        upload = form[f"files[{index}]"]
+        assert isinstance(upload, web.FileField)
+        upload.file.seek(0)
+        attachment["text"] = upload.file.read().decode(errors="replace")
+    return body
+
+
+class Rest:
+    def __init__(self, world: World, interactions: Interactions) -> None:
+        self.world, self.interactions = world, interactions
+
+    def routes(self) -> list[web.RouteDef]:
+        world, interactions = self.world, self.interactions
+        role = "/guilds/{guild}/members/{user}/roles/{role}"
+        table: list[tuple[str, str, Callable[..., Any]]] = [
+            ("GET", "/users/@me", lambda **_: world.bot),
+            ("GET", "/gateway", self.gateway),
+            ("GET", "/gateway/bot", self.gateway),
+            ("GET", "/oauth2/applications/@me", self.application),
+            ("POST", "/users/@me/channels", lambda body, **_: world.dm_channel(str(body["recipient_id"]))),
+            ("GET", "/channels/{channel}/messages", self.history),
+            ("GET", "/channels/{channel}/messages/{message}", self.message),
+            (
+                "POST",
+                "/channels/{channel}/messages",
+                lambda channel, body, **_: messages.send(world, channel, BOT_ID, body),
+            ),
+            ("POST", "/channels/{channel}/typing", self.typing),
+            ("PUT", role, lambda guild, user, role, **_: world.set_role_as_bot(guild, user, role, held=True)),
+            ("DELETE", role, lambda guild, user, role, **_: world.set_role_as_bot(guild, user, role, held=False)),
+            ("PUT", "/applications/{app}/commands", lambda body, **_: commands.overwrite(world, commands.GLOBAL, body)),
+            (
+                "PUT",
+                "/applications/{app}/guilds/{guild}/commands",
+                lambda guild, body, **_: commands.overwrite(world, guild, body),
+            ),
+            ("POST", "/interactions/{id}/{token}/callback", lambda token, body, **_: interactions.respond(token, body)),
+            ("POST", "/webhooks/{app}/{token}", lambda token, body, **_: interactions.follow_up(token, body)),
+            (
+                "PATCH",
+                "/webhooks/{app}/{token}/messages/@original",
+                lambda token, body, **_: interactions.edit_original(token, body),
+            ),
+        ]
+        return [web.route(method, PREFIX + path, self.endpoint(action)) for method, path, action in table]
+
+    def endpoint(self, action: Callable[..., Any]) -> Callable[[web.Request], Awaitable[web.Response]]:
+        async def handle(request: web.Request) -> web.Response:
+            try:
+                # An interaction's own token stands in for the bot's.
+                if (
+                    "token" not in request.match_info
+                    and request.headers.get("Authorization") != f"Bot {self.world.token}"
+                ):
+                    raise ApiError(401, 0, "401: Unauthorized")
+                body = await read_body(request)
+                with self.world.lock:
+                    result = action(request=request, body=body, **request.match_info)
+                    return web.Response(status=204) if result is None else json_response(result)
+            except ApiError as error:
+                return json_response({"message": str(error), "code": error.code}, error.status)
+
+        return handle
+
+    def gateway(self, request: web.Request, **_: Any) -> Json:
+        limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
+        return {"url": f"ws://{request.host}/gateway", "shards": 1, "session_start_limit": limit}
+
+    def application(self, **_: Any) -> Json:
+        return {"id": BOT_ID, "name": "Tomori", "flags": sum(INTENT_FLAGS[name] for name in self.world.enabled_intents)}
+
+    def history(self, request: web.Request, channel: str, **_: Any) -> list[Json]:
+        limit, before = int(request.query.get("limit", 50)), int(request.query.get("before", 2**63))
+        if not 1 <= limit <= 100:
+            raise invalid("limit must be between 1 and 100")
+        self.world.require(BOT_ID, self.world.channel(channel))
+        if not self.world.may(BOT_ID, self.world.channel(channel), Permission.READ_MESSAGE_HISTORY):
+            return []
+        newest_first = reversed(messages.history(self.world, channel))
+        return [each for each in newest_first if int(each["id"]) < before and not each["flags"] & messages.EPHEMERAL][
+            :limit
+        ]
+
+    def message(self, channel: str, message: str, **_: Any) -> Json:
+        self.world.require(BOT_ID, self.world.channel(channel), Permission.READ_MESSAGE_HISTORY)
+        return messages.find(self.world, channel, message)
+
+    def typing(self, channel: str, **_: Any) -> None:
+        self.world.require(BOT_ID, self.world.channel(channel))
+        self.world.typing_until[channel] = time.monotonic() + TYPING_SECONDS

@@ -1,0 +1,51 @@
+import asyncio
+import threading
+from collections.abc import Iterable
+from typing import Any, Self
+
+from aiohttp import web
+
+from tomori.sandbox.gateway import Gateway
+from tomori.sandbox.interactions import Interactions
+from tomori.sandbox.rest import PREFIX, Rest
+from tomori.sandbox.world import World
+
+
+class Sandbox:
+    """Serves a world on a free loopback port, from a thread of its own."""
+
+    def __init__(self, world: World, *, middlewares: Iterable[Any] = ()) -> None:
+        self.world = world
+        self.gateway = Gateway(world)
+        self.interactions = Interactions(world)
+        self.app = web.Application(middlewares=middlewares, client_max_size=25 * 2**20)
+        self.app.add_routes(Rest(world, self.interactions).routes())
+        # nextcord 2 adds a slash to the gateway's address, and nextcord 3 does not.
+        self.app.add_routes([web.get("/gateway", self.gateway.serve), web.get("/gateway/", self.gateway.serve)])
+        self.runner = web.AppRunner(self.app, access_log=None, shutdown_timeout=0.2)
+        self.loop = asyncio.new_event_loop()
+        self.thread = threading.Thread(target=self.loop.run_forever, name="sandbox", daemon=True)
+
+    def __enter__(self) -> Self:
+        self.thread.start()
+        asyncio.run_coroutine_threadsafe(self._listen(), self.loop).result()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.gateway.drop()
+        asyncio.run_coroutine_threadsafe(self.runner.cleanup(), self.loop).result()
+        self.loop.call_soon_threadsafe(self.loop.stop)
+        self.thread.join()
+        self.loop.close()
+
+    async def _listen(self) -> None:
+        await self.runner.setup()
+        await web.TCPSite(self.runner, "127.0.0.1", 0).start()
+
+    @property
+    def url(self) -> str:
+        return f"http://127.0.0.1:{self.runner.addresses[0][1]}"
+
+    @property
+    def api_url(self) -> str:
+        return self.url + PREFIX

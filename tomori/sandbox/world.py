@@ -1,0 +1,168 @@
+"""The sandbox's state, in Discord's own shapes, and who may do what in it."""
+
+import secrets
+import threading
+import time
+from collections.abc import Callable
+from datetime import UTC, datetime
+from typing import Any
+
+from tomori.servers.permissions import EVERY_PERMISSION, THREADS, Permission
+
+Json = dict[str, Any]
+
+DISCORD_EPOCH_MS = 1_420_070_400_000
+# Ids this low date from before Discord opened, so they belong to nothing real.
+BOT_ID = "10000000000000001"
+
+
+class ApiError(Exception):
+    def __init__(self, status: int, code: int, message: str) -> None:
+        super().__init__(message)
+        self.status, self.code = status, code
+
+
+def invalid(cause: str) -> ApiError:
+    return ApiError(400, 50035, f"Invalid Form Body: {cause}")
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat()
+
+
+def user(user_id: str, name: str, *, bot: bool = False) -> Json:
+    person = {"id": user_id, "username": name.lower(), "global_name": name, "discriminator": "0", "avatar": None}
+    return person | ({"username": name, "bot": True} if bot else {})
+
+
+def member(person: Json, roles: list[str], **details: Any) -> Json:
+    fixed = {"nick": None, "premium_since": None, "pending": False, "deaf": False, "mute": False, "flags": 0}
+    return {"user": person, "roles": roles, "joined_at": now(), **fixed, **details}
+
+
+class World:
+    """Hold `lock` to read or change it. A guild keeps its roles, channels and members in dicts, by id."""
+
+    def __init__(self, state: Json | None = None) -> None:
+        self.lock = threading.RLock()
+        self.state: Json = state or {
+            "guilds": {},
+            "dms": {},
+            "closed_dms": [],
+            "messages": {},
+            "commands": {},
+            "last_id": 0,
+        }
+        self.guilds: dict[str, Json] = self.state["guilds"]
+        self.bot = user(BOT_ID, "Tomori", bot=True)
+        self.token = secrets.token_urlsafe(24)
+        self.enabled_intents = {"members", "message_content"}
+        self.watchers: list[Callable[[str, Json], None]] = []
+        self.typing_until: dict[str, float] = {}
+
+    def new_id(self) -> str:
+        self.state["last_id"] = max(self.state["last_id"] + 1, (int(time.time() * 1000) - DISCORD_EPOCH_MS) << 22)
+        return str(self.state["last_id"])
+
+    def emit(self, name: str, payload: Json) -> None:
+        for watcher in self.watchers:
+            watcher(name, payload)
+
+    def guild(self, guild_id: str) -> Json:
+        if guild_id not in self.guilds:
+            raise ApiError(404, 10004, "Unknown Guild")
+        return self.guilds[guild_id]
+
+    def member(self, guild_id: str, user_id: str) -> Json:
+        found: Json | None = self.guild(guild_id)["members"].get(user_id)
+        if found is None:
+            raise ApiError(404, 10007, "Unknown Member")
+        return found
+
+    def user(self, user_id: str) -> Json:
+        places = (guild["members"][user_id]["user"] for guild in self.guilds.values() if user_id in guild["members"])
+        found: Json | None = next(places, None)
+        if found is None:
+            raise ApiError(404, 10013, "Unknown User")
+        return found
+
+    def channel(self, channel_id: str) -> Json:
+        for channels in (self.state["dms"], *(guild["channels"] for guild in self.guilds.values())):
+            if channel_id in channels:
+                found: Json = channels[channel_id]
+                return found
+        raise ApiError(404, 10003, "Unknown Channel")
+
+    def dm_channel(self, user_id: str) -> Json:
+        dms: dict[str, Json] = self.state["dms"]
+        channel = next((each for each in dms.values() if each["recipients"][0]["id"] == user_id), None)
+        if channel is None:
+            channel = {"id": self.new_id(), "type": 1, "recipients": [self.user(user_id)]}
+            dms[channel["id"]] = channel
+        return channel
+
+    def permissions(self, guild_id: str, user_id: str, channel: Json | None = None) -> int:
+        guild, held = self.guild(guild_id), self.member(guild_id, user_id)["roles"]
+        granted = 0
+        for role_id in (guild_id, *held):
+            granted |= int(guild["roles"][role_id]["permissions"])
+        if user_id == guild["owner_id"] or granted & Permission.ADMINISTRATOR:
+            return EVERY_PERMISSION
+        if channel and channel["type"] in THREADS:
+            channel = guild["channels"][channel["parent_id"]]
+        for holders in ([guild_id], held, [user_id]):
+            allow = deny = 0
+            for overwrite in channel["permission_overwrites"] if channel else []:
+                if overwrite["id"] in holders:
+                    allow, deny = allow | int(overwrite["allow"]), deny | int(overwrite["deny"])
+            granted = granted & ~deny | allow
+        return granted
+
+    def may(self, user_id: str, channel: Json, permission: Permission) -> bool:
+        return "guild_id" not in channel or bool(self.permissions(channel["guild_id"], user_id, channel) & permission)
+
+    def require(self, user_id: str, channel: Json, *permissions: Permission) -> None:
+        if not self.may(user_id, channel, Permission.VIEW_CHANNEL):
+            raise ApiError(403, 50001, "Missing Access")
+        if not all(self.may(user_id, channel, permission) for permission in permissions):
+            raise ApiError(403, 50013, "Missing Permissions")
+
+    def set_role_as_bot(self, guild_id: str, user_id: str, role_id: str, *, held: bool) -> None:
+        roles, target = self.guild(guild_id)["roles"], self.member(guild_id, user_id)
+        if role_id not in roles or role_id == guild_id:
+            raise ApiError(404, 10011, "Unknown Role")
+
+        def height(role_id: str) -> tuple[int, int]:
+            return roles[role_id]["position"], -int(role_id)
+
+        below_bot = any(height(own) > height(role_id) for own in self.member(guild_id, BOT_ID)["roles"])
+        if (
+            roles[role_id]["managed"]
+            or not below_bot
+            or not self.permissions(guild_id, BOT_ID) & Permission.MANAGE_ROLES
+        ):
+            raise ApiError(403, 50013, "Missing Permissions")
+        if (role_id in target["roles"]) != held:
+            others = [each for each in target["roles"] if each != role_id]
+            self.change_member(guild_id, user_id, roles=[*others, role_id] if held else others)
+
+    def change_member(self, guild_id: str, user_id: str, **changes: Any) -> None:
+        changed = self.member(guild_id, user_id)
+        changed.update(changes)
+        self.emit("GUILD_MEMBER_UPDATE", {**changed, "guild_id": guild_id})
+
+    def add_guild(self, guild: Json) -> None:
+        self.guilds[guild["id"]] = guild
+        self.emit("GUILD_CREATE", self.guild_payload(guild))
+
+    def guild_payload(self, guild: Json) -> Json:
+        """As on Discord without the presence intent, only the bot is listed: the rest must be asked for."""
+        channels = list(guild["channels"].values())
+        return guild | {
+            "unavailable": False,
+            "roles": list(guild["roles"].values()),
+            "channels": [channel for channel in channels if channel["type"] not in THREADS],
+            "threads": [channel for channel in channels if channel["type"] in THREADS],
+            "members": [guild["members"][BOT_ID]],
+            "member_count": len(guild["members"]),
+        }

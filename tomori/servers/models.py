@@ -1,0 +1,75 @@
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from tomori.teams.models import Team
+
+
+class Server(models.Model):
+    id = models.BigIntegerField(_("Discord id"), primary_key=True)
+    name = models.CharField(max_length=100, blank=True)
+    icon = models.CharField(max_length=64, blank=True)
+    locale = models.CharField(max_length=10, default="en-US")
+    team = models.ForeignKey(Team, models.SET_NULL, null=True, blank=True, related_name="servers")
+    owner_id = models.BigIntegerField(null=True, blank=True, help_text=_("The Discord account that owns the server."))
+    bot_id = models.BigIntegerField(null=True, blank=True, help_text=_("Empty until the bot has seen the server."))
+    has_bot = models.BooleanField(default=False, help_text=_("Whether the bot is in the server now."))
+    is_sandbox = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["name", "id"]
+
+    def __str__(self) -> str:
+        return self.name or str(self.pk)
+
+
+class Role(models.Model):
+    """A deleted role keeps its row, so that the cards which use it can name it."""
+
+    id = models.BigIntegerField(_("Discord id"), primary_key=True)
+    server = models.ForeignKey(Server, models.CASCADE, related_name="roles")
+    name = models.CharField(max_length=100)
+    position = models.IntegerField(default=0)
+    color = models.IntegerField(default=0)
+    permissions = models.BigIntegerField(default=0)
+    managed = models.BooleanField(default=False)
+    deleted = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Channel(models.Model):
+    """A channel, category or thread."""
+
+    id = models.BigIntegerField(_("Discord id"), primary_key=True)
+    server = models.ForeignKey(Server, models.CASCADE, related_name="channels")
+    name = models.CharField(max_length=100)
+    type = models.IntegerField(default=0, help_text=_("Discord's number for the kind of channel."))
+    position = models.IntegerField(default=0)
+    parent_id = models.BigIntegerField(null=True, blank=True, help_text=_("Its category, or a thread's channel."))
+    overwrites = models.JSONField(default=dict, help_text=_("For a role or member id: what is allowed and denied."))
+    deleted = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"#{self.name}"
+
+
+class ServerMember(models.Model):
+    """An account that is in the server now. The row goes when they leave."""
+
+    server = models.ForeignKey(Server, models.CASCADE, related_name="members", db_index=False)
+    account_id = models.BigIntegerField(db_index=True)
+    username = models.CharField(max_length=100)
+    name = models.CharField(max_length=100, help_text=_("As shown in this server."))
+    is_bot = models.BooleanField(default=False)
+    role_ids = models.JSONField(default=list)
+    joined_at = models.DateTimeField(null=True, blank=True)
+    boosting_since = models.DateTimeField(null=True, blank=True)
+    pending = models.BooleanField(default=False, help_text=_("Has not finished membership screening."))
+    mirrored_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["server", "account_id"], name="one_row_per_member")]
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,87 @@
+"""A server's roles and channels at one moment, and Discord's rules over them. Only `snapshot_of` reads the database."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import reduce
+from operator import or_
+
+from tomori.servers.models import Channel, Role, Server, ServerMember
+from tomori.servers.permissions import EVERY_PERMISSION, THREADS, Permission
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    server: Server
+    roles: dict[int, Role]
+    channels: dict[int, Channel]
+    bot: ServerMember | None
+
+    @property
+    def is_known(self) -> bool:
+        """False for a server that was given to a team before the bot ever saw it."""
+        return self.server.bot_id is not None
+
+    def live_roles(self) -> list[Role]:
+        """Highest first, without @everyone."""
+        roles = [role for role in self.roles.values() if not role.deleted and role.pk != self.server.pk]
+        return sorted(roles, key=rank, reverse=True)
+
+    def live_channels(self) -> list[Channel]:
+        channels = [channel for channel in self.channels.values() if not channel.deleted]
+        return sorted(channels, key=lambda channel: (channel.type in THREADS, channel.position, channel.pk))
+
+    def role_name(self, role_id: int | str) -> str:
+        role = self.roles.get(int(role_id))
+        return f"@{role.name.removeprefix('@') if role else role_id}"
+
+    def channel_name(self, channel_id: int | str) -> str:
+        return str(self.channels.get(int(channel_id)) or f"#{channel_id}")
+
+    def roles_of(self, role_ids: Collection[int]) -> list[Role]:
+        held = (self.roles.get(role_id) for role_id in (self.server.pk, *role_ids))
+        return [role for role in held if role and not role.deleted]
+
+    def permissions(self, member: ServerMember | None, channel: Channel | None = None) -> int:
+        """What a member may do in the server or in one channel. `None` is a member with no roles."""
+        account_id, role_ids = (member.account_id, member.role_ids) if member else (0, [])
+        granted = reduce(or_, (role.permissions for role in self.roles_of(role_ids)), 0)
+        if account_id == self.server.owner_id or granted & Permission.ADMINISTRATOR:
+            return EVERY_PERMISSION
+        if channel is None:
+            return granted
+        if channel.type in THREADS:
+            channel = self.channels.get(channel.parent_id or 0, channel)
+        for holders in ([self.server.pk], role_ids, [account_id]):
+            overwrites = [channel.overwrites[str(holder)] for holder in holders if str(holder) in channel.overwrites]
+            granted &= ~reduce(or_, (overwrite["deny"] for overwrite in overwrites), 0)
+            granted |= reduce(or_, (overwrite["allow"] for overwrite in overwrites), 0)
+        return granted if granted & Permission.VIEW_CHANNEL else 0
+
+    def may(self, member: ServerMember | None, permission: Permission, channel: Channel | None = None) -> bool:
+        return self.permissions(member, channel) & permission == permission
+
+    def may_write(self, member: ServerMember, channel: Channel) -> bool:
+        needed = Permission.SEND_MESSAGES_IN_THREADS if channel.type in THREADS else Permission.SEND_MESSAGES
+        return self.may(member, needed, channel)
+
+    def outranks(self, member: ServerMember, role: Role) -> bool:
+        if member.account_id == self.server.owner_id:
+            return True
+        return any(rank(held) > rank(role) for held in self.roles_of(member.role_ids) if held.pk != self.server.pk)
+
+    def may_give(self, member: ServerMember, role: Role) -> bool:
+        return not role.managed and self.may(member, Permission.MANAGE_ROLES) and self.outranks(member, role)
+
+
+def rank(role: Role) -> tuple[int, int]:
+    # Among roles at the same position, the older one is higher.
+    return role.position, -role.pk
+
+
+def snapshot_of(server: Server) -> Snapshot:
+    return Snapshot(
+        server=server,
+        roles={role.pk: role for role in server.roles.all()},
+        channels={channel.pk: channel for channel in server.channels.all()},
+        bot=server.members.filter(account_id=server.bot_id or 0).first(),
+    )

@@ -1,0 +1,239 @@
+"""Everything is set through the environment, or a `.env` file in the working directory."""
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+
+from tomori.keyfiles import key_from_file
+
+PACKAGE_DIR = Path(__file__).resolve().parent
+
+env = environ.Env()
+env.read_env(env.str("TOMORI_ENV_FILE", ".env"), encoding="utf-8-sig")
+
+# Tomori's own settings
+
+DATA_DIR = Path(env.str("TOMORI_DATA_DIR", "") or "data").expanduser().resolve()
+DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+PUBLIC_URL = env.str("TOMORI_PUBLIC_URL", "").strip().rstrip("/")
+ENCRYPTION_KEY = env.str("TOMORI_ENCRYPTION_KEY", "") or key_from_file(DATA_DIR / "encryption.key")
+ANYONE_CREATES_TEAMS = env.bool("TOMORI_ANYONE_CREATES_TEAMS", False)
+SUPPORT_URL = env.str("TOMORI_SUPPORT_URL", "")
+RUN_SECONDS = env.int("TOMORI_RUN_SECONDS", 300)
+RUN_STEPS = env.int("TOMORI_RUN_STEPS", 12)
+REDIS_URL = env.str("REDIS_URL", "")
+
+DISCORD_TOKEN = env.str("DISCORD_TOKEN", "").strip()
+DISCORD_API_URL = (env.str("DISCORD_API_URL", "") or "https://discord.com/api/v10").rstrip("/")
+DISCORD_CLIENT_ID = env.str("DISCORD_CLIENT_ID", "")
+DISCORD_CLIENT_SECRET = env.str("DISCORD_CLIENT_SECRET", "")
+
+LLM_BASE_URL = env.str("LLM_BASE_URL", "").strip()
+LLM_API_KEY = env.str("LLM_API_KEY", "").strip()
+LLM_MODEL = env.str("LLM_MODEL", "").strip()
+
+# Django
+
+DEBUG = env.bool("TOMORI_DEBUG", False)
+SECRET_KEY = env.str("TOMORI_SECRET_KEY", "") or key_from_file(DATA_DIR / "secret.key")
+ROOT_URLCONF = "tomori.urls"
+ASGI_APPLICATION = "tomori.asgi.application"
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+INSTALLED_APPS = [
+    "tomori",
+    "tomori.teams",
+    "tomori.servers",
+    "tomori.accounts",
+    "tomori.llm",
+    "tomori.discord",
+    "tomori.sandbox",
+    "graphs",
+    "graphs.levels",
+    "assistant",
+    "allauth",
+    "allauth.account",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.discord",
+    "tomori.apps.AdminConfig",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "rest_framework",
+    "drf_spectacular",
+]
+
+MIDDLEWARE = [
+    "tomori.health.health_middleware",
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+    "tomori.pages.RefusalMiddleware",
+]
+
+FORM_RENDERER = "tomori.forms.Renderer"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        # A wheel carries the templates inside the package; a checkout has them beside it.
+        "DIRS": [
+            PACKAGE_DIR / "templates" if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent / "templates"
+        ],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": ["django.templatetags.i18n", "django.templatetags.static", "tomori.templatetags.dashboard"],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    }
+]
+
+STATIC_URL = "/static/"
+# Files are served from where they are installed, so there is no collectstatic step.
+WHITENOISE_USE_FINDERS = True
+WHITENOISE_MAX_AGE = 0
+
+USE_TZ = True
+TIME_ZONE = "UTC"
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English")]
+LOCALE_PATHS = [PACKAGE_DIR / "locale"]
+
+# Database, queue and push
+
+DATABASES: dict[str, dict[str, Any]] = {
+    "default": env.db_url("DATABASE_URL")
+    if env.str("DATABASE_URL", "")
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": str(DATA_DIR / "tomori.sqlite3")}
+}
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    # Without IMMEDIATE, a transaction that reads and then writes fails at once when another is writing.
+    DATABASES["default"]["OPTIONS"] = {
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 30,
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+    }
+
+CELERY_TASK_IGNORE_RESULT = True
+# Slow model calls have a queue of their own, so that they never hold up quick tasks.
+CELERY_TASK_DEFAULT_QUEUE = "models"
+CELERY_TASK_QUEUES: dict[str, dict[str, str]] = {"models": {}, "waits": {"exchange": "waits", "routing_key": "waits"}}
+CELERY_WORKER_POOL = "threads"
+CELERY_WORKER_CONCURRENCY = env.int("TOMORI_WORKER_THREADS", 32)
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = bool(REDIS_URL)
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+
+CHANNEL_LAYERS: dict[str, dict[str, Any]]
+if REDIS_URL:
+    CELERY_BROKER_URL = REDIS_URL
+    CHANNEL_LAYERS = {
+        "default": {
+            "BACKEND": "channels_redis.core.RedisChannelLayer",
+            # redis-py's default timeout of 5 s would cut the layer's blocking read and close idle websockets.
+            "CONFIG": {"hosts": [{"address": REDIS_URL, "socket_timeout": 15}]},
+        }
+    }
+else:
+    CELERY_BROKER_URL = "memory://localhost/"
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.01}
+    CELERY_WORKER_PREFETCH_MULTIPLIER = 0
+    CHANNEL_LAYERS = {"default": {"BACKEND": "tomori.live.EmbeddedChannelLayer"}}
+
+# Signing in
+
+AUTH_USER_MODEL = "teams.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "NumericPassword", "UserAttributeSimilarity")
+]
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "home"
+LOGOUT_REDIRECT_URL = "account_login"
+
+# allauth only runs the OAuth exchange; tomori.accounts decides who is signed in.
+SOCIALACCOUNT_ONLY = True
+ACCOUNT_EMAIL_VERIFICATION = "none"
+SOCIALACCOUNT_ADAPTER = "tomori.accounts.oauth.Adapter"
+SOCIALACCOUNT_PROVIDERS = {
+    "discord": {
+        "SCOPE": ["identify"],
+        "APPS": [{"client_id": DISCORD_CLIENT_ID, "secret": DISCORD_CLIENT_SECRET}] if DISCORD_CLIENT_SECRET else [],
+    }
+}
+
+# Security
+
+_public = urlsplit(PUBLIC_URL)
+if PUBLIC_URL and (_public.scheme not in ("http", "https") or not _public.hostname or _public.path):
+    raise ImproperlyConfigured("TOMORI_PUBLIC_URL must look like https://tomori.example.org, with no path.")
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *([_public.hostname] if _public.hostname else [])]
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+if _public.scheme == "https":
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    # HSTS for subdomains and preloading are promises about the operator's whole domain, which are not ours to make.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": ["'self'"],
+        "img-src": ["'self'", "data:", "https://cdn.discordapp.com"],
+        "base-uri": ["'none'"],
+        "object-src": ["'none'"],
+        "frame-ancestors": ["'none'"],
+    }
+}
+DATA_UPLOAD_MAX_MEMORY_SIZE = 5 * 1024 * 1024
+
+# API
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "tomori.teams.tokens.ApiTokenAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_PARSER_CLASSES": ["tomori.parsers.StorableJSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "tomori.api.handle_exception",
+    "TEST_REQUEST_DEFAULT_FORMAT": "json",
+}
+SPECTACULAR_SETTINGS = {"TITLE": "Tomori", "VERSION": "1", "SERVE_INCLUDE_SCHEMA": False}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {
+        "plain": {"()": "tomori.masking.MaskingFormatter", "fmt": "%(asctime)s %(levelname)s %(name)s: %(message)s"}
+    },
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        "tomori": {"level": env.str("TOMORI_LOG_LEVEL", "INFO").upper()},
+        "django": {"handlers": [], "level": "WARNING"},
+        # Refused requests are logged with their path, which may hold a one-time link.
+        "django.request": {"level": "ERROR"},
+        "nextcord.client": {"level": "ERROR"},
+    },
+}

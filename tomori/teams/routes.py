@@ -1,0 +1,31 @@
+from django.contrib.auth.views import LogoutView
+from django.urls import path
+from django.utils.translation import gettext_lazy as _
+
+from tomori.pages import MenuItem
+from tomori.teams import profile_views, signin_views, views
+from tomori.teams.consumers import TeamConsumer
+
+pages = [
+    path("", views.home, name="home"),
+    # allauth looks the sign-in page up by this name.
+    path("sign-in/", signin_views.SignInView.as_view(), name="account_login"),
+    path("sign-out/", LogoutView.as_view(), name="sign_out"),
+    path("welcome/link/<str:secret>/", signin_views.operator_link, name="operator_link"),
+    path("sign-in/link/<str:secret>/", signin_views.sign_in_link, name="sign_in_link"),
+    path("join/link/<str:secret>/", signin_views.invitation_link, name="invitation_link"),
+    path("me/", profile_views.profile, name="profile"),
+    path("me/password/", profile_views.password, name="password"),
+    path("me/tokens/<int:token_id>/revoke/", profile_views.revoke_token, name="revoke_token"),
+    path("teams/", views.teams, name="teams"),
+    path("teams/<slug:slug>/leave/", views.leave, name="leave_team"),
+    path("teams/<slug:slug>/teammates/", views.teammates, name="teammates"),
+    path("teams/<slug:slug>/teammates/<int:user_id>/rights/", views.set_rights, name="set_rights"),
+    path("teams/<slug:slug>/teammates/<int:user_id>/make-owner/", views.make_owner, name="make_owner"),
+    path("teams/<slug:slug>/teammates/<int:user_id>/remove/", views.remove, name="remove_teammate"),
+    path("teams/<slug:slug>/invitations/<int:link_id>/revoke/", views.revoke_invitation, name="revoke_invitation"),
+]
+
+websockets = [path("ws/teams/<slug:slug>/", TeamConsumer.as_asgi())]
+
+team_menu = [MenuItem(_("Teammates"), "teammates", icon="users", order=20)]

@@ -1,0 +1,74 @@
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.views import LoginView
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from tomori.forms import posted
+from tomori.sandbox.hosting import add_sandbox_server, is_running
+from tomori.teams.forms import NewUserForm, OperatorForm, SignInForm
+from tomori.teams.links import LinkGone, Purpose, find_link, has_operator, use_up
+from tomori.teams.models import Membership, User
+from tomori.teams.teams import create_team
+
+
+class SignInView(LoginView):
+    form_class = SignInForm
+    template_name = "teams/sign_in.html"
+    redirect_authenticated_user = True
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(discord_login=bool(settings.DISCORD_CLIENT_SECRET), **kwargs)
+
+
+@login_not_required
+def operator_link(request: HttpRequest, secret: str) -> HttpResponse:
+    link = find_link(Purpose.OPERATOR, secret)
+    if has_operator():
+        raise LinkGone
+    form = OperatorForm(posted(request), instance=User(is_staff=True, is_superuser=True))
+    if not form.is_valid():
+        return render(request, "teams/operator_link.html", {"form": form})
+    with transaction.atomic():
+        use_up(link)
+        operator = form.save()
+        team = create_team(name=form.cleaned_data["team_name"], owner=operator)
+    if is_running():
+        add_sandbox_server(team)
+    login(request, operator)
+    return redirect("team", team.slug)
+
+
+@login_not_required
+def sign_in_link(request: HttpRequest, secret: str) -> HttpResponse:
+    link = find_link(Purpose.SIGN_IN, secret)
+    if link.user is None or not link.user.is_active:
+        raise LinkGone
+    if request.method != "POST":
+        return render(request, "teams/sign_in_link.html", {"link": link})
+    use_up(link)
+    login(request, link.user)
+    return redirect("home")
+
+
+@login_not_required
+def invitation_link(request: HttpRequest, secret: str) -> HttpResponse:
+    link = find_link(Purpose.INVITATION, secret)
+    assert link.team
+    if link.team.members.filter(pk=request.user.pk).exists():
+        # An owner who checks their own invitation should not use it up.
+        return render(request, "teams/invitation_link.html", {"link": link, "already_in": True})
+    form = None if request.user.is_authenticated else NewUserForm(posted(request))
+    if request.method != "POST" or (form and not form.is_valid()):
+        return render(request, "teams/invitation_link.html", {"link": link, "form": form})
+    with transaction.atomic():
+        use_up(link)
+        user = form.save() if form else request.user
+        assert isinstance(user, User)
+        Membership.objects.get_or_create(team=link.team, user=user)
+    login(request, user)
+    return redirect("team", link.team.slug)

@@ -1,0 +1,44 @@
+from typing import Any
+
+from django import template
+from django.templatetags.static import static
+from django.urls import reverse
+from django.utils.html import format_html
+
+from tomori.discovery import collect
+from tomori.pages import MenuItem
+
+register = template.Library()
+
+
+@register.simple_tag
+def icon(name: str) -> str:
+    return format_html(
+        '<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static("bundle/icons.svg"), name
+    )
+
+
+@register.inclusion_tag("menu.html", takes_context=True)
+def side_menu(context: template.Context) -> dict[str, Any]:
+    request, server = context["request"], context.get("server")
+    team = server.team if server else context.get("team")
+    server_items = [
+        item for item in collect("routes", "server_menu") if server and (server.is_sandbox or not item.sandbox_only)
+    ]
+    server_links = _links(server_items, server.pk) if server else []
+    team_links = _links(collect("routes", "team_menu"), team.slug) if team else []
+    here = [link["url"] for link in server_links + team_links if request.path.startswith(link["url"])]
+    return {
+        "team": team,
+        "server": server,
+        "server_links": server_links,
+        "team_links": team_links,
+        "current": max(here, key=len, default=""),
+    }
+
+
+def _links(items: list[MenuItem], key: int | str) -> list[dict[str, Any]]:
+    return [
+        {"label": item.label, "icon": item.icon, "url": reverse(item.route, args=[key])}
+        for item in sorted(items, key=lambda item: item.order)
+    ]

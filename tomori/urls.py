@@ -1,0 +1,17 @@
+"""Each app's `routes.py` offers `pages`, `api` and `websockets`."""
+
+from django.contrib import admin
+from django.contrib.auth.decorators import login_not_required
+from django.urls import include, path
+from django.views.i18n import JavaScriptCatalog
+from drf_spectacular.views import SpectacularJSONAPIView
+
+from tomori.discovery import collect
+
+urlpatterns = [
+    *collect("routes", "pages"),
+    path("api/v1/", include(collect("routes", "api"))),
+    path("api/v1/schema/", SpectacularJSONAPIView.as_view(), name="api_schema"),
+    path("translations.js", login_not_required(JavaScriptCatalog.as_view()), name="translations"),
+    path("admin/", admin.site.urls),
+]
