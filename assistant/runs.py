@@ -50,7 +50,7 @@ def start_run(conversation: Conversation, *, asker: User, text: str, saved: Save
         asker=asker,
         graph=saved,
         screen=screen.as_json(),
-        language=translation.get_language(),
+        language=translation.get_language() or "",
     )
 
 

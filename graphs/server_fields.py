@@ -64,7 +64,7 @@ class ServerField(Field[int]):
     def nearest(self, text: str, scope: Scope) -> list[str]:
         names = {name.casefold(): self.sigil + name.removeprefix(self.sigil) for name in self.names(scope).values()}
         wanted = text.removeprefix(self.sigil).casefold()
-        close = difflib.get_close_matches(wanted, names, cutoff=0.5) + [name for name in names if wanted in name]
+        close = difflib.get_close_matches(wanted, names, cutoff=0.6) + [name for name in names if wanted in name]
         return [names[name] for name in dict.fromkeys(close)][:3]
 
     def unknown(self) -> str:

@@ -6,6 +6,6 @@ from tomori.admin import RecordAdmin
 
 @admin.register(HostAccount)
 class HostAccountAdmin(RecordAdmin):
-    list_display = fields = ["id", "name", "user", "accepts_reward_dms"]
+    list_display = fields = ("id", "name", "user", "accepts_reward_dms")
     list_filter = [("user", admin.EmptyFieldListFilter), "accepts_reward_dms"]
     search_fields = ["=id", "name", "user__username"]

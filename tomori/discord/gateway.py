@@ -40,7 +40,8 @@ async def request_member_list(client: nextcord.Client, server_id: int) -> None:
 
 async def intents_not_enabled(client: nextcord.Client) -> list[str]:
     """By the names that they have in Discord's developer portal."""
-    flags = (await client.http.application_info()).get("flags", 0)
+    application: dict[str, Any] = dict(await client.http.application_info())
+    flags = application.get("flags", 0)
     # Each has one flag for verified applications and one for the rest.
     needed = {"Server Members Intent": 1 << 14 | 1 << 15, "Message Content Intent": 1 << 18 | 1 << 19}
     return [name for name, bits in needed.items() if not flags & bits]

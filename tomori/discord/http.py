@@ -77,7 +77,7 @@ class Http:
         elif json is not None:
             options["json"] = json
         try:
-            return await self.client.request(Route(method, path, **parts), **options)  # type: ignore[arg-type]
+            return await self.client.request(Route(method, path, **parts), **options)
         except nextcord.HTTPException as error:
             raise DiscordError(
                 error.text[:500] or f"HTTP {error.status}",

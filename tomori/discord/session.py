@@ -43,7 +43,7 @@ class Session:
         self.client = gateway.make_client(parsers, sharded=sharded)
         self.client.event(self.on_disconnect)
         self.http = Http(self.client.http)
-        self.interactions = Interactions(self.http, in_thread)
+        self.interactions: Interactions = Interactions(self.http, in_thread)
         self.tasks: set[asyncio.Task[None]] = set()
         self.awaited_servers: set[str] = set()
         self.all_servers_seen = asyncio.Event()
@@ -84,7 +84,7 @@ class Session:
     def on_ready(self, payload: Payload) -> None:
         self.inbox.put("READY", payload)
         bot = payload["user"]
-        application_id = int(payload.get("application", bot)["id"])
+        application_id = int((payload.get("application") or bot)["id"])
         logger.info("Connected as %s", bot["username"])
         self.report(
             state=State.CONNECTED, bot_id=int(bot["id"]), bot_name=bot["username"], application_id=application_id

@@ -52,7 +52,7 @@ class Interactions:
         for part in reversed(chain[1:]):
             options = [{"type": part["type"], "name": part["name"], "options": options}]
         data = {name: command[name] for name in ("id", "name", "type", "guild_id") if name in command}
-        payload = {
+        payload: dict[str, Any] = {
             "id": world.new_id(),
             "application_id": BOT_ID,
             "type": 4 if typing_in else 2,

@@ -40,14 +40,14 @@ class MembershipAdmin(admin.ModelAdmin[Membership]):
 
 @admin.register(OneTimeLink)
 class OneTimeLinkAdmin(RecordAdmin):
-    list_display = fields = ["purpose", "user", "team", "created_at", "expires_at", "used_at"]
+    list_display = fields = ("purpose", "user", "team", "created_at", "expires_at", "used_at")
     list_filter = ["purpose"]
     search_fields = ["user__username", "team__name"]
 
 
 @admin.register(ApiToken)
 class ApiTokenAdmin(RecordAdmin):
-    list_display = fields = ["name", "user", "created_at"]
+    list_display = fields = ("name", "user", "created_at")
     list_filter = ["created_at"]
     search_fields = ["name", "user__username"]
 

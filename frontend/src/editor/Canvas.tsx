@@ -87,7 +87,6 @@ export function Canvas({ graph, marks, selected, onSelect, edit }: Props) {
       edges={edges}
       nodeTypes={NODE_TYPES}
       onNodesChange={onNodesChange}
-      colorMode="system"
       fitView
       fitViewOptions={FIT}
       minZoom={0.1}

@@ -1,0 +1,1 @@
+"""Each module is run by itself: `python -m benchmarks.NAME`."""

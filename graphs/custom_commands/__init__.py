@@ -1,0 +1,1 @@
+"""A server's own slash commands: a plain reply, or a graph."""

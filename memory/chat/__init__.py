@@ -1,0 +1,1 @@
+"""The bot's turns in Discord, and the personas that it speaks as."""
