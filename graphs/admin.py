@@ -1,6 +1,6 @@
 from django.contrib import admin
 
-from graphs.models import GraphRun, GraphVersion, RunEffect, SavedGraph
+from graphs.models import GraphRun, GraphVersion, Passage, RunEffect, SavedGraph, TimedRole, Waiting
 from tomori.admin import RecordAdmin
 
 
@@ -32,3 +32,25 @@ class RunEffectAdmin(RecordAdmin):
     list_filter = ["kind", "skipped"]
     list_select_related = ["run", "delivery"]
     search_fields = ["run__member_name", "run__server__name"]
+
+
+@admin.register(Waiting)
+class WaitingAdmin(RecordAdmin):
+    list_display = ["run", "card", "due_at"]
+    list_filter = ["due_at"]
+    search_fields = ["run__member_name", "run__server__name"]
+
+
+@admin.register(TimedRole)
+class TimedRoleAdmin(RecordAdmin):
+    list_display = ["server", "account_id", "role_id", "until", "ended"]
+    list_filter = ["ended"]
+    search_fields = ["server__name", "=account_id", "=role_id"]
+
+
+@admin.register(Passage)
+class PassageAdmin(RecordAdmin):
+    list_display = ["graph", "account_id"]
+    list_filter = ["graph__kind"]
+    list_select_related = ["graph__server"]
+    search_fields = ["graph__server__name", "=account_id"]

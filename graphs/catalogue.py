@@ -13,6 +13,8 @@ from graphs.scope import Scope
 from tomori.discovery import discover
 from tomori.text import Label
 
+Boundaries = Mapping[str, Sequence[Any]]
+
 
 class CardType:
     """An instance is one card of a graph, whose fields read as attributes."""
@@ -25,6 +27,11 @@ class CardType:
     fields: ClassVar[dict[str, Field[Any]]]
     category: ClassVar[str]
     ports: ClassVar[tuple[str, ...]] = ("next",)
+    # It makes no sense after a trigger that happens in no channel.
+    needs_channel: ClassVar[bool] = False
+    # Its answer changes only at its boundaries, as a range's does and "every third" does not. Validation can then
+    # tell when it contradicts another card.
+    exact: ClassVar[bool] = False
 
     def __init__(self, card: Card) -> None:
         self.id, self.values = card.id, card.fields
@@ -33,15 +40,30 @@ class CardType:
         """What is wrong with its fields taken together. Called only when each is sound by itself."""
         return iter(())
 
+    def boundaries(self) -> Boundaries:
+        """For a trigger or a condition: the values to rehearse it with, on both sides of where its answer changes,
+        starting with one that it accepts. For level 25 that is {"level": [25, 24, 26]}. samples.py has the traits."""
+        return {}
+
 
 class Trigger(CardType):
     category = "trigger"
     # The kind of event that it listens for, and the placeholders which that event fills.
     event: ClassVar[str]
     supplies: ClassVar[Mapping[str, Label]] = {}
+    # The values of a typical event of this kind, such as {"level": 1}. Made-up events start from them.
+    example: ClassVar[Mapping[str, Any]] = {}
+    # Those of them that are the same in every such event.
+    fixed: ClassVar[Sequence[str]] = ()
+    has_channel: ClassVar[bool] = True
 
     def matches(self, event: Event) -> bool:
         return True
+
+    @classmethod
+    def narrate(cls, who: str, values: Mapping[str, Any]) -> str:
+        """Any event of this kind in plain words, such as "A booster reaches level 25". `who` starts the sentence."""
+        return f"{who}: {cls.label}"
 
 
 class Condition(CardType):
@@ -50,6 +72,10 @@ class Condition(CardType):
 
     def holds(self, situation: Situation) -> bool:
         raise NotImplementedError
+
+    def effects(self, situation: Situation) -> list[Effect]:
+        """What follows from answering yes."""
+        return []
 
 
 class Action(CardType):

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+PLACEHOLDER_NAME = r"[\w.-]{1,40}"
+
 
 class BadValue(Exception):
     def __init__(self, code: str, message: str) -> None:
@@ -34,9 +36,16 @@ class Field(Generic[T]):
     name: str
 
     def __init__(
-        self, label: Label, *, help: Label = "", default: T | None = None, required: bool | None = None
+        self,
+        label: Label,
+        *,
+        help: Label = "",
+        default: T | None = None,
+        required: bool | None = None,
+        only_if: tuple[str, str] | None = None,
     ) -> None:
-        self.label, self.help, self.default = label, help, default
+        """With `only_if`, the editor offers it only while that other field has that value."""
+        self.label, self.help, self.default, self.only_if = label, help, default, only_if
         self.required = default is None if required is None else required
 
     def __set_name__(self, owner: type, name: str) -> None:
@@ -76,7 +85,7 @@ class Field(Generic[T]):
     def describe(self) -> Json:
         """For the editor's form."""
         words = {"name": self.name, "kind": self.kind, "label": str(self.label), "help": str(self.help)}
-        return words | {"required": self.required, "default": self.default}
+        return words | {"required": self.required, "default": self.default, "only_if": self.only_if}
 
 
 class NumberField(Field[int]):
@@ -153,3 +162,34 @@ class ChoiceField(Field[str]):
     def describe(self) -> Json:
         choices = [{"value": value, "label": str(label)} for value, label in self.choices.items()]
         return super().describe() | {"choices": choices}
+
+
+class PlaceholderField(Field[str]):
+    """The name of one placeholder, without its braces."""
+
+    kind = "placeholder"
+
+    def clean(self, value: Any, scope: Scope) -> str:
+        name = value.strip().removeprefix("{").removesuffix("}") if isinstance(value, str) else ""
+        if not re.fullmatch(PLACEHOLDER_NAME, name):
+            raise BadValue("invalid", _("Give the name of one placeholder, such as level."))
+        return name
+
+    def show(self, stored: Any, scope: Scope) -> str:
+        return f"{{{stored}}}"
+
+
+class ColorField(Field[int]):
+    kind = "color"
+
+    def load(self, stored: Any) -> int:
+        return int(stored[1:], 16)
+
+    def clean(self, value: Any, scope: Scope) -> str:
+        found = re.fullmatch(r"#?([0-9a-f]{6})", value.strip().lower()) if isinstance(value, str) else None
+        if not found:
+            raise BadValue("invalid", _("Give a colour such as #5b4be0."))
+        return f"#{found[1]}"
+
+    def hint(self) -> str:
+        return "#hex"

@@ -1,7 +1,11 @@
+from dataclasses import asdict
+from datetime import datetime
+
 from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
+from graphs import effects
 from tomori.discord.models import Effect
 from tomori.servers.models import Server
 from tomori.teams.models import User
@@ -55,6 +59,9 @@ class GraphRun(models.Model):
     member_name = models.CharField(max_length=100)
     event = models.CharField(max_length=40)
     values = models.JSONField(default=dict)
+    channel_id = models.BigIntegerField(null=True, blank=True)
+    message_id = models.BigIntegerField(null=True, blank=True)
+    depth = models.IntegerField(default=0, help_text=_("How many runs in a row led to this one."))
     path = models.JSONField(help_text=_("Each card that ran, and the port that it left by."))
     at = models.DateTimeField(auto_now_add=True, db_index=True)
 
@@ -74,6 +81,61 @@ class RunEffect(models.Model):
     details = models.JSONField(default=dict)
     delivery = models.ForeignKey(Effect, models.SET_NULL, null=True, blank=True, related_name="+")
     skipped = models.CharField(max_length=40, blank=True, help_text=_("Why it was not done."))
+    ended_chain = models.BooleanField(default=False, help_text=_("The events that it caused were too deep to run."))
 
     def __str__(self) -> str:
         return f"{self.kind} by {self.card}"
+
+    @classmethod
+    def of(
+        cls, run: GraphRun, card: str, effect: effects.Effect, delivery: Effect | None, skipped: str = ""
+    ) -> "RunEffect":
+        kind = type(effect).__name__
+        return cls(run=run, card=card, kind=kind, details=asdict(effect), delivery=delivery, skipped=skipped)
+
+
+class Waiting(models.Model):
+    """A path of a run that stopped at a Wait card."""
+
+    run = models.ForeignKey(GraphRun, models.CASCADE, related_name="waits")
+    card = models.CharField(max_length=64)
+    due_at = models.DateTimeField(db_index=True)
+
+    class Meta:
+        verbose_name = "wait"
+
+    def __str__(self) -> str:
+        return f"{self.card} until {self.due_at}"
+
+
+class TimedRole(models.Model):
+    server = models.ForeignKey(Server, models.CASCADE, related_name="+", db_index=False)
+    account_id = models.BigIntegerField(db_index=True)
+    role_id = models.BigIntegerField()
+    until = models.DateTimeField(db_index=True)
+    ended = models.BooleanField(default=False)
+    run = models.ForeignKey(GraphRun, models.SET_NULL, null=True, blank=True, related_name="+")
+    card = models.CharField(max_length=64, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["server", "account_id", "role_id"], name="one_timer_per_role")]
+
+    def __str__(self) -> str:
+        return f"{self.role_id} until {self.until}"
+
+
+class Passage(models.Model):
+    """When a member last passed each "Once per member" card of a graph."""
+
+    graph = models.ForeignKey(SavedGraph, models.CASCADE, related_name="+", db_index=False)
+    account_id = models.BigIntegerField(db_index=True)
+    cards = models.JSONField(default=dict, help_text=_("The time, by card id."))
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["graph", "account_id"], name="one_passage_per_member")]
+
+    def __str__(self) -> str:
+        return f"{self.account_id} in graph {self.graph_id}"
+
+    def times(self) -> dict[str, datetime]:
+        return {card: datetime.fromisoformat(at) for card, at in self.cards.items()}

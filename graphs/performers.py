@@ -1,4 +1,11 @@
-from graphs.effects import AddRole, DirectMessage, PostMessage
+from datetime import timedelta
+
+from django.utils import timezone
+
+from graphs import timed_roles
+from graphs.effects import AddRole, Answer, DirectMessage, MarkPassed, Pause, PostMessage, RemoveRole
+from graphs.events import COMMAND_USED
+from graphs.models import Passage
 from graphs.performing import Occasion, Outcome, performs
 from tomori.accounts.models import HostAccount
 from tomori.discord import outbox
@@ -7,16 +14,25 @@ from tomori.discord.messages import message_body
 
 @performs(AddRole)
 def add_role(effect: AddRole, occasion: Occasion) -> Outcome:
-    reason = f"Tomori: {occasion.event.kind}"
-    return Outcome(outbox.add_role(occasion.key, occasion.server, occasion.event.member.id, effect.role, reason=reason))
+    member = occasion.event.member
+    if effect.seconds is None:
+        timed_roles.stop_timer(occasion.server, member.id, effect.role)
+    elif not timed_roles.start_timer(occasion, effect.role, effect.seconds):
+        return Outcome(skipped="held_for_good")
+    return Outcome(outbox.add_role(occasion.key, occasion.server, member.id, effect.role, reason=occasion.reason))
+
+
+@performs(RemoveRole)
+def remove_role(effect: RemoveRole, occasion: Occasion) -> Outcome:
+    member = occasion.event.member
+    timed_roles.mark_taken(occasion.server, member.id, effect.role)
+    return Outcome(outbox.remove_role(occasion.key, occasion.server, member.id, effect.role, reason=occasion.reason))
 
 
 @performs(PostMessage)
 def post_message(effect: PostMessage, occasion: Occasion) -> Outcome:
-    body = message_body(effect.text.content, ping=effect.text.ping)
-    return Outcome(
-        outbox.send_message(occasion.key, occasion.server, effect.channel, body, about=occasion.event.member.id)
-    )
+    about = occasion.event.member.id
+    return Outcome(outbox.send_message(occasion.key, occasion.server, effect.channel, effect.body(), about=about))
 
 
 @performs(DirectMessage)
@@ -25,3 +41,29 @@ def send_dm(effect: DirectMessage, occasion: Occasion) -> Outcome:
     if HostAccount.objects.filter(pk=member.id, accepts_reward_dms=False).exists():
         return Outcome(skipped="opted_out")
     return Outcome(outbox.send_dm(occasion.key, occasion.server, member.id, message_body(effect.text.content)))
+
+
+@performs(Answer)
+def answer(effect: Answer, occasion: Occasion) -> Outcome:
+    event = occasion.event
+    if event.kind == COMMAND_USED:
+        # Whoever runs the command sends its replies, as the answer to the interaction.
+        return Outcome()
+    if event.channel_id is None:
+        return Outcome(skipped="no_channel")
+    body = message_body(effect.text.content, ping=effect.text.ping, reply_to=event.message_id)
+    return Outcome(outbox.send_message(occasion.key, occasion.server, event.channel_id, body, about=event.member.id))
+
+
+@performs(Pause)
+def pause(effect: Pause, occasion: Occasion) -> Outcome:
+    occasion.run.waits.create(card=occasion.card, due_at=timezone.now() + timedelta(seconds=effect.seconds))
+    return Outcome()
+
+
+@performs(MarkPassed)
+def mark_passed(effect: MarkPassed, occasion: Occasion) -> Outcome:
+    passage = Passage.objects.get(graph__versions=occasion.run.version_id, account_id=occasion.event.member.id)
+    passage.cards[occasion.card] = timezone.now().isoformat()
+    passage.save(update_fields=["cards"])
+    return Outcome()

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from graphs.effects import Effect
 from graphs.events import Event
+from graphs.models import GraphRun
 from tomori.discord.models import Effect as Delivery
 from tomori.discovery import discover
 from tomori.servers.models import Server
@@ -18,6 +19,13 @@ class Occasion:
     key: str
     server: Server
     event: Event
+    run: GraphRun
+    card: str
+
+    @property
+    def reason(self) -> str:
+        """For Discord's audit log."""
+        return f"Tomori: {self.event.kind}"
 
 
 @dataclass(frozen=True)
@@ -52,6 +60,11 @@ def finds_facts(finder: FactFinder) -> FactFinder:
 def perform(effect: Effect, occasion: Occasion) -> Outcome:
     discover("performers")
     return _performers[type(effect)](effect, occasion)
+
+
+def effect_kinds() -> dict[str, type[Effect]]:
+    discover("performers")
+    return {kind.__name__: kind for kind in _performers}
 
 
 def facts_about(server: Server, account_id: int) -> dict[str, Any]:

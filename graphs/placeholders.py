@@ -7,10 +7,11 @@ from django.utils.translation import gettext_lazy as _
 
 from graphs.effects import Text
 from graphs.events import Situation
+from graphs.fields import PLACEHOLDER_NAME
 from tomori.discord.events import Member
 from tomori.discord.messages import escape
 
-PLACEHOLDER = re.compile(r"\{([\w.-]{1,40})\}")
+PLACEHOLDER = re.compile(rf"\{{({PLACEHOLDER_NAME})\}}")
 
 ALWAYS_SUPPLIED = {
     "member": _("a mention of the member"),

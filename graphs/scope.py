@@ -23,3 +23,7 @@ class Scope:
     @cached_property
     def channel_names(self) -> dict[int, str]:
         return {each.pk: each.name for each in self.snapshot.live_channels() if each.type in HOLDS_MESSAGES}
+
+    def parents_of(self, channel_id: int | None) -> tuple[int, ...]:
+        channel = self.snapshot.channels.get(channel_id or 0)
+        return (channel.parent_id, *self.parents_of(channel.parent_id)) if channel and channel.parent_id else ()

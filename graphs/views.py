@@ -3,6 +3,7 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 
 from graphs.catalogue import card_types_for, describe
+from graphs.document import Json
 from graphs.models import SavedGraph
 from graphs.placeholders import ALWAYS_SUPPLIED
 from graphs.versions import live_graph, reward_graph_of, scope_of
@@ -15,7 +16,9 @@ def reward_graph(request: SignedInRequest, server_id: int) -> HttpResponse:
     return editor(request, reward_graph_of(server_for(request.user, server_id)), title=_("Level rewards"))
 
 
-def editor(request: SignedInRequest, saved: SavedGraph, *, title: str) -> HttpResponse:
+def editor(request: SignedInRequest, saved: SavedGraph, *, title: str, extra: Json | None = None) -> HttpResponse:
+    """The editor page for any graph, which the caller has fetched through a guard. `extra` joins the page's props:
+    `back`, as {"url", "label"}, is drawn as a link, and `command` goes to the assistant with each question."""
     server, scope = saved.server, scope_of(saved)
     assert server.team
     props = {
@@ -30,5 +33,6 @@ def editor(request: SignedInRequest, saved: SavedGraph, *, title: str) -> HttpRe
         "highestCardNumber": saved.highest_card_number,
         "catalogue": [describe(card_type) for card_type in card_types_for(scope.kind)],
         "placeholders": {**{name: str(label) for name, label in ALWAYS_SUPPLIED.items()}, **scope.variables},
+        **(extra or {}),
     }
     return render(request, "graphs/editor.html", {"server": server, "title": title, "props": props})

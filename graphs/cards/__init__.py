@@ -1,3 +1,3 @@
-from graphs.cards import actions, conditions
+from graphs.cards import actions, conditions, triggers
 
-__all__ = ["actions", "conditions"]
+__all__ = ["actions", "conditions", "triggers"]

@@ -1,29 +1,61 @@
+from collections.abc import Iterator
+
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from graphs.catalogue import Action, card
-from graphs.effects import AddRole, DirectMessage, Effect, PostMessage
+from graphs.durations import DurationField
+from graphs.effects import AddRole, Answer, DirectMessage, Effect, Embed, Pause, PostMessage, RemoveRole
 from graphs.events import Situation
-from graphs.fields import TemplateField
+from graphs.fields import ChoiceField, ColorField, TemplateField
 from graphs.placeholders import fill
+from graphs.problems import Problem, warning
+from graphs.scope import Scope
 from graphs.server_fields import ChannelField, RoleField
-from tomori.discord.messages import MAX_CONTENT
+from tomori.discord.messages import MAX_CONTENT, MAX_EMBED_TITLE
+from tomori.servers.permissions import Permission
 
 
 @card("give_role", label=_("Give role"), icon="🏅", help=_("Gives the member a role."))
 class GiveRole(Action):
     role = RoleField(_("Role"), use="give")
+    duration = DurationField(_("For"), required=False, help=_("Empty means for good."))
 
     def effects(self, situation: Situation) -> list[Effect]:
-        return [AddRole(self.role)]
+        return [AddRole(self.role, self.duration)]
+
+
+@card("remove_role", label=_("Remove role"), icon="✂️", help=_("Takes a role away."))
+class TakeRole(Action):
+    role = RoleField(_("Role"), use="take")
+
+    def effects(self, situation: Situation) -> list[Effect]:
+        return [RemoveRole(self.role)]
 
 
 @card("send_message", label=_("Send message"), icon="💬", help=_("Posts in a channel."))
 class SendMessage(Action):
     channel = ChannelField(_("Channel"), writes=True)
     text = TemplateField(_("Text"), max_length=MAX_CONTENT)
+    style = ChoiceField(_("Style"), {"text": _("Plain text"), "embed": _("Embed")}, default="text")
+    title = TemplateField(_("Title"), max_length=MAX_EMBED_TITLE, required=False, only_if=("style", "embed"))
+    color = ColorField(_("Colour"), required=False, only_if=("style", "embed"))
 
     def effects(self, situation: Situation) -> list[Effect]:
-        return [PostMessage(self.channel, fill(self.text, situation))]
+        # Discord draws no mention in a title.
+        title = fill((self.title or "").replace("{member}", "{name}"), situation).content
+        embed = Embed(title, self.color) if self.style == "embed" else None
+        return [PostMessage(self.channel, fill(self.text, situation), embed)]
+
+    def check(self, scope: Scope) -> Iterator[Problem]:
+        snapshot = scope.snapshot
+        channel = snapshot.channels.get(self.channel)
+        if self.style != "embed":
+            if self.title or self.color is not None:
+                yield warning("unused", gettext("A title and a colour show only in the style “embed”."), field="style")
+        elif channel and snapshot.bot and not snapshot.may(snapshot.bot, Permission.EMBED_LINKS, channel):
+            message = gettext("The bot cannot post embeds in %(channel)s. Allow it Embed Links there, or use text.")
+            yield Problem("cannot_embed", message % {"channel": channel}, field="style")
 
 
 @card("send_dm", label=_("Send DM"), icon="✉️", help=_("Sends the member a private message."))
@@ -32,3 +64,20 @@ class SendDm(Action):
 
     def effects(self, situation: Situation) -> list[Effect]:
         return [DirectMessage(fill(self.text, situation))]
+
+
+@card("reply", label=_("Reply"), icon="↩️", help=_("Answers where it happened. Every path of a command needs one."))
+class Reply(Action):
+    needs_channel = True
+    text = TemplateField(_("Text"), max_length=MAX_CONTENT)
+
+    def effects(self, situation: Situation) -> list[Effect]:
+        return [Answer(fill(self.text, situation))]
+
+
+@card("wait", label=_("Wait"), icon="⏳", help=_("Runs the next cards later."))
+class Wait(Action):
+    duration = DurationField(_("For"))
+
+    def effects(self, situation: Situation) -> list[Effect]:
+        return [Pause(self.duration)]

@@ -51,4 +51,6 @@ export type EditorProps = Versioned & {
   highestCardNumber: number;
   catalogue: CardType[];
   placeholders: Record<string, string>;
+  back?: { url: string; label: string };
+  command?: string | number;
 };

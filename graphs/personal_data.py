@@ -1,0 +1,27 @@
+from graphs import timed_roles
+from graphs.models import GraphRun, Passage, RunEffect, TimedRole
+from tomori.accounts.holdings import Holding
+
+holdings = [
+    Holding(
+        "graph_runs",
+        lambda account_id: GraphRun.objects.filter(account_id=account_id),
+        ("server_id", "member_name", "event", "values", "at"),
+    ),
+    Holding(
+        "graph_run_effects",
+        lambda account_id: RunEffect.objects.filter(run__account_id=account_id),
+        ("run__server_id", "run__at", "kind", "details"),
+    ),
+    Holding(
+        "once_per_member_rewards",
+        lambda account_id: Passage.objects.filter(account_id=account_id),
+        ("graph__server_id", "cards"),
+    ),
+    Holding(
+        "timed_roles",
+        lambda account_id: TimedRole.objects.filter(account_id=account_id),
+        ("server_id", "role_id", "until"),
+        erase=timed_roles.end_early,
+    ),
+]

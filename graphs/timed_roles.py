@@ -1,0 +1,83 @@
+"""Roles that are given for a time. The timer is a row, so it outlives a restart."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from graphs.effects import RemoveRole
+from graphs.models import RunEffect, TimedRole
+from graphs.performing import Occasion
+from tomori.discord import outbox
+from tomori.discord.models import Effect as Delivery
+from tomori.servers.models import Server
+
+# For this long after we took a role away, an event may still list it among the member's.
+STALE_ROLES = timedelta(minutes=10)
+
+
+def _timer(server: Server, account_id: int, role_id: int) -> QuerySet[TimedRole]:
+    return TimedRole.objects.filter(server=server, account_id=account_id, role_id=role_id)
+
+
+def start_timer(occasion: Occasion, role_id: int, seconds: int) -> bool:
+    """Earning it again never shortens its time. False if they hold the role for good, which is not ours to end."""
+    member, until = occasion.event.member, timezone.now() + timedelta(seconds=seconds)
+    timer = _timer(occasion.server, member.id, role_id).select_for_update().first()
+    if timer is None and role_id in member.role_ids:
+        return False
+    if timer is None or timer.ended or timer.until < until:
+        details = {"until": until, "ended": False, "run": occasion.run, "card": occasion.card}
+        TimedRole.objects.update_or_create(
+            server=occasion.server, account_id=member.id, role_id=role_id, defaults=details
+        )
+    return True
+
+
+def stop_timer(server: Server, account_id: int, role_id: int) -> None:
+    _timer(server, account_id, role_id).delete()
+
+
+def mark_taken(server: Server, account_id: int, role_id: int) -> None:
+    """So that "remove it, then give it for a day" does not take them for someone who holds it for good."""
+    taken = TimedRole(server=server, account_id=account_id, role_id=role_id, until=timezone.now(), ended=True)
+    TimedRole.objects.bulk_create(
+        [taken],
+        update_conflicts=True,
+        unique_fields=["server", "account_id", "role_id"],
+        update_fields=["until", "ended"],
+    )
+
+
+def end_due_timers() -> None:
+    now = timezone.now()
+    for timer in TimedRole.objects.filter(ended=False, until__lte=now).select_related("server", "run")[:500]:
+        with transaction.atomic():
+            if TimedRole.objects.filter(pk=timer.pk, ended=False, until=timer.until).update(ended=True, until=now):
+                delivery = _take_away(timer)
+                if timer.run:
+                    RunEffect.of(timer.run, timer.card, RemoveRole(timer.role_id), delivery).save()
+
+
+def forget_ended_timers() -> None:
+    TimedRole.objects.filter(ended=True, until__lt=timezone.now() - STALE_ROLES).delete()
+
+
+def end_early(timers: QuerySet[TimedRole]) -> None:
+    """Erasing one's data must not turn a timed role into a permanent one."""
+    running = list(timers.filter(ended=False).select_related("server"))
+    timers.delete()
+    # After the commit, because the same erasure empties the outbox.
+    transaction.on_commit(lambda: _take_all_away(running))
+
+
+def _take_all_away(timers: Iterable[TimedRole]) -> None:
+    for timer in timers:
+        _take_away(timer)
+
+
+def _take_away(timer: TimedRole) -> Delivery:
+    key = f"timer:{timer.pk}:{timer.until.timestamp()}"
+    return outbox.remove_role(key, timer.server, timer.account_id, timer.role_id, reason="Tomori: its time is up")
