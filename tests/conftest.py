@@ -2,6 +2,7 @@ pytest_plugins = [
     "tests.support.people",
     "tests.support.discord",
     "tests.support.endpoint",
+    "tests.support.network",
     "tests.support.workers",
     "tests.support.assistant",
     "tests.support.browser",

@@ -105,6 +105,14 @@ class Endpoint:
         """All the text of one request."""
         return "\n".join(message["content"] for message in self.requests[index]["messages"])
 
+    def tools(self, index=-1):
+        """The names of the tools that one request offered, natively or inside its schema."""
+        request = self.requests[index]
+        schema = request.get("response_format", {}).get("json_schema", {}).get("schema", {})
+        in_schema = schema.get("properties", {}).get("tool_call", {}).get("anyOf", [])
+        native = [tool["function"]["name"] for tool in request.get("tools", [])]
+        return native or [call["properties"]["name"]["enum"][0] for call in in_schema]
+
     def close(self):
         for gate in self.gates:
             gate.set()

@@ -11,7 +11,8 @@ from django.utils.translation import gettext as _
 
 from tomori.llm import quirks, usage, wire
 from tomori.llm.calls import Answer, Caller, Endpoint, EndpointRefused, Json, ModelError, Prompt
-from tomori.llm.reading import Draft, calls_in_text, model_names
+from tomori.llm.json_tools import calls_in_text
+from tomori.llm.reading import Draft, model_names, reasoning_field
 from tomori.loops import background_loop
 
 T = TypeVar("T")
@@ -29,13 +30,16 @@ class TimedOut(ModelError):
 
 
 def ask(endpoint: Endpoint, prompt: Prompt, caller: Caller, *, seconds: float, watch: Watcher | None = None) -> Answer:
+    if seconds <= 0:
+        raise TimedOut
     usage.require_credits(endpoint, caller.team)
     deadline, draft, answer = time.monotonic() + seconds, Draft(), None
-    form = known = quirks.remembered(endpoint)
+    form = lasting = known = quirks.remembered(endpoint)
 
     def tick() -> None:
         if watch:
-            watch(draft.text_and_reasoning()[1])
+            text, reasoning = draft.text_and_reasoning()
+            watch(reasoning or (reasoning_field(text) if prompt.schema else ""))
 
     try:
         while answer is None:
@@ -46,17 +50,24 @@ def ask(endpoint: Endpoint, prompt: Prompt, caller: Caller, *, seconds: float, w
             except EndpointRefused as refusal:
                 if any(draft.content) or (weaker := quirks.step_down(prompt, form, refusal)) is None:
                     raise
+                if not quirks.is_passing(refusal):
+                    lasting |= weaker - form
                 form = weaker
     finally:
         estimated = draft.accepted and not draft.reported_tokens()
         usage.record(endpoint, caller, _tokens(body, draft), estimated=estimated, failed=answer is None)
-    if form != known:
-        quirks.remember(endpoint, form)
+    if lasting != known:
+        quirks.remember(endpoint, lasting)
     return answer
 
 
 def list_models(endpoint: Endpoint) -> list[str]:
-    names = model_names(_wait_for(wire.model_list(endpoint), time.monotonic() + LIST_SECONDS, lambda: None))
+    try:
+        names = model_names(_wait_for(wire.model_list(endpoint), time.monotonic() + LIST_SECONDS, lambda: None))
+    except TimedOut:
+        raise ModelError(
+            _("The endpoint did not list its models in time. You can still type a model's name.")
+        ) from None
     if not names:
         raise ModelError(_("The endpoint answered, but listed no models. You can still type a model's name."))
     return names
@@ -79,7 +90,7 @@ def _answer(prompt: Prompt, body: Json, draft: Draft) -> Answer:
     (text, reasoning), calls = draft.text_and_reasoning(), draft.tool_calls()
     if prompt.tools and not calls:
         text, calls = calls_in_text(text, {tool.name for tool in prompt.tools})
-    return Answer(text, reasoning, calls, draft.finish_reason in ("", "length"), *_tokens(body, draft))
+    return Answer(text, reasoning, calls, draft.cut_off, *_tokens(body, draft))
 
 
 def _tokens(body: Json, draft: Draft) -> tuple[int, int]:

@@ -1,6 +1,5 @@
 """Asks in the strongest form that an endpoint takes, and steps down when it refuses one."""
 
-import json
 import re
 from collections.abc import Sequence
 from datetime import timedelta
@@ -8,7 +7,8 @@ from enum import StrEnum
 
 from django.utils import timezone
 
-from tomori.llm.calls import Endpoint, EndpointRefused, Json, Prompt, Tool, Turn
+from tomori.llm.calls import Endpoint, EndpointRefused, Json, Prompt, Turn
+from tomori.llm.json_tools import schema_with_tools, tools_in_words
 from tomori.llm.models import LearnedQuirks
 
 # Endpoints get upgraded, so the strongest form is tried again after a while.
@@ -31,6 +31,7 @@ class Quirk(StrEnum):
 
 # In order: the words of a refusal, and the quirks to try for it.
 REMEDIES = [
+    (r"failed_generation", [Quirk.NO_TOOLS, Quirk.NO_JSON_SCHEMA, Quirk.NO_JSON_OBJECT]),
     (r"stream_options|include_usage", [Quirk.NO_STREAM_OPTIONS]),
     (r"max_(completion_)?tokens", [Quirk.NO_MAX_TOKENS, Quirk.NO_TOKEN_CAP]),
     (r"reasoning_effort", [Quirk.TOOLS_NEED_NO_REASONING]),
@@ -76,18 +77,32 @@ def step_down(prompt: Prompt, quirks: frozenset[str], refusal: EndpointRefused) 
     return next((quirks | {quirk} for quirk in named if request_body(prompt, quirks | {quirk}) != refused), None)
 
 
+def is_passing(refusal: EndpointRefused) -> bool:
+    """A slip by the model, or a fault in the server, says nothing about what the next call may ask for."""
+    return refusal.endpoint_status == 500 or "failed_generation" in refusal.explanation
+
+
 def request_body(prompt: Prompt, quirks: frozenset[str]) -> Json:
-    turns, body = list(prompt.turns), _stream_options(quirks)
-    if prompt.tools and Quirk.NO_TOOLS in quirks:
-        turns.append(Turn("system", _tools_in_words(prompt.tools, prompt.forced_tool)))
-    elif prompt.tools:
-        body |= _tool_options(prompt, quirks)
-    # A grammar for the answer would leave the model no way to call a tool.
-    if prompt.schema and not prompt.tools:
-        body |= _format_options(prompt.schema, quirks)
+    turns, body, schema = list(prompt.turns), _stream_options(quirks), prompt.schema
+    if _uses_native_tools(prompt, quirks):
+        # A grammar for the answer would leave the model no way to call them, and several providers refuse the pair.
+        body, schema = body | _tool_options(prompt, quirks), None
+    if prompt.tools and "tool_choice" not in body:
+        # Even beside native tools, since a chat template that knows no tools drops them without a word.
+        turns.append(Turn("system", tools_in_words(prompt)))
+    if schema:
+        body |= _format_options(
+            schema_with_tools(schema, prompt.tools, prompt.forced_tool) if prompt.tools else schema, quirks
+        )
     if prompt.max_tokens and Quirk.NO_TOKEN_CAP not in quirks:
         body["max_completion_tokens" if Quirk.NO_MAX_TOKENS in quirks else "max_tokens"] = prompt.max_tokens
     return body | {"messages": alternating(turns, system_role="user" if Quirk.NO_SYSTEM_ROLE in quirks else "system")}
+
+
+def _uses_native_tools(prompt: Prompt, quirks: frozenset[str]) -> bool:
+    """Where the answer has a schema, the tools go inside it, so that one grammar holds both answers and calls."""
+    fit_in_schema = prompt.schema and not prompt.forced_tool and Quirk.NO_JSON_SCHEMA not in quirks
+    return bool(prompt.tools) and not fit_in_schema and Quirk.NO_TOOLS not in quirks
 
 
 def _stream_options(quirks: frozenset[str]) -> Json:
@@ -110,12 +125,6 @@ def _tool_options(prompt: Prompt, quirks: frozenset[str]) -> Json:
         named = {"type": "function", "function": {"name": prompt.forced_tool}}
         options["tool_choice"] = "required" if Quirk.NO_NAMED_TOOL in quirks else named
     return options
-
-
-def _tools_in_words(tools: Sequence[Tool], forced: str | None) -> str:
-    listed = "\n".join(json.dumps(vars(tool), ensure_ascii=False) for tool in tools)
-    how = 'To call a tool, write a line of JSON: {"tool": "<name>", "arguments": {…}}. The tools are:'
-    return f"{how}\n{listed}" + (f"\nCall {forced} now." if forced else "")
 
 
 def alternating(turns: Sequence[Turn], *, system_role: str) -> list[Json]:

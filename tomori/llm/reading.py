@@ -8,6 +8,7 @@ from typing import Any
 
 from django.utils.html import strip_tags
 from django.utils.translation import gettext as _
+from pydantic_core import from_json
 
 from tomori.llm.calls import Json, ModelError, ToolCall
 from tomori.parsers import read_json
@@ -37,6 +38,7 @@ def _text(value: Any) -> str:
 class Draft:
     """An answer as it arrives. One thread adds to it while another may read it."""
 
+    # Whether the model began to work, which is when a call starts to cost.
     accepted: bool = False
     finish_reason: str = ""
     content: list[str] = field(default_factory=list)
@@ -54,6 +56,7 @@ class Draft:
             )
         if choice.get("error"):
             raise ModelError(f"{_('The endpoint reported an error:')} {storable(explanation_in(choice))[:600]}")
+        self.accepted = True
         self.finish_reason = _text(choice.get("finish_reason")) or ("stop" if whole else self.finish_reason)
         part = _dict(choice.get("delta")) or _dict(choice.get("message"))
         self.content.append(_text(part.get("content")) or _text(part.get("refusal")))
@@ -76,7 +79,18 @@ class Draft:
         return storable(text.strip()), storable(("".join(self.reasoning) or inline).strip())
 
     def tool_calls(self) -> list[ToolCall]:
-        return [ToolCall(storable(call["name"]), _arguments(call["arguments"])) for call in self.calls]
+        # No arguments at all means an empty object only if the model was allowed to finish.
+        return [
+            ToolCall(
+                storable(call["name"]),
+                read_arguments(call["arguments"]) if call["arguments"] or not self.cut_off else None,
+            )
+            for call in self.calls
+        ]
+
+    @property
+    def cut_off(self) -> bool:
+        return self.finish_reason in ("", "length")
 
     def reported_tokens(self) -> tuple[int, int] | None:
         counts = [self.usage.get("prompt_tokens"), self.usage.get("completion_tokens")]
@@ -104,7 +118,7 @@ def split_thinking(content: str) -> tuple[str, str]:
     return (text, thinking) if tag and not content.lstrip().startswith(("{", "```")) else (content, "")
 
 
-def _arguments(value: Any) -> Json | None:
+def read_arguments(value: Any) -> Json | None:
     try:
         parsed = read_json(value.strip() or "{}") if isinstance(value, str) else value
     except ValueError:
@@ -121,20 +135,22 @@ def json_objects(text: str) -> list[tuple[Json, int, int]]:
         try:
             value, end = decoder.raw_decode(text, opening.start())
             found.append((read_json(json.dumps(value)), opening.start(), end))
+        except json.JSONDecodeError as error:
+            # The finished parts of an object that was cut off are not answers of their own.
+            end = error.pos
         except (ValueError, RecursionError):
             continue
     return found
 
 
-def calls_in_text(text: str, names: set[str]) -> tuple[str, list[ToolCall]]:
-    """Tool calls that a model wrote as JSON, and the text without them."""
-    calls: list[ToolCall] = []
-    for value, start, end in reversed(json_objects(text)):
-        name = value.get("tool") or value.get("name")
-        if isinstance(name, str) and (name in names or ("tool" in value and "arguments" in value)):
-            calls.insert(0, ToolCall(name, _arguments(value.get("arguments", value.get("parameters", {})))))
-            text = text[:start] + text[end:]
-    return (re.sub(r"</?tool_call>|```(?:json)?\s*```", "", text).strip() if calls else text), calls
+def reasoning_field(text: str) -> str:
+    """The `reasoning` of a JSON answer that is still arriving."""
+    try:
+        return storable(
+            _text(_dict(from_json(text[text.index("{") :], allow_partial="trailing-strings")).get("reasoning"))
+        )
+    except ValueError:
+        return ""
 
 
 def explanation_in(body: Any) -> str:

@@ -13,8 +13,8 @@ from tomori.llm.calls import Endpoint, ModelError
 from tomori.llm.public_addresses import is_public
 
 MAX_ANSWER_BYTES = 4 * 2**20
-# The SDK adds headers from OPENAI_* variables, whatever the host. Only these are let through.
-PASSED_HEADERS = ("content-type", "content-length", "accept")
+# Uncompressed, so that the size limit counts what we would hold in memory.
+HEADERS = {"accept": "application/json", "accept-encoding": "identity", "user-agent": "Tomori"}
 
 
 async def resolve(host: str, port: int) -> list[str]:
@@ -36,14 +36,12 @@ class Transport(httpx2.AsyncBaseTransport):
         self.endpoint, self.inner = endpoint, connector()
 
     async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
-        headers = {name: request.headers[name] for name in PASSED_HEADERS if name in request.headers}
-        # Uncompressed, so that the size limit counts what we would hold in memory.
-        headers |= {"host": request.url.netloc.decode(), "user-agent": "Tomori", "accept-encoding": "identity"}
+        # The SDK's own headers are all dropped, because it fills them from OPENAI_* variables whatever the host.
+        headers = HEADERS | {"content-type": "application/json"}
         if self.endpoint.key:
             headers["authorization"] = f"Bearer {self.endpoint.key}"
-        # A copy, because the SDK reads its own headers back from the original.
         request = httpx2.Request(
-            request.method, request.url, headers=headers, stream=request.stream, extensions=request.extensions
+            request.method, request.url, headers=headers, content=request.content, extensions=request.extensions
         )
         response = await (
             self.dial_public(request) if self.endpoint.public_only else self.inner.handle_async_request(request)

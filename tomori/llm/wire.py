@@ -25,13 +25,14 @@ async def complete(endpoint: Endpoint, body: Json, draft: Draft) -> None:
     async with _client(endpoint) as client:
         request = client.chat.completions.with_streaming_response.create
         async with request(model=endpoint.model, messages=body["messages"], extra_body=body) as response:
-            draft.accepted = True
             # Some endpoints answer a streaming request with one plain document.
             if "event-stream" not in response.headers.get("content-type", ""):
                 draft.add(_document(endpoint, await response.read()), whole=True)
                 return
             async for chunk in openai.AsyncStream(cast_to=object, response=response.http_response, client=client):
                 draft.add(chunk)
+    if not draft.accepted:
+        raise ModelError(_("The endpoint closed the connection without an answer. Try again."))
 
 
 async def model_list(endpoint: Endpoint) -> Any:
@@ -55,7 +56,10 @@ async def _client(endpoint: Endpoint) -> AsyncIterator[openai.AsyncOpenAI]:
         if isinstance(cause, ModelError):
             raise cause from None
         reason = _safe(endpoint, str(cause) or type(cause).__name__)
-        raise ModelError(_("The connection to the model's endpoint failed: %(reason)s") % {"reason": reason}) from None
+        raise ModelError(
+            _("The connection to the model's endpoint failed (%(reason)s). Check its address, and that it is running.")
+            % {"reason": reason}
+        ) from None
     except openai.APIError as error:
         raise _refusal(endpoint, 200, error.body) from None
     except (ValueError, RecursionError):

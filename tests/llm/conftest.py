@@ -1,0 +1,16 @@
+import pytest
+
+from tomori.llm import door
+from tomori.llm.calls import Caller, Endpoint, Prompt, Turn
+
+
+@pytest.fixture
+def ask(db, endpoint):
+    """Ask the scripted endpoint through the door. Other keywords are the prompt's."""
+
+    def ask(*turns, key="", model="scripted", seconds=20, watch=None, team=None, **options):
+        prompt = Prompt(turns or [Turn("system", "Be brief."), Turn("user", "Hello")], **options)
+        to = Endpoint(endpoint.url, model, "platform", key)
+        return door.ask(to, prompt, Caller("assistant", team=team), seconds=seconds, watch=watch)
+
+    return ask

@@ -1,0 +1,45 @@
+"""Steps for the scripted endpoint, and prompts, that several of these tests share."""
+
+import json
+
+from tests.support.endpoint import says
+from tomori.llm.calls import Tool
+
+SCHEMA = {
+    "type": "object",
+    "properties": {"reasoning": {"type": "string"}, "message": {"type": "string"}},
+    "required": ["message"],
+    "additionalProperties": False,
+}
+WHY = Tool(
+    "why",
+    "Why a member got no reward.",
+    {"type": "object", "properties": {"member": {"type": "string"}}, "required": ["member"]},
+)
+REPORT = Tool("report", "The last seven days.")
+
+
+def streams(*events):
+    """Each event is a delta's keys, a whole chunk, or a line as it goes on the wire."""
+
+    def step(exchange):
+        exchange.start_stream()
+        for event in events:
+            if isinstance(event, str):
+                exchange.wfile.write(f"{event}\n\n".encode())
+            elif event.keys() & {"choices", "error"}:
+                exchange.wfile.write(f"data: {json.dumps(event)}\n\n".encode())
+            else:
+                exchange.chunk(**event)
+
+    return step
+
+
+def sends(body, status=200, **headers):
+    return lambda exchange: exchange.send(body, status, **headers)
+
+
+def refusing(dislikes, error, *, status=400, otherwise=None):
+    """Refuses every request that `dislikes` holds for."""
+    body = {"error": {"message": error}} if isinstance(error, str) else error
+    return lambda exchange: (sends(body, status) if dislikes(exchange.body) else otherwise or says("Fine."))(exchange)
