@@ -2,25 +2,75 @@ from typing import Any
 
 from django.contrib import admin
 
-from graphs.levels.models import LevelSettings, MemberXp, PaidMessage
+from graphs.levels import models
 from tomori.admin import RecordAdmin
 
 
-@admin.register(LevelSettings)
+@admin.register(models.LevelSettings)
 class LevelSettingsAdmin(admin.ModelAdmin[Any]):
-    list_display = ["server", "enabled", "xp_min", "xp_max", "cooldown_seconds"]
-    list_filter = ["enabled"]
+    list_display = ["server", "enabled", "xp_min", "xp_max", "cooldown_seconds", "announce"]
+    list_filter = ["enabled", "announce"]
     search_fields = ["server__name", "=server__id"]
     autocomplete_fields = ["server"]
+    # The dashboard checks these against the server's roles and channels.
+    readonly_fields = [
+        "role_multipliers",
+        "channel_multipliers",
+        "no_xp_roles",
+        "no_xp_channels",
+        "curve_coefficients",
+        "curve_rounding",
+        "max_level",
+    ]
 
 
-@admin.register(MemberXp)
+@admin.register(models.MemberXp)
 class MemberXpAdmin(RecordAdmin):
-    list_display = ["server", "account_id", "xp", "earned_at"]
+    list_display = ["server", "account_id", "xp"]
     search_fields = ["server__name", "=account_id"]
 
 
-@admin.register(PaidMessage)
-class PaidMessageAdmin(RecordAdmin):
+@admin.register(models.PaidEvent)
+class PaidEventAdmin(RecordAdmin):
     list_display = ["id", "at"]
     search_fields = ["=id"]
+
+
+@admin.register(models.DailyXp)
+class DailyXpAdmin(RecordAdmin):
+    list_display = ["server", "day", "account_id", "xp", "level_ups"]
+    list_filter = ["day"]
+    search_fields = ["server__name", "=account_id"]
+
+
+@admin.register(models.WordleResult)
+class WordleResultAdmin(RecordAdmin):
+    list_display = ["server", "account_id", "puzzle", "guesses"]
+    list_filter = ["guesses"]
+    search_fields = ["server__name", "=account_id", "=puzzle"]
+
+
+@admin.register(models.WordleStreak)
+class WordleStreakAdmin(RecordAdmin):
+    list_display = ["server", "channel_id", "days", "puzzle", "at"]
+    search_fields = ["server__name", "=channel_id"]
+
+
+@admin.register(models.RoleSync)
+class RoleSyncAdmin(RecordAdmin):
+    list_display = ["server", "started_at", "state", "total", "changed", "failed"]
+    list_filter = ["state"]
+    search_fields = ["server__name"]
+
+
+@admin.register(models.XpImport)
+class XpImportAdmin(RecordAdmin):
+    list_display = ["server", "file_name", "created_at", "state", "mode", "members"]
+    list_filter = ["state", "mode"]
+    search_fields = ["server__name", "file_name"]
+
+
+@admin.register(models.ImportedXp)
+class ImportedXpAdmin(RecordAdmin):
+    list_display = ["source", "account_id", "xp", "xp_before"]
+    search_fields = ["source__file_name", "=account_id"]

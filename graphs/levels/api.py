@@ -8,7 +8,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from graphs.levels.curves import MAX_XP, level_at, xp_for
+from graphs.levels.curves import MAX_XP
 from graphs.levels.models import LevelSettings
 from graphs.levels.xp import lock_xp, set_xp, settings_of, xp_of
 from tomori.api import MAX_ID, Shape, View
@@ -62,8 +62,9 @@ class NewStanding(Shape):
 class MemberXpView(View):
     @extend_schema(responses=Standing)
     def get(self, request: Request, server_id: int, member_id: int) -> Response:
-        xp = xp_of(server_for(self.user, server_id), member_id)
-        return Response({"xp": xp, "level": level_at(xp)})
+        server = server_for(self.user, server_id)
+        xp = xp_of(server, member_id)
+        return Response({"xp": xp, "level": settings_of(server).curve.level_at(xp)})
 
     @extend_schema(request=NewStanding, responses=Standing)
     def put(self, request: Request, server_id: int, member_id: int) -> Response:
@@ -72,6 +73,10 @@ class MemberXpView(View):
         if member_id > MAX_ID:
             raise Http404
         body = self.read(NewStanding)
-        set_xp(server, member_id, body["xp"] if "xp" in body else xp_for(body["one_short_of_level"]) - 1)
-        server.xp.filter(account_id=member_id).update(earned_at=None)
+        set_xp(
+            server,
+            member_id,
+            body["xp"] if "xp" in body else settings_of(server).curve.xp_for(body["one_short_of_level"]) - 1,
+        )
+        server.xp.filter(account_id=member_id).update(earned_ms=0)
         return self.get(request, server_id, member_id)

@@ -1,47 +1,105 @@
 """XP for messages: decided in memory for a whole batch, and written with its marks and rewards in one transaction."""
 
-import random
-from datetime import timedelta
+from collections import Counter
+from dataclasses import dataclass
+from random import random
 
-from django.db import transaction
+from django.db import connection, transaction
+from django.utils import timezone
 
 from graphs.events import Event
+from graphs.levels import bulk
+from graphs.levels.activity import record_activity
 from graphs.levels.curves import MAX_XP
-from graphs.levels.models import LevelSettings, MemberXp, PaidMessage
-from graphs.levels.xp import level_ups
+from graphs.levels.models import LevelSettings
+from graphs.levels.rules import Rules, multiplied
+from graphs.levels.xp import reach_levels
 from graphs.live import fire
 from tomori.discord.events import Message
+
+
+@dataclass(slots=True)
+class Award:
+    message: Message
+    old_xp: int
+    new_xp: int
+    at_ms: int
 
 
 @transaction.atomic
 def earn_xp(server_id: int, messages: list[Message]) -> None:
     enabled = LevelSettings.objects.filter(pk=server_id, enabled=True, server__team__isnull=False)
     settings = enabled.select_for_update(of=["self"]).select_related("server").first()
-    if settings is None:
+    if settings is None or not (awards := _decide(settings, _unpaid(messages))):
         return
-    paid = set(PaidMessage.objects.filter(pk__in=[message.id for message in messages]).values_list("pk", flat=True))
-    stored = settings.server.xp.filter(account_id__in={message.author.id for message in messages})
-    standings = {account_id: (xp, at) for account_id, xp, at in stored.values_list("account_id", "xp", "earned_at")}
-    cooldown = timedelta(seconds=settings.cooldown_seconds)
-    earning: list[Message] = []
+    level_at = settings.curve.level_at
+    earned, reached = Counter[int](), Counter[int]()
     events: list[tuple[str, Event]] = []
-    for message in messages:
-        xp, earned_at = standings.get(message.author.id, (0, None))
-        if message.id in paid or (cooldown and earned_at and message.received_at - earned_at < cooldown):
-            continue
-        paid.add(message.id)
-        earning.append(message)
-        new_xp = min(xp + random.randint(settings.xp_min, settings.xp_max), MAX_XP)
-        standings[message.author.id] = (new_xp, message.received_at)
-        reached = level_ups(message.author, xp, new_xp, message.channel_id)
-        events += [(f"level:{message.id}:{event.values['level']}", event) for event in reached]
-    PaidMessage.objects.bulk_create(PaidMessage(id=message.id, at=message.received_at) for message in earning)
-    rows = [
-        MemberXp(server_id=server_id, account_id=earner, xp=standings[earner][0], earned_at=standings[earner][1])
-        for earner in {message.author.id for message in earning}
-    ]
-    MemberXp.objects.bulk_create(
-        rows, update_conflicts=True, unique_fields=["server", "account_id"], update_fields=["xp", "earned_at"]
-    )
+    for award in awards:
+        message = award.message
+        earned[message.author.id] += award.new_xp - award.old_xp
+        if level_at(award.old_xp) != level_at(award.new_xp):
+            key = f"level:{message.id}"
+            level_ups = reach_levels(settings, key, message.author, award.old_xp, award.new_xp, message.channel_id)
+            events += [(f"{key}:{event.values['level']}", event) for event in level_ups]
+            reached[message.author.id] += len(level_ups)
+    _store(server_id, awards)
+    record_activity(server_id, [(account_id, xp, reached.get(account_id, 0)) for account_id, xp in earned.items()])
     if events:
         fire(settings.server, events)
+
+
+def _unpaid(messages: list[Message]) -> list[Message]:
+    by_id = {message.id: message for message in messages}
+    marked = f"levels_paidevent WHERE id IN (SELECT id FROM {bulk.given('id')})"
+    for (message_id,) in bulk.select("id", marked, bulk.packed(zip(by_id))):
+        del by_id[message_id]
+    return list(by_id.values())
+
+
+def _decide(settings: LevelSettings, messages: list[Message]) -> list[Award]:
+    standings = _standings(settings.pk, {message.author.id for message in messages})
+    rules = Rules(settings, {message.channel_id for message in messages})
+    cooldown_ms, least, choices = (
+        settings.cooldown_seconds * 1000,
+        settings.xp_min,
+        settings.xp_max - settings.xp_min + 1,
+    )
+    awards = []
+    for message in messages:
+        author, at_ms = message.author, int(message.received_at.timestamp() * 1000)
+        xp, earned_ms = standings.get(author.id, (0, 0))
+        if cooldown_ms and at_ms - earned_ms < cooldown_ms:
+            continue
+        if multiplier := rules.multiplier(author.role_ids, message.channel_id):
+            new_xp = min(xp + multiplied(least + int(random() * choices), multiplier), MAX_XP)
+            standings[author.id] = (new_xp, at_ms)
+            awards.append(Award(message, xp, new_xp, at_ms))
+    return awards
+
+
+def _standings(server_id: int, account_ids: set[int]) -> dict[int, tuple[int, int]]:
+    rows = bulk.select(
+        "account_id, xp, earned_ms",
+        f"""{bulk.given("wanted")} CROSS JOIN levels_memberxp WHERE server_id = %s AND account_id = wanted""",
+        bulk.packed(zip(account_ids)),
+        server_id,
+    )
+    return {account_id: (xp, earned_ms) for account_id, xp, earned_ms in rows}
+
+
+def _store(server_id: int, awards: list[Award]) -> None:
+    """The server's lock has been held since the XP was read, so writing totals overwrites nobody."""
+    bulk.execute(
+        f"INSERT INTO levels_paidevent (id, at) SELECT id, %s FROM {bulk.given('id')}",
+        connection.ops.adapt_datetimefield_value(timezone.now()),
+        bulk.packed((award.message.id,) for award in awards),
+    )
+    latest = {award.message.author.id: award for award in awards}
+    bulk.execute(
+        f"""INSERT INTO levels_memberxp (server_id, account_id, xp, earned_ms)
+        SELECT %s, account_id, xp, earned_ms FROM {bulk.given("account_id", "xp", "earned_ms")} WHERE true
+        ON CONFLICT (account_id, server_id) DO UPDATE SET xp = excluded.xp, earned_ms = excluded.earned_ms""",
+        server_id,
+        bulk.packed((account_id, award.new_xp, award.at_ms) for account_id, award in latest.items()),
+    )

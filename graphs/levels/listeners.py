@@ -1,6 +1,7 @@
 from collections import defaultdict
 
 from graphs.levels.earning import earn_xp
+from graphs.levels.wordle.paying import may_hold_results, pay_results
 from tomori.discord.events import Message
 from tomori.discord.inbox import listens_to
 
@@ -13,3 +14,9 @@ def award_xp(messages: list[Message]) -> None:
             by_server[message.server_id].append(message)
     for server_id, batch in by_server.items():
         earn_xp(server_id, batch)
+
+
+@listens_to(Message)
+def read_wordle(messages: list[Message]) -> None:
+    for message in filter(may_hold_results, messages):
+        pay_results(message)

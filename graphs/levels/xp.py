@@ -3,7 +3,9 @@
 from django.db import transaction
 
 from graphs.events import Event
-from graphs.levels.curves import MAX_XP, level_at
+from graphs.levels.activity import record_activity
+from graphs.levels.announcing import announce_level
+from graphs.levels.curves import MAX_XP
 from graphs.levels.models import LevelSettings, MemberXp
 from tomori.discord.events import Member
 from tomori.servers.models import Server
@@ -12,34 +14,47 @@ LEVEL_UP = "level_up"
 
 
 def settings_of(server: Server) -> LevelSettings:
-    return LevelSettings.objects.get_or_create(server=server)[0]
+    """The defaults, unsaved, for a server that has never changed them."""
+    settings = LevelSettings.objects.filter(server=server).first() or LevelSettings()
+    settings.server = server
+    return settings
 
 
 def lock_xp(server: Server) -> LevelSettings:
-    return LevelSettings.objects.select_for_update().get_or_create(server=server)[0]
+    settings = LevelSettings.objects.select_for_update().get_or_create(server=server)[0]
+    settings.server = server
+    return settings
 
 
 def xp_of(server: Server, account_id: int) -> int:
-    return server.xp.filter(account_id=account_id).values_list("xp", flat=True).first() or 0
+    return next(iter(server.xp.filter(account_id=account_id).values_list("xp", flat=True)), 0)
 
 
-def level_ups(member: Member, old_xp: int, new_xp: int, channel_id: int | None) -> list[Event]:
-    """A jump over several levels reaches each once, in order."""
-    levels = range(level_at(old_xp) + 1, level_at(new_xp) + 1)
-    return [Event(LEVEL_UP, member, {"level": level}, channel_id) for level in levels]
+def reach_levels(
+    settings: LevelSettings, key: str, member: Member, old_xp: int, new_xp: int, channel_id: int | None
+) -> list[Event]:
+    """The level-ups for the caller to fire: a jump reaches each level once, in order. Only the last is announced."""
+    curve = settings.curve
+    levels = range(curve.level_at(old_xp) + 1, curve.level_at(new_xp) + 1)
+    events = [Event(LEVEL_UP, member, {"level": level}, channel_id) for level in levels]
+    if events:
+        announce_level(settings, key, events[-1], new_xp)
+    return events
 
 
 @transaction.atomic(savepoint=False)
-def add_xp(server: Server, member: Member, amount: int, *, channel_id: int | None = None) -> list[Event]:
-    """Returns the level-ups, for the caller to fire."""
-    lock_xp(server)
-    old = xp_of(server, member.id)
-    set_xp(server, member.id, new := max(0, min(old + amount, MAX_XP)))
-    return level_ups(member, old, new, channel_id)
+def add_xp(server: Server, key: str, member: Member, amount: int, *, channel_id: int | None = None) -> list[Event]:
+    """XP that a member has earned. Returns the level-ups, for the caller to fire."""
+    settings, old = lock_xp(server), xp_of(server, member.id)
+    set_xp(server, member.id, new := min(old + amount, MAX_XP))
+    events = reach_levels(settings, key, member, old, new, channel_id)
+    record_activity(server.pk, [(member.id, new - old, len(events))])
+    return events
 
 
 @transaction.atomic(savepoint=False)
 def set_xp(server: Server, account_id: int, xp: int) -> None:
     """Fires nothing."""
     lock_xp(server)
-    MemberXp.objects.update_or_create(server=server, account_id=account_id, defaults={"xp": xp})
+    if not server.xp.filter(account_id=account_id).update(xp=xp):
+        MemberXp.objects.create(server=server, account_id=account_id, xp=xp)

@@ -1,0 +1,35 @@
+"""The level-up message that needs no graph."""
+
+from random import Random
+
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
+
+from graphs.events import Event, Facts, Situation
+from graphs.levels.models import LevelSettings
+from graphs.placeholders import fill
+from tomori.accounts.models import HostAccount
+from tomori.discord import outbox
+from tomori.discord.messages import message_body
+from tomori.discord.slash import language_for
+
+Announce = LevelSettings.Announce
+
+
+def default_text() -> str:
+    return _("{member} reached level {level} in {server}!")
+
+
+def announce_level(settings: LevelSettings, key: str, event: Event, xp: int) -> None:
+    if settings.announce == Announce.OFF:
+        return
+    server, member, key = settings.server, event.member, f"announce:{key}"
+    with translation.override(language_for(server.locale)):
+        template = settings.announce_text or default_text()
+    facts = Facts(str(server), timezone.now(), Random(), level=event.values["level"], xp=xp)
+    text = fill(template, Situation(event, facts))
+    if settings.announce == Announce.DM:
+        if not HostAccount.objects.filter(pk=member.id, accepts_reward_dms=False).exists():
+            outbox.send_dm(key, server, member.id, message_body(text.content))
+    elif channel_id := settings.announce_channel if settings.announce == Announce.CHANNEL else event.channel_id:
+        outbox.send_message(key, server, channel_id, message_body(text.content, ping=text.ping), about=member.id)

@@ -1,0 +1,22 @@
+from graphs.levels.models import DailyXp, ImportedXp, MemberXp, WordleResult, XpImport
+from tomori.accounts.holdings import Holding
+
+holdings = [
+    Holding("xp", lambda account_id: MemberXp.objects.filter(account_id=account_id), ("server_id", "xp")),
+    Holding(
+        "daily_xp",
+        lambda account_id: DailyXp.objects.filter(account_id=account_id),
+        ("server_id", "day", "xp", "level_ups"),
+    ),
+    Holding(
+        "wordle_results",
+        lambda account_id: WordleResult.objects.filter(account_id=account_id),
+        ("server_id", "puzzle", "guesses"),
+    ),
+    Holding(
+        "imported_xp",
+        # Naming the imports lets the database use its index, which starts with them.
+        lambda account_id: ImportedXp.objects.filter(source__in=XpImport.objects.all(), account_id=account_id),
+        ("source__server_id", "xp", "xp_before"),
+    ),
+]
