@@ -26,4 +26,6 @@ from tomori.settings import DATABASES  # noqa: E402
 if not os.environ["DATABASE_URL"]:
     # The bot, the workers and Daphne each have a connection of their own, which a database in memory cannot serve.
     DATABASES["default"]["TEST"] = {"NAME": f"{data_dir}/test.sqlite3"}
+# Never the real PluralKit: the `sandbox` fixture puts its own address here.
+PLURALKIT_API_URL = ""
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -31,6 +31,9 @@ DISCORD_API_URL = (env.str("DISCORD_API_URL", "") or "https://discord.com/api/v1
 DISCORD_CLIENT_ID = env.str("DISCORD_CLIENT_ID", "")
 DISCORD_CLIENT_SECRET = env.str("DISCORD_CLIENT_SECRET", "")
 
+PLURALKIT_API_URL = (env.str("PLURALKIT_API_URL", "").strip() or "https://api.pluralkit.me/v2").rstrip("/")
+MESSAGE_PROXY_WAIT_MS = int(env.str("MESSAGE_PROXY_WAIT_MS", "") or 2000)
+
 LLM_BASE_URL = env.str("LLM_BASE_URL", "").strip()
 LLM_API_KEY = env.str("LLM_API_KEY", "").strip()
 LLM_MODEL = env.str("LLM_MODEL", "").strip()

@@ -3,8 +3,10 @@ from django.utils.translation import gettext, gettext_lazy
 
 from tomori.accounts.linking import remember_account
 from tomori.discord.events import CommandUsed
-from tomori.discord.slash import Reply, slash_command
+from tomori.discord.slash import Reply, command_group, slash_command
 from tomori.teams.links import Purpose, make_link
+
+command_group("personal", gettext_lazy("Your own settings and data. Only you see the replies"))
 
 
 @slash_command("dashboard", gettext_lazy("Get a private link to the dashboard"), private=True, anywhere=True)

@@ -82,6 +82,11 @@ class Message:
         )
 
     @property
+    def posted_at(self) -> datetime:
+        stamp = self.payload.get("timestamp")
+        return datetime.fromisoformat(stamp) if stamp else self.received_at
+
+    @property
     def is_spoken(self) -> bool:
         return self.payload.get("type", 0) in SPOKEN_TYPES
 

@@ -1,0 +1,47 @@
+"""What a message's text and embeds say about PluralKit, and how names are compared."""
+
+import re
+import unicodedata
+
+from tomori.discord.events import Message
+
+PLURALKIT_ID = 466378653216014359
+
+_COMMAND = re.compile(rf"\s*(pk[;!]|<@!?{PLURALKIT_ID}>)", re.IGNORECASE)
+_REPLY_LINK = re.compile(r"https://(?:\w+\.)?discord\.com/channels/\d+/\d+/(\d{1,19})")
+_REPLY_MARK = "\u21a9\ufe0f"
+# PluralKit slips these into webhook names that Discord would refuse.
+_INVISIBLE = re.compile("[\u200a\u17b5]")
+# Chinese and Japanese leave no spaces between words, so each of their characters counts as one.
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
+_WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[\u0300-\u036f\u0900-\u0dff\u0e31-\u0e4e])+")
+
+
+def is_pluralkit_command(message: Message) -> bool:
+    return message.is_from_person and bool(_COMMAND.match(message.content))
+
+
+def may_be_repost(message: Message) -> bool:
+    return message.webhook_id is not None and message.is_spoken
+
+
+def replied_to_id(repost: Message) -> int | None:
+    """A repost cannot be a reply, so PluralKit links the message in an embed. Its quote may hold further links."""
+    for embed in repost.payload.get("embeds") or ():
+        is_reply = embed.get("author", {}).get("name", "").endswith(_REPLY_MARK)
+        if is_reply and (link := _REPLY_LINK.search(embed.get("description", ""))):
+            return int(link[1])
+    return None
+
+
+def webhook_name(message: Message) -> str:
+    return _INVISIBLE.sub("", message.author.name)
+
+
+def words_of(text: str) -> list[str]:
+    return _WORD.findall(unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)))
+
+
+def name_key(name: str) -> str:
+    """Makes one name of “Mirri ☕” and “mirri”."""
+    return " ".join(words_of(name)).casefold()
