@@ -1,10 +1,14 @@
 from typing import Any
 
 from django.contrib import admin
+from django.db.models import OuterRef, QuerySet, Subquery, Sum
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
 
 from tomori.admin import RecordAdmin
+from tomori.llm.endpoints import platform_endpoint
 from tomori.llm.models import CreditCap, LearnedQuirks, PlatformEndpoint, PlatformModel, TeamEndpoint, Usage
-from tomori.llm.usage import credits_this_month
+from tomori.llm.usage import this_month
 
 
 @admin.register(PlatformEndpoint)
@@ -31,6 +35,11 @@ class PlatformModelAdmin(admin.ModelAdmin[Any]):
     list_filter = ["allowed"]
     search_fields = ["name"]
 
+    def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
+        """The model in use is free until it has a row, so it is the first to offer."""
+        in_use = platform_endpoint().model
+        return {} if PlatformModel.objects.filter(name=in_use).exists() else {"name": in_use}
+
 
 @admin.register(CreditCap)
 class CreditCapAdmin(admin.ModelAdmin[Any]):
@@ -38,8 +47,13 @@ class CreditCapAdmin(admin.ModelAdmin[Any]):
     autocomplete_fields = ["team"]
     search_fields = ["team__name", "team__slug"]
 
-    def used_this_month(self, cap: CreditCap) -> str:
-        return f"{credits_this_month(cap.team):.4f}"
+    def get_queryset(self, request: HttpRequest) -> QuerySet[CreditCap]:
+        used = this_month().filter(team=OuterRef("team")).values("team").annotate(total=Sum("credits")).values("total")
+        return CreditCap.objects.select_related("team").annotate(used=Subquery(used))
+
+    @admin.display(description=_("used this month"), ordering="used")
+    def used_this_month(self, cap: Any) -> str:
+        return f"{cap.used or 0:.4f}"
 
 
 @admin.register(Usage)

@@ -1,9 +1,12 @@
+from django.core.validators import MinValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from tomori.encryption import EncryptedTextField
 from tomori.servers.models import Server
 from tomori.teams.models import Team, User
+
+NOT_NEGATIVE = MinValueValidator(0)
 
 
 class EndpointSettings(models.Model):
@@ -36,13 +39,21 @@ class TeamEndpoint(EndpointSettings):
 class PlatformModel(models.Model):
     """A model on the platform's key, and what it costs."""
 
-    name = models.CharField(max_length=200, unique=True)
+    name = models.CharField(max_length=200, unique=True, help_text=_("Exactly as the endpoint spells it."))
     allowed = models.BooleanField(default=True, help_text=_("Teams may choose it without a key of their own."))
     input_price = models.DecimalField(
-        max_digits=12, decimal_places=4, default=0, help_text=_("Credits per million tokens.")
+        max_digits=12,
+        decimal_places=4,
+        default=0,
+        validators=[NOT_NEGATIVE],
+        help_text=_("Credits per million tokens."),
     )
     output_price = models.DecimalField(
-        max_digits=12, decimal_places=4, default=0, help_text=_("Credits per million tokens.")
+        max_digits=12,
+        decimal_places=4,
+        default=0,
+        validators=[NOT_NEGATIVE],
+        help_text=_("Credits per million tokens."),
     )
 
     def __str__(self) -> str:
@@ -51,7 +62,9 @@ class PlatformModel(models.Model):
 
 class CreditCap(models.Model):
     team = models.OneToOneField(Team, models.CASCADE, related_name="credit_cap")
-    monthly_credits = models.DecimalField(max_digits=14, decimal_places=4, help_text=_("Per calendar month, in UTC."))
+    monthly_credits = models.DecimalField(
+        max_digits=14, decimal_places=4, validators=[NOT_NEGATIVE], help_text=_("Per calendar month, in UTC.")
+    )
 
     def __str__(self) -> str:
         return f"{self.team}: {self.monthly_credits}"

@@ -1,6 +1,6 @@
 from decimal import Decimal
 
-from django.db.models import Sum
+from django.db.models import QuerySet, Sum
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -15,9 +15,12 @@ def estimate_tokens(text: str) -> int:
     return -(-len(text) // CHARACTERS_PER_TOKEN)
 
 
+def this_month() -> QuerySet[Usage]:
+    return Usage.objects.filter(at__gte=timezone.now().replace(day=1, hour=0, minute=0, second=0, microsecond=0))
+
+
 def credits_this_month(team: Team) -> Decimal:
-    start = timezone.now().replace(day=1, hour=0, minute=0, second=0, microsecond=0)
-    return Decimal(team.usage.filter(at__gte=start).aggregate(total=Sum("credits"))["total"] or 0)
+    return Decimal(this_month().filter(team=team).aggregate(total=Sum("credits"))["total"] or 0)
 
 
 def require_credits(endpoint: Endpoint, team: Team | None) -> None:

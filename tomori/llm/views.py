@@ -12,6 +12,7 @@ from tomori.llm.door import list_models
 from tomori.llm.endpoints import allowed_models, endpoint_for, platform_endpoint, why_no_model
 from tomori.llm.forms import EndpointForm, PlatformEndpointForm, TeamEndpointForm
 from tomori.llm.models import Payer, PlatformEndpoint, TeamEndpoint
+from tomori.llm.usage_report import months_of
 from tomori.pages import SignedInRequest
 from tomori.teams.access import team_for
 from tomori.teams.models import Team
@@ -63,3 +64,9 @@ def models(request: SignedInRequest, slug: str) -> HttpResponse:
         )
     except ModelError as error:
         return JsonResponse({"detail": str(error)}, status=400)
+
+
+def usage(request: SignedInRequest, slug: str) -> HttpResponse:
+    team = team_for(request.user, slug)
+    props = {"team": slug, "months": [f"{month:%Y-%m}" for month in months_of(team)]}
+    return render(request, "llm/usage.html", {"team": team, "props": props})

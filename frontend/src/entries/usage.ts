@@ -1,0 +1,4 @@
+import { mount } from "../shared/mount";
+import { UsagePage } from "../usage/UsagePage";
+
+mount(UsagePage);
