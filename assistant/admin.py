@@ -3,7 +3,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from assistant.models import Conversation, Message, Proposal, Run, Step
+from assistant.models import Conversation, Message, Proposal, Run, Steering, Step, StepSubject, Switches
 from assistant.runs import fail
 from tomori.admin import RecordAdmin
 
@@ -47,6 +47,29 @@ class RunAdmin(RecordAdmin):
 
 @admin.register(Step)
 class StepAdmin(RecordAdmin):
-    list_display = ["__str__", "run", "name", "at"]
-    list_filter = ["kind", "at"]
+    list_display = ["__str__", "run", "name", "state", "at"]
+    list_filter = ["kind", "state", "at"]
     search_fields = ["name", "run__team__name"]
+    # They may hold members' messages, or what only the asker may see.
+    exclude = ["arguments", "result"]
+
+
+@admin.register(StepSubject)
+class StepSubjectAdmin(RecordAdmin):
+    list_display = ["account_id", "step"]
+    list_filter = ["step__at"]
+    search_fields = ["=account_id"]
+
+
+@admin.register(Steering)
+class SteeringAdmin(RecordAdmin):
+    list_display = ["__str__", "run"]
+    list_filter = ["run__active"]
+    search_fields = ["run__team__name", "run__asker__username"]
+
+
+@admin.register(Switches)
+class SwitchesAdmin(RecordAdmin):
+    list_display = ["user", "other_servers", "server_notes"]
+    list_filter = ["other_servers", "server_notes"]
+    search_fields = ["user__username"]

@@ -2,28 +2,32 @@
 
 import logging
 import time
+from dataclasses import replace
 
 from django.conf import settings
 from django.db import connection
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from assistant import runs
-from assistant.answers import read_answer
-from assistant.models import Message, Run, Step
-from assistant.prompt import build_prompt
+from assistant import runs, steering
+from assistant.answers import Findings, Said, arguments_in, read_answer
+from assistant.briefing import Briefing
+from assistant.citations import with_links
+from assistant.models import Message, Proposal, Run, Step
+from assistant.prompt import arguments_prompts, build_prompt
 from assistant.proposals import store_proposal
-from graphs.cleaning import clean_graph
-from graphs.document import read_graph
-from graphs.versions import scope_of
+from assistant.tool_steps import use_tool
+from commands.tools import Command
+from graphs.document import Json
 from tomori.errors import Refused
 from tomori.llm import door
-from tomori.llm.calls import Caller
+from tomori.llm.calls import Answer, Caller, Prompt, ToolCall
 from tomori.llm.endpoints import endpoint_for
 
 logger = logging.getLogger(__name__)
 
 MAX_ATTEMPTS = 3
+MAX_CALLS_AT_ONCE = 4
 
 
 def answer(run: Run) -> None:
@@ -42,41 +46,89 @@ def answer(run: Run) -> None:
 
 class Answering:
     def __init__(self, run: Run) -> None:
-        self.run, self.attempts = run, 0
+        self.run, self.attempts, self.steps_left = run, 0, settings.RUN_STEPS
         self.deadline = time.monotonic() + settings.RUN_SECONDS
         self.endpoint = endpoint_for(run.team)
-        self.scope = scope_of(run.graph)
-        self.screen = clean_graph(read_graph(run.screen), self.scope)
+        self.briefing = Briefing(run)
         self.caller = Caller(
             "assistant", team=run.team, user=run.asker, server=run.graph.server, conversation_id=run.conversation_id
         )
+        # What led to the next answer: the model's reasoning while it called tools, and the edit that a tool drafted.
+        self.thoughts: list[str] = []
+        self.draft: list[Json] = []
 
     def take_steps(self) -> None:
-        for _step in range(settings.RUN_STEPS):
-            if self.ask_model():
+        if self.run.command:
+            self.steps_left -= 1
+            self.use(self.forced_call(), forced=True)
+        while self.steps_left > 0:
+            self.steps_left -= 1
+            steering.take_in(self.run)
+            reply = self.ask(build_prompt(self.briefing))
+            said = read_answer(reply)
+            if reply.tool_calls:
+                self.thoughts.append(said.reasoning)
+                self.run.steps.create(kind=Step.Kind.MODEL, name=self.endpoint.model[:200])
+                for call in reply.tool_calls[:MAX_CALLS_AT_ONCE]:
+                    self.use(call)
+            elif self.give(said):
                 return
-        raise Refused(_("The assistant did not finish within %(limit)d steps.") % {"limit": settings.RUN_STEPS})
+        message = _("The assistant did not finish within %(limit)d steps. Ask for one thing at a time.")
+        raise Refused(message % {"limit": settings.RUN_STEPS})
 
-    def ask_model(self) -> bool:
-        """Returns whether the run is over."""
-        run, seconds = self.run, self.deadline - time.monotonic()
-        prompt = build_prompt(run, self.screen, self.scope)
-        said = read_answer(door.ask(self.endpoint, prompt, self.caller, seconds=seconds, watch=runs.Watch(run)))
-        findings = said.check(self.screen, self.scope, highest_number=run.graph.highest_card_number)
+    def ask(self, prompt: Prompt) -> Answer:
+        seconds = self.deadline - time.monotonic()
+        return door.ask(self.endpoint, prompt, self.caller, seconds=seconds, watch=runs.Watch(self.run))
+
+    def forced_call(self) -> ToolCall:
+        """No endpoint can be trusted to call a named tool, so we call it. At most, the model supplies arguments."""
+        command = self.briefing.commands.get(self.run.command)
+        arguments = self.arguments_for(command) if command and command.arguments and self.run.subject else None
+        return ToolCall(self.run.command, {**(arguments or {}), "subject": self.run.subject})
+
+    def arguments_for(self, command: Command) -> Json | None:
+        for prompt in arguments_prompts(self.briefing, command):
+            reply = self.ask(prompt)
+            self.run.steps.create(kind=Step.Kind.MODEL, name=self.endpoint.model[:200])
+            if arguments := arguments_in(reply, command.name, command.parameters(self.briefing.context)):
+                return arguments
+        return None
+
+    def use(self, call: ToolCall, *, forced: bool = False) -> None:
+        if result := use_tool(self.briefing, call, forced=forced):
+            self.draft = list(result.operations) or self.draft
+
+    def check(self, said: Said) -> Findings | None:
+        context = self.briefing.context
+        options = {"highest_number": self.run.graph.highest_card_number}
+        findings = said.building_on(self.draft).check(context.screen, context.scope, **options)
+        if findings is None and self.draft and not self.attempts:
+            # An answer in words alone leaves the draft standing, unless the draft itself needs more work.
+            drafted = replace(said, operations=self.draft).check(context.screen, context.scope, **options)
+            return drafted if drafted and not drafted.blocks else None
+        return findings
+
+    def give(self, said: Said) -> bool:
+        """Store an answer. Returns whether the run is over."""
+        run, context, findings = self.run, self.briefing.context, self.check(said)
         refused = findings is not None and findings.blocks
-        self.attempts += refused
-        over = not refused or self.attempts == MAX_ATTEMPTS
+        self.attempts += findings is not None
         with runs.holding(run):
             message = run.conversation.messages.create(
                 kind=Message.Kind.ATTEMPT if refused else Message.Kind.ANSWER,
                 question=run.question,
-                text=said.message,
-                reasoning=said.reasoning,
+                text=with_links(said.message, context.sources),
+                reasoning="\n\n".join(filter(None, [*self.thoughts, said.reasoning])),
                 as_written=said.as_written,
             )
-            run.steps.create(kind=Step.Kind.MODEL, name=self.endpoint.model[:200], message=message)
+            run.steps.create(kind=Step.Kind.MODEL, name=self.endpoint.model[:200])
             if findings:
-                store_proposal(message, run.graph, self.screen, findings)
-            if over:
+                if not refused:
+                    steered_away = Proposal.objects.filter(message__question=run.question, state=Proposal.State.OPEN)
+                    steered_away.update(state=Proposal.State.SUPERSEDED, closed_by=run.asker)
+                store_proposal(message, run.graph, context.screen, findings)
+            is_steered = self.steps_left > 0 and run.steering.exists()
+            if over := self.attempts == MAX_ATTEMPTS or not (refused or is_steered):
                 runs.finish(run)
+        self.thoughts = []
         return over

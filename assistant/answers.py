@@ -8,7 +8,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from graphs.cleaning import clean_fields, clean_graph
-from graphs.document import Graph, Json, read_graph
+from graphs.document import Card, Graph, Json, read_graph
 from graphs.operations import AddCard, Editing, Operation, SetFields, read_operations
 from graphs.problems import InvalidGraph, Problem, blocking
 from graphs.scope import Scope
@@ -29,6 +29,8 @@ class Findings:
     problems: list[Problem]
     operations: list[Json] = field(default_factory=list)
     whole_graph: Json | None = None
+    # Each card, by the name that the problems use for it.
+    cards: dict[str, Card] = field(default_factory=dict)
 
     @property
     def blocks(self) -> bool:
@@ -44,6 +46,15 @@ class Said:
     graph: Any = None
     unreadable: str = ""
 
+    def building_on(self, draft: list[Json]) -> "Said":
+        """Operations that name the new cards of a tool's draft, without adding them again, come after that draft."""
+        sent = [each for each in self.operations if isinstance(each, dict)] if isinstance(self.operations, list) else []
+        drafted = {each["ref"] for each in draft if "ref" in each}
+        named = {str(each.get(key)) for each in sent for key in ("card", "from", "to")}
+        if drafted & named and not drafted & {str(each.get("ref")) for each in sent}:
+            return replace(self, operations=[*draft, *self.operations])
+        return self
+
     def check(self, screen: Graph, scope: Scope, *, highest_number: int) -> Findings | None:
         """None for a plain answer."""
         if self.unreadable:
@@ -52,23 +63,24 @@ class Said:
         try:
             if self.operations:
                 operations = read_operations(self.operations)
-                problems = _problems(editing.apply(operations))
-                return Findings(
-                    problems, operations=[_with_ids(each, screen, operations, scope) for each in operations]
-                )
+                stored = [_with_ids(each, screen, operations, scope) for each in operations]
+                return replace(_findings(editing.apply(operations)), operations=stored)
             if self.graph:
                 wanted = read_graph({"kind": scope.kind, **self.graph} if isinstance(self.graph, dict) else self.graph)
-                return Findings(_problems(editing.rebuild(wanted)), whole_graph=clean_graph(wanted, scope).as_json())
+                return replace(_findings(editing.rebuild(wanted)), whole_graph=clean_graph(wanted, scope).as_json())
         except InvalidGraph as error:
             return Findings(error.problems)
         return None
 
 
-def _problems(editing: Editing) -> list[Problem]:
+def _findings(editing: Editing) -> Findings:
     """New cards go by the names that the model gave them, since it does not know their ids."""
     refs = {card_id: ref for ref, card_id in editing.refs.items()}
     found = editing.problems + find_problems(editing.graph, editing.scope)
-    return [replace(problem, card=refs.get(problem.card or "", problem.card)) for problem in found]
+    return Findings(
+        [replace(problem, card=refs.get(problem.card or "", problem.card)) for problem in found],
+        cards={refs.get(card_id, card_id): card for card_id, card in editing.cards.items()},
+    )
 
 
 def _with_ids(operation: Operation, screen: Graph, operations: list[Operation], scope: Scope) -> Json:
@@ -101,6 +113,13 @@ def read_answer(answer: Answer) -> Said:
     )
     is_empty = not (said.message or said.operations or said.graph)
     return replace(said, unreadable=_("The answer was empty.")) if is_empty else said
+
+
+def arguments_in(answer: Answer, tool: str, parameters: Json) -> Json | None:
+    """The arguments for this tool, from a call of it or from plain JSON. A call of another tool gives none."""
+    given = [call.arguments for call in answer.tool_calls if call.name == tool and call.arguments]
+    given += [value for value, _start, _end in json_objects(answer.text)]
+    return next((each for each in given if each.keys() & parameters["properties"].keys()), None)
 
 
 def _without_json(answer: Answer) -> Said:

@@ -1,20 +1,20 @@
+from django.db.models import Prefetch
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext_lazy as _
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from assistant import conversations, proposals, runs, shapes
+from assistant import conversations, proposals, runs, sending, shapes, steering
+from assistant.briefing import switches_of
 from assistant.conversations import conversation_for
-from assistant.models import Message, Proposal
+from assistant.models import Message, Proposal, Step, Switches
 from assistant.proposals import proposal_for
-from assistant.tasks import answer_question
+from commands.agents import agent_in
 from graphs.api import GraphOnScreen, VersionedGraph
-from graphs.versions import reward_graph_of
 from tomori.api import View
 from tomori.errors import NotAllowed
 from tomori.llm.endpoints import why_no_model
-from tomori.queueing import wake
 from tomori.teams.access import team_for
 
 
@@ -27,10 +27,31 @@ class ConversationsView(View):
             conversations.ensure_conversation(team)
         return Response(shapes.ConversationSummary(team.conversations.order_by("-pk"), many=True).data)
 
-    @extend_schema(request=None, responses={201: shapes.ConversationSummary})
+    @extend_schema(request=shapes.AgentChoice, responses={201: shapes.ConversationSummary})
     def post(self, request: Request, slug: str) -> Response:
-        conversation = conversations.start_conversation(team_for(self.user, slug))
+        """With no `agent`, it is with the graph assistant."""
+        team, agent_id = team_for(self.user, slug), self.read(shapes.AgentChoice).get("agent")
+        conversation = conversations.start_conversation(team, agent_in(team, agent_id) if agent_id else None)
         return Response(shapes.ConversationSummary(conversation).data, status=201)
+
+
+class BusyView(View):
+    @extend_schema(responses=shapes.TeamState)
+    def get(self, request: Request, slug: str) -> Response:
+        """Whom the assistant is working for, and its reasoning so far."""
+        return Response(shapes.TeamState({"busy": runs.active_run(team_for(self.user, slug))}).data)
+
+
+class SwitchesView(View):
+    @extend_schema(responses=shapes.SwitchesShape)
+    def get(self, request: Request) -> Response:
+        """What the assistant can read when you ask."""
+        return Response(shapes.SwitchesShape(switches_of(self.user)).data)
+
+    @extend_schema(request=shapes.SwitchesShape, responses=shapes.SwitchesShape)
+    def patch(self, request: Request) -> Response:
+        switches, _new = Switches.objects.update_or_create(user=self.user, defaults=self.read(shapes.SwitchesShape))
+        return Response(shapes.SwitchesShape(switches).data)
 
 
 class ConversationView(View):
@@ -40,8 +61,25 @@ class ConversationView(View):
         # The lock is read first, so that "free" is never shown without the run's last message.
         busy = runs.active_run(conversation.team)
         messages = conversation.messages.select_related("author", "proposal__graph__server", "proposal__closed_by")
-        shown = {"id": conversation.pk, "title": conversation.title, "busy": busy, "messages": messages}
-        return Response(shapes.ConversationShape(shown | {"no_model": why_no_model(conversation.team)}).data)
+        steps = Prefetch("steps", Step.objects.only("after", "name", "state", "private"))
+        shown = {
+            "id": conversation.pk,
+            "title": conversation.title,
+            "agent": conversations.agent_of(conversation),
+            "busy": busy,
+            "unread": steering.unread(conversation, self.user).exists(),
+            "no_model": why_no_model(conversation.team),
+            "messages": messages.defer("as_written", "proposal__operations").prefetch_related(steps),
+        }
+        return Response(shapes.ConversationShape(shown).data)
+
+    @extend_schema(request=shapes.AgentChoice, responses={204: None})
+    def patch(self, request: Request, conversation_id: int) -> Response:
+        """Choose its agent, until its first question."""
+        conversation = conversation_for(self.user, conversation_id)
+        if agent_id := self.read(shapes.AgentChoice).get("agent"):
+            conversations.choose_agent(conversation, agent_in(conversation.team, agent_id))
+        return Response(status=204)
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, conversation_id: int) -> Response:
@@ -50,15 +88,38 @@ class ConversationView(View):
 
 
 class MessagesView(View):
-    @extend_schema(request=shapes.Question, responses={202: shapes.Accepted})
+    @extend_schema(request=shapes.Question, responses={200: shapes.BuiltInOutput, 202: shapes.Accepted})
     def post(self, request: Request, conversation_id: int) -> Response:
-        """Ask. The answers appear in the conversation; while the team is busy, the answer is 409."""
+        """Ask, or steer your own run in this conversation. The answers appear in the conversation. While the team is
+        otherwise busy, the answer is 409. A built-in such as /usage answers here, and stores nothing."""
         conversation = conversation_for(self.user, conversation_id)
         body = self.read(shapes.Question)
-        saved = reward_graph_of(get_object_or_404(conversation.team.servers, pk=body["server"]))
-        run = runs.start_run(conversation, asker=self.user, text=body["text"], saved=saved, screen=body["graph"])
-        wake(answer_question, run.pk)
-        return Response({"id": run.question_id}, status=202)
+        server = get_object_or_404(conversation.team.servers, pk=body["server"])
+        saved = sending.graph_open_in(server, command=body.get("command"), graph_id=body.get("graph_id"))
+        typed = sending.read_typed(conversation, body["text"])
+        if typed.built_in:
+            return Response(shapes.BuiltInOutput(sending.usage_of(conversation)).data)
+        sent = sending.send(
+            conversation, body["text"], typed, by=self.user, saved=saved, screen=body["graph"], steers=body["steers"]
+        )
+        return Response({"id": sent.run.question_id, "steered": sent.steered}, status=202)
+
+
+class TakeBackView(View):
+    @extend_schema(request=None, responses=shapes.QuestionText)
+    def post(self, request: Request, conversation_id: int) -> Response:
+        """Take back the text that you sent too late for its run."""
+        return Response({"text": steering.take_back(conversation_for(self.user, conversation_id), self.user)})
+
+
+class StepView(View):
+    @extend_schema(responses=shapes.OpenedStep)
+    def get(self, request: Request, step_id: int) -> Response:
+        """A tool's input and result."""
+        step = get_object_or_404(Step, pk=step_id, run__team__members=self.user)
+        if step.private and step.run.asker_id != self.user.pk:
+            raise NotAllowed(_("This came from a source that the asker switched on, so only they can open it."))
+        return Response(shapes.OpenedStep(step).data)
 
 
 class StopView(View):

@@ -3,13 +3,21 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from assistant.models import Conversation
+from commands.agents import first_agent
+from commands.models import Agent
 from tomori.errors import Conflict
 from tomori.live import announce
 from tomori.teams.models import Team, User
 
 
 def conversation_for(user: User, conversation_id: int) -> Conversation:
-    return get_object_or_404(Conversation.objects.select_related("team"), pk=conversation_id, team__members=user)
+    return get_object_or_404(
+        Conversation.objects.select_related("team", "agent"), pk=conversation_id, team__members=user
+    )
+
+
+def agent_of(conversation: Conversation) -> Agent:
+    return conversation.agent or first_agent(conversation.team)
 
 
 def lock_team(team_id: int) -> None:
@@ -21,10 +29,19 @@ def announce_change(conversation: Conversation) -> None:
     announce(conversation.team_id, "conversation", conversation=conversation.pk)
 
 
-def start_conversation(team: Team) -> Conversation:
-    conversation = team.conversations.create()
+def start_conversation(team: Team, agent: Agent | None = None) -> Conversation:
+    conversation = team.conversations.create(agent=agent)
     announce_change(conversation)
     return conversation
+
+
+@transaction.atomic
+def choose_agent(conversation: Conversation, agent: Agent) -> None:
+    lock_team(conversation.team_id)
+    if conversation.messages.exists():
+        raise Conflict(_("A conversation keeps its agent once it has begun. Start a new one for another agent."))
+    Conversation.objects.filter(pk=conversation.pk).update(agent=agent)
+    announce_change(conversation)
 
 
 @transaction.atomic

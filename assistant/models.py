@@ -2,12 +2,30 @@ from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
+from commands.models import MAX_NAME, Agent
 from graphs.models import SavedGraph
 from tomori.teams.models import Team, User
 
 
+class Switches(models.Model):
+    """What the assistant may read when this person asks. They follow the person, and affect nobody else."""
+
+    user = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="+")
+    other_servers = models.BooleanField(default=True)
+    server_notes = models.BooleanField(default=False)
+
+    class Meta:
+        verbose_name_plural = "switches"
+
+    def __str__(self) -> str:
+        return str(self.user)
+
+
 class Conversation(models.Model):
     team = models.ForeignKey(Team, models.CASCADE, related_name="conversations")
+    agent = models.ForeignKey(
+        Agent, models.SET_NULL, null=True, blank=True, related_name="+", help_text=_("Empty for the team's first.")
+    )
     title = models.CharField(max_length=80, blank=True, help_text=_("The start of its first question."))
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -18,6 +36,8 @@ class Conversation(models.Model):
 class Message(models.Model):
     class Kind(models.TextChoices):
         QUESTION = "question"
+        # What the asker added during a run.
+        STEERING = "steering"
         ANSWER = "answer"
         # An answer whose proposal was refused.
         ATTEMPT = "attempt"
@@ -76,6 +96,8 @@ class Run(models.Model):
     asker = models.ForeignKey(User, models.CASCADE, related_name="+")
     graph = models.ForeignKey(SavedGraph, models.CASCADE, related_name="+")
     screen = models.JSONField(help_text=_("The graph that the asker had on screen."))
+    command = models.CharField(max_length=MAX_NAME, blank=True, help_text=_("The tool that its first step calls."))
+    subject = models.TextField(blank=True)
     language = models.CharField(max_length=10)
     active = models.BooleanField(default=True)
     lease_until = models.DateTimeField(null=True, blank=True, help_text=_("Empty until a worker takes it."))
@@ -89,14 +111,42 @@ class Run(models.Model):
         return f"Run {self.pk}"
 
 
+class Steering(models.Model):
+    """Text that a run has not read yet. If the run ends first, it goes back to the asker's composer."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="steering")
+    text = models.TextField()
+
+    class Meta:
+        ordering = ["pk"]
+        verbose_name_plural = "steering"
+
+    def __str__(self) -> str:
+        return f"Steering {self.pk}"
+
+
 class Step(models.Model):
     class Kind(models.TextChoices):
         MODEL = "model"
+        TOOL = "tool"
+
+    class State(models.TextChoices):
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="steps")
     kind = models.CharField(max_length=10, choices=Kind)
     name = models.CharField(max_length=200, help_text=_("The model or the tool."))
-    message = models.ForeignKey(Message, models.CASCADE, null=True, blank=True, related_name="+")
+    state = models.CharField(max_length=10, choices=State, default=State.DONE)
+    after = models.ForeignKey(
+        Message, models.CASCADE, null=True, blank=True, related_name="steps", help_text=_("Where a tool's step shows.")
+    )
+    arguments = models.TextField(blank=True)
+    result = models.TextField(blank=True)
+    instructions = models.TextField(blank=True)
+    forced = models.BooleanField(default=False, help_text=_("The asker typed its command."))
+    private = models.BooleanField(default=False, help_text=_("Only the asker may see its input and result."))
     at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -104,3 +154,13 @@ class Step(models.Model):
 
     def __str__(self) -> str:
         return f"{self.kind} step {self.pk}"
+
+
+class StepSubject(models.Model):
+    """A Discord account that a step's result tells of."""
+
+    step = models.ForeignKey(Step, models.CASCADE, related_name="subjects")
+    account_id = models.BigIntegerField(db_index=True)
+
+    def __str__(self) -> str:
+        return f"{self.account_id} in step {self.step_id}"

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from assistant.answers import Findings
 from assistant.conversations import announce_change
 from assistant.models import Message, Proposal
+from graphs.catalogue import card_types
 from graphs.cleaning import clean_graph
 from graphs.diff import Diff, compare, describe_diff
 from graphs.document import Graph, Json, read_graph
@@ -40,8 +41,23 @@ def store_proposal(message: Message, saved: SavedGraph, screen: Graph, findings:
         whole_graph=findings.whole_graph,
         card_types={card.id: card.type for card in screen.cards if card.id in named},
         state=State.REFUSED if findings.blocks else State.OPEN,
-        **as_json(findings.problems),
+        **{
+            kind: [each | {"place": _place(each, findings, screen)} for each in listed]
+            for kind, listed in as_json(findings.problems).items()
+        },
     )
+
+
+def _place(problem: Json, findings: Findings, screen: Graph) -> str:
+    """Where a problem is, in the editor's words. The model's own name for a new card means nothing to a person."""
+    card = findings.cards.get(problem["card"])
+    card_type = card_types().get(card.type) if card else None
+    if card is None or card_type is None:
+        return ""
+    is_new = card.id not in screen.by_id
+    name = _("New card “%(card)s”") % {"card": card_type.label} if is_new else f"{card_type.label} ({card.id})"
+    field = card_type.fields.get(problem["field"])
+    return f"{name} · {field.label}" if field else name
 
 
 @dataclass(frozen=True)
@@ -65,7 +81,7 @@ def review(proposal: Proposal, screen: Graph, user: User) -> Review:
     result = editing.graph
     misfits = editing.problems + _replaced_cards(proposal, screen)
     if proposal.state == State.REFUSED and not (proposal.operations or proposal.rebuild):
-        misfits += [Problem(**each) for each in proposal.problems]
+        misfits += [Problem(each["code"], each["message"]) for each in proposal.problems]
     return Review(scope, screen, result, compare(screen, result), misfits + problems_saving(saved, result, scope, user))
 
 

@@ -11,7 +11,8 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from assistant.conversations import announce_change, lock_team
-from assistant.models import Conversation, Message, Run
+from assistant.models import Conversation, Message, Run, Step
+from commands.composer import Typed
 from graphs.document import Graph
 from graphs.models import SavedGraph
 from tomori.errors import Conflict
@@ -20,6 +21,8 @@ from tomori.teams.models import Team, User
 from tomori.text import Label, shorten
 
 LEASE = timedelta(seconds=15)
+# A tool may wait on Discord, and cannot renew the lease while it does.
+TOOL_LEASE = timedelta(seconds=60)
 RENEW_SECONDS = 1
 MAX_LIVE_REASONING = 20_000
 
@@ -33,7 +36,9 @@ def active_run(team: Team) -> Run | None:
 
 
 @transaction.atomic
-def start_run(conversation: Conversation, *, asker: User, text: str, saved: SavedGraph, screen: Graph) -> Run:
+def start_run(
+    conversation: Conversation, *, asker: User, text: str, saved: SavedGraph, screen: Graph, typed: Typed | None = None
+) -> Run:
     lock_team(conversation.team_id)
     if busy := active_run(conversation.team):
         raise Conflict(
@@ -50,6 +55,8 @@ def start_run(conversation: Conversation, *, asker: User, text: str, saved: Save
         asker=asker,
         graph=saved,
         screen=screen.as_json(),
+        command=typed.command if typed else "",
+        subject=typed.subject if typed else "",
         language=translation.get_language() or "",
     )
 
@@ -58,19 +65,21 @@ def take_run(run_id: int) -> Run | None:
     """None if it is over, or another worker has it."""
     if not Run.objects.filter(pk=run_id, active=True, lease_until=None).update(lease_until=timezone.now() + LEASE):
         return None
-    return Run.objects.select_related("team", "conversation", "question", "asker", "graph__server").get(pk=run_id)
+    return Run.objects.select_related(
+        "team", "conversation__team", "conversation__agent", "question", "asker", "graph__server"
+    ).get(pk=run_id)
 
 
-def _renew(run: Run, **changes: object) -> None:
-    if not Run.objects.filter(pk=run.pk, active=True).update(lease_until=timezone.now() + LEASE, **changes):
+def _renew(run: Run, lease: timedelta = LEASE, **changes: object) -> None:
+    if not Run.objects.filter(pk=run.pk, active=True).update(lease_until=timezone.now() + lease, **changes):
         raise RunOver
 
 
 @contextmanager
-def holding(run: Run) -> Iterator[None]:
+def holding(run: Run, *, lease: timedelta = LEASE) -> Iterator[None]:
     """Whatever is written inside is kept only if the run is still active."""
     with transaction.atomic():
-        _renew(run, reasoning="")
+        _renew(run, lease, reasoning="")
         yield
         announce_change(run.conversation)
 
@@ -84,6 +93,7 @@ def fail(run: Run, reason: Label) -> None:
     """Report in the conversation and free the team, unless the run is over already."""
     with transaction.atomic(), translation.override(run.language):
         if Run.objects.filter(pk=run.pk, active=True).update(active=False, reasoning=""):
+            run.steps.filter(state=Step.State.RUNNING).update(state=Step.State.FAILED, result=str(reason))
             run.conversation.messages.create(kind=Message.Kind.FAILURE, question_id=run.question_id, text=str(reason))
             announce_change(run.conversation)
 

@@ -2,7 +2,9 @@
 
 from rest_framework import serializers
 
-from graphs.api import Findings, GraphField
+from assistant.models import Steering
+from commands.api import AgentShape
+from graphs.api import Findings, GraphField, ProblemShape
 from tomori.api import DiscordIdField, Shape
 
 MAX_QUESTION = 8000
@@ -12,9 +14,44 @@ class Question(Shape):
     text = serializers.CharField(max_length=MAX_QUESTION)
     server = DiscordIdField()
     graph = GraphField()
+    command = serializers.CharField(
+        max_length=100, required=False, allow_null=True, allow_blank=True, help_text="A custom command's name."
+    )
+    graph_id = serializers.IntegerField(
+        min_value=1, max_value=2**31 - 1, required=False, help_text="In place of `command`: it survives a renaming."
+    )
+    steers = serializers.BooleanField(default=False, help_text="Only steer a run under way; never start one.")
 
 
-class ProposalShape(Findings):
+class AgentChoice(Shape):
+    agent = serializers.IntegerField(min_value=1, max_value=2**31 - 1, required=False)
+
+
+class SwitchesShape(Shape):
+    other_servers = serializers.BooleanField(required=False)
+    server_notes = serializers.BooleanField(required=False)
+
+
+class PlacedProblem(ProblemShape):
+    place = serializers.CharField(help_text="The card and field, in the editor's words.")
+
+
+class StepShape(Shape):
+    id = serializers.IntegerField()
+    name = serializers.CharField()
+    state = serializers.CharField()
+    private = serializers.BooleanField(help_text="Only the asker can open it.")
+
+
+class OpenedStep(StepShape):
+    arguments = serializers.CharField()
+    result = serializers.CharField()
+    instructions = serializers.CharField()
+
+
+class ProposalShape(Shape):
+    problems = PlacedProblem(many=True)
+    warnings = PlacedProblem(many=True)
     id = serializers.IntegerField()
     rebuild = serializers.BooleanField()
     state = serializers.CharField()
@@ -31,6 +68,7 @@ class MessageShape(Shape):
     text = serializers.CharField()
     reasoning = serializers.CharField()
     proposal = ProposalShape(allow_null=True)
+    steps = StepShape(many=True, help_text="The tools that ran after this message.")
     created_at = serializers.DateTimeField()
 
 
@@ -39,6 +77,13 @@ class Busy(Shape):
     user_id = serializers.IntegerField(source="asker_id")
     conversation = serializers.IntegerField(source="conversation_id")
     reasoning = serializers.CharField()
+    steering = serializers.SlugRelatedField[Steering](
+        slug_field="text", many=True, read_only=True, help_text="What the asker added, which the run has yet to read."
+    )
+
+
+class TeamState(Shape):
+    busy = Busy(allow_null=True)
 
 
 class ConversationSummary(Shape):
@@ -48,12 +93,30 @@ class ConversationSummary(Shape):
 
 class ConversationShape(ConversationSummary):
     busy = Busy(allow_null=True)
+    agent = AgentShape()
+    unread = serializers.BooleanField(help_text="Text of yours came too late for its run. Take it back.")
     no_model = serializers.CharField(allow_null=True, help_text="What to set, while the team has no model.")
     messages = MessageShape(many=True)
 
 
 class Accepted(Shape):
     id = serializers.IntegerField(help_text="The question's id among the conversation's messages.")
+    steered = serializers.BooleanField(help_text="The text went to your run under way.")
+
+
+class ModelUsage(Shape):
+    model = serializers.CharField()
+    calls = serializers.IntegerField()
+    input_tokens = serializers.IntegerField(source="tokens_in")
+    output_tokens = serializers.IntegerField(source="tokens_out")
+    credits = serializers.FloatField(source="cost")
+    estimated = serializers.BooleanField(source="estimates")
+
+
+class BuiltInOutput(Shape):
+    built_in = serializers.CharField()
+    models = ModelUsage(many=True)
+    dashboard = serializers.CharField()
 
 
 class QuestionText(Shape):

@@ -1,0 +1,79 @@
+"""What one run may read and call. It is built for each question from the asker's switches, and never stored."""
+
+import re
+from functools import cached_property
+
+from django.utils.translation import gettext as _
+
+from assistant.conversations import agent_of
+from assistant.models import Run, Switches
+from assistant.other_servers import OtherServers
+from commands.agents import commands_of
+from commands.tools import Command, Context, Result, subject_of
+from graphs.cleaning import clean_graph
+from graphs.document import Json, read_graph
+from graphs.versions import scope_of
+from tomori.llm.endpoints import stored_keys
+from tomori.masking import mask
+from tomori.teams.models import User
+from tomori.text import shorten
+
+MAX_NOTES = 20
+MAX_NOTE_CHARACTERS = 300
+# Endpoints refuse long lists of tools, and each costs tokens. The rest are found by searching.
+MAX_OFFERED = 20
+MAX_FOUND = 8
+
+
+def switches_of(user: User) -> Switches:
+    return Switches.objects.filter(user=user).first() or Switches(user=user)
+
+
+class Briefing:
+    def __init__(self, run: Run) -> None:
+        self.run, self.agent, self.switches = run, agent_of(run.conversation), switches_of(run.asker)
+        scope = scope_of(run.graph)
+        self.context = Context(run.asker, run.graph, clean_graph(read_graph(run.screen), scope), scope)
+        self.keys = stored_keys(run.team)
+        self.other_servers = OtherServers(run.team, run.graph.server) if self.switches.other_servers else None
+        self.skill_commands = commands_of(self.agent)
+        self.found: list[str] = []
+        # Tools that are not slash commands have an underscore, which no command's name can have.
+        self.helpers = self.other_servers.tools() if self.other_servers else []
+        if len(self.skill_commands) > MAX_OFFERED:
+            self.helpers.append(Command("find_command", "Searches your many other tools.", self.find, subject="words"))
+        self.commands = self.skill_commands | {each.name: each for each in self.helpers}
+
+    def mask(self, text: str) -> str:
+        return mask(text, self.keys)
+
+    @cached_property
+    def notes(self) -> list[str]:
+        return []
+
+    @cached_property
+    def inventory(self) -> Json | None:
+        return self.other_servers.inventory(self.run.question.text) if self.other_servers else None
+
+    def offered(self) -> list[Command]:
+        names = list(self.skill_commands)
+        if len(names) > MAX_OFFERED:
+            names = list(dict.fromkeys([*self.found, *self.matching(self.run.question.text), *names]))[:MAX_OFFERED]
+        return [*(self.skill_commands[name] for name in names), *self.helpers]
+
+    def matching(self, text: str) -> list[str]:
+        wanted = _words(text)
+        scores = {
+            name: 3 * len(wanted & _words(name)) + len(wanted & _words(str(command.description)))
+            for name, command in self.skill_commands.items()
+        }
+        return sorted(filter(scores.__getitem__, scores), key=lambda name: -scores[name])[:MAX_FOUND]
+
+    def find(self, context: Context, arguments: Json) -> Result:
+        self.found = self.matching(subject_of(arguments))
+        lines = [f"{name}: {shorten(str(self.skill_commands[name].description), 200)}" for name in self.found]
+        return Result("\n".join(lines) or _("No command matches those words."))
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W_]{3,}", text.casefold()))

@@ -1,0 +1,134 @@
+"""The team's other servers: an inventory of bounded size, and tools to read the rest and to copy a graph."""
+
+import json
+import re
+
+from django.db.models import F
+from django.utils.translation import gettext as _
+
+from assistant.compact import graph_for_model
+from assistant.features import features_of
+from commands.naming import named_in
+from commands.tools import Command, Context, Result, subject_of
+from graphs.document import Json
+from graphs.models import GraphVersion, SavedGraph
+from graphs.scope import Scope
+from graphs.versions import live_graph
+from tomori.errors import Refused
+from tomori.servers.models import Server
+from tomori.servers.snapshot import snapshot_of
+from tomori.teams.models import Team
+from tomori.text import shorten
+
+# About 1,500 tokens of detail, however many servers there are, and then names.
+DETAIL_CHARACTERS = 5000
+MAX_DETAILED = 4
+NAMES_CHARACTERS = 1500
+READ_CHARACTERS = 20_000
+
+
+class OtherServers:
+    def __init__(self, team: Team, here: Server) -> None:
+        self.servers = {server.pk: server for server in team.servers.exclude(pk=here.pk)}
+
+    def tools(self) -> list[Command]:
+        read = Command(
+            "read_server",
+            "Another server's features, settings and graphs.",
+            self.read,
+            subject="its name",
+            private=True,
+        )
+        copy = Command(
+            "copy_graph",
+            "Drafts a copy of another server's graph into this one, with this server's roles and channels.",
+            self.copy,
+            subject="the server's name, then /name for a command's graph",
+            private=True,
+        )
+        return [read, copy] if self.servers else []
+
+    def named_in(self, text: str) -> list[int]:
+        return named_in(text, {key: [str(server)] for key, server in self.servers.items()})
+
+    def inventory(self, question: str) -> Json | None:
+        """The servers that the question names come first, then those whose graphs were saved last."""
+        if not self.servers:
+            return None
+        live = GraphVersion.objects.filter(graph__server__in=self.servers, number=F("graph__version"))
+        drawn = live.order_by("-pk").values_list("graph__server", flat=True)[:100]
+        ranked = [self.servers[key] for key in dict.fromkeys([*self.named_in(question), *drawn, *self.servers])]
+        detailed: list[Json] = []
+        for server in ranked[:MAX_DETAILED]:
+            if (room := DETAIL_CHARACTERS - _size(detailed)) < _size(described := describe(server, room, question)):
+                break
+            detailed.append(described)
+        rest = ", ".join(map(str, ranked[len(detailed) :]))
+        return {"servers": detailed} | ({"more, see read_server": shorten(rest, NAMES_CHARACTERS)} if rest else {})
+
+    def one_named_in(self, text: str) -> Server:
+        found = self.named_in(text) or list(self.servers)
+        if len(found) > 1:
+            names = shorten(", ".join(f"{self.servers[key]} ({key})" for key in found), NAMES_CHARACTERS)
+            raise Refused(_("Name one of these servers: %(names)s") % {"names": names})
+        return self.servers[found[0]]
+
+    def read(self, context: Context, arguments: Json) -> Result:
+        subject = subject_of(arguments)
+        described = describe(self.one_named_in(subject), READ_CHARACTERS, subject)
+        return Result(json.dumps(described, ensure_ascii=False))
+
+    def copy(self, context: Context, arguments: Json) -> Result:
+        subject = subject_of(arguments)
+        server = self.one_named_in(subject)
+        saved = _graph_to_copy(server, subject, context.saved)
+        source = graph_for_model(live_graph(saved), Scope(snapshot_of(server), context.scope.kind), prefix="copy_")
+        operations = [
+            *(
+                {"op": "add_card", "ref": each["id"], "type": each["type"], "fields": each["fields"]}
+                for each in source["cards"]
+            ),
+            *(
+                {"op": "connect", **dict(zip(("from", "port", "to"), link.split(), strict=True))}
+                for link in source["links"]
+            ),
+        ]
+        return Result(
+            json.dumps(source, ensure_ascii=False),
+            "These cards and links are in your proposal already, so do not add them again. Send only further "
+            "operations, such as set_fields on these ids wherever a role or channel should differ or is missing here.",
+            operations=operations,
+        )
+
+
+def _graph_to_copy(server: Server, subject: str, target: SavedGraph) -> SavedGraph:
+    graphs = {each.name: each for each in server.graphs.filter(kind=target.kind, version__gt=0)}
+    wanted = next((name for name in re.findall(r"/([\w-]+)", subject) if name in graphs), target.name)
+    if found := graphs.get(wanted) or (len(graphs) == 1 and next(iter(graphs.values()))):
+        return found
+    if not graphs:
+        raise Refused(_("%(server)s has no graph of this kind.") % {"server": server})
+    raise Refused(_("Name one of its commands: %(names)s") % {"names": " ".join(f"/{name}" for name in graphs)})
+
+
+def describe(server: Server, room: int, about: str) -> Json:
+    """Graphs that do not fit in `room` characters are only named."""
+    snapshot = snapshot_of(server)
+    graphs: Json = {}
+    described = {"name": str(server), "features": features_of(snapshot), "graphs": graphs}
+    saved = sorted(server.graphs.filter(version__gt=0), key=lambda each: (each.name not in about, each.name))
+    graphs |= dict.fromkeys(map(_title, saved), "not shown")
+    for each in saved[:MAX_DETAILED]:
+        graph = live_graph(each)
+        shown = graph_for_model(graph, Scope(snapshot, graph.kind))
+        if _size(described) + _size(shown) < room:
+            graphs[_title(each)] = shown
+    return described
+
+
+def _title(saved: SavedGraph) -> str:
+    return f"/{saved.name}" if saved.kind == SavedGraph.Kind.COMMAND else saved.kind
+
+
+def _size(value: object) -> int:
+    return len(json.dumps(value, ensure_ascii=False, separators=(",", ":")))

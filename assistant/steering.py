@@ -1,0 +1,48 @@
+"""What the asker adds while their run is under way. It waits apart, and joins the conversation once it is read."""
+
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.utils.translation import gettext as _
+
+from assistant.conversations import announce_change
+from assistant.models import Conversation, Message, Run, Steering
+from assistant.runs import holding
+from tomori.errors import Conflict
+from tomori.teams.models import User
+
+MAX_WAITING = 5
+
+
+@transaction.atomic
+def steer(conversation: Conversation, *, by: User, text: str) -> Run | None:
+    """None unless this person has a run here."""
+    theirs = conversation.runs.filter(active=True, asker=by)
+    # The write waits for a step that is being stored, so the run either sees this text or has ended.
+    if not theirs.update(active=F("active")):
+        return None
+    run = theirs.defer("screen").get()
+    if run.steering.count() >= MAX_WAITING:
+        raise Conflict(_("The assistant has not read your last messages yet. Send this in a moment."))
+    run.steering.create(text=text)
+    announce_change(conversation)
+    return run
+
+
+def take_in(run: Run) -> None:
+    if run.steering.exists():
+        with holding(run):
+            for waiting in run.steering.all():
+                run.conversation.messages.create(
+                    kind=Message.Kind.STEERING, author=run.asker, question=run.question, text=waiting.text
+                )
+                waiting.delete()
+
+
+def unread(conversation: Conversation, user: User) -> QuerySet[Steering]:
+    """What this person sent too late for its run."""
+    return Steering.objects.filter(run__conversation=conversation, run__asker=user, run__active=False)
+
+
+def take_back(conversation: Conversation, user: User) -> str:
+    """Of two open pages, only one gets each text."""
+    return "\n".join(each.text for each in unread(conversation, user) if each.delete()[0])

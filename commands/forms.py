@@ -1,0 +1,152 @@
+from pathlib import PurePath
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from commands.agents import first_agent
+from commands.builtin import BUILTIN_SKILLS
+from commands.models import MAX_DESCRIPTION, MAX_NAME, Agent, Skill
+from commands.skill_files import MAX_COMMANDS, BadSkillFile, CommandText, SkillText, command_name, read_skill
+from commands.tools import MAX_RESULT
+from tomori.teams.models import Team
+
+MAX_INSTRUCTIONS = 8000
+
+
+class NameField(forms.CharField):
+    """“/Weekly report” is taken as weekly-report."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(max_length=MAX_NAME, **options)
+
+    def clean(self, value: Any) -> str:
+        if name := command_name(super().clean(value)):
+            return name
+        raise forms.ValidationError(gettext("Use Latin letters, digits and hyphens."))
+
+
+class LineField(forms.CharField):
+    def to_python(self, value: Any) -> str:
+        return " ".join((super().to_python(value) or "").split())
+
+
+class TextField(forms.CharField):
+    def __init__(self, *, rows: int, **options: Any) -> None:
+        super().__init__(required=False, widget=forms.Textarea({"rows": rows}), **options)
+
+    def to_python(self, value: Any) -> str:
+        return (super().to_python(value) or "").replace("\r\n", "\n")
+
+
+def agents_field(team: Team) -> forms.Field:
+    first_agent(team)
+    return forms.ModelMultipleChoiceField(
+        team.agents.all(), label=_("Attach to"), required=False, widget=forms.CheckboxSelectMultiple
+    )
+
+
+class AgentForm(forms.ModelForm[Agent]):
+    name = LineField(label=_("Name"), max_length=80)
+    instructions = TextField(
+        label=_("Instructions"),
+        rows=7,
+        max_length=MAX_INSTRUCTIONS,
+        help_text=_("Its job, its tone and your house rules. They are sent with every question."),
+    )
+    builtin_skills = forms.MultipleChoiceField(
+        label=_("Built-in skills"), required=False, widget=forms.CheckboxSelectMultiple
+    )
+    skills = forms.ModelMultipleChoiceField(
+        Skill.objects.none(), label=_("Your team's skills"), required=False, widget=forms.CheckboxSelectMultiple
+    )
+
+    class Meta:
+        model = Agent
+        fields = ["name", "instructions", "builtin_skills", "skills"]
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        fields: dict[str, Any] = self.fields
+        fields["builtin_skills"].choices = [
+            (key, f"{skill.name} ({' '.join(f'/{each.name}' for each in skill.commands)})")
+            for key, skill in BUILTIN_SKILLS.items()
+        ]
+        fields["skills"].queryset = own = self.instance.team.skills.only("name", "team")
+        if not own:
+            fields["skills"].help_text = _("None yet. Write or import one in the Agent Builder.")
+
+
+class SkillForm(forms.Form):
+    name = NameField(label=_("Name"))
+    description = LineField(label=_("What it is for"), max_length=MAX_DESCRIPTION)
+    instructions = TextField(
+        label=_("Instructions for all its commands"),
+        rows=6,
+        help_text=_("The model reads these, then the command's own, up to %(limit)s characters in all."),
+    )
+
+    def __init__(self, *args: Any, team: Team, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.fields["instructions"].help_text %= {"limit": f"{MAX_RESULT:,}"}
+        self.fields["agents"] = agents_field(team)
+
+
+class CommandForm(forms.Form):
+    name = NameField(label=_("Command"), help_text=_("What is typed after the slash."))
+    description = LineField(
+        label=_("What it does"),
+        max_length=MAX_DESCRIPTION,
+        help_text=_("Shown in the list. The agent also reads it to decide when to use the command."),
+    )
+    instructions = TextField(label=_("Instructions"), rows=4)
+
+
+def commands_in(formset: forms.BaseFormSet[CommandForm]) -> list[CommandText]:
+    kept = (form.cleaned_data for form in formset.forms if form.cleaned_data and not form.cleaned_data.get("DELETE"))
+    return [CommandText(each["name"], each["description"], each["instructions"]) for each in kept]
+
+
+class BaseCommandForms(forms.BaseFormSet[CommandForm]):
+    def clean(self) -> None:
+        if any(self.errors):
+            return
+        names = [each.name for each in commands_in(self)]
+        if not 0 < len(names) <= MAX_COMMANDS:
+            raise forms.ValidationError(gettext("A skill has from 1 to %(limit)d commands.") % {"limit": MAX_COMMANDS})
+        if repeated := [name for name in names if names.count(name) > 1]:
+            raise forms.ValidationError(gettext("Two commands are called /%(name)s.") % {"name": repeated[0]})
+
+
+CommandForms = forms.formset_factory(CommandForm, BaseCommandForms, can_delete=True, can_delete_extra=False)
+
+
+class SeveralFiles(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class SkillFilesField(forms.Field):
+    widget = SeveralFiles({"accept": ".md,text/markdown"})
+
+    def to_python(self, value: Any) -> list[SkillText]:
+        texts, faults = [], []
+        for file in value or ():
+            stem = PurePath(file.name).stem
+            try:
+                texts.append(read_skill(file, default_name="" if stem.upper() == "SKILL" else stem))
+            except BadSkillFile as error:
+                faults.append(f"{file.name}, {error}")
+        if faults:
+            raise forms.ValidationError([*faults, gettext("Nothing was imported.")])
+        return texts
+
+
+class ImportForm(forms.Form):
+    files = SkillFilesField(  # type: ignore[assignment]
+        label=_("SKILL.md files"), help_text=_("Up to 1 MB each. Only their text is read: no script is ever run.")
+    )
+
+    def __init__(self, *args: Any, team: Team, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.fields["agents"] = agents_field(team)

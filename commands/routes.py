@@ -1,0 +1,24 @@
+from django.urls import path
+from django.utils.translation import gettext_lazy as _
+
+from commands import api as endpoints
+from commands import views
+from tomori.pages import MenuItem
+
+pages = [
+    path("teams/<slug:slug>/agents/", views.builder, name="agent_builder"),
+    path("teams/<slug:slug>/agents/new/", views.edit_agent, name="new_agent"),
+    path("teams/<slug:slug>/agents/<int:agent_id>/", views.edit_agent, name="agent"),
+    path("teams/<slug:slug>/agents/<int:agent_id>/delete/", views.delete_agent, name="delete_agent"),
+    path("teams/<slug:slug>/agents/skills/new/", views.edit_skill, name="new_skill"),
+    path("teams/<slug:slug>/agents/skills/<int:skill_id>/", views.edit_skill, name="skill"),
+    path("teams/<slug:slug>/agents/skills/<int:skill_id>/SKILL.md", views.export_skill, name="export_skill"),
+    path("teams/<slug:slug>/agents/skills/<int:skill_id>/delete/", views.delete_skill, name="delete_skill"),
+]
+
+api = [
+    path("teams/<slug:slug>/agents/", endpoints.AgentsView.as_view()),
+    path("teams/<slug:slug>/agents/<int:agent_id>/commands/", endpoints.CommandsView.as_view()),
+]
+
+team_menu = [MenuItem(_("Agent Builder"), "agent_builder", icon="bot", order=25)]

@@ -1,0 +1,58 @@
+"""Writing, importing and exporting a team's own skills."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from commands.agents import begin_change, require_distinct_commands
+from commands.models import Agent, Skill, SkillCommand
+from commands.skill_files import HEADING, MAX_BYTES, CommandText, SkillText, write_skill
+from tomori.errors import Refused
+from tomori.teams.models import Team, User
+
+
+def text_of(skill: Skill) -> SkillText:
+    commands = [CommandText(each.name, each.description, each.instructions) for each in skill.commands.all()]
+    return SkillText(skill.name, skill.description, skill.instructions, commands, skill.extras)
+
+
+@transaction.atomic
+def save_skill(skill: Skill, text: SkillText, *, by: User, attach_to: Sequence[Agent] | None = None) -> None:
+    """`attach_to` replaces the agents that have it."""
+    begin_change(skill.team, by)
+    if skill.team.skills.filter(name=text.name).exclude(pk=skill.pk).exists():
+        raise Refused(_("Your team already has a skill called “%(name)s”. Rename or delete one.") % {"name": text.name})
+    _require_exportable(text)
+    skill.name, skill.description, skill.instructions = text.name, text.description, text.instructions
+    skill.extras = text.extras
+    skill.save()
+    skill.commands.all().delete()
+    SkillCommand.objects.bulk_create(SkillCommand(skill=skill, **vars(command)) for command in text.commands)
+    if attach_to is not None:
+        skill.agents.set(attach_to)
+    for agent in skill.agents.all():
+        require_distinct_commands(agent)
+
+
+def _require_exportable(text: SkillText) -> None:
+    written = write_skill(text)
+    if len(written.encode()) > MAX_BYTES:
+        raise Refused(_("A skill may be at most 1 MB."))
+    headings = HEADING.findall(written)
+    if repeated := [each.name for each in text.commands if headings.count(each.name) > 1 and len(text.commands) > 1]:
+        message = _("The line “## /%(name)s” is how an exported file starts that command. Reword it in your text.")
+        raise Refused(message % {"name": repeated[0]})
+
+
+@transaction.atomic
+def import_skills(team: Team, texts: Sequence[SkillText], *, by: User, attach_to: Sequence[Agent] = ()) -> None:
+    """All of them, or none."""
+    for text in texts:
+        save_skill(Skill(team=team), text, by=by, attach_to=attach_to)
+
+
+@transaction.atomic
+def delete_skill(skill: Skill, *, by: User) -> None:
+    begin_change(skill.team, by)
+    skill.delete()

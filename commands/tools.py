@@ -1,0 +1,75 @@
+"""A skill holds commands, and a command is one tool. A tool reads, and returns text or operations. It never writes."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
+
+from graphs.document import Graph, Json
+from graphs.models import SavedGraph
+from graphs.scope import Scope
+from tomori.teams.models import User
+from tomori.text import Label
+
+# What the model is handed of one result. Anything longer is cut, and says so.
+MAX_RESULT = 24_000
+
+
+@dataclass(frozen=True)
+class Context:
+    """Who asked, and what they had open."""
+
+    asker: User
+    saved: SavedGraph
+    screen: Graph
+    scope: Scope
+    sources: list[str] = field(default_factory=list)
+
+    def cite(self, url: str) -> str:
+        """A short mark that the answer can use, and that becomes this link. Models miscopy long addresses."""
+        self.sources.append(url)
+        return f"[{len(self.sources)}]"
+
+
+@dataclass(frozen=True)
+class Result:
+    """`text` reaches the model as data. Only `instructions`, which we or the team wrote, tell it what to do."""
+
+    text: str
+    instructions: str = ""
+    # A draft of an edit, which the model may send as it is, add to, or replace.
+    operations: Sequence[Json] = ()
+    # The Discord accounts that it tells of, so that erasing one erases it.
+    about: Collection[int] = ()
+
+
+@dataclass(frozen=True)
+class Command:
+    """`run` raises `Refused` with words for the model to act on."""
+
+    name: str
+    description: Label
+    run: Callable[[Context, Json], Result]
+    # What the subject is, or None for a command that takes none.
+    subject: str | None = None
+    # The schema of its arguments, for a command that cannot work from the person's text alone.
+    arguments: Callable[[Context], Json] | None = None
+    # It reads a source behind one of the asker's switches, so its steps are for their eyes only.
+    private: bool = False
+
+    def parameters(self, context: Context) -> Json:
+        if self.arguments:
+            return self.arguments(context)
+        subject = {"type": "string"} | ({"description": self.subject} if self.subject else {})
+        return {"type": "object", "properties": {} if self.subject is None else {"subject": subject}}
+
+
+@dataclass(frozen=True)
+class Toolkit:
+    """A skill as an agent holds it, whether built in or the team's own."""
+
+    name: Label
+    description: Label
+    commands: Sequence[Command]
+
+
+def subject_of(arguments: Json) -> str:
+    return str(arguments.get("subject") or "").strip()
