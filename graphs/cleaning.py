@@ -1,7 +1,7 @@
 from contextlib import suppress
 
-from graphs.catalogue import card_types
-from graphs.document import Graph, Json
+from graphs.catalogue import Trigger, card_types
+from graphs.document import Card, Graph, Json
 from graphs.fields import BadValue, is_blank
 from graphs.scope import Scope
 
@@ -19,3 +19,31 @@ def clean_fields(type_name: str, values: Json, scope: Scope) -> Json:
 def clean_graph(graph: Graph, scope: Scope) -> Graph:
     cards = (card.model_copy(update={"fields": clean_fields(card.type, card.fields, scope)}) for card in graph.cards)
     return graph.with_parts(cards, graph.links)
+
+
+def runnable_part(graph: Graph, scope: Scope) -> Graph:
+    """Cleaned, and without the cards and links that could not run. What only Discord would refuse stays."""
+    cards = {card.id: cleaned for card in graph.cards if (cleaned := _runnable(card, scope))}
+    types = {card_id: card_types()[card.type] for card_id, card in cards.items()}
+    links = (
+        link
+        for link in dict.fromkeys(graph.links)
+        if link.source in types and link.to in types
+        if link.port in types[link.source].ports and types[link.to].category != Trigger.category
+    )
+    return graph.with_parts(cards.values(), links)
+
+
+def _runnable(card: Card, scope: Scope) -> Card | None:
+    card_type = card_types().get(card.type)
+    if card_type is None or scope.kind not in card_type.kinds:
+        return None
+    try:
+        fields = {
+            name: field.clean(card.fields.get(name), scope)
+            for name, field in card_type.fields.items()
+            if field.required or not is_blank(card.fields.get(name))
+        }
+    except BadValue:
+        return None
+    return None if any(map(is_blank, fields.values())) else card.model_copy(update={"fields": fields})

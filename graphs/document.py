@@ -1,8 +1,10 @@
-"""A graph as it is stored, exported and sent over the API. This checks its shape; validation.py checks its sense."""
+"""A graph as it is stored, exported and sent over the API. This checks its shape; validation/ checks its sense."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
+from graphlib import CycleError, TopologicalSorter
+from itertools import chain
 from typing import Annotated, Any, Literal
 
 from django.utils.translation import gettext as _
@@ -70,12 +72,32 @@ class Graph(Part):
 
     def reached_from(self, starts: Iterable[str]) -> set[str]:
         """These cards, and all that follow them."""
-        reached, waiting = set(), list(starts)
-        while waiting:
-            if (card_id := waiting.pop()) not in reached:
-                reached.add(card_id)
-                waiting.extend(link.to for link in self.links_from[card_id])
-        return reached
+        return _closure(starts, lambda card_id: [link.to for link in self.links_from[card_id]])
+
+    def leading_to(self, ends: Iterable[str]) -> set[str]:
+        """These cards, and all that lead to them."""
+        sources: dict[str, list[str]] = {card.id: [] for card in self.cards}
+        for link in chain.from_iterable(self.links_from.values()):
+            sources[link.to].append(link.source)
+        return _closure(ends, sources.__getitem__)
+
+    @cached_property
+    def in_order(self) -> list[str] | None:
+        """Each card before those that it leads to. None if there is a cycle."""
+        following = {card: [link.to for link in links] for card, links in self.links_from.items()}
+        try:
+            return list(TopologicalSorter(following).static_order())[::-1]
+        except CycleError:
+            return None
+
+    def renamed(self, ids: Mapping[str, str]) -> "Graph":
+        return self.with_parts(
+            (card.model_copy(update={"id": ids.get(card.id, card.id)}) for card in self.cards),
+            (
+                Link(source=ids.get(each.source, each.source), port=each.port, to=ids.get(each.to, each.to))
+                for each in self.links
+            ),
+        )
 
     def with_parts(self, cards: Iterable[Card], links: Iterable[Link]) -> "Graph":
         return Graph(kind=self.kind, cards=tuple(cards), links=tuple(links))
@@ -86,6 +108,15 @@ class Graph(Part):
     def as_json(self) -> Json:
         cards, links = [card.as_json() for card in self.cards], [link.as_json() for link in self.links]
         return {"format": self.format, "kind": self.kind, "cards": cards, "links": links}
+
+
+def _closure(starts: Iterable[str], neighbours: Callable[[str], list[str]]) -> set[str]:
+    reached, waiting = set(), list(starts)
+    while waiting:
+        if (card_id := waiting.pop()) not in reached:
+            reached.add(card_id)
+            waiting += neighbours(card_id)
+    return reached
 
 
 def read_graph(data: Any) -> Graph:

@@ -193,3 +193,18 @@ class ColorField(Field[int]):
 
     def hint(self) -> str:
         return "#hex"
+
+
+class BooleanField(Field[bool]):
+    kind = "boolean"
+
+    def clean(self, value: Any, scope: Scope) -> bool:
+        if str(value).lower() not in ("true", "false"):
+            raise BadValue("invalid", _("Give true or false."))
+        return str(value).lower() == "true"
+
+    def show(self, stored: Any, scope: Scope) -> str:
+        return _("yes") if stored else _("no")
+
+    def schema(self, scope: Scope) -> Json:
+        return {"type": "boolean"}

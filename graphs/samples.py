@@ -62,6 +62,7 @@ class Sample:
             boosting_since=NOW if self[BOOSTER] else None,
         )
         values = {trait: value for trait, value in self.traits.items() if not trait.startswith(":")}
+        values.setdefault("level", self["level"])
         passed = self.each(SECONDS_SINCE_PASSING)
         facts = Facts(
             str(scope.snapshot.server),

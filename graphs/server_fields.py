@@ -21,6 +21,12 @@ SHORTEST_ID_DIGITS = 15
 MAX_NAMES_IN_SCHEMA = 250
 
 
+def id_in(value: Any) -> int:
+    """0 if it is neither an id nor a mention."""
+    written = ID_OR_MENTION.fullmatch(str(value).strip())
+    return int(written[1] or written[2]) if written else 0
+
+
 class ServerField(Field[int]):
     sigil: ClassVar[str]
 
@@ -37,8 +43,7 @@ class ServerField(Field[int]):
         if type(value) not in (str, int):
             raise BadValue("invalid", _("Give a name or an id."))
         text = str(value).strip()
-        written = ID_OR_MENTION.fullmatch(text)
-        number = int(written[1] or written[2]) if written else 0
+        number = id_in(text)
         # Nothing can be looked up before the bot has seen the server.
         if number in self.known_ids(scope) or (0 < number <= MAX_ID and not scope.snapshot.is_known):
             return str(number)
@@ -115,10 +120,10 @@ class RoleField(ServerField):
             yield unchecked()
         elif role.deleted:
             yield Problem("deleted_role", _("%(role)s was deleted in Discord. Choose another role.") % named)
-        elif self.use == "read":
-            return
         elif role.pk == snapshot.server.pk:
             yield Problem("everyone_role", _("Everyone always has @everyone. Choose another role."))
+        elif self.use == "read":
+            return
         elif role.managed:
             yield Problem(
                 "managed_role", _("%(role)s is managed by Discord or an integration. Choose another role.") % named

@@ -2,13 +2,15 @@
 
 from django.utils.translation import gettext as _
 
-from graphs.cleaning import clean_graph
+from graphs.cleaning import clean_graph, runnable_part
 from graphs.document import Graph, size_problems
 from graphs.problems import Problem
 from graphs.scope import Scope
 from graphs.validation.cards import card_problems
+from graphs.validation.contradictions import contradictions
 from graphs.validation.links import link_problems
 from graphs.validation.paths import path_problems
+from graphs.validation.replies import reply_problems
 
 
 def find_problems(graph: Graph, scope: Scope) -> list[Problem]:
@@ -20,4 +22,5 @@ def find_problems(graph: Graph, scope: Scope) -> list[Problem]:
         return too_large
     graph = clean_graph(graph, scope)
     found = [problem for card in graph.cards for problem in card_problems(card, scope)]
-    return [*found, *link_problems(graph), *path_problems(graph, scope)]
+    found += [*link_problems(graph), *path_problems(graph, scope), *contradictions(runnable_part(graph, scope), scope)]
+    return [*found, *reply_problems(graph)] if graph.kind == "command" else found

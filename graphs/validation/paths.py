@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
+from graphs.cards.actions import Wait
 from graphs.catalogue import Trigger, card_types
 from graphs.document import Card, Graph
-from graphs.fields import TemplateField
+from graphs.fields import PlaceholderField, TemplateField
 from graphs.placeholders import ALWAYS_SUPPLIED, PLACEHOLDER
 from graphs.problems import Problem, warning
 from graphs.scope import Scope
@@ -23,8 +24,11 @@ def path_problems(graph: Graph, scope: Scope) -> Iterator[Problem]:
             yield warning(
                 "unreachable", _("No trigger leads here, so this card never runs. Link it, or remove it."), card.id
             )
-        elif card_type.category != "action" and not graph.links_from[card.id]:
+        elif (card_type.category != "action" or card_type is Wait) and not graph.links_from[card.id]:
             yield warning("dead_end", _("Nothing follows this card. Link it to an action."), card.id)
+        if card_type.needs_channel and (nowhere := next((each for each in triggers if not each.has_channel), None)):
+            message = _("“%(trigger)s” happens in no channel, so this card cannot follow it. Remove it from that path.")
+            yield Problem("no_channel", message % {"trigger": nowhere.label}, card.id)
         yield from _placeholder_problems(card, triggers, scope)
 
 
@@ -40,11 +44,12 @@ def _reach_by_trigger_type(graph: Graph) -> dict[type[Trigger], set[str]]:
 def _placeholder_problems(card: Card, triggers: list[type[Trigger]], scope: Scope) -> Iterator[Problem]:
     for name, field in card_types()[card.type].fields.items():
         text = card.fields.get(name)
-        if not isinstance(field, TemplateField) or not isinstance(text, str):
+        if not isinstance(field, TemplateField | PlaceholderField) or not isinstance(text, str):
             continue
+        used = PLACEHOLDER.findall(text if isinstance(field, TemplateField) else f"{{{text}}}")
         for trigger in triggers:
             supplied = [*ALWAYS_SUPPLIED, *trigger.supplies, *scope.variables]
-            if unknown := next((each for each in PLACEHOLDER.findall(text) if each not in supplied), None):
+            if unknown := next((each for each in used if each not in supplied), None):
                 message = _("“%(trigger)s” does not supply {%(name)s}. You can use: %(names)s.")
                 names = " ".join(f"{{{each}}}" for each in dict.fromkeys(supplied))
                 yield Problem(

@@ -1,6 +1,6 @@
 import { Background, Controls, type Edge, type NodeChangeset, ReactFlow, type ReactFlowProps } from "@xyflow/react";
 import "@xyflow/react/dist/style.css";
-import { useLayoutEffect, useMemo, useState } from "react";
+import { useId, useLayoutEffect, useMemo, useState } from "react";
 import { CardNode, type CardNodeType, type Mark } from "./CardNode";
 import { connect, linkId, moveCards, remove, upstream } from "./edits";
 import { cardName, useSetting } from "./setting";
@@ -15,12 +15,14 @@ type Props = {
   /** By card id, or by `linkId`. */
   marks: Map<string, Mark>;
   selected?: string;
+  /** The cards to show at first. Without it, all of them. */
+  focus?: string[];
   onSelect?: (cardId: string | undefined) => void;
   /** Without it, the graph can only be looked at. */
   edit?: (change: (graph: Graph) => Graph) => void;
 };
 
-export function Canvas({ graph, marks, selected, onSelect, edit }: Props) {
+export function Canvas({ graph, marks, selected, focus, onSelect, edit }: Props) {
   const setting = useSetting();
   // React Flow's copy holds sizes and the drag under way. The graph changes only when a card is dropped.
   const [nodes, setNodes] = useState<CardNodeType[]>([]);
@@ -88,7 +90,10 @@ export function Canvas({ graph, marks, selected, onSelect, edit }: Props) {
       nodeTypes={NODE_TYPES}
       onNodesChange={onNodesChange}
       fitView
-      fitViewOptions={FIT}
+      fitViewOptions={{ ...FIT, nodes: focus?.map((id) => ({ id })) }}
+      id={useId()}
+      zoomOnScroll={!focus}
+      preventScrolling={!focus}
       minZoom={0.1}
       multiSelectionKeyCode={null}
       selectionKeyCode={null}

@@ -1,0 +1,121 @@
+"""Graphs, made-up events and what they lead to, in plain words."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from graphs.catalogue import Trigger, card_types
+from graphs.document import Card, Graph
+from graphs.durations import in_words
+from graphs.effects import Effect, MarkPassed, Pause
+from graphs.fields import is_blank
+from graphs.runner import Step
+from graphs.samples import BOOSTER, CHANNEL, HAS_ROLE, ROLL, SECONDS_IN_SERVER, SECONDS_SINCE_PASSING, Sample
+from graphs.scope import Scope
+from tomori.text import shorten
+
+# An effect, with the seconds after the event at which it happens.
+Deed = tuple[int, Effect]
+
+
+def trigger_for(kind: str) -> type[Trigger] | None:
+    """One of the triggers that listen for this kind of event. They all tell it alike."""
+    return next((each for each in card_types().values() if issubclass(each, Trigger) and each.event == kind), None)
+
+
+def is_told_by_event(trait: str, kind: str) -> bool:
+    """As the level is by "reaches level 25"."""
+    trigger = trigger_for(kind)
+    return bool(trigger and trait in trigger.example and trait != SECONDS_IN_SERVER)
+
+
+def port_in_words(port: str) -> str:
+    return {"yes": _("yes"), "no": _("no")}.get(port, "")
+
+
+def card_in_words(card: Card, scope: Scope, *, limit: int = 60) -> str:
+    """Such as "Give role: @Veteran, 7 days"."""
+    card_type = card_types().get(card.type)
+    if card_type is None:
+        return card.type
+    filled = {name: field for name, field in card_type.fields.items() if not is_blank(card.fields.get(name))}
+    shown = [shorten(field.show(card.fields[name], scope), limit) for name, field in filled.items()]
+    if len(card_type.fields) > 1:
+        shown = [f"{field.label}: {text}" for field, text in zip(filled.values(), shown, strict=True)]
+        return f"{card_type.label} ({', '.join(shown)})" if shown else str(card_type.label)
+    return f"{card_type.label}: {shown[0]}" if shown else str(card_type.label)
+
+
+def graph_in_words(graph: Graph, scope: Scope) -> str:
+    """An outline, a line for each card under the one that leads to it. The graph need not be valid."""
+    starts = [card.id for card in graph.cards if hasattr(card_types().get(card.type), "event")]
+    lines, told = [], set[str]()
+    waiting = [(card_id, "", 0) for card_id in reversed(starts)]
+    while waiting:
+        card_id, port, depth = waiting.pop()
+        label = card_in_words(graph.by_id[card_id], scope, limit=200)
+        lead = {"": _("When"), "yes": _("If yes"), "no": _("If no")}.get(port, _("Then"))
+        what = _("go to %(card)s") % {"card": card_id} if card_id in told else f"{label} [{card_id}]"
+        lines.append(f"{'  ' * min(depth, 12)}- {lead} → {what}")
+        if card_id not in told:
+            told.add(card_id)
+            waiting += [(link.to, link.port, depth + 1) for link in reversed(graph.links_from[card_id])]
+    idle = (f"{card_in_words(card, scope)} [{card.id}]" for card in graph.cards if card.id not in told)
+    lines += ["- " + _("Never runs: %(card)s") % {"card": card} for card in idle]
+    return "\n".join(lines) or _("This graph has no cards.")
+
+
+def event_in_words(kind: str, who: str, values: Mapping[str, Any]) -> str:
+    trigger = trigger_for(kind)
+    return trigger.narrate(who, values) if trigger else f"{who}: {kind}"
+
+
+def sample_in_words(sample: Sample, asked: Iterable[str], scope: Scope, *, who: str = "") -> str:
+    """ "A booster reaches level 25 (has @Regular)". Beyond the event, only the traits that were `asked` are told."""
+    traits = [trait for trait in dict.fromkeys(asked) if not is_told_by_event(trait, sample.kind)]
+    if not who and BOOSTER in traits and sample[BOOSTER]:
+        who = _("A booster")
+        traits.remove(BOOSTER)
+    sentence = event_in_words(sample.kind, who or _("A member"), sample.traits)
+    details = ", ".join(trait_in_words(trait, sample[trait], scope) for trait in traits)
+    return f"{sentence} ({shorten(details, 400)})" if details else sentence
+
+
+def trait_in_words(trait: str, value: Any, scope: Scope) -> str:
+    snapshot, about = scope.snapshot, trait.split(":", 2)[-1]
+    if trait == BOOSTER:
+        return _("a booster") if value else _("not a booster")
+    if trait == CHANNEL:
+        return _("in %(channel)s") % {"channel": snapshot.channel_name(value)} if value else _("in another channel")
+    if trait == SECONDS_IN_SERVER:
+        return _("%(time)s in the server") % {"time": in_words(value)}
+    if trait.startswith(HAS_ROLE):
+        return (_("has %(role)s") if value else _("without %(role)s")) % {"role": snapshot.role_name(about)}
+    if trait.startswith(ROLL):
+        return _("rolls %(roll)d of 100") % {"roll": value}
+    if trait.startswith(SECONDS_SINCE_PASSING):
+        return _("the first time") if value is None else _("again after %(time)s") % {"time": in_words(value)}
+    if trait == "level":
+        return _("at level %(level)s") % {"level": value}
+    return _("{%(name)s} is “%(value)s”") % {"name": trait, "value": "" if value is None else value}
+
+
+def deeds_in(steps: Iterable[Step]) -> list[Deed]:
+    """What the member or the server would notice."""
+    return [
+        (step.after_seconds, effect)
+        for step in steps
+        for effect in step.effects
+        if not isinstance(effect, Pause | MarkPassed)
+    ]
+
+
+def deed_in_words(deed: Deed, scope: Scope) -> str:
+    seconds, effect = deed
+    what = effect.describe(scope.snapshot)
+    return _("%(time)s later, %(effect)s") % {"time": in_words(seconds), "effect": what} if seconds else what
+
+
+def listed(phrases: Iterable[str]) -> str:
+    return ", ".join(phrases) or _("nothing")

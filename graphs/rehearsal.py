@@ -1,0 +1,89 @@
+"""What would behave differently, in plain words. A valid graph is often not the one that was asked for."""
+
+from collections import Counter
+from itertools import islice
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from graphs.cards.conditions import Chance
+from graphs.cleaning import runnable_part
+from graphs.document import Graph, Json
+from graphs.exploration import Exploration, Take
+from graphs.narration import Deed, deed_in_words, is_told_by_event, listed, sample_in_words, trait_in_words
+from graphs.scope import Scope
+
+MAX_ROWS = 20
+MAX_LISTED = 6
+MAX_NEAR_MISSES_TRIED = 8
+
+
+def rehearse(before: Graph, after: Graph, scope: Scope) -> Json:
+    """Neither graph need be valid: a card that could not run is left out, and `incomplete` then says so.
+
+    Each of `rows` is an event with what happens `before` and `after`, what of that is `lost` and `gained`, a
+    `near_miss` or null, and all of it as one sentence in `text`. Rows that lose something come first.
+    """
+    old, new = runnable_part(before, scope), runnable_part(after, scope)
+    exploration = Exploration(old, _with_the_same_dice(old, new), scope)
+    differing = [take for take in exploration.ways() if take.before != take.after]
+    differing.sort(key=lambda take: (not _only_in(take.before, take.after), bool(take.after)))
+    return {
+        "rows": [_row(take, exploration) for take in differing[:MAX_ROWS]],
+        "events": len(exploration.takes),
+        "capped": exploration.capped or len(differing) > MAX_ROWS,
+        "incomplete": len(new.cards) < len(after.cards),
+    }
+
+
+def _with_the_same_dice(old: Graph, new: Graph) -> Graph:
+    """A Chance card that replaces another must get its rolls, or the two would differ by luck alone."""
+    gone, fresh = (
+        [card.id for card in one.cards if card.type == Chance.type and card.id not in other.by_id]
+        for one, other in ((old, new), (new, old))
+    )
+    return new.renamed(dict(zip(fresh, gone, strict=False))) if gone and fresh else new
+
+
+def _only_in(these: list[Deed], others: list[Deed]) -> list[Deed]:
+    return list((Counter(these) - Counter(others)).elements())
+
+
+def _row(take: Take, exploration: Exploration) -> Json:
+    scope = exploration.scope
+    lost, gained = _only_in(take.before, take.after), _only_in(take.after, take.before)
+    event = sample_in_words(take.sample, take.asked, scope)
+    before, after = _told(take.before, lost, scope), _told(take.after, gained, scope)
+    sentence = _("%(event)s: before, %(before)s; after, %(after)s")
+    return {
+        "event": event,
+        "before": before,
+        "after": after,
+        "lost": [deed_in_words(deed, scope) for deed in lost[:MAX_LISTED]],
+        "gained": [deed_in_words(deed, scope) for deed in gained[:MAX_LISTED]],
+        "near_miss": _near_miss(take, gained, exploration),
+        "text": sentence % {"event": event, "before": listed(before), "after": listed(after)},
+    }
+
+
+def _told(deeds: list[Deed], differing: list[Deed], scope: Scope) -> list[str]:
+    """A long list keeps what differs."""
+    shown = deeds if len(deeds) <= MAX_LISTED else (differing or deeds)[:MAX_LISTED]
+    told, left = [deed_in_words(deed, scope) for deed in shown], len(deeds) - len(shown)
+    return [*told, ngettext("%(count)d more", "%(count)d more", left) % {"count": left}] if left else told
+
+
+def _near_miss(take: Take, gained: list[Deed], exploration: Exploration) -> str | None:
+    """An event that differs in one trait, and so gains none of this from the proposed graph."""
+    scope = exploration.scope
+    for trait, sample in islice(exploration.variations(take), MAX_NEAR_MISSES_TRIED if gained else 0):
+        near = exploration.take(sample)
+        if near.way[1] != take.way[1] and not set(gained) & set(near.after):
+            is_the_event = is_told_by_event(trait, sample.kind)
+            what = (
+                sample_in_words(sample, take.asked, scope)
+                if is_the_event
+                else trait_in_words(trait, sample[trait], scope)
+            )
+            return f"{what}: {listed(_told(near.after, [], scope))}"
+    return None

@@ -1,0 +1,132 @@
+"""What live runs did, and what became of each effect: the answer to "why didn't I get my role?"."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+from typing import Any
+
+from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
+from django.utils.translation import gettext as _
+from pydantic import TypeAdapter
+
+from graphs.effects import AddRole, DirectMessage, Effect, Pause, PostMessage, RemoveRole
+from graphs.models import GraphRun, RunEffect
+from graphs.narration import card_in_words, event_in_words, port_in_words
+from graphs.performing import effect_kinds
+from graphs.scope import Scope
+from graphs.versions import graph_in
+from tomori.api import MAX_ID
+from tomori.discord.models import Effect as Delivery
+from tomori.discord.refusals import explain
+from tomori.servers.members import find_members
+from tomori.servers.models import Server
+from tomori.servers.snapshot import snapshot_of
+
+State = Delivery.State
+TONES: dict[str, str] = {State.SENT: "success", State.FAILED: "error", State.UNKNOWN: "warning"}
+
+
+@dataclass(frozen=True)
+class Result:
+    card: str
+    text: str
+    state: str
+    tone: str = ""
+    # Why it did not happen, and the fix.
+    why: str = ""
+    due_at: datetime | None = None
+
+
+@dataclass(frozen=True)
+class Stop:
+    card: str
+    name: str
+    port: str
+    answer: str
+
+
+@dataclass(frozen=True)
+class Entry:
+    run: GraphRun
+    event: str
+    path: list[Stop]
+    results: list[Result]
+
+
+def find_runs(server: Server, *, member: str = "", failed: bool = False) -> QuerySet[GraphRun]:
+    """Newest first. `member` is an id, a mention, or part of a name that they have now or had then."""
+    runs, text = server.graph_runs.order_by("-pk"), member.strip().strip("<@!>")
+    if text.isascii() and text.isdigit() and len(text) < 20 and int(text) <= MAX_ID:
+        runs = runs.filter(Q(account_id=int(text)) | Q(member_name__icontains=text))
+    elif text:
+        named_now = find_members(server, text).values("account_id")
+        runs = runs.filter(Q(member_name__icontains=text) | Q(account_id__in=named_now))
+    if failed:
+        troubled = Q(delivery__state__in=[State.FAILED, State.UNKNOWN]) | ~Q(skipped="") | Q(ended_chain=True)
+        runs = runs.filter(Exists(RunEffect.objects.filter(troubled, run=OuterRef("pk"))))
+    return runs
+
+
+def entries(server: Server, runs: QuerySet[GraphRun], limit: int) -> list[Entry]:
+    scope = Scope(snapshot_of(server), "reward")
+    effects = Prefetch("effects", RunEffect.objects.select_related("delivery").order_by("pk"))
+    loaded = runs.select_related("version__graph").defer("version__document").prefetch_related(effects, "waits")
+    return [_entry(run, scope) for run in loaded[:limit]]
+
+
+def runs_in_words(server: Server, member: str, *, limit: int = 10) -> str:
+    """A member's latest runs, each with its path and the outcome of its effects."""
+    lines = []
+    for entry in entries(server, find_runs(server, member=member), limit):
+        path = " → ".join(f"{stop.name} [{stop.card}] {stop.answer}".strip() for stop in entry.path)
+        lines += [f"- {entry.run.at:%Y-%m-%d %H:%M} UTC, {entry.event}: {path}"]
+        results = [f"{each.text}: {each.state}. {each.why}".strip() for each in entry.results]
+        lines += [f"  - {line}" for line in results or [_("No action was reached.")]]
+    return "\n".join(lines) or _("No trigger has fired for this member in the last 30 days.")
+
+
+def _entry(run: GraphRun, scope: Scope) -> Entry:
+    cards, command = graph_in(run.version).by_id, run.version.graph.name
+    event = event_in_words(run.event, run.member_name, run.values)
+    path = [
+        Stop(card, card_in_words(cards[card], scope, limit=30), port, port_in_words(port)) for card, port in run.path
+    ]
+    results = [_result(record, run, scope) for record in run.effects.all()]
+    return Entry(run, f"{event} /{command}" if command else event, path, [each for each in results if each.text])
+
+
+@cache
+def _reader(kind: str) -> TypeAdapter[Any]:
+    return TypeAdapter(effect_kinds()[kind])
+
+
+def _result(record: RunEffect, run: GraphRun, scope: Scope) -> Result:
+    effect: Effect = _reader(record.kind).validate_python(record.details)
+    told, delivery = (record.card, effect.describe(scope.snapshot)), record.delivery
+    if record.skipped:
+        return Result(*told, _("Skipped"), "warning", _why_skipped(record.skipped))
+    if record.ended_chain:
+        why = _("Rewards had already set each other off five times in a row, so the level-ups from this one gave none.")
+        return Result(*told, _("Done"), "warning", why)
+    if delivery:
+        why = explain(delivery)
+        if why and delivery.error_code:
+            why += " " + _("(Discord's code: %(code)d)") % {"code": delivery.error_code}
+        return Result(*told, str(delivery.get_state_display()), TONES.get(delivery.state, "info"), why)
+    if isinstance(effect, Pause) and (
+        wait := next((each for each in run.waits.all() if each.card == record.card), None)
+    ):
+        return Result(*told, _("Waiting"), "info", due_at=wait.due_at)
+    if isinstance(effect, AddRole | RemoveRole | PostMessage | DirectMessage):
+        return Result(*told, _("Outcome no longer kept"))
+    return Result(*told, _("Done"), "success")
+
+
+def _why_skipped(reason: str) -> str:
+    return {
+        "opted_out": _("They turned off DMs from rewards. Only they can turn them on, with /personal dms."),
+        "held_for_good": _("They already had this role with no time limit, so they keep it."),
+        "no_channel": _("This event happened in no channel. Use “Send message” to choose one."),
+        "left": _("They had left the server when the wait ended, so the cards after it did not run."),
+        "released": _("The server had no team when the wait ended, so the cards after it did not run."),
+    }.get(reason, reason)
