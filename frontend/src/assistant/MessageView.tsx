@@ -1,9 +1,8 @@
-import { ProblemList } from "../editor/ProblemList";
 import { useSetting } from "../editor/setting";
 import { Button } from "../shared/controls";
 import { Markdown } from "../shared/Markdown";
 import { fill } from "../shared/text";
-import type { Message, Proposal } from "./types";
+import type { Message, PlacedProblem, Proposal } from "./types";
 
 type Actions = { onReview: (proposal: number) => void; onDiscard: (proposal: number) => void };
 
@@ -13,10 +12,11 @@ export function MessageView({
   ...actions
 }: { message: Message; onAskAgain: () => void } & Actions) {
   const { kind, text, reasoning, proposal } = message;
-  if (kind === "question") {
+  const name = message.author ?? gettext("A former teammate");
+  if (kind === "question" || kind === "steering") {
     return (
       <article className="question">
-        <strong className="hint">{message.author ?? gettext("A former teammate")}</strong>
+        <strong className="hint">{kind === "steering" ? fill(gettext("%(name)s added"), { name }) : name}</strong>
         <p>{text}</p>
       </article>
     );
@@ -31,7 +31,8 @@ export function MessageView({
           <p className="reasoning">{reasoning || gettext("The model gave none.")}</p>
         </details>
       )}
-      {proposal && <ProblemList {...proposal} nameOf={String} />}
+      {proposal?.problems.map(problemLine("error"))}
+      {proposal?.warnings.map(problemLine("warning"))}
       {proposal && proposal.state !== "refused" && <ProposalBox proposal={proposal} {...actions} />}
       <button type="button" className="link" onClick={onAskAgain}>
         {gettext("Ask again")}
@@ -39,6 +40,13 @@ export function MessageView({
     </article>
   );
 }
+
+const problemLine = (tone: string) => (problem: PlacedProblem, index: number) => (
+  <p key={index} className={`notice ${tone}`}>
+    {problem.place && <strong className="place">{problem.place}</strong>}
+    {problem.message}
+  </p>
+);
 
 function ProposalBox({ proposal, onReview, onDiscard }: { proposal: Proposal } & Actions) {
   const isForThisGraph = proposal.graph === useSetting().id;

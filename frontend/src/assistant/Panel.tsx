@@ -1,44 +1,77 @@
-import { useEffect, useRef, useState } from "react";
+import { Fragment, useEffect, useRef, useState } from "react";
 import { useSetting } from "../editor/setting";
 import type { Draft } from "../editor/useDraft";
 import { api } from "../shared/api";
-import { Button, ErrorNotice, Icon, IconButton } from "../shared/controls";
+import { ErrorNotice, IconButton } from "../shared/controls";
 import { fill } from "../shared/text";
 import { useAction } from "../shared/useAction";
 import { Composer } from "./Composer";
 import { MessageView } from "./MessageView";
 import { ReviewWindow } from "./ReviewWindow";
-import type { Busy, Message } from "./types";
+import { StepView } from "./StepView";
+import { SwitchesWindow } from "./SwitchesWindow";
+import type { Message, Usage } from "./types";
+import { UsageCard } from "./UsageCard";
 import { useConversation } from "./useConversation";
+import { useFollowing } from "./useFollowing";
+import { Welcome } from "./Welcome";
+import { Working } from "./Working";
 import "./assistant.css";
 
 type Props = { open: boolean; draft: Draft; onFixed: () => void; onClose: () => void };
 
 export function Panel({ open, draft, onFixed, onClose }: Props) {
-  const { team, server } = useSetting();
-  const { id, all, conversation, choose, start, remove, reload } = useConversation(team);
-  const { run, error, pending } = useAction();
+  const { id: graphId, team, server, user } = useSetting();
+  const { id, all, agents, conversation, trouble, choose, chooseAgent, start, remove, reload } = useConversation(team);
+  const { run, error } = useAction();
   const [text, setText] = useState("");
   const [reviewing, setReviewing] = useState<number>();
-  const end = useRef<HTMLDivElement>(null);
+  const [switching, setSwitching] = useState(false);
+  const [local, setLocal] = useState<{ conversation?: number; usage: Usage }>();
+  const [returnedIn, setReturnedIn] = useState<number>();
+  const sending = useRef(false);
+  const { log, follow } = useFollowing(id);
   const messages = conversation?.messages ?? [];
   const busy = conversation?.busy;
+  const steering = !!busy && busy.user_id === user.id && busy.conversation === id;
+  const putBack = (back: string) => setText((typed) => [back, typed].filter(Boolean).join("\n"));
 
+  // biome-ignore lint/correctness/useExhaustiveDependencies: `putBack` only sets state
   useEffect(() => {
-    if (open && (messages.length || busy?.user)) end.current?.scrollIntoView({ block: "nearest" });
-  }, [open, messages.length, busy?.user]);
+    if (!conversation?.unread) return;
+    api<{ text: string }>("POST", `conversations/${conversation.id}/take-back/`).then((back) => {
+      putBack(back.text);
+      if (back.text) setReturnedIn(conversation.id);
+    }, console.warn);
+  }, [conversation]);
 
   async function send() {
-    await api("POST", `conversations/${id}/messages/`, { text, server: server.id, graph: draft.graph });
+    if (sending.current) return;
+    sending.current = true;
+    const body = { text, server: server.id, graph: draft.graph, graph_id: graphId, steers: steering };
+    // The box empties at once, so that whatever is typed next is kept apart. A refusal puts the text back.
     setText("");
+    setReturnedIn(undefined);
+    follow();
+    try {
+      const answer = await api<Usage | { id: number }>("POST", `conversations/${id}/messages/`, body);
+      setLocal("built_in" in answer ? { conversation: id, usage: answer } : undefined);
+    } catch (failure) {
+      putBack(text);
+      throw failure;
+    } finally {
+      sending.current = false;
+    }
     await reload();
   }
 
-  async function askAgain(answer: Message) {
-    setText((await api<{ text: string }>("POST", `messages/${answer.id}/ask-again/`)).text);
+  function offer(suggested: string) {
+    setText(suggested);
     document.getElementById("composer")?.focus();
   }
 
+  const askAgain = async (answer: Message) =>
+    offer((await api<{ text: string }>("POST", `messages/${answer.id}/ask-again/`)).text);
   const confirmRemove = () => confirm(gettext("Delete this conversation for the whole team?")) && run(remove);
 
   return (
@@ -57,70 +90,72 @@ export function Panel({ open, draft, onFixed, onClose }: Props) {
         </select>
         <IconButton icon="square-pen" label={gettext("New conversation")} onClick={() => run(start)} />
         {all.length > 1 && <IconButton icon="trash-2" label={gettext("Delete conversation")} onClick={confirmRemove} />}
+        <IconButton icon="settings" label={gettext("What the assistant can read")} onClick={() => setSwitching(true)} />
         <IconButton icon="x" label={gettext("Close")} onClick={onClose} />
       </header>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard */}
-      <div className="messages stack" role="log" tabIndex={0}>
-        {conversation && !messages.length && <Welcome onPick={setText} />}
-        {messages.map((message) => (
-          <MessageView
-            key={message.id}
-            message={message}
-            onReview={setReviewing}
-            onDiscard={(proposal) => run(() => api("POST", `proposals/${proposal}/discard/`))}
-            onAskAgain={() => run(() => askAgain(message))}
-          />
-        ))}
-        {busy && <Working busy={busy} here={busy.conversation === id} run={run} />}
-        <div ref={end} />
+      <div className="messages" role="log" tabIndex={0} ref={log}>
+        <div className="stack">
+          {conversation && !messages.length && (
+            <Welcome
+              conversation={conversation}
+              agents={agents}
+              isCommand={draft.graph.kind === "command"}
+              onAgent={(agent) => run(() => chooseAgent(agent))}
+              onPick={offer}
+            />
+          )}
+          {conversation && messages.length > 0 && agents.length > 1 && (
+            <p className="hint agent-name">{fill(gettext("With %(name)s"), conversation.agent)}</p>
+          )}
+          {messages.map((message) => (
+            <Fragment key={message.id}>
+              <MessageView
+                message={message}
+                onReview={setReviewing}
+                onDiscard={(proposal) => run(() => api("POST", `proposals/${proposal}/discard/`))}
+                onAskAgain={() => run(() => askAgain(message))}
+              />
+              {message.steps.map((step) => (
+                <StepView key={step.id} step={step} />
+              ))}
+            </Fragment>
+          ))}
+          {busy && (
+            <Working
+              busy={busy}
+              here={busy.conversation === id}
+              onStop={() => run(() => api("POST", `conversations/${busy.conversation}/stop/`))}
+            />
+          )}
+          {local && local.conversation === id && <UsageCard usage={local.usage} onClose={() => setLocal(undefined)} />}
+        </div>
       </div>
       <footer className="stack tight">
-        <ErrorNotice error={error} />
+        <ErrorNotice error={error || trouble} />
+        {returnedIn === id && text && (
+          <p className="notice" role="status">
+            {gettext("The assistant finished before it read this, so it is back in the box.")}
+          </p>
+        )}
         {conversation?.no_model && (
           <p className="notice warning">
             {conversation.no_model} <a href={`/teams/${team}/model/`}>{gettext("Set a model")}</a>
           </p>
         )}
-        <Composer text={text} onText={setText} disabled={!conversation || !!busy} onSend={() => pending || run(send)} />
+        <Composer
+          text={text}
+          agent={conversation?.agent.id}
+          disabled={!conversation || (!!busy && !steering)}
+          steering={steering}
+          onText={setText}
+          onSend={() => run(send)}
+        />
       </footer>
+      {switching && <SwitchesWindow onClose={() => setSwitching(false)} />}
       {reviewing && (
         <ReviewWindow proposal={reviewing} draft={draft} onFixed={onFixed} onClose={() => setReviewing(undefined)} />
       )}
     </aside>
-  );
-}
-
-function Welcome({ onPick }: { onPick: (text: string) => void }) {
-  const example = gettext("The Veteran role at level 25, boosters only");
-  return (
-    <div className="welcome stack">
-      <h2>{gettext("Describe what should happen")}</h2>
-      <p className="muted">
-        {gettext("The assistant proposes an edit. Nothing changes until a person reviews and applies it.")}
-      </p>
-      <Button onClick={() => onPick(example)}>{example}</Button>
-    </div>
-  );
-}
-
-function Working({ busy, here, run }: { busy: Busy; here: boolean; run: (action: () => Promise<unknown>) => void }) {
-  const { user } = useSetting();
-  return (
-    <div className="stack tight">
-      <div className="row nowrap muted">
-        <Icon icon="loader-circle" className="spin" />
-        <span className="grow">{fill(gettext("Working for %(user)s…"), busy)}</span>
-        {(user.isOwner || user.id === busy.user_id) && (
-          <Button className="small" onClick={() => run(() => api("POST", `conversations/${busy.conversation}/stop/`))}>
-            {gettext("Stop")}
-          </Button>
-        )}
-      </div>
-      {here && busy.reasoning && (
-        <p className="reasoning" aria-live="off">
-          {busy.reasoning.slice(-500)}
-        </p>
-      )}
-    </div>
   );
 }

@@ -1,6 +1,10 @@
-import type { Card, Findings, Link, Notice, Versioned } from "../editor/types";
+import type { Card, Findings, Link, Notice, Problem, Versioned } from "../editor/types";
 
-export type Proposal = Findings & {
+export type PlacedProblem = Problem & { place: string };
+
+export type Proposal = {
+  problems: PlacedProblem[];
+  warnings: PlacedProblem[];
   id: number;
   rebuild: boolean;
   state: "open" | "refused" | "applied" | "discarded" | "superseded";
@@ -11,17 +15,40 @@ export type Proposal = Findings & {
 
 export type Message = {
   id: number;
-  kind: "question" | "answer" | "attempt" | "failure";
+  kind: "question" | "steering" | "answer" | "attempt" | "failure";
   author: string | null;
   question: number | null;
   text: string;
   reasoning: string;
   proposal: Proposal | null;
+  /** The tools that ran after it. */
+  steps: Step[];
 };
 
-export type Busy = { user: string; user_id: number; conversation: number; reasoning: string };
+export type Step = { id: number; name: string; state: "running" | "done" | "failed"; private: boolean };
+export type OpenedStep = Step & { arguments: string; result: string; instructions: string };
+
+export type Agent = { id: number; name: string };
+export type Command = { name: string; description: string };
+export type Skill = Command & { commands: Command[] };
+export type Commands = { built_in: Command[]; skills: Skill[] };
+export type Switches = { other_servers: boolean; server_notes: boolean };
+
+export type Usage = {
+  built_in: "usage";
+  models: { model: string; input_tokens: number; output_tokens: number; credits: number; estimated: boolean }[];
+  dashboard: string;
+};
+
+export type Busy = { user: string; user_id: number; conversation: number; reasoning: string; steering: string[] };
 export type ConversationSummary = { id: number; title: string };
-export type Conversation = ConversationSummary & { busy: Busy | null; no_model: string | null; messages: Message[] };
+export type Conversation = ConversationSummary & {
+  agent: Agent;
+  unread: boolean;
+  busy: Busy | null;
+  no_model: string | null;
+  messages: Message[];
+};
 
 export type FieldChange = { field: string; label: string; old_text: string; new_text: string };
 

@@ -1,0 +1,55 @@
+import { useSetting } from "../editor/setting";
+import { Button, Icon } from "../shared/controls";
+import { useTeamEvents } from "../shared/live";
+import { fill } from "../shared/text";
+import { useResource } from "../shared/useResource";
+import type { Busy } from "./types";
+
+const SHOWN_CHARACTERS = 500;
+
+export function Working({ busy, here, onStop }: { busy: Busy; here: boolean; onStop: () => void }) {
+  const { user } = useSetting();
+  return (
+    <div className="stack tight">
+      <div className="row nowrap muted">
+        <Icon icon="loader-circle" className="spin" />
+        <span className="grow">
+          {fill(
+            here ? gettext("Working for %(user)s…") : gettext("Working for %(user)s in another conversation…"),
+            busy,
+          )}
+        </span>
+        {(user.isOwner || user.id === busy.user_id) && (
+          <Button className="small" onClick={onStop}>
+            {gettext("Stop")}
+          </Button>
+        )}
+      </div>
+      {here && <LiveReasoning />}
+      {here &&
+        busy.steering.map((text, index) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: the same text may be sent twice
+          <article key={index} className="question">
+            <strong className="hint">{gettext("To be read at its next step")}</strong>
+            <p>{text}</p>
+          </article>
+        ))}
+    </div>
+  );
+}
+
+/** It changes several times a second, so it is read without the conversation. */
+function LiveReasoning() {
+  const { team } = useSetting();
+  const { data, reload } = useResource<{ busy: Busy | null }>(`teams/${team}/busy/`);
+  useTeamEvents(team, ({ topic }) => {
+    if (topic === "reasoning" || topic === "conversation") reload();
+  });
+  const reasoning = data?.busy?.reasoning;
+  return reasoning ? (
+    <p className="reasoning" aria-live="off">
+      {reasoning.length > SHOWN_CHARACTERS && "…"}
+      {reasoning.slice(-SHOWN_CHARACTERS)}
+    </p>
+  ) : null;
+}
