@@ -7,6 +7,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from assistant.foreign_ids import foreign_id_problems
 from graphs.cleaning import clean_fields, clean_graph
 from graphs.document import Card, Graph, Json, read_graph
 from graphs.operations import AddCard, Editing, Operation, SetFields, read_operations
@@ -76,7 +77,8 @@ class Said:
 def _findings(editing: Editing) -> Findings:
     """New cards go by the names that the model gave them, since it does not know their ids."""
     refs = {card_id: ref for ref, card_id in editing.refs.items()}
-    found = editing.problems + find_problems(editing.graph, editing.scope)
+    graph, scope = editing.graph, editing.scope
+    found = [*editing.problems, *find_problems(graph, scope), *foreign_id_problems(editing.original, graph, scope)]
     return Findings(
         [replace(problem, card=refs.get(problem.card or "", problem.card)) for problem in found],
         cards={refs.get(card_id, card_id): card for card_id, card in editing.cards.items()},

@@ -9,10 +9,11 @@ from assistant.conversations import agent_of
 from assistant.models import Run, Switches
 from assistant.other_servers import OtherServers
 from commands.agents import commands_of
-from commands.tools import Command, Context, Result, subject_of
+from commands.tools import MAX_RESULT, Command, Context, Result, subject_of
 from graphs.cleaning import clean_graph
 from graphs.document import Json, read_graph
 from graphs.versions import scope_of
+from memory.notes import newest_notes
 from tomori.llm.endpoints import stored_keys
 from tomori.masking import mask
 from tomori.teams.models import User
@@ -35,7 +36,7 @@ class Briefing:
         scope = scope_of(run.graph)
         self.context = Context(run.asker, run.graph, clean_graph(read_graph(run.screen), scope), scope)
         self.keys = stored_keys(run.team)
-        self.other_servers = OtherServers(run.team, run.graph.server) if self.switches.other_servers else None
+        self.other_servers = OtherServers(run.team, scope) if self.switches.other_servers else None
         self.skill_commands = commands_of(self.agent)
         self.found: list[str] = []
         # Tools that are not slash commands have an underscore, which no command's name can have.
@@ -49,7 +50,11 @@ class Briefing:
 
     @cached_property
     def notes(self) -> list[str]:
-        return []
+        if not self.switches.server_notes:
+            return []
+        # Masked before they are cut, since half a key no longer looks like one.
+        whole = newest_notes(self.run.graph.server, count=MAX_NOTES, length=MAX_RESULT)
+        return [shorten(self.mask(note), MAX_NOTE_CHARACTERS) for note in whole]
 
     @cached_property
     def inventory(self) -> Json | None:

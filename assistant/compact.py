@@ -26,13 +26,10 @@ def server_for_model(scope: Scope) -> Json:
     return described | ({"command_placeholders": dict(scope.variables)} if scope.variables else {})
 
 
-def graph_for_model(graph: Graph, scope: Scope, *, prefix: str = "") -> Json:
+def graph_for_model(graph: Graph, scope: Scope) -> Json:
     return {
-        "cards": [
-            {"id": prefix + card.id, "type": card.type, "fields": _fields_for_model(card, scope)}
-            for card in graph.cards
-        ],
-        "links": [f"{prefix}{link.source} {link.port} {prefix}{link.to}" for link in graph.links],
+        "cards": [{"id": card.id, "type": card.type, "fields": _fields_for_model(card, scope)} for card in graph.cards],
+        "links": [f"{link.source} {link.port} {link.to}" for link in graph.links],
     }
 
 

@@ -8,15 +8,17 @@ from django.utils.translation import gettext as _
 
 from assistant.compact import graph_for_model
 from assistant.features import features_of
+from assistant.foreign_ids import with_local_mentions
 from commands.naming import named_in
 from commands.tools import Command, Context, Result, subject_of
-from graphs.document import Json
+from graphs.document import Graph, Json
 from graphs.models import GraphVersion, SavedGraph
 from graphs.scope import Scope
+from graphs.transfer import with_names
 from graphs.versions import live_graph
 from tomori.errors import Refused
 from tomori.servers.models import Server
-from tomori.servers.snapshot import snapshot_of
+from tomori.servers.snapshot import Snapshot, snapshot_of
 from tomori.teams.models import Team
 from tomori.text import shorten
 
@@ -28,8 +30,9 @@ READ_CHARACTERS = 20_000
 
 
 class OtherServers:
-    def __init__(self, team: Team, here: Server) -> None:
-        self.servers = {server.pk: server for server in team.servers.exclude(pk=here.pk)}
+    def __init__(self, team: Team, here: Scope) -> None:
+        self.here = here
+        self.servers = {server.pk: server for server in team.servers.exclude(pk=here.snapshot.server.pk)}
 
     def tools(self) -> list[Command]:
         read = Command(
@@ -60,7 +63,9 @@ class OtherServers:
         ranked = [self.servers[key] for key in dict.fromkeys([*self.named_in(question), *drawn, *self.servers])]
         detailed: list[Json] = []
         for server in ranked[:MAX_DETAILED]:
-            if (room := DETAIL_CHARACTERS - _size(detailed)) < _size(described := describe(server, room, question)):
+            room = DETAIL_CHARACTERS - _size(detailed)
+            described = self.describe(server, room, question)
+            if _size(described) > room:
                 break
             detailed.append(described)
         rest = ", ".join(map(str, ranked[len(detailed) :]))
@@ -75,30 +80,45 @@ class OtherServers:
 
     def read(self, context: Context, arguments: Json) -> Result:
         subject = subject_of(arguments)
-        described = describe(self.one_named_in(subject), READ_CHARACTERS, subject)
+        described = self.describe(self.one_named_in(subject), READ_CHARACTERS, subject)
         return Result(json.dumps(described, ensure_ascii=False))
 
     def copy(self, context: Context, arguments: Json) -> Result:
         subject = subject_of(arguments)
         server = self.one_named_in(subject)
         saved = _graph_to_copy(server, subject, context.saved)
-        source = graph_for_model(live_graph(saved), Scope(snapshot_of(server), context.scope.kind), prefix="copy_")
+        graph = self.portable(saved, snapshot_of(server))
+        refs = {card.id: f"copy_{number}" for number, card in enumerate(graph.cards, 1)}
+        copied = graph.renamed(refs)
         operations = [
-            *(
-                {"op": "add_card", "ref": each["id"], "type": each["type"], "fields": each["fields"]}
-                for each in source["cards"]
-            ),
-            *(
-                {"op": "connect", **dict(zip(("from", "port", "to"), link.split(), strict=True))}
-                for link in source["links"]
-            ),
+            *({"op": "add_card", "ref": card.id, "type": card.type, "fields": card.fields} for card in copied.cards),
+            *({"op": "connect", **link.as_json()} for link in copied.links),
         ]
         return Result(
-            json.dumps(source, ensure_ascii=False),
+            json.dumps(graph_for_model(copied, self.here), ensure_ascii=False),
             "These cards and links are in your proposal already, so do not add them again. Send only further "
             "operations, such as set_fields on these ids wherever a role or channel should differ or is missing here.",
             operations=operations,
         )
+
+    def portable(self, saved: SavedGraph, snapshot: Snapshot) -> Graph:
+        """The model is never shown another server's ids, so it has none to copy."""
+        graph = live_graph(saved)
+        return with_local_mentions(with_names(graph, Scope(snapshot, graph.kind)), snapshot, self.here)
+
+    def describe(self, server: Server, room: int, about: str) -> Json:
+        """Graphs that do not fit in `room` characters are only named."""
+        snapshot, kind = snapshot_of(server), self.here.kind
+        saved = sorted(
+            server.graphs.filter(version__gt=0), key=lambda each: (each.kind != kind, each.name not in about, each.name)
+        )
+        graphs: Json = dict.fromkeys(map(_title, saved), "not shown")
+        described = {"name": str(server), "features": features_of(snapshot), "graphs": graphs}
+        for each in saved[:MAX_DETAILED]:
+            shown = graph_for_model(self.portable(each, snapshot), self.here)
+            if _size(described) + _size(shown) < room:
+                graphs[_title(each)] = shown
+        return described
 
 
 def _graph_to_copy(server: Server, subject: str, target: SavedGraph) -> SavedGraph:
@@ -109,21 +129,6 @@ def _graph_to_copy(server: Server, subject: str, target: SavedGraph) -> SavedGra
     if not graphs:
         raise Refused(_("%(server)s has no graph of this kind.") % {"server": server})
     raise Refused(_("Name one of its commands: %(names)s") % {"names": " ".join(f"/{name}" for name in graphs)})
-
-
-def describe(server: Server, room: int, about: str) -> Json:
-    """Graphs that do not fit in `room` characters are only named."""
-    snapshot = snapshot_of(server)
-    graphs: Json = {}
-    described = {"name": str(server), "features": features_of(snapshot), "graphs": graphs}
-    saved = sorted(server.graphs.filter(version__gt=0), key=lambda each: (each.name not in about, each.name))
-    graphs |= dict.fromkeys(map(_title, saved), "not shown")
-    for each in saved[:MAX_DETAILED]:
-        graph = live_graph(each)
-        shown = graph_for_model(graph, Scope(snapshot, graph.kind))
-        if _size(described) + _size(shown) < room:
-            graphs[_title(each)] = shown
-    return described
 
 
 def _title(saved: SavedGraph) -> str:

@@ -17,6 +17,7 @@ from graphs.models import SavedGraph
 from graphs.notices import notices_for
 from graphs.operations import Editing, read_operations
 from graphs.problems import InvalidGraph, Problem, as_json, blocking
+from graphs.rehearsal import rehearse
 from graphs.scope import Scope
 from graphs.versions import StaleVersion, live_graph, problems_saving, save_graph, scope_of
 from tomori.errors import Conflict, Refused
@@ -96,17 +97,17 @@ def _replaced_cards(proposal: Proposal, screen: Graph) -> list[Problem]:
 
 def describe_review(proposal: Proposal, screen: Graph, user: User) -> Json:
     saved, seen = proposal.graph, review(proposal, screen, user)
-    allowed = may_edit(user, saved.server)
+    allowed, live = may_edit(user, saved.server), live_graph(saved)
     return {
         **describe_diff(seen.diff, seen.scope),
         **as_json(seen.problems),
-        "rehearsal": None,
+        "rehearsal": rehearse(live, seen.result, seen.scope),
         "rebuild": proposal.rebuild,
         "state": proposal.state,
         "changes_nothing": not seen.diff,
         "may_edit": allowed,
         "can_apply": allowed and proposal.state == State.OPEN and bool(seen.diff) and not blocking(seen.problems),
-        "unsaved": describe_diff(compare(live_graph(saved), seen.screen), seen.scope),
+        "unsaved": describe_diff(compare(live, seen.screen), seen.scope),
         "notices": notices_for(saved, seen.result),
         "version": saved.version,
         "graph": seen.result.as_json(),

@@ -133,7 +133,7 @@ class Changes(Shape):
 
 
 class ReviewShape(Changes, Findings):
-    rehearsal = serializers.JSONField(allow_null=True)
+    rehearsal = serializers.DictField(help_text="The events that would go differently from the live graph.")
     rebuild = serializers.BooleanField()
     state = serializers.CharField()
     changes_nothing = serializers.BooleanField()

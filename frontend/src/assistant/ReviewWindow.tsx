@@ -1,5 +1,7 @@
 import { useEffect, useReducer, useState } from "react";
+import { ChangeCanvas } from "../editor/ChangeCanvas";
 import { Notices, ProblemList } from "../editor/ProblemList";
+import { Rehearsal } from "../editor/Rehearsal";
 import { cardName, useSetting } from "../editor/setting";
 import type { Graph, Versioned } from "../editor/types";
 import type { Draft } from "../editor/useDraft";
@@ -66,8 +68,8 @@ export function ReviewWindow({ proposal, draft, onFixed, onClose }: Props) {
 
   return (
     <Dialog title={gettext("Review changes")} onClose={onClose} footer={footer} wide>
-      {review ? (
-        <ReviewBody review={review} onFixed={fixed} />
+      {reviewed ? (
+        <ReviewBody {...reviewed} onFixed={fixed} />
       ) : (
         <p className="muted">{trouble || gettext("Comparing…")}</p>
       )}
@@ -82,7 +84,7 @@ function verdict(review: Review): string {
   return review.changes_nothing ? "" : gettext("Apply saves a new version, which goes live at once.");
 }
 
-function ReviewBody({ review, onFixed }: { review: Review; onFixed: () => void }) {
+function ReviewBody({ review, screen, onFixed }: { review: Review; screen: Graph; onFixed: () => void }) {
   const setting = useSetting();
   const cards = new Map(
     [...review.unsaved.removed, ...review.removed, ...review.graph.cards].map((card) => [card.id, card]),
@@ -98,6 +100,7 @@ function ReviewBody({ review, onFixed }: { review: Review; onFixed: () => void }
       {review.changes_nothing && (
         <p className="empty">{gettext("This would change nothing in the graph on screen.")}</p>
       )}
+      {!review.changes_nothing && <Rehearsal rehearsal={review.rehearsal} />}
       <ChangeList changes={review} nameOf={nameOf} />
       {hasChanges(review.unsaved) && (
         <section className="notice warning stack">
@@ -105,6 +108,7 @@ function ReviewBody({ review, onFixed }: { review: Review; onFixed: () => void }
           <ChangeList changes={review.unsaved} nameOf={nameOf} />
         </section>
       )}
+      <ChangeCanvas before={screen} after={review.graph} />
     </>
   );
 }

@@ -1,3 +1,4 @@
+import type { Rehearsed } from "../editor/Rehearsal";
 import type { Card, Findings, Link, Notice, Problem, Versioned } from "../editor/types";
 
 export type PlacedProblem = Problem & { place: string };
@@ -64,6 +65,7 @@ export type Changes = {
 export type Review = Changes &
   Findings &
   Versioned & {
+    rehearsal: Rehearsed;
     rebuild: boolean;
     state: Proposal["state"];
     changes_nothing: boolean;

@@ -1,0 +1,55 @@
+"""Keeps other servers' roles and channels out of a proposal, where the validator does not look."""
+
+import re
+from collections.abc import Iterator
+
+from django.utils.translation import gettext as _
+
+from graphs.document import Graph
+from graphs.problems import Problem
+from graphs.scope import Scope
+from tomori.api import MAX_ID
+from tomori.servers.models import Channel, Role
+from tomori.servers.snapshot import Snapshot
+
+MENTION = re.compile(r"<(#|@&)([0-9]{1,19})>")
+ID = re.compile(r"(?<![0-9])[0-9]{15,19}(?![0-9])")
+
+
+def with_local_mentions(graph: Graph, source: Snapshot, here: Scope) -> Graph:
+    """A mention inside a text becomes this server's of the same name, or else that name as plain text."""
+    channels = {f"#{name}": f"<#{key}>" for key, name in here.channel_names.items()}
+    local = channels | {f"@{name}": f"<@&{key}>" for key, name in here.role_names.items()}
+
+    def moved(mention: re.Match[str]) -> str:
+        name = source.channel_name(mention[2]) if mention[1] == "#" else source.role_name(mention[2])
+        return local.get(name, name)
+
+    cards = (
+        card.model_copy(
+            update={"fields": {k: MENTION.sub(moved, v) if isinstance(v, str) else v for k, v in card.fields.items()}}
+        )
+        for card in graph.cards
+    )
+    return graph.with_parts(cards, graph.links)
+
+
+def foreign_id_problems(screen: Graph, proposed: Graph, scope: Scope) -> Iterator[Problem]:
+    """Inside text, and in any field while the bot has not yet seen this server."""
+    snapshot = scope.snapshot
+    for card in proposed.cards:
+        before = screen.by_id[card.id].fields if card.id in screen.by_id else {}
+        for name, value in card.fields.items():
+            text = str(value)
+            if value == before.get(name) or (snapshot.is_known and ID.fullmatch(text)):
+                continue
+            written = ID.findall(text) if ID.fullmatch(text) else [number for _sigil, number in MENTION.findall(text)]
+            unknown = {int(each) for each in written} - snapshot.roles.keys() - snapshot.channels.keys()
+            if unknown and (snapshot.is_known or _belong_elsewhere(unknown)):
+                message = _("The id %(id)d is not one of this server's roles or channels. Use a name from here.")
+                yield Problem("foreign_id", message % {"id": min(unknown)}, card.id, name)
+
+
+def _belong_elsewhere(ids: set[int]) -> bool:
+    storable = [each for each in ids if each <= MAX_ID]
+    return any(model.objects.filter(pk__in=storable).exists() for model in (Role, Channel))

@@ -1,0 +1,87 @@
+"""/why: one member's standing and their runs, beside the graph that is live."""
+
+import re
+
+from django.db.models import Q
+from django.db.models.functions import Length
+from django.utils.translation import gettext as _
+
+from commands.naming import named_in
+from commands.tools import Context, Result, subject_of
+from graphs.document import Json
+from graphs.narration import graph_in_words
+from graphs.notices import notices_for
+from graphs.performing import facts_about
+from graphs.runlog import runs_in_words
+from graphs.versions import live_graph
+from tomori.api import MAX_ID
+from tomori.errors import Refused
+from tomori.servers.models import Server, ServerMember
+
+MAX_WORDS = 20
+MAX_CANDIDATES = 300
+MAX_SUGGESTED = 10
+
+
+def _could_be(text: str, *fields: str) -> Q:
+    """Narrows a large server down to the names that start with one of the words."""
+    words = re.findall(r"[^\W_]+", text)[:MAX_WORDS]
+    matches = Q(
+        account_id__in=[int(word) for word in words if re.fullmatch("[0-9]{1,19}", word) and int(word) <= MAX_ID]
+    )
+    for word in words:
+        for field in fields:
+            matches |= Q(**{f"{field}__icontains" if len(word) > 3 else f"{field}__istartswith": word})
+    return matches
+
+
+def member_named_in(text: str, server: Server) -> ServerMember | None:
+    """Raises `Refused` if the words fit several."""
+    rows = server.members.filter(_could_be(text, "name", "username"), is_bot=False).order_by(Length("name"))
+    members = {each.account_id: each for each in rows[:MAX_CANDIDATES]}
+    found = named_in(text, {key: [each.name, each.username] for key, each in members.items()})
+    if len(found) > 1:
+        names = ", ".join(f"{members[key].name} ({key})" for key in found[:MAX_SUGGESTED])
+        raise Refused(_("Several members fit: %(names)s. Give the id of one.") % {"names": names})
+    return members[found[0]] if found else None
+
+
+def _former_member_in(text: str, server: Server) -> int:
+    rows = server.graph_runs.filter(_could_be(text, "member_name")).values_list("account_id", "member_name")
+    found = named_in(text, {key: [name] for key, name in rows.distinct()[:MAX_CANDIDATES]})
+    if len(found) != 1:
+        raise Refused(_("No member of this server was named. Give their name as Discord shows it, or their id."))
+    return found[0]
+
+
+def why(context: Context, arguments: Json) -> Result:
+    saved, server, subject = context.saved, context.saved.server, subject_of(arguments)
+    member = member_named_in(subject, server)
+    account_id = member.account_id if member else _former_member_in(subject, server)
+    graph = live_graph(saved)
+    lines = [
+        _standing(member, context) if member else _("They are no longer in the server, or go by another name."),
+        *(notice["text"] for notice in notices_for(saved, graph)),
+        _("Their latest runs, newest first:"),
+        runs_in_words(server, str(account_id)),
+        _("The graph that is live now:"),
+        graph_in_words(graph, context.scope),
+    ]
+    return Result(
+        "\n".join(lines),
+        "Answer from these runs, and say how to put it right. With no run, the trigger did not fire for them: a "
+        "graph never acts on what happened before it was saved. Say so if the log does not tell.",
+        about=[account_id],
+    )
+
+
+def _standing(member: ServerMember, context: Context) -> str:
+    snapshot = context.scope.snapshot
+    facts = {"level": 0, "xp": 0, **facts_about(snapshot.server, member.account_id)}
+    standing = _("%(name)s is now at level %(level)s with %(xp)s XP, is %(booster)s, and has these roles: %(roles)s.")
+    return standing % {
+        **facts,
+        "name": member.name,
+        "booster": _("a booster") if member.boosting_since else _("not a booster"),
+        "roles": ", ".join(map(snapshot.role_name, member.role_ids)) or _("none"),
+    }
