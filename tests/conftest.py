@@ -7,4 +7,5 @@ pytest_plugins = [
     "tests.support.assistant",
     "tests.support.browser",
     "tests.support.processes",
+    "tests.support.deployment",
 ]

@@ -18,6 +18,8 @@ os.environ |= {
     "TOMORI_DATA_DIR": data_dir,
     "DATABASE_URL": os.environ.get("TEST_DATABASE_URL", ""),
     "REDIS_URL": "",
+    # Threads that tests start never give their connection back. The tests of separate processes use the pool.
+    "TOMORI_DATABASE_CONNECTIONS": "0",
 }
 
 from tomori.settings import *  # noqa: E402, F403

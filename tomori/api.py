@@ -1,5 +1,6 @@
 """What every API view shares."""
 
+import logging
 from typing import Any, cast
 
 from django.conf import settings
@@ -8,8 +9,11 @@ from django.utils.translation import gettext as _
 from rest_framework import serializers, views
 from rest_framework.response import Response
 
+from tomori.database import UNAVAILABLE
 from tomori.errors import Refused
 from tomori.teams.models import User
+
+logger = logging.getLogger(__name__)
 
 MAX_ID = 2**63 - 1
 
@@ -46,6 +50,9 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
     if isinstance(error, RequestDataTooBig):
         size = settings.DATA_UPLOAD_MAX_MEMORY_SIZE // 2**20
         error = Refused(_("A request may be at most %(size)d MB.") % {"size": size})
+    if isinstance(error, UNAVAILABLE):
+        logger.warning("The database does not answer: %s", error)
+        return Response({"detail": _("The database does not answer. Try again in a moment.")}, status=503)
     if isinstance(error, Refused):
         return Response({"detail": str(error), **error.details}, status=error.status)
     return views.exception_handler(error, context)

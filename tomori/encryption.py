@@ -4,8 +4,10 @@ import logging
 from typing import Any
 
 from cryptography.fernet import Fernet, InvalidToken
+from django.apps import apps
 from django.conf import settings
 from django.db import models
+from django.db.models.functions import Cast
 
 logger = logging.getLogger(__name__)
 
@@ -14,15 +16,41 @@ def _fernet() -> Fernet:
     return Fernet(base64.urlsafe_b64encode(hashlib.sha256(settings.ENCRYPTION_KEY.encode()).digest()))
 
 
+def encrypt(text: str) -> str:
+    return _fernet().encrypt(text.encode()).decode()
+
+
+def decrypt(stored: str) -> str | None:
+    """None if it was encrypted with another key."""
+    try:
+        return _fernet().decrypt(stored).decode()
+    except InvalidToken:
+        return None
+
+
 class EncryptedTextField(models.TextField[str, str]):
-    """Plain text in Python; encrypted in the database and in dumps."""
+    """Plain text in Python; encrypted in the database and in backups."""
 
     def get_prep_value(self, value: Any) -> Any:
-        return _fernet().encrypt(value.encode()).decode() if value else value
+        return encrypt(value) if value else value
 
     def from_db_value(self, value: str | None, *_: Any) -> str | None:
-        try:
-            return _fernet().decrypt(value).decode() if value else value
-        except InvalidToken:
-            logger.error("%s was encrypted with another key. Restore encryption.key, or enter the value again.", self)
-            return ""
+        if not value or (value := decrypt(value)) is not None:
+            return value
+        logger.error("%s was encrypted with another key. Restore encryption.key, or enter the value again.", self)
+        return ""
+
+
+def as_stored(field: models.Field[Any, Any]) -> Cast | str:
+    """What to select so that an encrypted field stays encrypted."""
+    return Cast(field.attname, models.TextField()) if isinstance(field, EncryptedTextField) else field.attname
+
+
+def count_unreadable() -> int:
+    fields = [field for model in apps.get_models() for field in model._meta.concrete_fields]
+    return sum(
+        bool(stored) and decrypt(stored) is None
+        for field in fields
+        if isinstance(field, EncryptedTextField)
+        for (stored,) in field.model._base_manager.values_list(as_stored(field))
+    )

@@ -1,8 +1,14 @@
+"""Routes for probes. `/livez`: the process answers. `/healthz` and `/readyz`: so do the database and the queue."""
+
 import logging
 from collections.abc import Callable
 
+import redis
+from django.conf import settings
 from django.db import DatabaseError, connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from redis.backoff import NoBackoff
+from redis.retry import Retry
 
 logger = logging.getLogger(__name__)
 
@@ -13,14 +19,31 @@ def health_middleware(get_response: Handler) -> Handler:
     """Answers before the host check and the HTTPS redirect, which a probe from inside a container would fail."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        if request.path.rstrip("/") != "/healthz":
+        route = request.path.rstrip("/")
+        if route not in ("/livez", "/healthz", "/readyz"):
             return get_response(request)
-        try:
-            with connection.cursor() as cursor:
-                cursor.execute("SELECT 1")
-        except DatabaseError as error:
-            logger.warning("The database does not answer: %s", error)
-            return JsonResponse({"status": "the database does not answer"}, status=503)
-        return JsonResponse({"status": "ok"})
+        fault = None if route == "/livez" else why_not_ready()
+        return JsonResponse({"status": fault or "ok"}, status=503 if fault else 200)
 
     return middleware
+
+
+def why_not_ready() -> str | None:
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")
+        if settings.REDIS_URL:
+            ping_redis()
+    except DatabaseError as error:
+        logger.warning("The database is not ready: %s", error)
+        return "the database does not answer, or was never migrated"
+    except redis.RedisError as error:
+        logger.warning("Redis does not answer: %s", error)
+        return "Redis does not answer"
+    return None
+
+
+def ping_redis() -> None:
+    once = Retry(NoBackoff(), 0)
+    with redis.Redis.from_url(settings.REDIS_URL, socket_timeout=2, socket_connect_timeout=2, retry=once) as client:
+        client.ping()

@@ -140,6 +140,16 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "timeout": 30,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
     }
+elif _connections := env.int("TOMORI_DATABASE_CONNECTIONS", 50):
+    # Each request has a thread of its own, so without a pool a burst would use up PostgreSQL's connections.
+    DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
+    DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {
+        "min_size": 1,
+        "max_size": _connections,
+        "timeout": 10,
+        # The pool's pauses between tries double, and would outlast an outage by minutes.
+        "reconnect_timeout": 5,
+    }
 
 CELERY_TASK_IGNORE_RESULT = True
 # Slow model calls have a queue of their own, so that they never hold up quick tasks.

@@ -24,6 +24,10 @@ def postgres_programs():
     return found and Path(found).parent
 
 
+def redis_program():
+    return shutil.which("redis-server")
+
+
 class Service:
     def __init__(self):
         self.folder, self.port = tempfile.mkdtemp(prefix="tomori-service-"), free_port()
@@ -64,6 +68,10 @@ class Postgres(Service):
         except psycopg.OperationalError:
             return False
         return True
+
+    def count(self, rows):
+        with psycopg.connect(self.url) as connection:
+            return connection.execute(f"SELECT count(*) FROM {rows}").fetchone()[0]
 
 
 class Redis(Service):

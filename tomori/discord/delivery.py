@@ -78,6 +78,9 @@ class Delivery:
                 await self.deliver(effect)
                 # An effect may arrive between this lane's last look and its end.
                 self.woken.set()
+        except Exception:
+            # Raising would end the delivery of every other lane. This one is tried again at the next look.
+            logger.exception("Could not work on the lane %s", lane)
         finally:
             self.busy_lanes.discard(lane)
 

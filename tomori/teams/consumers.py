@@ -1,15 +1,25 @@
+import time
 from typing import Any
 
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
 
 from tomori.live import team_group
 from tomori.teams.models import Membership
+from tomori.teams.open_pages import REMOVED, OpenPages
 
-REMOVED_CLOSE_CODE = 4403
+open_pages = OpenPages()
 
 
 class TeamConsumer(AsyncJsonWebsocketConsumer):  # type: ignore[misc]
     """Passes a team's announcements to one open page. The page sends nothing back."""
+
+    membership: Membership | None = None
+
+    async def __call__(self, *args: Any) -> None:
+        try:
+            await super().__call__(*args)
+        finally:
+            open_pages.remove(self)
 
     async def connect(self) -> None:
         self.membership = await Membership.objects.filter(
@@ -18,9 +28,12 @@ class TeamConsumer(AsyncJsonWebsocketConsumer):  # type: ignore[misc]
         if self.membership is None:
             await self.close()
             return
+        self.opened_at = time.monotonic()
+        await open_pages.start_watching()
         self.groups = [team_group(self.membership.team_id)]
         await self.channel_layer.group_add(self.groups[0], self.channel_name)
         await self.accept()
+        open_pages.add(self, self.membership.pk)
 
     async def receive(self, *args: Any, **kwargs: Any) -> None:
         pass
@@ -30,7 +43,11 @@ class TeamConsumer(AsyncJsonWebsocketConsumer):  # type: ignore[misc]
         if self.membership is None:
             return
         if event["topic"] == "teammate_removed" and event["user"] == self.membership.user_id:
-            self.membership = None
-            await self.close(REMOVED_CLOSE_CODE)
+            await self.end(REMOVED)
         else:
             await self.send_json(event)
+
+    async def end(self, code: int) -> None:
+        self.membership = None
+        open_pages.remove(self)
+        await self.close(code)

@@ -1,0 +1,12 @@
+FROM python:3.12-slim
+ENV PYTHONUNBUFFERED=1 TOMORI_DATA_DIR=/data
+WORKDIR /source
+COPY requirements.txt ./
+RUN pip install --no-cache-dir -r requirements.txt
+COPY . .
+RUN pip install --no-cache-dir --no-deps . && useradd --uid 1000 tomori && install -d -o tomori -m 700 /data
+USER tomori
+WORKDIR /data
+VOLUME /data
+EXPOSE 8000
+CMD ["tomori", "serve", "--host", "0.0.0.0"]

@@ -1,0 +1,71 @@
+import asyncio
+from collections.abc import Iterator
+
+import aiohttp
+import nextcord
+from django.conf import settings
+
+from tomori.discord.checklist import PORTAL, role_fault
+from tomori.discord.gateway import intents_not_enabled
+from tomori.discord.http import Connection
+from tomori.discord.models import BotStatus
+from tomori.doctor import Finding
+from tomori.servers.models import Server
+
+LOGIN_SECONDS = 20
+
+
+def check_token() -> Iterator[Finding]:
+    connection = Connection.from_settings()
+    if connection is None:
+        yield Finding("Token", "off", f"The bot uses the sandbox. For Discord, set DISCORD_TOKEN from {PORTAL}.")
+        return
+    try:
+        missing = asyncio.run(asyncio.wait_for(_missing_intents(connection), LOGIN_SECONDS))
+    except nextcord.LoginFailure:
+        yield Finding("Token", "failed", f"Discord refused it. Reset it on the Bot page at {PORTAL}, and set it again.")
+        return
+    except (nextcord.HTTPException, aiohttp.ClientError, OSError) as error:
+        cause = str(error) or "no answer in time"
+        yield Finding("Token", "failed", f"Discord cannot be reached ({cause}). Check this machine's network.")
+        return
+    yield Finding("Token", "ok", "Discord accepts it.")
+    if missing:
+        yield Finding("Intents", "failed", f"Turn on {' and '.join(missing)} on the Bot page at {PORTAL}.")
+    else:
+        yield Finding("Intents", "ok", "Both privileged intents are on.")
+
+
+async def _missing_intents(connection: Connection) -> list[str]:
+    client = nextcord.Client()
+    try:
+        await connection.log_in(client)
+        return await intents_not_enabled(client)
+    finally:
+        await client.close()
+
+
+def check_bot() -> Iterator[Finding]:
+    status = BotStatus.current()
+    if not status.is_running:
+        yield Finding("Bot", "failed", "It is not running. Start `tomori serve`, or `tomori bot` beside the workers.")
+    elif status.state != BotStatus.State.CONNECTED:
+        cause = f"{BotStatus.State(status.state).label}. {status.detail}"
+        yield Finding("Bot", "failed", f"It runs but is not connected: {cause} Fix that, and restart it.")
+    else:
+        yield Finding("Bot", "ok", f"Connected as {status.bot_name}.")
+
+
+def check_roles() -> Iterator[Finding]:
+    servers = Server.objects.filter(has_bot=True, team__isnull=False, is_sandbox=not settings.DISCORD_TOKEN)
+    faults = [fault for server in servers if (fault := role_fault(server))]
+    for fault in faults:
+        fix = "In Server Settings → Roles, give the bot's role Manage Roles and drag it above the reward roles."
+        yield Finding("Role position", "failed", f"{fault} {fix}")
+    if not servers:
+        yield Finding("Role position", "off", "No team has a server with the bot in it. Follow “Connect Discord”.")
+    elif not faults:
+        yield Finding("Role position", "ok", f"The bot can hand out roles in every claimed server ({len(servers)}).")
+
+
+checkups = [check_token, check_bot, check_roles]

@@ -1,0 +1,26 @@
+from collections.abc import Iterator
+
+from tomori.doctor import Finding
+from tomori.llm import door
+from tomori.llm.calls import Caller, ModelError, Prompt, Turn
+from tomori.llm.endpoints import endpoint_for
+
+ANSWER_SECONDS = 60
+
+
+def check_model() -> Iterator[Finding]:
+    try:
+        endpoint = endpoint_for(None)
+    except ModelError as error:
+        yield Finding("Model", "off", str(error))
+        return
+    prompt = Prompt([Turn("user", "Answer with the one word: ready")])
+    try:
+        door.ask(endpoint, prompt, Caller("doctor"), seconds=ANSWER_SECONDS)
+    except ModelError as error:
+        yield Finding("Model", "failed", f"{error} Check LLM_BASE_URL, LLM_MODEL and LLM_API_KEY.")
+    else:
+        yield Finding("Model", "ok", f"{endpoint.model} answers.")
+
+
+checkups = [check_model]
