@@ -1,10 +1,11 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from graphs.catalogue import Action, Condition, Trigger, card
+from graphs.catalogue import Action, Boundaries, Condition, Trigger, card
 from graphs.effects import Effect
 from graphs.events import Event, Situation
 from graphs.fields import NumberField
@@ -26,24 +27,44 @@ class AddXp(Effect):
         return gettext("gets %(amount)d XP") % {"amount": self.amount}
 
 
-@card("level_reached", label=_("Level reached"), icon="🎯", help=_("A member reaches this level."), kinds=["reward"])
-class LevelReached(Trigger):
+class LevelTrigger(Trigger):
     event = LEVEL_UP
+    example = {"level": 1}
+
+    @classmethod
+    def narrate(cls, who: str, values: Mapping[str, Any]) -> str:
+        if "level" not in values:
+            return gettext("%(who)s levels up") % {"who": who}
+        return gettext("%(who)s reaches level %(level)s") % {"who": who, "level": values["level"]}
+
+
+def levels_among(*levels: int, lowest: int = 1) -> Boundaries:
+    return {"level": [level for level in dict.fromkeys(levels) if lowest <= level <= MAX_LEVEL]}
+
+
+@card("level_reached", label=_("Level reached"), icon="🎯", help=_("A member reaches this level."), kinds=["reward"])
+class LevelReached(LevelTrigger):
+    exact = True
     level = NumberField(_("Level"), low=1, high=MAX_LEVEL)
 
     def matches(self, event: Event) -> bool:
         return bool(event.values["level"] == self.level)
 
+    def boundaries(self) -> Boundaries:
+        return levels_among(self.level, self.level - 1, self.level + 1)
+
 
 @card("level_up", label=_("Level-up"), icon="📈", help=_("Any level-up, or every Nth one."), kinds=["reward"])
-class LevelUp(Trigger):
-    event = LEVEL_UP
+class LevelUp(LevelTrigger):
     every = NumberField(
         _("Every"), low=1, high=MAX_LEVEL, default=1, help=_("1 is every level. 5 is levels 5, 10, 15 and so on.")
     )
 
     def matches(self, event: Event) -> bool:
         return bool(event.values["level"] % self.every == 0)
+
+    def boundaries(self) -> Boundaries:
+        return levels_among(self.every, self.every - 1, self.every + 1, 2 * self.every)
 
 
 @card(
@@ -55,15 +76,27 @@ class LevelUp(Trigger):
 )
 class WordleSolved(Trigger):
     event = WORDLE_SOLVED
+    exact = True
+    example = {"guesses": 4, "puzzle": 1234}
     supplies = {"guesses": _("how many guesses it took"), "puzzle": _("the puzzle's number")}
     max_guesses = NumberField(_("Most guesses"), low=1, high=MAX_GUESSES, default=MAX_GUESSES)
 
     def matches(self, event: Event) -> bool:
         return bool(event.values["guesses"] <= self.max_guesses)
 
+    def boundaries(self) -> Boundaries:
+        return {"guesses": [each for each in (self.max_guesses, self.max_guesses + 1) if each <= MAX_GUESSES]}
+
+    @classmethod
+    def narrate(cls, who: str, values: Mapping[str, Any]) -> str:
+        if "guesses" not in values:
+            return gettext("%(who)s solves the Wordle") % {"who": who}
+        return gettext("%(who)s solves the Wordle in %(guesses)s/6") % {"who": who, "guesses": values["guesses"]}
+
 
 @card("level_range", label=_("Level range"), icon="📏", help=_("Whether the member's level is within this range."))
 class LevelRange(Condition):
+    exact = True
     min_level = NumberField(_("From level"), low=0, high=MAX_LEVEL, default=0)
     max_level = NumberField(_("Up to level"), low=0, high=MAX_LEVEL, default=MAX_LEVEL)
 
@@ -78,6 +111,11 @@ class LevelRange(Condition):
 
     def covers(self, level: int) -> bool:
         return self.min_level <= level <= self.max_level
+
+    def boundaries(self) -> Boundaries:
+        start = [self.min_level, self.min_level - 1] if self.min_level else []
+        end = [self.max_level, self.max_level + 1] if self.max_level < MAX_LEVEL else []
+        return levels_among(*start, *end, lowest=0) if start or end else {}
 
 
 @card("grant_xp", label=_("Grant XP"), icon="⭐", help=_("Adds to the member's XP."))
