@@ -2,15 +2,28 @@ from django.urls import path
 from django.utils.translation import gettext_lazy as _
 
 from graphs import api as endpoints
-from graphs import views
+from graphs import editor_api, views
 from tomori.pages import MenuItem
 
-pages = [path("servers/<int:server_id>/rewards/", views.reward_graph, name="reward_graph")]
+pages = [
+    path("servers/<int:server_id>/rewards/", views.reward_graph, name="reward_graph"),
+    path("servers/<int:server_id>/runs/", views.run_log, name="run_log"),
+]
 
 api = [
     path("servers/<int:server_id>/reward-graph/", endpoints.RewardGraphView.as_view()),
     path("graphs/<int:graph_id>/", endpoints.GraphView.as_view()),
     path("graphs/<int:graph_id>/check/", endpoints.CheckView.as_view()),
+    path("graphs/<int:graph_id>/test/", editor_api.TrialView.as_view()),
+    path("graphs/<int:graph_id>/versions/", editor_api.VersionsView.as_view()),
+    path("graphs/<int:graph_id>/versions/<int:number>/", editor_api.VersionView.as_view()),
+    path("graphs/<int:graph_id>/versions/<int:number>/restore/", editor_api.RestoreView.as_view()),
+    path("graphs/<int:graph_id>/export/", editor_api.ExportView.as_view()),
+    path("graphs/<int:graph_id>/import/", editor_api.ImportView.as_view()),
+    path("graphs/<int:graph_id>/library/", editor_api.LibraryView.as_view()),
 ]
 
-server_menu = [MenuItem(_("Level rewards"), "reward_graph", icon="workflow", order=10)]
+server_menu = [
+    MenuItem(_("Level rewards"), "reward_graph", icon="workflow", order=10),
+    MenuItem(_("Run log"), "run_log", icon="scroll-text", order=45),
+]

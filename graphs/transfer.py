@@ -3,18 +3,35 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from graphs.catalogue import card_types
 from graphs.cleaning import clean_graph
 from graphs.document import Card, Graph, read_graph
 from graphs.fields import is_blank
+from graphs.models import SavedGraph
+from graphs.problems import InvalidGraph
 from graphs.scope import Scope
 from graphs.server_fields import SHORTEST_ID_DIGITS, ServerField, id_in
+from graphs.validation import find_problems
+from tomori.api import MAX_ID
 from tomori.errors import Refused
 from tomori.parsers import read_json
-from tomori.servers.models import Server
-from tomori.servers.snapshot import snapshot_of
+from tomori.servers.access import servers_of
+from tomori.servers.models import Channel, Role, Server
+from tomori.teams.models import User
+
+# The editor has no control that could mend these.
+BEYOND_THE_EDITOR = {
+    "unknown_card",
+    "unknown_field",
+    "wrong_kind",
+    "missing_card",
+    "unknown_port",
+    "duplicate_link",
+    "link_to_trigger",
+}
 
 
 def with_names(graph: Graph, scope: Scope) -> Graph:
@@ -28,32 +45,57 @@ def move_to(graph: Graph, target: Scope, sources: Iterable[Server]) -> Graph:
     A name that the target lacks stays in its field, where validation points at it with the nearest matches. An id
     that none of these servers knows is left blank, so a foreign id never gets through.
     """
-    scopes = [Scope(snapshot_of(server), target.kind) for server in sources]
+    ids = {number for card in graph.cards for value in card.fields.values() if 0 < (number := id_in(value)) <= MAX_ID}
+    used = Q(pk__in=ids, server__in=sources)
+    names = {
+        "role": dict(Role.objects.filter(used).values_list("pk", "name")),
+        "channel": dict(Channel.objects.filter(used).values_list("pk", "name")),
+    }
 
     def moved(field: ServerField, value: Any) -> Any:
         number = id_in(value)
-        if number in field.known_ids(target) or len(str(number)) < SHORTEST_ID_DIGITS:
+        if number in field.known_ids(target):
             return value
-        return next((field.show(number, scope) for scope in scopes if number in field.known_ids(scope)), None)
+        if name := names[field.kind].get(number):
+            return field.sigil + name.removeprefix(field.sigil)
+        return value if len(str(number)) < SHORTEST_ID_DIGITS else None
 
     return clean_graph(_rewritten(graph, moved), target)
 
 
-def read_file(text: str, scope: Scope) -> Graph:
+def read_file(text: str) -> Graph:
     """An exported graph, or the API's answer that holds one."""
     try:
         data = read_json(text.removeprefix("\ufeff"))
     except ValueError as error:
         message = _("This is not JSON in UTF-8 (%(cause)s). Choose a file that Export made.")
         raise Refused(message % {"cause": error}) from None
-    graph = read_graph(data["graph"] if isinstance(data, dict) and "graph" in data else data)
-    if graph.kind != scope.kind:
+    return read_graph(data["graph"] if isinstance(data, dict) and "graph" in data else data)
+
+
+def bring_in(graph: Graph, target: Scope, sources: Iterable[Server]) -> Graph:
+    """For the editor, where the person settles whatever this server lacks."""
+    if graph.kind != target.kind:
         raise Refused(
             _("This is a command's graph. Import it in a custom command's editor.")
             if graph.kind == "command"
             else _("This is a reward graph. Import it under Level rewards.")
         )
+    graph = move_to(graph, target, sources)
+    if broken := [problem for problem in find_problems(graph, target) if problem.code in BEYOND_THE_EDITOR]:
+        raise InvalidGraph(broken)
     return graph
+
+
+def graphs_like(saved: SavedGraph, user: User) -> QuerySet[SavedGraph]:
+    others = SavedGraph.objects.filter(server__in=servers_of(user), kind=saved.kind, version__gt=0).exclude(pk=saved.pk)
+    return others.select_related("server").order_by("server__name", "name")
+
+
+def servers_to_copy_to(saved: SavedGraph, user: User) -> QuerySet[Server]:
+    """A command is copied from the editor of the command that gets it, since that must have a name first."""
+    editable = servers_of(user).filter(Q(team__owner=user) | Q(editors__user=user)).distinct()
+    return editable.exclude(pk=saved.server_id) if saved.kind == SavedGraph.Kind.REWARD else editable.none()
 
 
 def _rewritten(graph: Graph, change: Callable[[ServerField, Any], Any]) -> Graph:

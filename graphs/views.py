@@ -1,15 +1,22 @@
+from django import forms
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 
+from graphs import runlog
 from graphs.catalogue import card_types_for, describe
 from graphs.document import Json
+from graphs.flags import flagged_cards
 from graphs.models import SavedGraph
 from graphs.placeholders import ALWAYS_SUPPLIED
 from graphs.versions import live_graph, reward_graph_of, scope_of
+from tomori.api import MAX_ID
+from tomori.errors import Refused
 from tomori.pages import SignedInRequest
 from tomori.servers.access import may_edit, server_for
 from tomori.servers.api import describe_server
+
+RUNS_A_PAGE = 25
 
 
 def reward_graph(request: SignedInRequest, server_id: int) -> HttpResponse:
@@ -36,3 +43,26 @@ def editor(request: SignedInRequest, saved: SavedGraph, *, title: str, extra: Js
         **(extra or {}),
     }
     return render(request, "graphs/editor.html", {"server": server, "title": title, "props": props})
+
+
+class RunSearch(forms.Form):
+    member = forms.CharField(required=False, max_length=100)
+    failed = forms.BooleanField(required=False)
+    before = forms.IntegerField(required=False, min_value=1, max_value=MAX_ID)
+
+
+def run_log(request: SignedInRequest, server_id: int) -> HttpResponse:
+    server, form = server_for(request.user, server_id), RunSearch(request.GET)
+    if not form.is_valid():
+        raise Refused(_("Search by a name or an id of at most 100 characters."))
+    search = form.cleaned_data
+    runs = runlog.find_runs(server, member=search["member"], failed=search["failed"])
+    found = runlog.entries(server, runs.filter(pk__lt=search["before"] or MAX_ID), RUNS_A_PAGE + 1)
+    context = {
+        "server": server,
+        "search": search,
+        "entries": found[:RUNS_A_PAGE],
+        "older": found[RUNS_A_PAGE - 1].run.pk if len(found) > RUNS_A_PAGE else None,
+        "flags": flagged_cards(server),
+    }
+    return render(request, "graphs/run_log.html", context)

@@ -18,11 +18,13 @@ type Props = {
   /** The cards to show at first. Without it, all of them. */
   focus?: string[];
   onSelect?: (cardId: string | undefined) => void;
+  /** Enter was pressed on a card. */
+  onEnter?: (cardId: string) => void;
   /** Without it, the graph can only be looked at. */
   edit?: (change: (graph: Graph) => Graph) => void;
 };
 
-export function Canvas({ graph, marks, selected, focus, onSelect, edit }: Props) {
+export function Canvas({ graph, marks, selected, focus, onSelect, onEnter, edit }: Props) {
   const setting = useSetting();
   // React Flow's copy holds sizes and the drag under way. The graph changes only when a card is dropped.
   const [nodes, setNodes] = useState<CardNodeType[]>([]);
@@ -70,6 +72,7 @@ export function Canvas({ graph, marks, selected, focus, onSelect, edit }: Props)
     if (dropped.length) edit?.((graph) => moveCards(graph, new Map(dropped)));
   }
 
+  const keysHelp = gettext("Enter opens this card. Space selects it: the arrows then move it, and Delete removes it.");
   const editing: ReactFlowProps<CardNodeType> = edit
     ? {
         deleteKeyCode: ["Delete", "Backspace"],
@@ -89,6 +92,10 @@ export function Canvas({ graph, marks, selected, focus, onSelect, edit }: Props)
       edges={edges}
       nodeTypes={NODE_TYPES}
       onNodesChange={onNodesChange}
+      onKeyUp={({ key, target }) => {
+        const cardId = (target as HTMLElement).dataset.id;
+        if (key === "Enter" && cardId === selected && cardId) onEnter?.(cardId);
+      }}
       fitView
       fitViewOptions={{ ...FIT, nodes: focus?.map((id) => ({ id })) }}
       id={useId()}
@@ -100,6 +107,8 @@ export function Canvas({ graph, marks, selected, focus, onSelect, edit }: Props)
       selectNodesOnDrag={false}
       edgesFocusable={false}
       ariaLabelConfig={{
+        "node.a11yDescription.default": keysHelp,
+        "node.a11yDescription.keyboardDisabled": keysHelp,
         "controls.zoomIn.ariaLabel": gettext("Zoom in"),
         "controls.zoomOut.ariaLabel": gettext("Zoom out"),
         "controls.fitView.ariaLabel": gettext("Show every card"),

@@ -2,20 +2,27 @@ import { ReactFlowProvider, useReactFlow } from "@xyflow/react";
 import { useEffect, useMemo, useReducer, useState } from "react";
 import { Panel } from "../assistant/Panel";
 import { api } from "../shared/api";
-import { Button } from "../shared/controls";
+import { Button, Icon } from "../shared/controls";
 import { useTeamEvents } from "../shared/live";
 import { Canvas, FIT } from "./Canvas";
 import type { Mark } from "./CardNode";
 import { addCard, connect } from "./edits";
+import { History } from "./History";
 import { Inspector } from "./Inspector";
+import { Library } from "./Library";
 import { Palette } from "./Palette";
 import { Notices, ProblemList } from "./ProblemList";
 import { SettingContext, typeOf, useSetting } from "./setting";
+import { lightPath, TestPanel, type Tried } from "./TestPanel";
 import { Toolbar } from "./Toolbar";
 import type { CardType, EditorProps, Findings, Server } from "./types";
 import { useCheck } from "./useCheck";
 import { type Draft, useDraft } from "./useDraft";
 import "./editor.css";
+import "./runs.css";
+
+// Other pages link here with a card to show, or a graph to copy. A reload must not copy it again.
+const asked = new URLSearchParams(location.search);
 
 export function Editor(props: EditorProps) {
   const [server, setServer] = useState(props.server);
@@ -46,14 +53,26 @@ function Workbench({ draft, revision, recheck }: { draft: Draft; revision: numbe
   const { id, catalogue, canEdit } = useSetting();
   const flow = useReactFlow();
   const checked = useCheck(id, draft.graph, revision);
-  const marks = useMemo(() => marksOf(checked), [checked]);
-  const [selected, select] = useState<string>();
+  const [testing, setTesting] = useState(false);
+  const [tried, setTried] = useState<Tried>();
+  const marks = useMemo(() => {
+    const lit = testing && tried ? lightPath(draft.graph, tried) : [];
+    return new Map([...lit, ...marksOf(checked)]);
+  }, [checked, testing, tried, draft.graph]);
+  const [{ selected, focus }, setSelection] = useState({ selected: asked.get("card") ?? undefined, focus: 0 });
+  const select = (selected?: string) =>
+    setSelection((old) => (old.selected === selected ? old : { selected, focus: 0 }));
+  const enter = (selected: string) => setSelection((old) => ({ selected, focus: old.focus + 1 }));
+  const [opened, open] = useState<"history" | "library" | "copy" | undefined>(
+    canEdit && asked.has("copy") ? "copy" : undefined,
+  );
   const [adding, setAdding] = useState<{ port?: string }>();
   const [assisting, setAssisting] = useState(false);
   const card = draft.graph.cards.find((each) => each.id === selected);
   const newest = draft.graph.cards.at(-1)?.id;
   const general = (list: Findings["problems"]) => list.filter((problem) => !problem.card);
 
+  useEffect(() => history.replaceState(null, "", location.pathname), []);
   useEffect(() => {
     if (newest) flow.fitView(FIT);
   }, [newest, flow]);
@@ -65,18 +84,33 @@ function Workbench({ draft, revision, recheck }: { draft: Draft; revision: numbe
     draft.edit((graph) =>
       port ? connect(addCard(graph, added), { from: card.id, port, to: added.id }) : addCard(graph, added),
     );
-    select(added.id);
+    enter(added.id);
     setAdding(undefined);
   }
 
   function show(cardId: string) {
-    select(cardId);
+    enter(cardId);
     flow.fitView({ ...FIT, nodes: [{ id: cardId }] });
+  }
+
+  function leave(cardId: string) {
+    select(undefined);
+    document.querySelector<HTMLElement>(`.stage .react-flow__node[data-id="${CSS.escape(cardId)}"]`)?.focus();
+  }
+
+  function toggleTest() {
+    select(undefined);
+    setTried(undefined);
+    setTesting(!testing);
   }
 
   return (
     <div className="editor">
-      <Toolbar draft={draft} findings={checked} onAdd={() => setAdding({})} onShow={show}>
+      <Toolbar draft={draft} findings={checked} onAdd={() => setAdding({})} onOpen={open} onShow={show}>
+        <Button aria-pressed={testing} onClick={toggleTest}>
+          <Icon icon="play" />
+          {gettext("Test")}
+        </Button>
         <Button aria-pressed={assisting} onClick={() => setAssisting(!assisting)}>
           <span aria-hidden="true">✨</span>
           {gettext("Assistant")}
@@ -87,15 +121,19 @@ function Workbench({ draft, revision, recheck }: { draft: Draft; revision: numbe
         <ProblemList problems={general(checked.problems)} warnings={general(checked.warnings)} />
       </div>
       <div className="workbench">
+        {testing && <TestPanel graph={draft.graph} tried={tried} onTried={setTried} onClose={toggleTest} />}
         <div className="stage">
           <Canvas
             graph={draft.graph}
             marks={marks}
             selected={selected}
             onSelect={select}
+            onEnter={enter}
             edit={canEdit ? draft.edit : undefined}
           />
-          {!newest && <EmptyGraph onAsk={() => setAssisting(true)} onAdd={canEdit ? () => setAdding({}) : undefined} />}
+          {!newest && (
+            <EmptyGraph onAsk={() => setAssisting(true)} onAdd={() => setAdding({})} onBrowse={() => open("library")} />
+          )}
           {card && (
             <Inspector
               key={card.id}
@@ -103,18 +141,28 @@ function Workbench({ draft, revision, recheck }: { draft: Draft; revision: numbe
               draft={draft}
               findings={checked}
               onAddAfter={(port) => setAdding({ port })}
-              onClose={() => select(undefined)}
+              focus={focus}
+              onClose={() => leave(card.id)}
             />
           )}
         </div>
         <Panel open={assisting} draft={draft} onFixed={recheck} onClose={() => setAssisting(false)} />
       </div>
+      {opened === "history" && <History draft={draft} onClose={() => open(undefined)} />}
+      {(opened === "library" || opened === "copy") && (
+        <Library
+          draft={draft}
+          copy={opened === "copy" ? Number(asked.get("copy")) : undefined}
+          onClose={() => open(undefined)}
+        />
+      )}
       {adding && <Palette onPick={add} onClose={() => setAdding(undefined)} />}
     </div>
   );
 }
 
-function EmptyGraph({ onAsk, onAdd }: { onAsk: () => void; onAdd?: () => void }) {
+function EmptyGraph({ onAsk, onAdd, onBrowse }: Record<"onAsk" | "onAdd" | "onBrowse", () => void>) {
+  const { canEdit } = useSetting();
   return (
     <div className="empty-graph panel stack">
       <h2>{gettext("No cards yet")}</h2>
@@ -123,7 +171,8 @@ function EmptyGraph({ onAsk, onAdd }: { onAsk: () => void; onAdd?: () => void })
         <span aria-hidden="true">✨</span>
         {gettext("Describe what you want")}
       </Button>
-      {onAdd && <Button onClick={onAdd}>{gettext("Build it card by card")}</Button>}
+      {canEdit && <Button onClick={onBrowse}>{gettext("Start from a template")}</Button>}
+      {canEdit && <Button onClick={onAdd}>{gettext("Build it card by card")}</Button>}
     </div>
   );
 }

@@ -1,21 +1,45 @@
+import { useEffect, useRef } from "react";
 import { Button, IconButton } from "../shared/controls";
-import { connect, linkId, remove, setField, upstream } from "./edits";
+import { remove, setField, upstream } from "./edits";
 import { FieldInput } from "./FieldInput";
+import { PortLinks } from "./PortLinks";
 import { ProblemList } from "./ProblemList";
-import { cardName, portLabel, typeOf, useSetting } from "./setting";
+import { isBlank, typeOf, useSetting } from "./setting";
 import type { Card, Findings } from "./types";
 import type { Draft } from "./useDraft";
 
-type Props = { card: Card; draft: Draft; findings: Findings; onAddAfter: (port: string) => void; onClose: () => void };
+type Props = {
+  card: Card;
+  draft: Draft;
+  findings: Findings;
+  /** Each new value moves the keyboard's focus into the form. */
+  focus: number;
+  onAddAfter: (port: string) => void;
+  onClose: () => void;
+};
 
-export function Inspector({ card, draft, findings, onAddAfter, onClose }: Props) {
+export function Inspector({ card, draft, findings, focus, onAddAfter, onClose }: Props) {
   const { catalogue, canEdit, placeholders } = useSetting();
   const type = typeOf(card, catalogue);
   const before = upstream(draft.graph, card.id);
   const supplied = draft.graph.cards.filter(({ id }) => before.has(id)).map((each) => typeOf(each, catalogue).supplies);
   const problems = findings.problems.filter((problem) => problem.card === card.id);
+  const fields = type.fields.filter(
+    ({ name, only_if }) => !only_if || card.fields[only_if[0]] === only_if[1] || !isBlank(card.fields[name]),
+  );
+  const form = useRef<HTMLElement>(null);
+  useEffect(() => {
+    const first = form.current?.querySelector<HTMLElement>("fieldset :enabled:is(input, select, textarea)");
+    if (focus) (first ?? form.current?.querySelector("button"))?.focus();
+  }, [focus]);
+
   return (
-    <section className="inspector panel stack nokey" aria-label={type.label}>
+    <section
+      ref={form}
+      className="inspector panel stack nokey"
+      aria-label={type.label}
+      onKeyDown={(event) => event.key === "Escape" && onClose()}
+    >
       <header className={`card-head ${type.category}`}>
         <span className="card-icon" aria-hidden="true">
           {type.icon}
@@ -29,7 +53,7 @@ export function Inspector({ card, draft, findings, onAddAfter, onClose }: Props)
         warnings={findings.warnings.filter((warning) => warning.card === card.id)}
       />
       <fieldset className="stack" disabled={!canEdit}>
-        {type.fields.map((field) => (
+        {fields.map((field) => (
           <FieldInput
             key={field.name}
             field={field}
@@ -49,52 +73,5 @@ export function Inspector({ card, draft, findings, onAddAfter, onClose }: Props)
         </Button>
       </fieldset>
     </section>
-  );
-}
-
-const NEW_CARD = " new";
-
-type PortProps = { card: Card; port: string; draft: Draft; before: Set<string>; onAdd: () => void };
-
-/** Links can be made and removed here without a mouse. */
-function PortLinks({ card, port, draft, before, onAdd }: PortProps) {
-  const setting = useSetting();
-  const links = draft.graph.links.filter((link) => link.from === card.id && link.port === port);
-  const names = new Map(draft.graph.cards.map((each) => [each.id, `${cardName(each, setting)} (${each.id})`]));
-  const targets = draft.graph.cards.filter(
-    (each) =>
-      !before.has(each.id) &&
-      !links.some((link) => link.to === each.id) &&
-      typeOf(each, setting.catalogue).category !== "trigger",
-  );
-  return (
-    <fieldset className="field">
-      <legend className="port-name">{portLabel(port)}</legend>
-      {links.map((link) => (
-        <div key={link.to} className="row nowrap">
-          <span className="grow clip hint">→ {names.get(link.to)}</span>
-          <IconButton
-            icon="unlink"
-            label={gettext("Remove link")}
-            onClick={() => draft.edit((graph) => remove(graph, [], [linkId(link)]))}
-          />
-        </div>
-      ))}
-      <select
-        aria-label={`${portLabel(port)}: ${gettext("Link to…")}`}
-        value=""
-        onChange={({ target: { value: to } }) =>
-          to === NEW_CARD ? onAdd() : draft.edit((graph) => connect(graph, { from: card.id, port, to }))
-        }
-      >
-        <option value="">{gettext("Link to…")}</option>
-        <option value={NEW_CARD}>{gettext("A new card")}</option>
-        {targets.map(({ id }) => (
-          <option key={id} value={id}>
-            {names.get(id)}
-          </option>
-        ))}
-      </select>
-    </fieldset>
   );
 }

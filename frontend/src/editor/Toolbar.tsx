@@ -13,12 +13,13 @@ type Props = {
   draft: Draft;
   findings: Findings;
   onAdd: () => void;
+  onOpen: (window: "history" | "library") => void;
   onShow: (cardId: string) => void;
   children: ReactNode;
 };
 
-export function Toolbar({ draft, findings: { problems }, onAdd, onShow, children }: Props) {
-  const { title, canEdit } = useSetting();
+export function Toolbar({ draft, findings: { problems }, onAdd, onOpen, onShow, children }: Props) {
+  const { title, canEdit, back } = useSetting();
   const flow = useReactFlow();
   const saving = useAction();
   const canSave = canEdit && draft.edited && !saving.pending;
@@ -48,6 +49,11 @@ export function Toolbar({ draft, findings: { problems }, onAdd, onShow, children
   return (
     <>
       <header className="toolbar row nokey">
+        {back && (
+          <a className="icon-button" href={back.url} aria-label={back.label} title={back.label}>
+            <Icon icon="arrow-left" />
+          </a>
+        )}
         <h1>{title}</h1>
         <Status draft={draft} />
         {faulty && (
@@ -56,13 +62,23 @@ export function Toolbar({ draft, findings: { problems }, onAdd, onShow, children
           </Button>
         )}
         <span className="grow" />
-        {canEdit && (
-          <>
-            <div>
+        <div>
+          {canEdit && (
+            <>
               <IconButton icon="undo-2" label={gettext("Undo")} disabled={!draft.past.length} onClick={draft.undo} />
               <IconButton icon="redo-2" label={gettext("Redo")} disabled={!draft.future.length} onClick={draft.redo} />
               <IconButton icon="network" label={gettext("Tidy layout")} onClick={tidyUp} />
-            </div>
+            </>
+          )}
+          <IconButton icon="history" label={gettext("Version history")} onClick={() => onOpen("history")} />
+          <IconButton
+            icon="folder-open"
+            label={gettext("Templates, import and export")}
+            onClick={() => onOpen("library")}
+          />
+        </div>
+        {canEdit && (
+          <>
             <Button onClick={onAdd}>
               <Icon icon="plus" />
               {gettext("Add card")}

@@ -43,3 +43,24 @@ export function upstream(graph: Graph, cardId: string): Set<string> {
   for (const id of found) for (const link of graph.links) if (link.to === id) found.add(link.from);
   return found;
 }
+
+/** Swaps a link with the one before it on the same port. */
+export function runEarlier(graph: Graph, link: Link): Graph {
+  const at = graph.links.findIndex((each) => linkId(each) === linkId(link));
+  const before = graph.links.findLastIndex(
+    (each, index) => index < at && each.from === link.from && each.port === link.port,
+  );
+  return before < 0 ? graph : { ...graph, links: graph.links.toSpliced(at, 1).toSpliced(before, 0, link) };
+}
+
+/** Adds another graph's cards under new `ids`. They keep their places only on an empty canvas. */
+export function bringIn(graph: Graph, other: Graph, ids: Map<string, string>): Graph {
+  const renamed = (id: string) => ids.get(id) ?? id;
+  const cards = other.cards.map(({ position, ...card }) => ({
+    ...card,
+    id: renamed(card.id),
+    position: graph.cards.length ? undefined : position,
+  }));
+  const links = other.links.map((link) => ({ ...link, from: renamed(link.from), to: renamed(link.to) }));
+  return { ...graph, cards: [...graph.cards, ...cards], links: [...graph.links, ...links] };
+}

@@ -19,8 +19,20 @@ export function typeOf(card: Pick<Card, "type">, catalogue: CardType[]): CardTyp
 
 export const isBlank = (value: unknown) => value === undefined || value === null || value === "";
 
+const UNITS: Record<string, string> = { s: "second", m: "minute", h: "hour", d: "day", w: "week" };
+
+function showDuration(text: string): string {
+  const [, count, unit = ""] = /^(\d+)([smhdw])$/.exec(text) ?? [];
+  const style = { style: "unit", unit: UNITS[unit], unitDisplay: "long" } as const;
+  return count ? Number(count).toLocaleString(document.documentElement.lang, style) : text;
+}
+
 export function showValue(field: Field, value: unknown, server: Server): string {
-  const nameIn = (list: { id: string; name: string }[]) => list.find((each) => each.id === value)?.name ?? value;
+  // An id that the server no longer has says nothing to anyone. A name comes from an import.
+  const missing = /^\d{15,}$/.test(String(value)) ? "?" : String(value).replace(/^[@#]/, "");
+  const nameIn = (list: { id: string; name: string }[]) => list.find((each) => each.id === value)?.name ?? missing;
+  if (field.kind === "placeholder") return `{${value}}`;
+  if (field.kind === "duration") return showDuration(String(value));
   if (field.kind === "role") return `@${nameIn(server.roles)}`;
   if (field.kind === "channel") return `#${nameIn(server.channels)}`;
   return field.choices?.find((choice) => choice.value === value)?.label ?? String(value);

@@ -6,11 +6,23 @@ export type Versioned = { version: number; graph: Graph };
 
 export type Field = {
   name: string;
-  kind: "number" | "text" | "template" | "choice" | "role" | "channel";
+  kind:
+    | "number"
+    | "text"
+    | "template"
+    | "choice"
+    | "role"
+    | "channel"
+    | "duration"
+    | "placeholder"
+    | "color"
+    | "boolean";
   label: string;
   help: string;
   required: boolean;
   default: unknown;
+  /** It applies only while this other field has this value. */
+  only_if: [string, string] | null;
   low?: number;
   high?: number;
   max_length?: number;

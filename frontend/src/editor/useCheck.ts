@@ -2,13 +2,16 @@ import { useEffect, useMemo, useState } from "react";
 import { api } from "../shared/api";
 import type { Findings, Graph, Notice } from "./types";
 
-const TYPING_PAUSE_MS = 200;
+export const TYPING_PAUSE_MS = 200;
+
+/** The graph without its positions, as JSON, so that dragging asks the server nothing. */
+export const useSense = (graph: Graph) =>
+  useMemo(() => JSON.stringify(graph, (key, value) => (key === "position" ? undefined : value)), [graph]);
 
 /** What the server says about the graph on screen. It is asked again when `revision` changes. */
 export function useCheck(graphId: number, graph: Graph, revision: number) {
   const [checked, setChecked] = useState<Findings & { notices: Notice[] }>({ problems: [], warnings: [], notices: [] });
-  // Where cards are drawn does not matter, so dragging asks nothing.
-  const sense = useMemo(() => JSON.stringify(graph, (key, value) => (key === "position" ? undefined : value)), [graph]);
+  const sense = useSense(graph);
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: `revision` is here only to ask again
   useEffect(() => {

@@ -1,0 +1,144 @@
+import { useEffect, useEffectEvent, useId, useState } from "react";
+import { api } from "../shared/api";
+import { Button, Dialog, ErrorNotice } from "../shared/controls";
+import { fill } from "../shared/text";
+import { useAction } from "../shared/useAction";
+import { useResource } from "../shared/useResource";
+import { bringIn } from "./edits";
+import { useSetting } from "./setting";
+import type { Graph } from "./types";
+import type { Draft } from "./useDraft";
+
+const MAX_FILE_MB = 2;
+
+type Offered = {
+  starters: { label: string; help: string; graph: Graph }[];
+  graphs: { id: number; name: string }[];
+  servers: { name: string; url: string }[];
+};
+
+/** `copy` is a graph that another server's editor sent here. */
+type Props = { draft: Draft; copy?: number; onClose: () => void };
+
+/** Whatever comes in is only put on screen, so it can be checked, undone or saved like any edit. */
+export function Library({ draft, copy, onClose }: Props) {
+  const { id, canEdit } = useSetting();
+  const { data, error } = useResource<Offered>(`graphs/${id}/library/`);
+  const [incoming, setIncoming] = useState<Graph>();
+  const fetching = useAction();
+  const fileId = useId();
+
+  function put(graph: Graph, replace: boolean) {
+    const ids = new Map(graph.cards.map((card) => [card.id, draft.newCardId()]));
+    draft.edit((screen) => bringIn(replace ? { ...screen, cards: [], links: [] } : screen, graph, ids));
+    onClose();
+  }
+
+  const offer = (graph: Graph) => (draft.graph.cards.length ? setIncoming(graph) : put(graph, true));
+  const load = (source: () => Promise<object>) =>
+    fetching.run(async () =>
+      offer((await api<{ graph: Graph }>("POST", `graphs/${id}/import/`, await source())).graph),
+    );
+  const loadCopy = useEffectEvent((copy: number) => load(async () => ({ copy })));
+  useEffect(() => {
+    if (copy) loadCopy(copy);
+  }, [copy]);
+
+  async function read(file: File) {
+    if (file.size <= MAX_FILE_MB * 2 ** 20) return { text: await file.text() };
+    throw new Error(fill(gettext("A graph's file may be at most %(size)s MB."), { size: MAX_FILE_MB }));
+  }
+
+  if (incoming) {
+    const count = incoming.cards.length;
+    return (
+      <Dialog
+        key="incoming"
+        title={interpolate(ngettext("Bring in %s card", "Bring in %s cards", count), [count])}
+        onClose={onClose}
+      >
+        <p>{gettext("Roles and channels are matched by name. Nothing goes live until you save.")}</p>
+        <div className="row">
+          <Button className="primary" onClick={() => put(incoming, false)}>
+            {gettext("Add beside my cards")}
+          </Button>
+          <Button onClick={() => put(incoming, true)}>{gettext("Replace my cards")}</Button>
+        </div>
+      </Dialog>
+    );
+  }
+  return (
+    <Dialog title={gettext("Templates, import and export")} onClose={onClose} wide>
+      <ErrorNotice error={fetching.error || error?.message} />
+      {fetching.pending && <p role="status">{gettext("Loading…")}</p>}
+      {canEdit && (
+        <>
+          <section className="palette action">
+            <h3>{gettext("Start from a template")}</h3>
+            {data?.starters.map(({ label, help, graph }) => (
+              <button key={label} type="button" onClick={() => offer(graph)}>
+                <span>
+                  <strong>{label}</strong> <span className="hint">{help}</span>
+                </span>
+              </button>
+            ))}
+          </section>
+          <div className="field">
+            <label htmlFor={fileId}>{gettext("Import a file")}</label>
+            <input
+              id={fileId}
+              type="file"
+              accept=".json,application/json"
+              onChange={({ target }) => {
+                const file = target.files?.[0];
+                if (file) load(() => read(file)).then(() => (target.value = ""));
+              }}
+            />
+          </div>
+          {Boolean(data?.graphs.length) && (
+            <section className="stack tight">
+              <h3>{gettext("Copy from")}</h3>
+              <div className="row tight">
+                {data?.graphs.map((other) => (
+                  <Button key={other.id} className="small" onClick={() => load(async () => ({ copy: other.id }))}>
+                    {other.name}
+                  </Button>
+                ))}
+              </div>
+            </section>
+          )}
+        </>
+      )}
+      <Outgoing draft={draft} servers={data?.servers ?? []} />
+    </Dialog>
+  );
+}
+
+function Outgoing({ draft, servers }: { draft: Draft; servers: Offered["servers"] }) {
+  const path = `/api/v1/graphs/${useSetting().id}/export/`;
+  return (
+    <section className="stack tight">
+      <h3>{gettext("Export the live version")}</h3>
+      {draft.base.version === 0 ? (
+        <p className="hint">{gettext("Save the graph first.")}</p>
+      ) : (
+        <>
+          {draft.edited && <p className="hint">{gettext("Your unsaved edits are not part of it.")}</p>}
+          <div className="row tight">
+            <a className="button small" href={path} download>
+              {gettext("Download a backup")}
+            </a>
+            <a className="button small" href={`${path}?names=true`} download>
+              {gettext("Download to share, with names for ids")}
+            </a>
+            {servers.map(({ name, url }) => (
+              <a key={url} className="button small" href={url}>
+                {fill(gettext("Copy to %(name)s"), { name })}
+              </a>
+            ))}
+          </div>
+        </>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,38 @@
+"""Live cards that worked when they were saved, and that a change in Discord has broken since."""
+
+from dataclasses import dataclass
+
+from django.db.models import F
+
+from graphs.document import read_graph
+from graphs.models import GraphVersion
+from graphs.narration import card_in_words
+from graphs.problems import blocking
+from graphs.scope import Scope
+from graphs.validation.cards import card_problems
+from tomori.servers.models import Server
+from tomori.servers.snapshot import snapshot_of
+
+MAX_FLAGS = 20
+
+
+@dataclass(frozen=True)
+class Flag:
+    command: str
+    card: str
+    name: str
+    message: str
+
+
+def flagged_cards(server: Server) -> list[Flag]:
+    snapshot, flags = snapshot_of(server), []
+    live = GraphVersion.objects.filter(graph__server=server, number=F("graph__version")).select_related("graph")
+    for version in live.order_by("graph__name"):
+        graph = read_graph(version.document)
+        scope = Scope(snapshot, graph.kind, version.graph.variables)
+        flags += [
+            Flag(version.graph.name, card.id, card_in_words(card, scope, limit=30), problem.message)
+            for card in graph.cards
+            for problem in blocking(card_problems(card, scope))
+        ]
+    return flags[:MAX_FLAGS]
