@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections import deque
-from typing import Any
+from typing import Any, cast
 
 from django.utils import translation
 from django.utils.translation import gettext as _
@@ -12,7 +12,7 @@ from tomori.discord.delivery import InThread
 from tomori.discord.events import CommandUsed, Payload
 from tomori.discord.http import DiscordError, Http
 from tomori.discord.messages import message_body
-from tomori.discord.slash import Reply, SlashCommand, find_command, language_for
+from tomori.discord.slash import Reply, SlashCommand, built_in_commands, find_command, language_for
 from tomori.errors import NotAllowed, Refused
 from tomori.servers.models import Server
 from tomori.servers.permissions import Permission
@@ -24,6 +24,7 @@ DEFER_AFTER_SECONDS = 1.5
 COMMAND, AUTOCOMPLETE = 2, 4
 RESPOND, DEFER, SUGGEST = 4, 5, 8
 EPHEMERAL = 64
+ORIGINAL = "/messages/@original"
 
 
 class Interactions:
@@ -36,34 +37,50 @@ class Interactions:
         if payload["type"] not in (COMMAND, AUTOCOMPLETE) or payload["id"] in self.recent_ids:
             return
         self.recent_ids.append(payload["id"])
-        deadline = asyncio.get_running_loop().time() + DEFER_AFTER_SECONDS
         call = CommandUsed.from_payload(payload)
         try:
-            command = await self.in_thread(find_command, call)
             if payload["type"] == AUTOCOMPLETE:
-                await self.respond(payload, SUGGEST, {"choices": await self.in_thread(suggestions, command, call)})
+                await self.respond(payload, SUGGEST, {"choices": await self.in_thread(suggestions, call)})
             else:
-                await self.reply(payload, command, call, deadline)
+                await self.reply(payload, call)
         except DiscordError as error:
             logger.warning("Discord refused the answer to /%s: %s", call.path, error)
 
-    async def reply(self, payload: Payload, command: SlashCommand | None, call: CommandUsed, deadline: float) -> None:
-        running = asyncio.ensure_future(self.in_thread(run_command, command, call))
-        await asyncio.wait([running], timeout=max(0, deadline - asyncio.get_running_loop().time()))
+    async def reply(self, payload: Payload, call: CommandUsed) -> None:
+        """The clock covers the lookup too, since the database or its threads may be what is slow."""
+        command = None if call.is_server_command else built_in_commands().get(call.path)
+
+        async def find_and_run() -> tuple[Reply, bool]:
+            nonlocal command
+            command = command or await self.in_thread(find_command, call)
+            return cast(tuple[Reply, bool], await self.in_thread(run_command, command, call))
+
+        running = asyncio.ensure_future(find_and_run())
+        await asyncio.wait([running], timeout=DEFER_AFTER_SECONDS)
         if running.done() and not running.result()[0].file:
             reply, private = running.result()
             await self.respond(payload, RESPOND, _body(reply) | _flags(private))
-            return
-        await self.respond(payload, DEFER, _flags(command is None or command.private))
-        reply, _private = await running
+        else:
+            deferred_privately = command is None or command.private
+            await self.respond(payload, DEFER, _flags(deferred_privately))
+            reply, private = await running
+            if private == deferred_privately:
+                await self.webhook(payload, "PATCH", ORIGINAL, json=_body(reply), file=reply.file)
+            else:
+                # Deferring fixed who sees that message, so a refusal of a public command needs a new one.
+                await self.webhook(payload, "DELETE", ORIGINAL)
+                await self.webhook(payload, "POST", json=_body(reply) | _flags(private), file=reply.file)
+        for more in reply.follow_ups:
+            await self.webhook(payload, "POST", json=_body(more) | _flags(private))
+
+    async def webhook(self, payload: Payload, method: str, path: str = "", **content: Any) -> None:
         await self.http.request(
-            "PATCH",
-            "/webhooks/{webhook_id}/{webhook_token}/messages/@original",
-            json=_body(reply),
-            file=reply.file,
+            method,
+            "/webhooks/{webhook_id}/{webhook_token}" + path,
             webhook_id=payload["application_id"],
             webhook_token=payload["token"],
             channel_id=payload["id"],
+            **content,
         )
 
     async def respond(self, payload: Payload, kind: int, data: Payload) -> None:
@@ -99,10 +116,10 @@ def run_command(command: SlashCommand | None, call: CommandUsed) -> tuple[Reply,
             return Reply(_("Something went wrong on our side. Please try again.")), True
 
 
-def suggestions(command: SlashCommand | None, call: CommandUsed) -> list[dict[str, Any]]:
+def suggestions(call: CommandUsed) -> list[dict[str, Any]]:
     with translation.override(language_for(call.locale)):
         try:
-            options = _allowed(command, call).options
+            options = _allowed(find_command(call), call).options
         except Refused:
             return []
         suggest = next((option.suggest for option in options if option.name == call.typing_in), None)

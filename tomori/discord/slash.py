@@ -47,6 +47,7 @@ class Reply:
     embeds: Sequence[Payload] = ()
     ping: Sequence[int] = ()
     file: tuple[str, bytes] | None = None
+    follow_ups: Sequence["Reply"] = ()
 
 
 Handler = Callable[[CommandUsed], Reply]
@@ -98,7 +99,11 @@ def built_in_commands() -> dict[str, SlashCommand]:
 
 
 def find_command(call: CommandUsed) -> SlashCommand | None:
-    return built_in_commands().get(call.path) or next(filter(None, (find(call) for find in _finders)), None)
+    """A server's own command keeps working when a later release brings a built-in of its name."""
+    built_in = built_in_commands().get(call.path)
+    if built_in and not call.is_server_command:
+        return built_in
+    return next(filter(None, (find(call) for find in _finders)), built_in)
 
 
 def global_definitions() -> list[Payload]:

@@ -1,0 +1,39 @@
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest
+
+from graphs.custom_commands.models import CustomCommand, LastUse, Registration
+from graphs.custom_commands.registration import register
+from tomori.admin import RecordAdmin
+
+
+@admin.register(CustomCommand)
+class CustomCommandAdmin(RecordAdmin):
+    list_display = ["name", "server", "mode", "enabled", "private", "cooldown_seconds"]
+    list_filter = ["enabled", "private"]
+    list_select_related = ["server"]
+    search_fields = ["name", "description", "server__name"]
+
+    def delete_model(self, request: HttpRequest, command: Any) -> None:
+        (command.graph or command).delete()
+        register(command.server)
+
+    def delete_queryset(self, request: HttpRequest, queryset: Any) -> None:
+        for command in queryset:
+            self.delete_model(request, command)
+
+
+@admin.register(LastUse)
+class LastUseAdmin(RecordAdmin):
+    list_display = ["command", "account_id", "at"]
+    list_select_related = ["command"]
+    search_fields = ["command__name", "account_id"]
+
+
+@admin.register(Registration)
+class RegistrationAdmin(RecordAdmin):
+    list_display = ["server", "effect__state", "effect__error"]
+    list_filter = ["effect__state"]
+    list_select_related = ["server", "effect"]
+    search_fields = ["server__name"]

@@ -1,0 +1,73 @@
+"""One use of a custom command: the role gate, the cooldown, then the reply or the graph."""
+
+from dataclasses import replace
+from datetime import timedelta
+from math import ceil
+from random import Random
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from graphs import live
+from graphs.custom_commands.models import CustomCommand, LastUse
+from graphs.custom_commands.options import values_of
+from graphs.effects import Text
+from graphs.events import COMMAND_USED, Event, Facts, Situation
+from graphs.performing import facts_about
+from graphs.placeholders import fill
+from tomori.discord.events import CommandUsed, Member
+from tomori.discord.messages import embed
+from tomori.discord.slash import Reply
+from tomori.errors import NotAllowed, Refused
+
+
+@transaction.atomic
+def answer(command: CustomCommand, call: CommandUsed) -> Reply:
+    _pass_gate(command, call.member)
+    _start_cooldown(command, call.member)
+    server, values = command.server, values_of(command, call.options)
+    facts = Facts(str(server), timezone.now(), Random(), **facts_about(server, call.member.id))
+    situation = Situation(Event(COMMAND_USED, call.member, values, call.channel_id), facts)
+    if command.graph:
+        texts = live.run_command(command.graph, f"command:{call.id}", call.member, values, channel_id=call.channel_id)
+    else:
+        texts = [fill(command.reply, situation)]
+    # Discord refuses an empty message, and tells the member that the command failed if there is none.
+    first, *rest = [_reply(command, text, situation) for text in texts if text.content.strip()] or [Reply(_("Done."))]
+    return replace(first, follow_ups=rest)
+
+
+def _pass_gate(command: CustomCommand, member: Member) -> None:
+    held = set(member.role_ids)
+    if held & set(command.blocked_roles):
+        raise NotAllowed(_("One of your roles is blocked from this command."))
+    if command.allowed_roles and held.isdisjoint(command.allowed_roles):
+        roles = " ".join(f"<@&{role_id}>" for role_id in command.allowed_roles)
+        raise NotAllowed(_("This command needs one of these roles: %(roles)s") % {"roles": roles})
+
+
+def _start_cooldown(command: CustomCommand, member: Member) -> None:
+    if not command.cooldown_seconds:
+        return
+    now, cooldown = timezone.now(), timedelta(seconds=command.cooldown_seconds)
+    who = LastUse.EVERYONE if command.cooldown_is_shared else member.id
+    last, is_first = LastUse.objects.select_for_update().get_or_create(
+        command=command, account_id=who, defaults={"at": now}
+    )
+    if not is_first and now < last.at + cooldown:
+        # Discord draws this as "in 5 minutes", in the member's language.
+        when = f"<t:{ceil((last.at + cooldown).timestamp())}:R>"
+        raise Refused(_("This command is cooling down. You can use it again %(when)s.") % {"when": when})
+    last.at = now
+    last.save(update_fields=["at"])
+
+
+def _reply(command: CustomCommand, text: Text, situation: Situation) -> Reply:
+    if not command.embed:
+        return Reply(text.content, ping=text.ping)
+    # Discord draws no mention in a title.
+    named = {name: each.name if isinstance(each, Member) else each for name, each in situation.event.values.items()}
+    event = replace(situation.event, values=named | {"member": situation.member.name})
+    title = fill(command.embed_title, replace(situation, event=event)).content.strip()
+    return Reply(embeds=[embed(title=title, description=text.content, color=int(command.embed_color[1:], 16))])

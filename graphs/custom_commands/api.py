@@ -1,0 +1,70 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from graphs.custom_commands import editing, registration
+from graphs.custom_commands.shapes import Command, CommandChange, RegistrationState
+from tomori.api import View
+from tomori.servers.access import editable_server_for, server_for
+from tomori.servers.models import Server
+from tomori.servers.snapshot import snapshot_of
+
+
+def shown(commands: Any, server: Server, *, many: bool = False) -> Any:
+    return Command(commands, many=many, context={"snapshot": snapshot_of(server)}).data
+
+
+class CommandsView(View):
+    @extend_schema(responses=Command(many=True), operation_id="servers_commands_list")
+    def get(self, request: Request, server_id: int) -> Response:
+        server = server_for(self.user, server_id)
+        return Response(shown(server.custom_commands.all(), server, many=True))
+
+    @extend_schema(request=Command, responses={201: Command})
+    def post(self, request: Request, server_id: int) -> Response:
+        """In graph mode, the command starts with a graph that sends `reply`. It is at `graphs/{graph}/`."""
+        server = editable_server_for(self.user, server_id)
+        return Response(shown(editing.create_command(server, self.read(Command), by=self.user), server), status=201)
+
+
+class CommandView(View):
+    @extend_schema(responses=Command)
+    def get(self, request: Request, server_id: int, command_id: int) -> Response:
+        server = server_for(self.user, server_id)
+        return Response(shown(editing.command_in(server, command_id), server))
+
+    @extend_schema(request=CommandChange, responses=Command)
+    def patch(self, request: Request, server_id: int, command_id: int) -> Response:
+        server = editable_server_for(self.user, server_id)
+        return Response(
+            shown(editing.change_command(server, command_id, self.read(CommandChange), by=self.user), server)
+        )
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, server_id: int, command_id: int) -> Response:
+        editing.delete_command(server_for(self.user, server_id), command_id, by=self.user)
+        return Response(status=204)
+
+
+class DuplicateView(View):
+    @extend_schema(request=None, responses={201: Command})
+    def post(self, request: Request, server_id: int, command_id: int) -> Response:
+        """The copy is switched off, under a free name."""
+        server = server_for(self.user, server_id)
+        return Response(shown(editing.duplicate_command(server, command_id, by=self.user), server), status=201)
+
+
+class RegistrationView(View):
+    @extend_schema(responses=RegistrationState)
+    def get(self, request: Request, server_id: int) -> Response:
+        """Whether Discord has the commands as they are saved."""
+        return Response(registration.state_of(server_for(self.user, server_id)))
+
+    @extend_schema(request=None, responses=RegistrationState)
+    def post(self, request: Request, server_id: int) -> Response:
+        """Try again after a refusal."""
+        server = editable_server_for(self.user, server_id)
+        registration.register(server, retry=True)
+        return Response(registration.state_of(server))

@@ -1,0 +1,146 @@
+"""Creating, changing, converting, duplicating and deleting a command."""
+
+import itertools
+from copy import copy
+from dataclasses import replace
+
+from django.db import transaction
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from graphs.authority import authority_problems
+from graphs.custom_commands import registration, rules
+from graphs.custom_commands.models import CustomCommand, Mode
+from graphs.custom_commands.options import variables_of
+from graphs.document import Card, Graph, Json, Link
+from graphs.models import SavedGraph
+from graphs.problems import blocking
+from graphs.validation import find_problems
+from graphs.versions import live_graph, save_graph, scope_of
+from tomori.errors import NotAllowed, Refused
+from tomori.servers.access import require_edit
+from tomori.servers.models import Server
+from tomori.teams.models import User
+
+GATES = ("allowed_roles", "blocked_roles")
+# Each of these decides who reaches the graph's cards, how often, or with which values.
+GUARDS = (*GATES, "options", "cooldown_seconds", "cooldown_is_shared")
+
+
+class InvalidCommand(Refused):
+    """Its details are by field, as the API gives any other invalid field."""
+
+    def __init__(self, faults: list[rules.Fault]) -> None:
+        super().__init__(faults[0][1], **{field: [message] for field, message in faults})
+
+
+def command_in(server: Server, command_id: int) -> CustomCommand:
+    """The server must have come through a guard."""
+    return get_object_or_404(server.custom_commands.select_related("graph"), pk=command_id)
+
+
+@transaction.atomic
+def create_command(server: Server, fields: Json, *, by: User) -> CustomCommand:
+    _take_turn(server, by)
+    _require_room(server)
+    if fields.get("mode") == Mode.GRAPH and not fields.get("reply"):
+        fields = fields | {"reply": _("Hello, {member}!")}
+    return _save(CustomCommand(server=server), fields, by)
+
+
+@transaction.atomic
+def change_command(server: Server, command_id: int, fields: Json, *, by: User) -> CustomCommand:
+    _take_turn(server, by)
+    return _save(command_in(server, command_id), fields, by)
+
+
+@transaction.atomic
+def duplicate_command(server: Server, command_id: int, *, by: User) -> CustomCommand:
+    """The copy starts switched off, since it is about to be renamed and Discord counts each new name."""
+    _take_turn(server, by)
+    _require_room(server)
+    original = command_in(server, command_id)
+    twin = copy(original)
+    twin.pk, twin.graph, twin.enabled, twin.name = None, None, False, _free_name(original)
+    if original.graph:
+        _give_graph(twin, live_graph(original.graph), by, _("Copied from /%(name)s") % {"name": original.name})
+    twin.save()
+    return twin
+
+
+@transaction.atomic
+def delete_command(server: Server, command_id: int, *, by: User) -> None:
+    _take_turn(server, by)
+    command = command_in(server, command_id)
+    (command.graph or command).delete()
+    registration.register(server)
+
+
+def _take_turn(server: Server, by: User) -> None:
+    require_edit(by, server)
+    registration.lock(server)
+
+
+def _require_room(server: Server) -> None:
+    if server.custom_commands.count() >= rules.MAX_COMMANDS:
+        raise Refused(
+            _("Discord allows %(limit)d commands in a server. Delete one first.") % {"limit": rules.MAX_COMMANDS}
+        )
+
+
+def _save(before: CustomCommand, fields: Json, by: User) -> CustomCommand:
+    command, mode = copy(before), fields.get("mode", before.mode)
+    for name in fields.keys() - {"mode"}:
+        setattr(command, name, fields[name])
+    faults = [*rules.command_faults(command), *_unknown_roles(before, command)]
+    if before.graph and mode == Mode.SIMPLE:
+        faults.append(("mode", _("A graph cannot become a simple reply again. Make a new command.")))
+    if faults:
+        raise InvalidCommand(faults)
+    if command.graph:
+        _keep_graph_in_step(before, command, command.graph, by)
+    elif mode == Mode.GRAPH:
+        cards = Card(id="c1", type="command_used"), Card(id="c2", type="reply", fields={"text": command.reply})
+        _give_graph(command, Graph(kind="command", cards=cards, links=(Link(source="c1", to="c2"),)), by, "")
+    if command.graph:
+        command.reply = ""
+    command.save()
+    registration.register(command.server)
+    return command
+
+
+def _unknown_roles(before: CustomCommand, command: CustomCommand) -> list[rules.Fault]:
+    known = set(command.server.roles.filter(deleted=False).exclude(pk=command.server_id).values_list("pk", flat=True))
+    return [
+        (gate, _("Choose from this server's roles, other than @everyone."))
+        for gate in GATES
+        if set(getattr(command, gate)) - set(getattr(before, gate)) - known
+    ]
+
+
+def _give_graph(command: CustomCommand, graph: Graph, by: User, note: str) -> None:
+    command.graph = SavedGraph.objects.create(
+        server=command.server, kind=SavedGraph.Kind.COMMAND, name=command.name, variables=variables_of(command)
+    )
+    save_graph(command.graph, graph, based_on=0, by=by, note=note)
+
+
+def _keep_graph_in_step(before: CustomCommand, command: CustomCommand, saved: SavedGraph, by: User) -> None:
+    graph, scope, variables = live_graph(saved), scope_of(saved), variables_of(command)
+    if command.enabled > before.enabled or any(getattr(command, name) != getattr(before, name) for name in GUARDS):
+        # Opening a gate hands out the roles behind it as surely as adding their cards.
+        for problem in authority_problems(Graph(kind="command"), graph, scope, by):
+            raise NotAllowed(problem.message)
+    known = {(each.code, each.card, each.field) for each in find_problems(graph, scope)}
+    found = blocking(find_problems(graph, replace(scope, variables=variables)))
+    if broken := sorted({each.card or "" for each in found if (each.code, each.card, each.field) not in known}):
+        message = _("The graph still uses an option that would be gone. Change these cards first: %(cards)s.")
+        raise InvalidCommand([("options", message % {"cards": ", ".join(broken)})])
+    saved.name, saved.variables = command.name, variables
+    saved.save(update_fields=["name", "variables"])
+
+
+def _free_name(command: CustomCommand) -> str:
+    taken = set(command.server.custom_commands.values_list("name", flat=True))
+    endings = (f"-{number}" for number in itertools.count(2))
+    return next(name for end in endings if (name := command.name[: rules.MAX_NAME - len(end)] + end) not in taken)

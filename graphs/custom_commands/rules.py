@@ -1,0 +1,97 @@
+"""Discord's rules for a command, and ours, so that a fault is named at its field before anything is saved."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from django.utils.translation import gettext as _
+
+from graphs.custom_commands.models import CustomCommand
+from graphs.custom_commands.options import variables_of
+from graphs.document import Json
+from graphs.fields import PLACEHOLDER_NAME
+from graphs.placeholders import ALWAYS_SUPPLIED, PLACEHOLDER
+from tomori.discord.slash import built_in_commands
+from tomori.servers.snapshot import Snapshot
+
+MAX_COMMANDS = 100
+MAX_NAME = 32
+MAX_DESCRIPTION = 100
+MAX_OPTIONS = 25
+MAX_CHOICES = 25
+MAX_TOTAL_CHARACTERS = 8000
+MAX_COOLDOWN_SECONDS = 30 * 86400
+
+# The field, and what is wrong with it.
+Fault = tuple[str, str]
+
+
+def name_fault(name: str) -> str | None:
+    if not all(map(_fits_in_a_name, name)):
+        return _("Use only letters, digits, “-” and “_”, with no spaces.")
+    return _("Discord allows no capital letters here.") if name != name.lower() else None
+
+
+def _fits_in_a_name(character: str) -> bool:
+    # These two scripts write their vowels as marks, so Discord lets them in whole.
+    is_let_in = unicodedata.name(character, "").startswith(("DEVANAGARI", "THAI"))
+    return character in "-_'" or character.isalnum() or is_let_in
+
+
+def option_faults(option: Json, earlier: list[Json]) -> Iterator[Fault]:
+    name, low, high = option["name"], option["min_value"], option["max_value"]
+    if name in ALWAYS_SUPPLIED:
+        message = _("{%(name)s} already stands for %(meaning)s. Choose another name.")
+        yield "name", message % {"name": name, "meaning": ALWAYS_SUPPLIED[name]}
+    elif not re.fullmatch(PLACEHOLDER_NAME, name):
+        yield "name", _("This could not be written as a placeholder. Use plain letters and digits.")
+    elif any(each["name"] == name for each in earlier):
+        yield "name", _("Another option has this name.")
+    if option["required"] and not all(each["required"] for each in earlier):
+        yield "required", _("Discord wants required options before optional ones. Move this one up.")
+    if option["choices"] and option["type"] != "text":
+        yield "choices", _("Only a text option can have choices.")
+    elif len(set(option["choices"])) < len(option["choices"]):
+        yield "choices", _("Two choices are the same.")
+    if (low, high) != (None, None) and option["type"] not in ("integer", "number"):
+        yield "min_value", _("Only a number can have a lowest and a highest value.")
+    elif low is not None and high is not None and low > high:
+        yield "max_value", _("This is below the lowest value.")
+
+
+def command_faults(command: CustomCommand) -> Iterator[Fault]:
+    if command.name in {path.split()[0] for path in built_in_commands()}:
+        yield "name", _("/%(name)s is one of the bot's own commands. Choose another name.") % {"name": command.name}
+    elif command.server.custom_commands.filter(name=command.name).exclude(pk=command.pk or 0).exists():
+        yield "name", _("This server already has /%(name)s.") % {"name": command.name}
+    if (size := _size(command)) > MAX_TOTAL_CHARACTERS:
+        message = _(
+            "Discord allows %(limit)d characters for a command's names, descriptions and choices (which count twice). "
+            "This has %(size)d."
+        )
+        yield "options", message % {"limit": MAX_TOTAL_CHARACTERS, "size": size}
+    if set(command.allowed_roles) & set(command.blocked_roles):
+        yield "blocked_roles", _("A role cannot be both allowed and blocked.")
+    if not command.graph_id and not command.reply:
+        yield "reply", _("Write what the bot should answer.")
+    supplied = [*ALWAYS_SUPPLIED, *variables_of(command)]
+    for field, is_used in (("reply", not command.graph_id), ("embed_title", command.embed)):
+        unknown = [name for name in PLACEHOLDER.findall(getattr(command, field)) if name not in supplied]
+        if unknown and is_used:
+            message = _("Nothing fills {%(name)s}. Add an option of that name, or use: %(names)s.")
+            yield field, message % {"name": unknown[0], "names": " ".join(f"{{{name}}}" for name in supplied)}
+
+
+def _size(command: CustomCommand) -> int:
+    texts = [command.name, command.description]
+    for option in command.options:
+        texts += [option["name"], option["description"], *option["choices"] * 2]
+    return sum(map(len, texts))
+
+
+def gate_warning(command: CustomCommand, snapshot: Snapshot) -> str:
+    """A gate never opens by itself, so a command whose roles are all gone stays shut."""
+    live = {role.pk for role in snapshot.live_roles()}
+    if command.allowed_roles and live.isdisjoint(command.allowed_roles):
+        return _("Nobody can use this, because the roles that were allowed have been deleted. Choose others.")
+    return ""

@@ -1,0 +1,103 @@
+import unicodedata
+from collections.abc import Iterable
+from typing import Any
+
+from django.utils.translation import gettext_lazy as _
+from rest_framework import serializers
+
+from graphs.custom_commands import rules
+from graphs.custom_commands.models import CustomCommand, Mode
+from graphs.custom_commands.options import TYPES
+from graphs.document import Json
+from tomori.api import DiscordIdField, Shape
+from tomori.discord.messages import MAX_CONTENT, MAX_EMBED_TITLE
+
+LARGEST_NUMBER = 2**53 - 1
+MAX_ROLES = 250
+
+
+def as_errors(faults: Iterable[rules.Fault]) -> dict[str, list[str]]:
+    return {field: [message] for field, message in faults}
+
+
+class NameField(serializers.CharField):
+    def __init__(self) -> None:
+        super().__init__(max_length=rules.MAX_NAME)
+
+    def to_internal_value(self, data: Any) -> str:
+        """People type the slash, and some keyboards type an accent as a character of its own."""
+        name = unicodedata.normalize("NFC", super().to_internal_value(data)).removeprefix("/")
+        if not name:
+            self.fail("blank")
+        if fault := rules.name_fault(name):
+            raise serializers.ValidationError(fault)
+        return name
+
+
+def _limit() -> serializers.IntegerField:
+    return serializers.IntegerField(min_value=-LARGEST_NUMBER, max_value=LARGEST_NUMBER, allow_null=True, default=None)
+
+
+def _roles() -> serializers.ListField:
+    return serializers.ListField(child=DiscordIdField(), max_length=MAX_ROLES, required=False)
+
+
+class CommandOption(Shape):
+    name = NameField()
+    description = serializers.CharField(max_length=rules.MAX_DESCRIPTION)
+    type = serializers.ChoiceField(list(TYPES), default="text")
+    required: Any = serializers.BooleanField(default=False)
+    choices = serializers.ListField(
+        child=serializers.CharField(max_length=rules.MAX_DESCRIPTION), max_length=rules.MAX_CHOICES, default=list
+    )
+    min_value = _limit()
+    max_value = _limit()
+
+
+class Command(Shape):
+    id = serializers.IntegerField(read_only=True)
+    name = NameField()
+    description = serializers.CharField(max_length=rules.MAX_DESCRIPTION)
+    enabled = serializers.BooleanField(required=False)
+    mode = serializers.ChoiceField(Mode.values, required=False, help_text="Setting “graph” converts it, for good.")
+    graph = serializers.IntegerField(source="graph_id", read_only=True, allow_null=True)
+    options = serializers.ListField(child=CommandOption(), max_length=rules.MAX_OPTIONS, required=False)
+    reply = serializers.CharField(max_length=MAX_CONTENT, allow_blank=True, required=False)
+    private = serializers.BooleanField(required=False)
+    embed = serializers.BooleanField(required=False)
+    embed_title = serializers.CharField(max_length=MAX_EMBED_TITLE, allow_blank=True, required=False)
+    embed_color = serializers.RegexField(
+        r"^#[0-9a-fA-F]{6}$", required=False, error_messages={"invalid": _("Give a colour such as #5b4be0.")}
+    )
+    cooldown_seconds = serializers.IntegerField(min_value=0, max_value=rules.MAX_COOLDOWN_SECONDS, required=False)
+    cooldown_is_shared = serializers.BooleanField(required=False)
+    allowed_roles = _roles()
+    blocked_roles = _roles()
+    warning = serializers.SerializerMethodField()
+
+    def get_warning(self, command: CustomCommand) -> str:
+        return rules.gate_warning(command, self.context["snapshot"])
+
+    def validate_options(self, options: list[Json]) -> list[Json]:
+        found: dict[Any, Any] = {
+            place: errors
+            for place, option in enumerate(options)
+            if (errors := as_errors(rules.option_faults(option, options[:place])))
+        }
+        if found:
+            raise serializers.ValidationError(found)
+        return options
+
+
+class CommandChange(Command):
+    """Not DRF's `partial`, which would also let an option leave out its name."""
+
+    def get_fields(self) -> dict[str, Any]:
+        fields = super().get_fields()
+        fields["name"].required = fields["description"].required = False
+        return fields
+
+
+class RegistrationState(Shape):
+    state = serializers.ChoiceField(["live", "sending", "no_bot", "failed"])
+    detail = serializers.CharField(help_text="Why Discord refused, and the fix.")
