@@ -129,9 +129,19 @@ class Interactions:
         interaction.finished.set()
         return interaction.message
 
+    def delete_original(self, token: str) -> None:
+        interaction = self._answered(token)
+        assert interaction.message
+        messages.delete(self.world, interaction.payload["channel_id"], interaction.message["id"])
+
     def follow_up(self, token: str, body: Json) -> Json:
         messages.check_body(body)
-        return self._publish(self._answered(token), body)
+        interaction = self._answered(token)
+        message = self._publish(interaction, body)
+        if not interaction.finished.is_set():
+            interaction.message = message
+            interaction.finished.set()
+        return message
 
     def _answered(self, token: str) -> Interaction:
         interaction = self.by_token.get(token)

@@ -66,6 +66,11 @@ class Rest:
                 lambda guild, body, **_: commands.overwrite(world, guild, body),
             ),
             ("POST", "/interactions/{id}/{token}/callback", lambda token, body, **_: interactions.respond(token, body)),
+            (
+                "DELETE",
+                "/webhooks/{app}/{token}/messages/@original",
+                lambda token, **_: interactions.delete_original(token),
+            ),
             ("POST", "/webhooks/{app}/{token}", lambda token, body, **_: interactions.follow_up(token, body)),
             (
                 "PATCH",

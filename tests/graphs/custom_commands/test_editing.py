@@ -63,7 +63,13 @@ def test_what_discord_would_refuse_is_named_at_its_field_and_nothing_is_saved(co
 
 @pytest.mark.parametrize(
     ("typed", "stored"),
-    [(" /rules ", "rules"), ("re\u0300gles", "règles"), ("नमस्ते", "नमस्ते"), ("ルール", "ルール"), ("l'aide_2", "l'aide_2")],
+    [
+        (" /rules ", "rules"),
+        ("re\u0300gles", "règles"),
+        ("नमस्ते", "नमस्ते"),
+        ("ルール", "ルール"),
+        ("l'aide_2", "l'aide_2"),
+    ],
 )
 def test_a_name_may_be_typed_with_its_slash_and_in_any_script(commands, typed, stored):
     assert commands.add(typed)["name"] == stored
@@ -96,7 +102,9 @@ def test_a_name_is_unique_within_its_server(commands, api, world, team):
     assert Commands(api, mirror(world, add_sample_server(world), team)).post("rules").status_code == 201
 
 
-def test_a_server_has_at_most_a_hundred_and_lists_them_in_a_few_queries(commands, server, django_assert_max_num_queries):
+def test_a_server_has_at_most_a_hundred_and_lists_them_in_a_few_queries(
+    commands, server, django_assert_max_num_queries
+):
     CustomCommand.objects.bulk_create(CustomCommand(server=server, name=f"c{number}") for number in range(99))
     last = commands.add_graph("last", REPLY)
     for response in (commands.post(), commands.duplicate(last)):
