@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test lint bundle messages pins
+.PHONY: run test lint bundle messages references pins
 
 run: $(VENV)/.installed
 	$(BIN)/tomori serve $(ARGS)
@@ -21,14 +21,24 @@ lint: $(VENV)/.installed-dev frontend/node_modules
 bundle: frontend/node_modules
 	cd frontend && npm run --silent build
 
-# After a change to any text. The front end's is read from the bundle, since xgettext cannot read TypeScript.
-MESSAGES := $(BIN)/tomori makemessages -l pt_BR -l fr --no-location --no-obsolete --no-wrap -v0 \
-	$(addprefix -i ,frontend tests benchmarks data dist flow.js libraries.js react.js)
-messages: $(VENV)/.installed-dev
-	$(MESSAGES) -d django
-	$(MESSAGES) -d djangojs
-	sed -i.old '/^"POT-Creation-Date/d' tomori/locale/*/*/*.po && rm tomori/locale/*/*/*.old
-	for po in tomori/locale/*/*/*.po; do msgfmt --check-format -o $${po%.po}.mo $$po || exit 1; done
+# After a change to any text: adds it to the .po files, and compiles them.
+LANGUAGES := pt_BR fr
+PLAIN := --no-location --no-wrap
+messages: $(VENV)/.installed-dev frontend/node_modules
+	$(BIN)/tomori makemessages $(addprefix -l ,$(LANGUAGES)) $(addprefix -i ,frontend tests benchmarks data) -v0 $(PLAIN)
+	cd frontend && node messages.js > node_modules/messages.pot
+	set -e; for folder in $(LANGUAGES:%=tomori/locale/%/LC_MESSAGES); do \
+		msgmerge --quiet -o $$folder/djangojs.po $$folder/djangojs.po frontend/node_modules/messages.pot; \
+		for po in $$folder/*.po; do \
+			grep -v '^"POT-Creation-Date' $$po | msgattrib $(PLAIN) --no-obsolete --clear-previous > $$po.new; \
+			mv $$po.new $$po; \
+			msgfmt --check-format -o $${po%.po}.mo $$po; \
+		done; \
+	done
+
+references: $(VENV)/.installed
+	$(BIN)/tomori card-reference > docs/cards.md
+	$(BIN)/tomori settings-reference > docs/settings.md
 
 # After a change to the dependencies in pyproject.toml.
 COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-header --no-annotate

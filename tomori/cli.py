@@ -1,8 +1,15 @@
 import os
+import sys
+from importlib import import_module
 
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
 
 def main() -> None:
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tomori.settings")
+    try:
+        # Left to Django, a bad setting would be reported as an unknown command.
+        import_module(os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tomori.settings"))
+    except (ImproperlyConfigured, OSError) as error:
+        sys.exit(f"Tomori cannot start: {error}")
     execute_from_command_line()

@@ -1,4 +1,4 @@
-"""Everything is set through the environment, or a `.env` file in the working directory."""
+"""Django's settings, derived from those in environment.py."""
 
 from pathlib import Path
 from typing import Any
@@ -7,41 +7,42 @@ from urllib.parse import urlsplit
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
+from tomori import environment
 from tomori.keyfiles import key_from_file
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 
-env = environ.Env()
-env.read_env(env.str("TOMORI_ENV_FILE", ".env"), encoding="utf-8-sig")
+environment.read_env_file()
+env = environment.SETTINGS
 
 # Tomori's own settings
 
-DATA_DIR = Path(env.str("TOMORI_DATA_DIR", "") or "data").expanduser().resolve()
+DATA_DIR = Path(env["TOMORI_DATA_DIR"].text()).expanduser().resolve()
 DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
-PUBLIC_URL = env.str("TOMORI_PUBLIC_URL", "").strip().rstrip("/")
-ENCRYPTION_KEY = env.str("TOMORI_ENCRYPTION_KEY", "") or key_from_file(DATA_DIR / "encryption.key")
-ANYONE_CREATES_TEAMS = env.bool("TOMORI_ANYONE_CREATES_TEAMS", False)
-SUPPORT_URL = env.str("TOMORI_SUPPORT_URL", "")
-RUN_SECONDS = env.int("TOMORI_RUN_SECONDS", 300)
-RUN_STEPS = env.int("TOMORI_RUN_STEPS", 12)
-REDIS_URL = env.str("REDIS_URL", "")
+PUBLIC_URL = env["TOMORI_PUBLIC_URL"].url()
+ENCRYPTION_KEY = env["TOMORI_ENCRYPTION_KEY"].text() or key_from_file(DATA_DIR / "encryption.key")
+ANYONE_CREATES_TEAMS = env["TOMORI_ANYONE_CREATES_TEAMS"].is_on()
+SUPPORT_URL = env["TOMORI_SUPPORT_URL"].text()
+RUN_SECONDS = env["TOMORI_RUN_SECONDS"].number()
+RUN_STEPS = env["TOMORI_RUN_STEPS"].number()
+REDIS_URL = env["REDIS_URL"].text()
 
-DISCORD_TOKEN = env.str("DISCORD_TOKEN", "").strip()
-DISCORD_API_URL = (env.str("DISCORD_API_URL", "") or "https://discord.com/api/v10").rstrip("/")
-DISCORD_CLIENT_ID = env.str("DISCORD_CLIENT_ID", "")
-DISCORD_CLIENT_SECRET = env.str("DISCORD_CLIENT_SECRET", "")
+DISCORD_TOKEN = env["DISCORD_TOKEN"].text()
+DISCORD_API_URL = env["DISCORD_API_URL"].url()
+DISCORD_CLIENT_ID = env["DISCORD_CLIENT_ID"].text()
+DISCORD_CLIENT_SECRET = env["DISCORD_CLIENT_SECRET"].text()
 
-PLURALKIT_API_URL = (env.str("PLURALKIT_API_URL", "").strip() or "https://api.pluralkit.me/v2").rstrip("/")
-MESSAGE_PROXY_WAIT_MS = int(env.str("MESSAGE_PROXY_WAIT_MS", "") or 2000)
+PLURALKIT_API_URL = env["PLURALKIT_API_URL"].url()
+MESSAGE_PROXY_WAIT_MS = env["MESSAGE_PROXY_WAIT_MS"].number(least=0)
 
-LLM_BASE_URL = env.str("LLM_BASE_URL", "").strip()
-LLM_API_KEY = env.str("LLM_API_KEY", "").strip()
-LLM_MODEL = env.str("LLM_MODEL", "").strip()
+LLM_BASE_URL = env["LLM_BASE_URL"].text()
+LLM_API_KEY = env["LLM_API_KEY"].text()
+LLM_MODEL = env["LLM_MODEL"].text()
 
 # Django
 
-DEBUG = env.bool("TOMORI_DEBUG", False)
-SECRET_KEY = env.str("TOMORI_SECRET_KEY", "") or key_from_file(DATA_DIR / "secret.key")
+DEBUG = env["TOMORI_DEBUG"].is_on()
+SECRET_KEY = env["TOMORI_SECRET_KEY"].text() or key_from_file(DATA_DIR / "secret.key")
 ROOT_URLCONF = "tomori.urls"
 ASGI_APPLICATION = "tomori.asgi.application"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -123,14 +124,17 @@ WHITENOISE_MAX_AGE = 0
 USE_TZ = True
 TIME_ZONE = "UTC"
 LANGUAGE_CODE = "en"
-LANGUAGES = [("en", "English")]
+LANGUAGES = [("en", "English"), ("pt-br", "Português (Brasil)"), ("fr", "Français")]
 LOCALE_PATHS = [PACKAGE_DIR / "locale"]
 
 # Database, queue and push
 
+_database_url = env["DATABASE_URL"].text()
+if _database_url and urlsplit(_database_url).scheme not in environ.Env.DB_SCHEMES:
+    raise ImproperlyConfigured("DATABASE_URL must look like postgres://user:password@host/name.")
 DATABASES: dict[str, dict[str, Any]] = {
-    "default": env.db_url("DATABASE_URL")
-    if env.str("DATABASE_URL", "")
+    "default": environ.Env.db_url_config(_database_url)
+    if _database_url
     else {"ENGINE": "django.db.backends.sqlite3", "NAME": str(DATA_DIR / "tomori.sqlite3")}
 }
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
@@ -140,7 +144,7 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "timeout": 30,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
     }
-elif _connections := env.int("TOMORI_DATABASE_CONNECTIONS", 50):
+elif _connections := env["TOMORI_DATABASE_CONNECTIONS"].number(least=0):
     # Each request has a thread of its own, so without a pool a burst would use up PostgreSQL's connections.
     DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
     DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {
@@ -156,7 +160,7 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_DEFAULT_QUEUE = "models"
 CELERY_TASK_QUEUES: dict[str, dict[str, str]] = {"models": {}, "waits": {"exchange": "waits", "routing_key": "waits"}}
 CELERY_WORKER_POOL = "threads"
-CELERY_WORKER_CONCURRENCY = env.int("TOMORI_WORKER_THREADS", 32)
+CELERY_WORKER_CONCURRENCY = env["TOMORI_WORKER_THREADS"].number()
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = bool(REDIS_URL)
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
@@ -248,7 +252,7 @@ LOGGING = {
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
-        "tomori": {"level": env.str("TOMORI_LOG_LEVEL", "INFO").upper()},
+        "tomori": {"level": env["TOMORI_LOG_LEVEL"].text().upper()},
         "django": {"handlers": [], "level": "WARNING"},
         # Refused requests are logged with their path, which may hold a one-time link.
         "django.request": {"level": "ERROR"},
