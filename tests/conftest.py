@@ -7,5 +7,6 @@ pytest_plugins = [
     "tests.support.assistant",
     "tests.support.browser",
     "tests.support.processes",
+    "tests.support.levels",
     "tests.support.deployment",
 ]

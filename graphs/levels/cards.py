@@ -31,6 +31,13 @@ class LevelTrigger(Trigger):
     event = LEVEL_UP
     example = {"level": 1}
 
+    def levels(self) -> range:
+        """Those at which it fires."""
+        raise NotImplementedError
+
+    def matches(self, event: Event) -> bool:
+        return event.values["level"] in self.levels()
+
     @classmethod
     def narrate(cls, who: str, values: Mapping[str, Any]) -> str:
         if "level" not in values:
@@ -47,8 +54,8 @@ class LevelReached(LevelTrigger):
     exact = True
     level = NumberField(_("Level"), low=1, high=MAX_LEVEL)
 
-    def matches(self, event: Event) -> bool:
-        return bool(event.values["level"] == self.level)
+    def levels(self) -> range:
+        return range(self.level, self.level + 1)
 
     def boundaries(self) -> Boundaries:
         return levels_among(self.level, self.level - 1, self.level + 1)
@@ -60,8 +67,8 @@ class LevelUp(LevelTrigger):
         _("Every"), low=1, high=MAX_LEVEL, default=1, help=_("1 is every level. 5 is levels 5, 10, 15 and so on.")
     )
 
-    def matches(self, event: Event) -> bool:
-        return bool(event.values["level"] % self.every == 0)
+    def levels(self) -> range:
+        return range(self.every, MAX_LEVEL + 1, self.every)
 
     def boundaries(self) -> Boundaries:
         return levels_among(self.every, self.every - 1, self.every + 1, 2 * self.every)

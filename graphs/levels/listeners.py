@@ -1,8 +1,9 @@
 from collections import defaultdict
 
 from graphs.levels.earning import earn_xp
+from graphs.levels.following import restore_roles
 from graphs.levels.wordle.paying import may_hold_results, pay_results
-from tomori.discord.events import Message
+from tomori.discord.events import MemberChanged, MemberJoined, Message
 from tomori.discord.inbox import listens_to
 
 
@@ -20,3 +21,16 @@ def award_xp(messages: list[Message]) -> None:
 def read_wordle(messages: list[Message]) -> None:
     for message in filter(may_hold_results, messages):
         pay_results(message)
+
+
+@listens_to(MemberJoined)
+def welcome_back(joins: list[MemberJoined]) -> None:
+    for join in joins:
+        restore_roles(join.server_id, join.member)
+
+
+@listens_to(MemberChanged)
+def welcome_back_after_screening(changes: list[MemberChanged]) -> None:
+    for change in changes:
+        if change.before and change.before.pending:
+            restore_roles(change.server_id, change.member)

@@ -1,8 +1,42 @@
 from django.urls import path
+from django.utils.translation import gettext_lazy as _
 
-from graphs.levels import api as endpoints
+from graphs.levels import views
+from graphs.levels.api import roles, settings, standings, transfer
+from tomori.pages import MenuItem
+
+LEVELS = "servers/<int:server_id>/levels/"
+IMPORT = f"{LEVELS}imports/<int:import_id>/"
+
+pages = [
+    path(route, views.page, {"name": name}, name=name)
+    for name, route in {
+        "level_settings": LEVELS,
+        "level_roles": f"{LEVELS}roles/",
+        "level_import": f"{LEVELS}import/",
+        "leaderboard": "servers/<int:server_id>/leaderboard/",
+    }.items()
+]
 
 api = [
-    path("servers/<int:server_id>/levels/", endpoints.LevelSettingsView.as_view(), name="api_levels"),
-    path("servers/<int:server_id>/levels/members/<int:member_id>/", endpoints.MemberXpView.as_view()),
+    path(LEVELS, settings.LevelSettingsView.as_view(), name="api_levels"),
+    path(f"{LEVELS}curve/", settings.CurveView.as_view()),
+    path(f"{LEVELS}earning/", settings.EarningView.as_view()),
+    path(f"{LEVELS}members/<int:member_id>/", standings.MemberXpView.as_view()),
+    path(f"{LEVELS}leaderboard/", standings.LeaderboardView.as_view()),
+    path(f"{LEVELS}activity/", standings.ActivityView.as_view()),
+    path(f"{LEVELS}roles/", roles.RewardRolesView.as_view()),
+    path(f"{LEVELS}role-sync/", roles.SyncView.as_view()),
+    path(f"{LEVELS}role-sync/preview/", roles.SyncPreviewView.as_view()),
+    path(f"{LEVELS}imports/", transfer.ImportsView.as_view()),
+    path(IMPORT, transfer.ImportView.as_view()),
+    path(f"{IMPORT}preview/", transfer.ImportPreviewView.as_view()),
+    path(f"{IMPORT}apply/", transfer.ApplyImportView.as_view()),
+    path(f"{IMPORT}undo/", transfer.UndoImportView.as_view()),
+    path(f"{LEVELS}export/", transfer.ExportView.as_view()),
+]
+
+server_menu = [
+    MenuItem(_("Levels"), "level_settings", icon="trending-up", order=13),
+    MenuItem(_("Leaderboard"), "leaderboard", icon="trophy", order=14),
 ]

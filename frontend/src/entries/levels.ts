@@ -1,0 +1,4 @@
+import { Levels } from "../levels/Levels";
+import { mount } from "../shared/mount";
+
+mount(Levels);

@@ -1,0 +1,168 @@
+import { useEffect, useState } from "react";
+import { api } from "../shared/api";
+import { Button, Dialog, ErrorNotice } from "../shared/controls";
+import { fill } from "../shared/text";
+import { useAction } from "../shared/useAction";
+import { grouped, usePage } from "./page";
+import { Check, Progress, Select, Table } from "./parts";
+
+export type XpImport = {
+  id: number;
+  file_name: string;
+  created_at: string;
+  state: "ready" | "applying" | "applied" | "undoing" | "undone";
+  members: number;
+  bots: number;
+  done: number;
+  can_undo: boolean;
+};
+
+type Preview = {
+  up: number;
+  down: number;
+  same: number;
+  others_moved: number;
+  examples: { id: string; name: string; old_xp: number; old_level: number; xp: number; level: number }[];
+  file_curve: string;
+  file_settings: Record<string, unknown>;
+  rewards: { level: number; name: string; left_out: string }[];
+  notes: string[];
+};
+
+export function ImportWindow({ item, onClose }: { item: XpImport; onClose: () => void }) {
+  const { base, canEdit, presets } = usePage();
+  const path = `${base}imports/${item.id}/`;
+  const [levelling, setLevelling] = useState({ mode: "replace", curve: "file" });
+  const [brings, setBrings] = useState({ rewards: true, settings: true });
+  const [answer, setAnswer] = useState<{ to: object; preview?: Preview; error?: string }>();
+  const { run, error, pending } = useAction();
+  const preview = answer?.preview;
+  const isCurrent = answer?.to === levelling;
+
+  useEffect(() => {
+    let wanted = true;
+    api<Preview>("POST", `${path}preview/`, levelling).then(
+      (found) => wanted && setAnswer({ to: levelling, preview: found }),
+      (refusal) => wanted && setAnswer({ to: levelling, error: refusal.message }),
+    );
+    return () => {
+      wanted = false;
+    };
+  }, [path, levelling]);
+
+  const modes = [
+    { id: "replace", name: gettext("Replace their XP") },
+    { id: "add", name: gettext("Add to their XP") },
+  ];
+  const own = gettext("Keep this server's");
+  const curves = [
+    ...(preview?.file_curve
+      ? [
+          { id: "file", name: fill(gettext("The file's: %(name)s"), { name: preview.file_curve }) },
+          { id: "keep", name: own },
+        ]
+      : [{ id: "file", name: own }]),
+    ...presets.map(({ key, name }) => ({ id: key, name })),
+  ];
+  const apply = () => run(() => api("POST", `${path}apply/`, { ...levelling, ...brings }).then(onClose));
+  const footer = (
+    <>
+      <ErrorNotice error={error} />
+      <div className="row">
+        <Button className="primary" disabled={!canEdit || !preview || !isCurrent || pending} onClick={apply}>
+          {gettext("Import")}
+        </Button>
+        <Button onClick={onClose}>{gettext("Not now")}</Button>
+      </div>
+    </>
+  );
+  return (
+    <Dialog wide title={item.file_name} onClose={onClose} footer={footer}>
+      <div className="levels-halves">
+        <Select
+          label={gettext("Members in the file")}
+          hint={gettext("Everyone else keeps their XP.")}
+          choices={modes}
+          value={levelling.mode}
+          onValue={(mode) => setLevelling({ ...levelling, mode })}
+        />
+        <Select
+          label={gettext("Level curve")}
+          hint={preview?.file_curve ? "" : gettext("Choose the bot that made the file, so that levels stay the same.")}
+          choices={curves}
+          value={levelling.curve}
+          onValue={(curve) => setLevelling({ ...levelling, curve })}
+        />
+      </div>
+      <ErrorNotice error={answer?.error} />
+      {preview?.notes.map((note) => (
+        <p key={note} className="notice warning">
+          {note}
+        </p>
+      ))}
+      {preview && Object.keys(preview.file_settings).length > 0 && (
+        <Check
+          label={gettext("Take its XP per message, cooldown and multipliers")}
+          checked={brings.settings}
+          onCheck={(settings) => setBrings({ ...brings, settings })}
+        />
+      )}
+      {preview && preview.rewards.length > 0 && (
+        <div>
+          <Check
+            label={gettext("Add its role rewards to the reward graph")}
+            checked={brings.rewards}
+            onCheck={(rewards) => setBrings({ ...brings, rewards })}
+          />
+          <ul className="hint">
+            {preview.rewards.map(({ level, name, left_out }) => (
+              <li key={`${level} ${name}`}>
+                {fill(gettext("Level %(level)s: %(name)s"), { level, name })}{" "}
+                {left_out && <span className="badge warning">{gettext("Left out")}</span>} {left_out}
+              </li>
+            ))}
+          </ul>
+        </div>
+      )}
+      {!isCurrent && <Progress label={gettext("Working out the levels…")} />}
+      {isCurrent && preview && <LevelChanges preview={preview} bots={item.bots} />}
+    </Dialog>
+  );
+}
+
+function LevelChanges({ preview, bots }: { preview: Preview; bots: number }) {
+  const figures = [
+    [gettext("Go up a level or more"), preview.up, true],
+    [gettext("Go down"), preview.down, true],
+    [gettext("Stay at their level"), preview.same, true],
+    [gettext("Others moved by the curve"), preview.others_moved, false],
+    [gettext("Bots left out"), bots, false],
+  ] as const;
+  return (
+    <>
+      <dl className="levels-figures">
+        {figures
+          .filter(([, count, always]) => count || always)
+          .map(([label, count]) => (
+            <div key={label}>
+              <dt>{label}</dt>
+              <dd>{grouped(count)}</dd>
+            </div>
+          ))}
+      </dl>
+      <h3>{gettext("The top of the file")}</h3>
+      <Table
+        label={gettext("The top of the file")}
+        headings={[gettext("Member"), `#${gettext("Level")}`, `#${gettext("XP")}`]}
+      >
+        {preview.examples.map((each) => (
+          <tr key={each.id}>
+            <td>{each.name || each.id}</td>
+            <td className="number">{`${each.old_level} → ${each.level}`}</td>
+            <td className="number">{`${grouped(each.old_xp)} → ${grouped(each.xp)}`}</td>
+          </tr>
+        ))}
+      </Table>
+    </>
+  );
+}

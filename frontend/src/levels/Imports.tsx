@@ -1,0 +1,152 @@
+import { useState } from "react";
+import { api } from "../shared/api";
+import { Button, ErrorNotice, Icon } from "../shared/controls";
+import { useTeamEvents } from "../shared/live";
+import { fill } from "../shared/text";
+import { useAction } from "../shared/useAction";
+import { useResource } from "../shared/useResource";
+import { ImportWindow, type XpImport } from "./ImportWindow";
+import { grouped, usePage } from "./page";
+import { Field, Progress, Section } from "./parts";
+import { upload } from "./upload";
+
+export function Imports() {
+  const { base, team, canEdit, maxFileBytes } = usePage();
+  const { data: imports, reload } = useResource<XpImport[]>(`${base}imports/`);
+  const [open, setOpen] = useState<XpImport>();
+  const [sent, setSent] = useState(0);
+  const { run, error, pending } = useAction();
+  useTeamEvents(team, ({ topic }) => ["xp_import", "connected"].includes(topic) && reload());
+
+  function send(input: HTMLInputElement) {
+    const file = input.files?.[0];
+    // So that the same file can be chosen again once it is mended.
+    input.value = "";
+    if (!file) return;
+    setSent(0);
+    run(async () => {
+      const size = maxFileBytes / 2 ** 20;
+      if (file.size > maxFileBytes) {
+        throw new Error(fill(gettext("An XP file may be at most %(size)s MB. Split it."), { size }));
+      }
+      setOpen(await upload<XpImport>(`${base}imports/`, file, setSent));
+    });
+  }
+
+  function close() {
+    setOpen(undefined);
+    reload();
+  }
+
+  return (
+    <>
+      <Section
+        title={gettext("Import XP")}
+        about={gettext("You see what would change first. Nothing is announced, and you can undo it for 30 days.")}
+      >
+        <Field
+          label={gettext("XP file")}
+          hint={gettext("From MEE6, Polaris, Lurkr, Amari or Experienced, or any CSV with the columns “ID” and “XP”.")}
+        >
+          {(wiring) => (
+            <input {...wiring} type="file" disabled={!canEdit || pending} onChange={(event) => send(event.target)} />
+          )}
+        </Field>
+        {pending && sent < 1 && <Progress label={gettext("Uploading…")} done={sent} total={1} />}
+        {pending && sent >= 1 && <Progress label={gettext("Reading the file…")} />}
+        <ErrorNotice error={error && `${gettext("Nothing was imported.")} ${error}`} />
+        <Mee6Help />
+      </Section>
+      {Boolean(imports?.length) && (
+        <ul className="panel rows" aria-label={gettext("Recent imports")}>
+          {imports?.map((each) => (
+            <ImportRow key={each.id} item={each} onOpen={() => setOpen(each)} onChange={reload} />
+          ))}
+        </ul>
+      )}
+      <Section title={gettext("Export XP")} about={gettext("Everyone's XP, in files that Tomori can import again.")}>
+        <div className="row">
+          {["json", "csv"].map((type) => (
+            <a key={type} className="button" href={`/api/v1/${base}export/?type=${type}`} download>
+              <Icon icon="download" />
+              {type.toUpperCase()}
+            </a>
+          ))}
+        </div>
+      </Section>
+      {open && <ImportWindow item={open} onClose={close} />}
+    </>
+  );
+}
+
+function Mee6Help() {
+  const address = `https://mee6.xyz/api/plugins/levels/leaderboard/${usePage().server.id}?limit=1000&page=0`;
+  return (
+    <details>
+      <summary>{gettext("How to get the file from MEE6")}</summary>
+      <ol>
+        <li>{gettext("Make the server's leaderboard public in MEE6's dashboard.")}</li>
+        <li>
+          <a href={address} target="_blank" rel="noreferrer">
+            {gettext("Open the leaderboard's data, and save it as a file.")}
+          </a>
+        </li>
+        <li>{gettext("It holds 1,000 members. For more, change page=0 to page=1 and so on, and import each.")}</li>
+      </ol>
+    </details>
+  );
+}
+
+function ImportRow({ item, onOpen, onChange }: { item: XpImport; onOpen: () => void; onChange: () => void }) {
+  const { base, canEdit, links } = usePage();
+  const { run, error, pending } = useAction();
+  const path = `${base}imports/${item.id}/`;
+  const figures = { done: grouped(item.done), members: grouped(item.members) };
+  const atWork = item.state === "applying" || item.state === "undoing";
+  const words = {
+    ready: gettext("Not imported yet. Members: %(members)s."),
+    applying: gettext("Importing: %(done)s of %(members)s"),
+    applied: gettext("Members imported: %(done)s."),
+    undoing: gettext("Undoing: %(done)s of %(members)s"),
+    undone: gettext("Undone."),
+  };
+  const state = fill(words[item.state], figures);
+
+  function undo() {
+    if (confirm(gettext("Take back this import's XP, curve and rewards? XP earned since then stays."))) {
+      run(() => api("POST", `${path}undo/`).then(onChange));
+    }
+  }
+
+  return (
+    <li>
+      <div className="grow stack tight levels-import">
+        <strong className="clip">{item.file_name}</strong>
+        {atWork ? (
+          <Progress label={state} done={item.done} total={item.members} />
+        ) : (
+          <span className="muted">
+            {new Date(item.created_at).toLocaleDateString(document.documentElement.lang)} · {state}
+          </span>
+        )}
+        <ErrorNotice error={error} />
+      </div>
+      {item.state === "ready" && <Button onClick={onOpen}>{gettext("Preview")}</Button>}
+      {item.state === "ready" && canEdit && (
+        <Button className="danger" disabled={pending} onClick={() => run(() => api("DELETE", path).then(onChange))}>
+          {gettext("Discard")}
+        </Button>
+      )}
+      {item.can_undo && canEdit && (
+        <>
+          <a className="button primary" href={links.level_roles}>
+            {gettext("Next: sync roles")}
+          </a>
+          <Button className="danger" disabled={pending} onClick={undo}>
+            {gettext("Undo")}
+          </Button>
+        </>
+      )}
+    </li>
+  );
+}

@@ -1,0 +1,160 @@
+import { type FormEvent, useEffect, useState } from "react";
+import { TemplateInput } from "../editor/TemplateInput";
+import { type ApiError, api } from "../shared/api";
+import { Button } from "../shared/controls";
+import { useAction } from "../shared/useAction";
+import { CurveEditor } from "./CurveEditor";
+import { EarningCheck } from "./EarningCheck";
+import { channelChoices, roleChoices, type Settings, usePage } from "./page";
+import { Check, Field, Input, Section, Select } from "./parts";
+import { RuleList } from "./RuleList";
+
+export type Editing = {
+  draft: Settings;
+  change: (changes: Partial<Settings>) => void;
+  errorIn: (name: keyof Settings) => string | undefined;
+};
+
+const textsIn = (value: unknown): string[] =>
+  typeof value === "object" && value ? Object.values(value).flatMap(textsIn) : [String(value)];
+
+export function SettingsForm() {
+  const { base, canEdit, server, settings } = usePage();
+  const [saved, setSaved] = useState(settings);
+  // Only what was edited is sent, so that a teammate's change to another setting stays.
+  const [edits, setEdits] = useState<Partial<Settings>>({});
+  const [errors, setErrors] = useState<Record<string, unknown>>({});
+  const { run, error, pending } = useAction();
+  const draft = { ...saved, ...edits };
+  const unsaved = Object.keys(edits).length > 0;
+  const editing: Editing = {
+    draft,
+    change: (changes) => setEdits((old) => ({ ...old, ...changes })),
+    errorIn: (name) => (name in errors ? textsIn(errors[name]).join(" ") : undefined),
+  };
+  const { change, errorIn } = editing;
+  const bound = (name: "xp_min" | "xp_max" | "cooldown_seconds" | "multiplier") => ({
+    value: draft[name],
+    error: errorIn(name),
+    onValue: (value: string) => change({ [name]: value }),
+  });
+
+  useEffect(() => {
+    if (!unsaved) return;
+    const warn = (event: Event) => event.preventDefault();
+    addEventListener("beforeunload", warn);
+    return () => removeEventListener("beforeunload", warn);
+  }, [unsaved]);
+
+  function save(event: FormEvent) {
+    event.preventDefault();
+    setErrors({});
+    run(async () => {
+      const stored = await api<Settings>("PATCH", base, edits).catch((refusal: ApiError) => {
+        setErrors(refusal.body);
+        throw refusal.status === 400 ? new Error(textsIn(refusal.body).join(" ")) : refusal;
+      });
+      setSaved(stored);
+      // What was typed while it saved is still unsaved.
+      setEdits((now) => (now === edits ? {} : now));
+    });
+  }
+
+  const status = unsaved ? gettext("Unsaved changes") : saved === settings ? "" : gettext("Saved");
+  return (
+    <>
+      <form onSubmit={save}>
+        <fieldset className="stack" disabled={!canEdit}>
+          <Section title={gettext("Earning XP")} about={gettext("Bots and webhooks never earn XP.")}>
+            <Check
+              label={gettext("Members earn XP by chatting")}
+              checked={draft.enabled}
+              onCheck={(enabled) => change({ enabled })}
+            />
+            <div className="levels-fields">
+              <Input label={gettext("Least XP per message")} min={0} max={100_000} {...bound("xp_min")} />
+              <Input label={gettext("Most XP per message")} min={0} max={100_000} {...bound("xp_max")} />
+              <Input
+                label={gettext("Cooldown in seconds")}
+                hint={gettext("A member earns XP at most once in this time.")}
+                min={0}
+                {...bound("cooldown_seconds")}
+              />
+              <Input label={gettext("Server multiplier")} min={0.01} max={100} step="any" {...bound("multiplier")} />
+            </div>
+          </Section>
+          <Section
+            title={gettext("Multipliers and no-XP lists")}
+            about={gettext(
+              "A member's best role counts, times the channel. Threads follow their channel, and channels their category. “No XP” always wins.",
+            )}
+          >
+            <div className="levels-halves">
+              <RuleList kind="role" label={gettext("Add a role")} choices={roleChoices(server)} {...editing} />
+              <RuleList
+                kind="channel"
+                label={gettext("Add a channel or category")}
+                choices={channelChoices(server.channels)}
+                {...editing}
+              />
+            </div>
+          </Section>
+          <CurveEditor {...editing} />
+          <Announcements {...editing} />
+          <div className={`row levels-save ${unsaved ? "unsaved" : ""}`}>
+            <Button type="submit" className="primary" disabled={pending}>
+              {gettext("Save")}
+            </Button>
+            <output className={`grow ${error ? "errorlist" : "muted"}`}>{error || status}</output>
+          </div>
+        </fieldset>
+      </form>
+      <EarningCheck saved={saved} />
+    </>
+  );
+}
+
+function Announcements({ draft, change, errorIn }: Editing) {
+  const { server, placeholders, defaultAnnouncement } = usePage();
+  const places = [
+    { id: "off", name: gettext("Off") },
+    { id: "same_channel", name: gettext("Where the member was chatting") },
+    { id: "channel", name: gettext("In one channel") },
+    { id: "dm", name: gettext("By DM") },
+  ];
+  return (
+    <Section title={gettext("Level-up announcements")}>
+      <div className="levels-halves">
+        <Select
+          label={gettext("Announce")}
+          choices={places}
+          value={draft.announce}
+          onValue={(announce) => change({ announce: announce as Settings["announce"] })}
+        />
+        {draft.announce === "channel" && (
+          <Select
+            label={gettext("Announcement channel")}
+            blank={gettext("Choose…")}
+            choices={channelChoices(server.channels.filter((channel) => channel.holds_messages))}
+            value={draft.announce_channel ?? ""}
+            error={errorIn("announce_channel")}
+            onValue={(channel) => change({ announce_channel: channel || null })}
+          />
+        )}
+      </div>
+      {draft.announce !== "off" && (
+        <Field label={gettext("Message")} error={errorIn("announce_text")}>
+          {(wiring) => (
+            <TemplateInput
+              {...wiring}
+              value={draft.announce_text}
+              placeholder={defaultAnnouncement}
+              placeholders={placeholders}
+              onText={(text) => change({ announce_text: text })}
+            />
+          )}
+        </Field>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,146 @@
+from typing import Any
+
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from graphs.levels.curves import MAX_LEVEL
+from graphs.levels.models import RoleSync
+from graphs.levels.reward_cards import Reward, add_rewards
+from graphs.levels.role_sync import Plan, preview_sync, start_sync, stop_sync
+from graphs.problems import InvalidGraph, blocking
+from tomori.api import DiscordIdField, Shape, View
+from tomori.discord.models import Effect
+from tomori.errors import Refused
+from tomori.servers.access import editable_server_for, server_for
+from tomori.servers.models import Server
+
+
+class RewardRole(Shape):
+    role = DiscordIdField()
+    name = serializers.CharField()
+    level = serializers.IntegerField(help_text="The lowest at which it can be earned.")
+    note = serializers.CharField(help_text="Why a sync cannot, or does not always, look after it.")
+
+
+class NewRewardRole(Shape):
+    level = serializers.IntegerField(min_value=1, max_value=MAX_LEVEL)
+    role = DiscordIdField()
+    replaces = DiscordIdField(required=False, allow_null=True, help_text="A role to take away at the same time.")
+
+
+class RewardRolesView(View):
+    @extend_schema(responses=RewardRole(many=True))
+    def get(self, request: Request, server_id: int) -> Response:
+        """The roles that the reward graph gives for levels."""
+        plan = Plan(server_for(self.user, server_id))
+        roles = [
+            {"role": role, "name": plan.scope.snapshot.role_name(role), "level": level, "note": _note_on(role, plan)}
+            for role, level in plan.rewards.first_levels.items()
+        ]
+        return Response(RewardRole(roles, many=True).data)
+
+    @extend_schema(request=NewRewardRole, responses=RewardRole(many=True))
+    def post(self, request: Request, server_id: int) -> Response:
+        """Add the cards for a role reward to the reward graph."""
+        server, body = editable_server_for(self.user, server_id), self.read(NewRewardRole)
+        if body["role"] == body.get("replaces"):
+            raise Refused(_("A role cannot replace itself."))
+        reward = Reward(body["level"], body["role"], [body["replaces"]] if body.get("replaces") else [])
+        try:
+            add_rewards(server, [reward], by=self.user, note=_("Added a role reward"))
+        except InvalidGraph as error:
+            raise Refused(blocking(error.problems)[0].message) from error
+        return self.get(request, server_id)
+
+
+def _note_on(role_id: int, plan: Plan) -> str:
+    if role_id in plan.rewards.maybe_given | plan.rewards.maybe_taken:
+        unsure = _(
+            "It also depends on chance, a wait or another trigger, so a sync changes it only where that is sure."
+        )
+        return plan.blocked.get(role_id, unsure)
+    return plan.blocked.get(role_id, "")
+
+
+class RoleCount(Shape):
+    name = serializers.CharField()
+    gained = serializers.IntegerField()
+    lost = serializers.IntegerField()
+
+
+class MemberChange(Shape):
+    id = DiscordIdField()
+    name = serializers.CharField()
+    level = serializers.IntegerField()
+    gains = serializers.ListField(child=serializers.CharField())
+    loses = serializers.ListField(child=serializers.CharField())
+
+
+class SyncPreview(Shape):
+    members = serializers.IntegerField()
+    roles = RoleCount(many=True)
+    examples = MemberChange(many=True)
+    skipped = serializers.ListField(child=serializers.CharField(), help_text="Why some roles are left as they are.")
+
+
+class SyncPreviewView(View):
+    @extend_schema(responses=SyncPreview)
+    def get(self, request: Request, server_id: int) -> Response:
+        """What syncing roles would change now."""
+        preview = preview_sync(server_for(self.user, server_id))
+        name_of, roles = preview.plan.scope.snapshot.role_name, dict[int, dict[str, Any]]()
+        for change, count in preview.counts.items():
+            row = roles.setdefault(change.role_id, {"name": name_of(change.role_id), "gained": 0, "lost": 0})
+            row["gained" if change.give else "lost"] = count
+        examples = [
+            {
+                "id": due.member.id,
+                "name": due.member.name,
+                "level": due.level,
+                "gains": [name_of(each.role_id) for each in due.changes if each.give],
+                "loses": [name_of(each.role_id) for each in due.changes if not each.give],
+            }
+            for due in preview.examples
+        ]
+        found = {"members": preview.members, "roles": roles.values(), "examples": examples}
+        return Response(SyncPreview({**found, "skipped": list(dict.fromkeys(preview.plan.blocked.values()))}).data)
+
+
+class SyncProgress(serializers.ModelSerializer[RoleSync]):
+    changed = serializers.SerializerMethodField()
+
+    class Meta:
+        model = RoleSync
+        fields = ["state", "started_at", "total", "changed", "failed", "trouble"]
+
+    def get_changed(self, sync: RoleSync) -> int:
+        return sync.changed + Effect.objects.filter(pk__in=sync.in_flight, state=Effect.State.SENT).count()
+
+
+class LatestSync(Shape):
+    sync = SyncProgress(allow_null=True)
+
+
+def _latest_sync(server: Server, status: int = 200) -> Response:
+    return Response(LatestSync({"sync": server.role_syncs.order_by("pk").last()}).data, status)
+
+
+class SyncView(View):
+    @extend_schema(responses=LatestSync)
+    def get(self, request: Request, server_id: int) -> Response:
+        return _latest_sync(server_for(self.user, server_id))
+
+    @extend_schema(request=None, responses={202: LatestSync})
+    def post(self, request: Request, server_id: int) -> Response:
+        """Start giving every member the reward roles of their level. No message is sent."""
+        start_sync(server := editable_server_for(self.user, server_id), by=self.user)
+        return _latest_sync(server, 202)
+
+    @extend_schema(responses={200: LatestSync})
+    def delete(self, request: Request, server_id: int) -> Response:
+        """Stop the sync. What it has changed stays."""
+        stop_sync(server := editable_server_for(self.user, server_id))
+        return _latest_sync(server)

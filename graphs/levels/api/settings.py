@@ -1,0 +1,85 @@
+from django.db import transaction
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from graphs.cards.actions import SendMessage
+from graphs.fields import BadValue
+from graphs.levels.explaining import explain_earning
+from graphs.levels.models import LevelSettings
+from graphs.levels.settings_shape import LevelSettingsShape
+from graphs.levels.xp import lock_xp, settings_of
+from graphs.problems import blocking
+from graphs.scope import Scope
+from tomori.api import DiscordIdField, Shape, View
+from tomori.servers.access import editable_server_for, server_for
+from tomori.servers.snapshot import snapshot_of
+
+PLOTTED_LEVELS = 100
+ANNOUNCING = {"announce", "announce_channel"}
+
+
+class LevelSettingsView(View):
+    @extend_schema(responses=LevelSettingsShape)
+    def get(self, request: Request, server_id: int) -> Response:
+        return Response(LevelSettingsShape(settings_of(server_for(self.user, server_id))).data)
+
+    @extend_schema(request=LevelSettingsShape, responses=LevelSettingsShape)
+    @transaction.atomic
+    def patch(self, request: Request, server_id: int) -> Response:
+        stored = lock_xp(editable_server_for(self.user, server_id))
+        shape = LevelSettingsShape(stored, data=request.data, partial=True)
+        shape.is_valid(raise_exception=True)
+        saved = shape.save()
+        if saved.announce == LevelSettings.Announce.CHANNEL and shape.validated_data.keys() & ANNOUNCING:
+            _check_channel(saved)
+        return Response(shape.data)
+
+
+def _check_channel(settings: LevelSettings) -> None:
+    """By the rules of a Send message card, so that it is one of this server's and the bot can write there."""
+    scope, field = Scope(snapshot_of(settings.server), "reward"), SendMessage.channel
+    try:
+        problems = blocking(field.check(int(field.clean(settings.announce_channel, scope)), scope))
+    except BadValue as error:
+        raise serializers.ValidationError({"announce_channel": [str(error)]}) from error
+    if problems:
+        raise serializers.ValidationError({"announce_channel": [problems[0].message]})
+
+
+class CurvePlot(Shape):
+    totals = serializers.ListField(child=serializers.IntegerField(), help_text="The XP for levels 0 to 100.")
+
+
+class CurveView(View):
+    @extend_schema(request=LevelSettingsShape, responses=CurvePlot)
+    def post(self, request: Request, server_id: int) -> Response:
+        """The curve that these settings would give. Nothing is saved."""
+        settings = settings_of(server_for(self.user, server_id))
+        shape = LevelSettingsShape(settings, data=request.data, partial=True)
+        shape.is_valid(raise_exception=True)
+        vars(settings).update(shape.validated_data)
+        return Response({"totals": list(settings.curve.totals[: PLOTTED_LEVELS + 1])})
+
+
+class EarningQuestion(Shape):
+    member = DiscordIdField()
+    channel = DiscordIdField()
+
+
+class EarningVerdict(Shape):
+    earns = serializers.BooleanField()
+    reasons = serializers.ListField(child=serializers.CharField())
+
+
+class EarningView(View):
+    @extend_schema(parameters=[EarningQuestion], responses=EarningVerdict)
+    def get(self, request: Request, server_id: int) -> Response:
+        """Whether this member's next message in this channel would earn XP, and by which rules."""
+        server, question = server_for(self.user, server_id), EarningQuestion(data=request.query_params)
+        question.is_valid(raise_exception=True)
+        member = get_object_or_404(server.members.all(), account_id=question.validated_data["member"])
+        channel = get_object_or_404(server.channels.all(), pk=question.validated_data["channel"])
+        return Response(EarningVerdict(explain_earning(member, channel)).data)

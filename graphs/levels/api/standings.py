@@ -1,0 +1,104 @@
+from uuid import uuid4
+
+from django.db import transaction
+from django.http import Http404
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from graphs.levels.activity import DAYS_KEPT, recent_days
+from graphs.levels.adjusting import adjust_xp, xp_for_level
+from graphs.levels.curves import MAX_LEVEL, MAX_XP
+from graphs.levels.standings import leaderboard_page, standing_of
+from graphs.levels.xp import settings_of
+from tomori.api import MAX_ID, DiscordIdField, Shape, View
+from tomori.discord.events import Member
+from tomori.servers.access import editable_server_for, server_for
+
+PAGE_SIZE = 25
+
+
+class Standing(Shape):
+    id = DiscordIdField(source="account_id")
+    name = serializers.CharField(help_text="Empty for someone who is not in the server.")
+    rank = serializers.IntegerField(allow_null=True)
+    xp = serializers.IntegerField()
+    level = serializers.IntegerField()
+    xp_into_level = serializers.IntegerField()
+    xp_of_level = serializers.IntegerField()
+
+
+class NewStanding(Shape):
+    xp = serializers.IntegerField(min_value=0, max_value=MAX_XP, required=False)
+    one_short_of_level = serializers.IntegerField(min_value=1, max_value=MAX_LEVEL, required=False)
+    fire_rewards = serializers.BooleanField(default=False, help_text="Run the graph for each level that is crossed.")
+
+    def validate(self, attrs: dict[str, int]) -> dict[str, int]:
+        if ("xp" in attrs) == ("one_short_of_level" in attrs):
+            raise serializers.ValidationError(_("Give either xp or one_short_of_level."))
+        return attrs
+
+
+class MemberXpView(View):
+    @extend_schema(responses=Standing)
+    def get(self, request: Request, server_id: int, member_id: int) -> Response:
+        server = server_for(self.user, server_id)
+        return Response(Standing(standing_of(server, _checked(member_id))).data)
+
+    @extend_schema(request=NewStanding, responses=Standing)
+    @transaction.atomic
+    def put(self, request: Request, server_id: int, member_id: int) -> Response:
+        """Set a member's XP, and end their cooldown. At a lower level they lose the reward roles above it."""
+        server = editable_server_for(self.user, server_id)
+        body, row = self.read(NewStanding), server.members.filter(account_id=_checked(member_id)).first()
+        xp = body["xp"] if "xp" in body else xp_for_level(settings_of(server).curve, body["one_short_of_level"]) - 1
+        member = Member.from_row(row) if row else Member(member_id)
+        adjust_xp(server, f"xp:{uuid4().hex}", member, lambda _old: xp, rewards=body["fire_rewards"] and bool(row))
+        server.xp.filter(account_id=member_id).update(earned_ms=0)
+        return self.get(request, server_id, member_id)
+
+
+def _checked(member_id: int) -> int:
+    if member_id > MAX_ID:
+        raise Http404
+    return member_id
+
+
+class PageNumber(Shape):
+    page = serializers.IntegerField(min_value=1, max_value=10**9, default=1)
+
+
+class LeaderboardPage(Shape):
+    standings = Standing(many=True)
+    has_more = serializers.BooleanField()
+
+
+class LeaderboardView(View):
+    @extend_schema(parameters=[PageNumber], responses=LeaderboardPage)
+    def get(self, request: Request, server_id: int) -> Response:
+        """25 members a page, with the most XP first."""
+        server, query = server_for(self.user, server_id), PageNumber(data=request.query_params)
+        query.is_valid(raise_exception=True)
+        return Response(LeaderboardPage(leaderboard_page(server, query.validated_data["page"], size=PAGE_SIZE)).data)
+
+
+class ActivityPeriod(Shape):
+    days = serializers.IntegerField(min_value=1, max_value=DAYS_KEPT, default=30)
+
+
+class ActivityDay(Shape):
+    day = serializers.DateField()
+    xp = serializers.IntegerField()
+    members = serializers.IntegerField()
+    level_ups = serializers.IntegerField()
+
+
+class ActivityView(View):
+    @extend_schema(parameters=[ActivityPeriod], responses=ActivityDay(many=True))
+    def get(self, request: Request, server_id: int) -> Response:
+        """What was earned on each day (UTC), ending today."""
+        server, query = server_for(self.user, server_id), ActivityPeriod(data=request.query_params)
+        query.is_valid(raise_exception=True)
+        return Response(ActivityDay(recent_days(server, query.validated_data["days"]), many=True).data)

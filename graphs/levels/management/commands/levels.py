@@ -1,0 +1,119 @@
+import sys
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandError
+
+from graphs.levels.curves import PRESET_NAMES, preset_of
+from graphs.levels.models import XpImport
+from graphs.levels.transfer.applying import AT_WORK, begin_import, begin_undo, carry_on, undoable_import
+from graphs.levels.transfer.exporting import WRITERS
+from graphs.levels.transfer.staging import (
+    CURVE_CHOICES,
+    FILE_CURVE,
+    Choices,
+    delete_import,
+    preview_import,
+    sort_rewards,
+    stage_file,
+)
+from graphs.levels.xp import settings_of
+from tomori.errors import Refused
+from tomori.management.base import TomoriCommand
+from tomori.servers.models import Server
+from tomori.servers.snapshot import snapshot_of
+from tomori.teams.models import User
+
+
+class Command(TomoriCommand):
+    help = "Import or export a server's XP. It works while Tomori runs, and announces nothing."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        actions = parser.add_subparsers(dest="action", required=True)
+        bring = actions.add_parser("import", help="Replace the XP of the members in a file.")
+        export = actions.add_parser("export", help="Print everyone's XP.")
+        undo = actions.add_parser("undo", help="Take back the latest import.")
+        for each in (bring, export, undo):
+            each.add_argument("server_id", type=int, metavar="SERVER_ID")
+        bring.add_argument("file", type=Path, metavar="FILE")
+        bring.add_argument("--add", action="store_true", help="Add to members' XP instead of replacing it.")
+        bring.add_argument("--curve", choices=CURVE_CHOICES, default=FILE_CURVE, help="The file's, by default.")
+        bring.add_argument("--no-rewards", action="store_true", help="Leave out the file's role rewards.")
+        bring.add_argument("--with-settings", action="store_true", help="Also take its XP range and multipliers.")
+        bring.add_argument("--dry-run", action="store_true", help="Say what would change, and change nothing.")
+        export.add_argument("--format", choices=list(WRITERS), default="json")
+
+    def handle(self, *args: Any, action: str, server_id: int, **options: Any) -> None:
+        server = Server.objects.filter(pk=server_id).select_related("team").first()
+        if server is None:
+            raise CommandError(f"No server has the id {server_id}. Add it with `tomori bootstrap --server`.")
+        if action == "export":
+            WRITERS[options["format"]](server, sys.stdout)
+        elif action == "undo":
+            self.undo(server)
+        else:
+            mode = XpImport.Mode.ADD if options["add"] else XpImport.Mode.REPLACE
+            choices = Choices(mode, options["curve"], not options["no_rewards"], options["with_settings"])
+            self.bring(server, options["file"], choices, dry_run=options["dry_run"])
+
+    def bring(self, server: Server, path: Path, choices: Choices, *, dry_run: bool) -> None:
+        try:
+            with path.open("rb") as file:
+                staged = stage_file(server, file, path.name, by=None)
+        except OSError as error:
+            raise CommandError(f"Cannot read {path}: {error.strerror or error}.") from error
+        except Refused as error:
+            raise CommandError(f"{path.name} was not imported, and nothing changed. {error}") from error
+        notes = self.notes(staged, choices)
+        if dry_run:
+            preview = preview_import(staged, choices)
+            notes.insert(
+                0, f"Levels would go up for {preview.up}, down for {preview.down}, and stay for {preview.same}."
+            )
+            delete_import(staged)
+        else:
+            self.finish_others(server)
+            begin_import(staged, choices, by=owner_of(server))
+            self.finish(staged)
+            notes = [*self.changes(staged), *notes]
+        self.stdout.write("\n".join(notes))
+
+    def notes(self, staged: XpImport, choices: Choices) -> list[str]:
+        notes: list[str] = [*staged.extras["notes"]]
+        if staged.bots:
+            notes.append(f"Bots left out: {staged.bots}.")
+        for reward, left_out in sort_rewards(staged) if choices.rewards else ():
+            named = f"{snapshot_of(staged.server).role_name(reward.role_id)} at level {reward.level}"
+            notes.append(f"Reward left out: {named}. {left_out}" if left_out else f"Reward: {named}.")
+        return notes
+
+    def changes(self, staged: XpImport) -> list[str]:
+        settings = settings_of(staged.server)
+        lines = [f"Imported the XP of {staged.done} {'member' if staged.done == 1 else 'members'}."]
+        if any(name.startswith("curve") for name in staged.settings_before):
+            lines.append(f"The curve is now: {PRESET_NAMES.get(preset_of(settings.curve) or '', 'from the file')}.")
+        if not settings.enabled:
+            lines.append("Levels are off on this server. Turn them on in the dashboard, under Levels.")
+        return [*lines, "Use “Sync roles” in the dashboard to hand out roles. `tomori levels undo` takes this back."]
+
+    def undo(self, server: Server) -> None:
+        self.finish_others(server)
+        if (staged := undoable_import(server)) is None:
+            raise CommandError("This server has no import to undo.")
+        begin_undo(staged, by=owner_of(server))
+        self.finish(staged)
+        self.stdout.write(f"Undid the import of {staged.file_name}.")
+
+    def finish_others(self, server: Server) -> None:
+        """One may have been interrupted, with no other process running to carry it on."""
+        for other in server.xp_imports.filter(state__in=AT_WORK):
+            self.finish(other)
+
+    def finish(self, staged: XpImport) -> None:
+        while carry_on(staged):
+            self.stderr.write(f"{staged.file_name}: {staged.done:,} of {staged.members:,}", style_func=str)
+
+
+def owner_of(server: Server) -> User | None:
+    return server.team.owner if server.team else None

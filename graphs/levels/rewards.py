@@ -1,0 +1,141 @@
+"""Which reward roles go with a level. It is read from the reward graph, by replaying a member's level-ups."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from random import Random
+
+from django.utils import timezone
+
+from graphs import runner
+from graphs.cards.actions import GiveRole, TakeRole, Wait
+from graphs.cards.conditions import Compare, HasRole, IsBooster, TimeInServer
+from graphs.catalogue import CardType, Condition, Trigger
+from graphs.document import Graph
+from graphs.effects import AddRole, RemoveRole
+from graphs.events import Event, Facts, Situation
+from graphs.levels.cards import LevelRange, LevelTrigger
+from graphs.levels.xp import LEVEL_UP
+from graphs.models import SavedGraph
+from graphs.versions import live_graph, reward_graph_of
+from tomori.discord.events import Member
+from tomori.servers.models import Server
+
+ABOUT_THE_MEMBER = (IsBooster, HasRole, TimeInServer)
+
+
+@dataclass(frozen=True)
+class RoleChange:
+    role_id: int
+    give: bool
+
+
+def _is_about_level(card: CardType) -> bool:
+    return isinstance(card, LevelRange) or (isinstance(card, Compare) and card.value == "level")
+
+
+def _can_be_replayed(card: CardType) -> bool:
+    """Nobody can say afterwards how a die fell, where a level was reached, or whether a wait is over."""
+    if isinstance(card, Condition):
+        return isinstance(card, ABOUT_THE_MEMBER) or _is_about_level(card)
+    return isinstance(card, LevelTrigger) or not isinstance(card, Trigger | Wait)
+
+
+def _is_for_good(card: CardType) -> bool:
+    return isinstance(card, GiveRole) and not card.duration
+
+
+class RewardRoles:
+    """It errs towards leaving a role alone: one that a member could have gained or lost another way is not touched."""
+
+    def __init__(self, graph: Graph, command_graphs: Iterable[Graph] = ()) -> None:
+        self.graph = graph = _leading_to_roles(graph)
+        self.cards = cards = runner.loaded(graph).cards
+        self.facts = Facts("", timezone.now(), Random())
+        uncertain = [key for key, card in cards.items() if not _can_be_replayed(card)]
+        self.replayable = _only(graph, cards.keys() - uncertain)
+        self.asked = [card for card in cards.values() if isinstance(card, ABOUT_THE_MEMBER)]
+
+        other_triggers = [key for key in uncertain if isinstance(cards[key], Trigger)]
+        elsewhere = [cards[key] for key in graph.reached_from(other_triggers)]
+        elsewhere += [card for each in command_graphs for card in runner.loaded(each).cards.values()]
+        elsewhere += [card for card in cards.values() if isinstance(card, GiveRole) and card.duration]
+        unsure = [*elsewhere, *(cards[key] for key in graph.reached_from(uncertain))]
+        self.given_elsewhere = {card.role for card in elsewhere if isinstance(card, GiveRole)}
+        self.maybe_given = {card.role for card in unsure if isinstance(card, GiveRole)}
+        self.maybe_taken = {card.role for card in unsure if isinstance(card, TakeRole)}
+
+        # The levels at which a role can change, and the lowest at which each role can be earned.
+        self.levels: list[int] = []
+        self.first_levels: dict[int, int] = {}
+        self._survey()
+        self._replays: dict[object, dict[int, bool]] = {}
+
+    def changes_for(self, member: Member, level: int) -> list[RoleChange]:
+        """Gains come first, so that nobody is left with no role between the two."""
+        held, due = set(member.role_ids), self._due(member, level)
+        gains = {role for role, has in due.items() if has} - self.maybe_taken - held
+        replaced = {role for role, has in due.items() if not has} - self.maybe_given
+        unearned = {role for role, first in self.first_levels.items() if level < first} - self.given_elsewhere
+        losses = (replaced | unearned) & held
+        return [RoleChange(role, give) for give, roles in ((True, gains), (False, losses)) for role in sorted(roles)]
+
+    def _due(self, member: Member, level: int) -> dict[int, bool]:
+        reached = bisect_right(self.levels, level)
+        situation = Situation(Event(LEVEL_UP, member), self.facts)
+        # Members who pass the same levels with the same answers end up with the same roles.
+        alike = (reached, *(card.holds(situation) for card in self.asked))
+        if alike not in self._replays:
+            self._replays[alike] = self._replay(member, self.levels[:reached])
+        return self._replays[alike]
+
+    def _replay(self, member: Member, levels: list[int]) -> dict[int, bool]:
+        due: dict[int, bool] = {}
+        for level in levels:
+            held = {role for role in (*member.role_ids, *due) if due.get(role, True)}
+            event = Event(LEVEL_UP, replace(member, role_ids=tuple(held)), {"level": level})
+            for step in runner.run(self.replayable, event, self.facts):
+                for effect in step.effects:
+                    if isinstance(effect, RemoveRole) or (isinstance(effect, AddRole) and not effect.seconds):
+                        due[effect.role] = isinstance(effect, AddRole)
+        return due
+
+    def _survey(self) -> None:
+        triggers = [card for card in self.cards.values() if isinstance(card, LevelTrigger)]
+        starts: dict[int, list[str]] = {}
+        for trigger in triggers:
+            for level in trigger.levels():
+                starts.setdefault(level, []).append(trigger.id)
+        for level in sorted(starts):
+            found = [card for card in self._could_run(starts[level], level) if isinstance(card, GiveRole | TakeRole)]
+            self.levels += [level] if found else []
+            for card in filter(_is_for_good, found):
+                self.first_levels.setdefault(card.role, level)
+
+    def _could_run(self, starts: list[str], level: int) -> Iterator[CardType]:
+        """For any member at all: only conditions on the level close a way."""
+        situation = Situation(Event(LEVEL_UP, Member(0), {"level": level}), self.facts)
+        seen, waiting = set(), list(starts)
+        while waiting:
+            if (key := waiting.pop()) not in seen:
+                seen.add(key)
+                yield (card := self.cards[key])
+                closed = ""
+                if isinstance(card, Condition) and _is_about_level(card):
+                    closed = "no" if card.holds(situation) else "yes"
+                waiting += [link.to for link in self.graph.links_from[key] if link.port != closed]
+
+
+def _leading_to_roles(graph: Graph) -> Graph:
+    role_cards = {card.id for card in graph.cards if card.type in (GiveRole.type, TakeRole.type)}
+    return _only(graph, {card.id for card in graph.cards if graph.reached_from([card.id]) & role_cards})
+
+
+def _only(graph: Graph, kept: set[str]) -> Graph:
+    links = (link for link in graph.links if link.source in kept and link.to in kept)
+    return graph.with_parts((card for card in graph.cards if card.id in kept), links)
+
+
+def reward_roles_of(server: Server) -> RewardRoles:
+    commands = server.graphs.filter(kind=SavedGraph.Kind.COMMAND)
+    return RewardRoles(live_graph(reward_graph_of(server)), map(live_graph, commands))

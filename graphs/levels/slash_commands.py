@@ -1,0 +1,142 @@
+from collections.abc import Callable
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.formats import number_format
+from django.utils.translation import gettext, gettext_lazy
+
+from graphs.levels.adjusting import adjust_xp, xp_for_level
+from graphs.levels.curves import MAX_LEVEL, MAX_XP
+from graphs.levels.models import PaidEvent
+from graphs.levels.standings import Standing, leaderboard_page, standing_of
+from graphs.levels.xp import settings_of
+from tomori.discord.events import CommandUsed, Member
+from tomori.discord.messages import embed, escape
+from tomori.discord.slash import Option, OptionType, Reply, command_group, slash_command
+from tomori.errors import Refused
+from tomori.servers.models import Server
+from tomori.servers.permissions import Permission
+from tomori.text import Label
+
+PAGE_SIZE = 10
+MAX_PAGE = 1_000_000
+BAR_LENGTH = 12
+COLOR = 0x5B4BE0
+
+WHOSE = Option("member", gettext_lazy("Whose XP to change"), OptionType.USER, required=True)
+FOR_ADMINS = {"needs": Permission.MANAGE_GUILD, "private": True}
+
+command_group("xp", gettext_lazy("Change a member's XP"))
+
+
+def _number(name: str, description: Label, low: int, high: int, *, required: bool = False) -> Option:
+    limits = {"min_value": low, "max_value": high}
+    return Option(name, description, OptionType.INTEGER, required=required, limits=limits)
+
+
+def _grouped(number: int) -> str:
+    return number_format(number, force_grouping=True)
+
+
+def _server(call: CommandUsed) -> Server:
+    return Server.objects.get(pk=call.server_id or 0)
+
+
+def _why_nothing(server: Server, text: str) -> Reply:
+    off = gettext("Levels are off on this server. An admin can turn them on in the dashboard.")
+    return Reply(text if settings_of(server).enabled else off)
+
+
+@slash_command(
+    "rank",
+    gettext_lazy("Show your level, or another member's"),
+    options=[Option("member", gettext_lazy("Whose level to show"), OptionType.USER)],
+)
+def rank(call: CommandUsed) -> Reply:
+    server, member = _server(call), call.options.get("member") or call.member
+    if member.is_bot:
+        raise Refused(gettext("Bots have no XP."))
+    standing = standing_of(server, member.id)
+    if standing.rank is None:
+        return _why_nothing(server, gettext("%(name)s has no XP yet.") % {"name": escape(member.name)})
+    figures = {"rank": _grouped(standing.rank), "level": standing.level, "xp": _grouped(standing.xp)}
+    lines = [gettext("Rank **#%(rank)s** · Level **%(level)d** · **%(xp)s** XP") % figures, _progress(standing)]
+    return Reply(embeds=[embed(title=escape(member.name), description="\n".join(lines), color=COLOR)])
+
+
+def _progress(standing: Standing) -> str:
+    if not standing.xp_of_level:
+        return gettext("That is the highest level.")
+    filled = BAR_LENGTH * standing.xp_into_level // standing.xp_of_level
+    figures = {"xp": _grouped(standing.xp_of_level - standing.xp_into_level), "level": standing.level + 1}
+    return "▰" * filled + "▱" * (BAR_LENGTH - filled) + " " + gettext("%(xp)s XP to level %(level)d") % figures
+
+
+@slash_command(
+    "leaderboard",
+    gettext_lazy("Show who has the most XP"),
+    options=[_number("page", gettext_lazy("Which page to show"), 1, MAX_PAGE)],
+)
+def leaderboard(call: CommandUsed) -> Reply:
+    server, number = _server(call), max(1, min(call.options.get("page", 1), MAX_PAGE))
+    page = leaderboard_page(server, number, size=PAGE_SIZE)
+    if not page.standings:
+        if number > 1:
+            raise Refused(gettext("The leaderboard has no page %(page)d.") % {"page": number})
+        return _why_nothing(server, gettext("Nobody has XP yet. Chat to earn some."))
+    lines = [
+        gettext("**#%(rank)s** %(name)s · Level %(level)d · %(xp)s XP")
+        % {
+            "rank": _grouped(each.rank or 0),
+            "name": escape(each.name) or f"<@{each.account_id}>",
+            "level": each.level,
+            "xp": _grouped(each.xp),
+        }
+        for each in page.standings
+    ]
+    if page.has_more:
+        lines.append("\n" + gettext("More: `/leaderboard page:%(page)d`") % {"page": number + 1})
+    return Reply(embeds=[embed(title=gettext("Leaderboard"), description="\n".join(lines), color=COLOR)])
+
+
+@slash_command(
+    "xp give",
+    gettext_lazy("Give a member XP, or take some away"),
+    options=[WHOSE, _number("amount", gettext_lazy("How much. Below 0 takes XP away"), -MAX_XP, MAX_XP, required=True)],
+    **FOR_ADMINS,
+)
+def give(call: CommandUsed) -> Reply:
+    return _adjust(call, lambda xp: xp + int(call.options["amount"]))
+
+
+@slash_command(
+    "xp set",
+    gettext_lazy("Set a member's XP or level"),
+    options=[
+        WHOSE,
+        _number("amount", gettext_lazy("Their new XP"), 0, MAX_XP),
+        _number("level", gettext_lazy("Their new level"), 0, MAX_LEVEL),
+    ],
+    **FOR_ADMINS,
+)
+def set_(call: CommandUsed) -> Reply:
+    amount, level = call.options.get("amount"), call.options.get("level")
+    if (amount is None) == (level is None):
+        raise Refused(gettext("Give either an amount of XP or a level."))
+    new = amount or 0 if level is None else xp_for_level(settings_of(_server(call)).curve, max(0, level))
+    return _adjust(call, lambda _xp: new)
+
+
+@slash_command("xp reset", gettext_lazy("Take all of a member's XP away"), options=[WHOSE], **FOR_ADMINS)
+def reset(call: CommandUsed) -> Reply:
+    return _adjust(call, lambda _xp: 0)
+
+
+@transaction.atomic
+def _adjust(call: CommandUsed, change: Callable[[int], int]) -> Reply:
+    if not PaidEvent.objects.get_or_create(pk=call.id, defaults={"at": timezone.now()})[1]:
+        raise Refused(gettext("That was already done."))
+    member: Member = call.options["member"]
+    done = adjust_xp(_server(call), f"xp:{call.id}", member, change, channel_id=call.channel_id)
+    figures = {"name": escape(member.name), "xp": _grouped(done.xp), "old": _grouped(done.old_xp), "level": done.level}
+    return Reply(gettext("%(name)s went from %(old)s to %(xp)s XP, and is level %(level)d.") % figures)

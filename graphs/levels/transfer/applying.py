@@ -1,0 +1,128 @@
+"""Applying and undoing an import. Neither fires a reward or sends a message.
+
+Each step is a short transaction that also moves the import's bookmark. The bot therefore goes on paying meanwhile, and
+if the process dies, any other can carry on from there.
+"""
+
+from django.db import IntegrityError, transaction
+from django.db.models import F, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce, Greatest, Least
+from django.utils.translation import gettext as _
+
+from graphs.levels import bulk
+from graphs.levels.curves import MAX_XP
+from graphs.levels.models import ImportedXp, XpImport
+from graphs.levels.reward_cards import add_rewards, remove_cards
+from graphs.levels.transfer.staging import Choices, let_others_write, new_settings, next_rows, sort_rewards
+from graphs.levels.xp import lock_xp
+from tomori.errors import Conflict, Refused
+from tomori.live import announce
+from tomori.servers.models import Server
+from tomori.teams.models import User
+
+ROWS_PER_STEP = 25_000
+
+State = XpImport.State
+AT_WORK = (State.APPLYING, State.UNDOING)
+
+
+@transaction.atomic
+def begin_import(staged: XpImport, choices: Choices, *, by: User | None) -> None:
+    """Sets the curve and the rewards at once. `by` becomes the author of the graph's new version."""
+    settings = lock_xp(staged.server)
+    _claim(staged, State.READY, State.APPLYING, _("This file has been imported already."))
+    changes = {name: value for name, value in new_settings(staged, choices).items() if getattr(settings, name) != value}
+    staged.mode, staged.settings_before = choices.mode, {name: getattr(settings, name) for name in changes}
+    vars(settings).update(changes)
+    settings.save()
+    if choices.rewards and (rewards := [reward for reward, left_out in sort_rewards(staged) if not left_out]):
+        if by is None:
+            raise Refused(_("Role rewards need a server that a team has claimed. Import the file without them."))
+        try:
+            note = _("Imported from %(file)s") % {"file": staged.file_name}
+            staged.cards_added = add_rewards(staged.server, rewards, by=by, note=note)
+        except Refused as error:
+            message = _("The role rewards cannot be added: %(cause)s Fix that, or import the file without them.")
+            raise Refused(message % {"cause": error}) from error
+    staged.save()
+
+
+def undoable_import(server: Server) -> XpImport | None:
+    """Imports are undone newest first, since each was applied on top of the one before."""
+    return server.xp_imports.filter(state=State.APPLIED).order_by("moved_at").last()
+
+
+@transaction.atomic
+def begin_undo(staged: XpImport, *, by: User | None) -> None:
+    settings = lock_xp(staged.server)
+    refusal = _("Only the latest import can be undone.")
+    if staged != undoable_import(staged.server):
+        raise Conflict(refusal)
+    _claim(staged, State.APPLIED, State.UNDOING, refusal)
+    vars(settings).update(staged.settings_before)
+    # One end of the range may have been changed by hand since.
+    settings.xp_max = max(settings.xp_min, settings.xp_max)
+    settings.save()
+    if staged.cards_added and by:
+        note = _("Undid the import of %(file)s") % {"file": staged.file_name}
+        remove_cards(staged.server, staged.cards_added, by=by, note=note)
+
+
+def _claim(staged: XpImport, before: str, after: str, refusal: str) -> None:
+    try:
+        with transaction.atomic():
+            moved = XpImport.objects.filter(pk=staged.pk, state=before).update(state=after, done=0, last_account_id=0)
+    except IntegrityError:
+        raise Conflict(_("Another import is at work on this server. Wait until it ends.")) from None
+    if not moved:
+        raise Conflict(refusal)
+    staged.refresh_from_db()
+    announce(staged.server.team_id, "xp_import", server=str(staged.server_id))
+
+
+def carry_on(staged: XpImport) -> bool:
+    """Takes one step, and says whether more remain. Two processes may both do so."""
+    with transaction.atomic():
+        lock_xp(server := staged.server)
+        staged.refresh_from_db(fields=["state", "mode", "done", "last_account_id"])
+        if staged.state not in AT_WORK:
+            return False
+        count, last = next_rows(staged, staged.last_account_id, ROWS_PER_STEP)
+        rows = staged.rows.filter(account_id__gt=staged.last_account_id, account_id__lte=last)
+        if staged.state == State.APPLYING:
+            _apply(staged, rows, last)
+        else:
+            _undo(staged, rows)
+        staged.done, staged.last_account_id = staged.done + count, last
+        if not (more := count == ROWS_PER_STEP):
+            staged.state = State.APPLIED if staged.state == State.APPLYING else State.UNDONE
+        staged.save(update_fields=["state", "done", "last_account_id", "moved_at"])
+        announce(server.team_id, "xp_import", server=str(server.pk))
+    if more:
+        let_others_write()
+    return more
+
+
+def _apply(staged: XpImport, rows: QuerySet[ImportedXp], last: int) -> None:
+    rows.update(xp_before=Subquery(staged.server.xp.filter(account_id=OuterRef("account_id")).values("xp")))
+    total = "xp + coalesce(xp_before, 0)" if staged.mode == XpImport.Mode.ADD else "xp"
+    bulk.execute(
+        f"""INSERT INTO levels_memberxp (server_id, account_id, xp)
+        SELECT %s, account_id, CASE WHEN {total} < {MAX_XP} THEN {total} ELSE {MAX_XP} END FROM levels_importedxp
+        WHERE source_id = %s AND account_id > %s AND account_id <= %s
+        ON CONFLICT (account_id, server_id) DO UPDATE SET xp = excluded.xp WHERE levels_memberxp.xp <> excluded.xp""",
+        staged.server_id,
+        staged.pk,
+        staged.last_account_id,
+        last,
+    )
+
+
+def _undo(staged: XpImport, rows: QuerySet[ImportedXp]) -> None:
+    """Takes back the difference that the import made, so that what members have earned since stays theirs."""
+    before = Coalesce("xp_before", 0)
+    after = Least(F("xp") + before, MAX_XP) if staged.mode == XpImport.Mode.ADD else F("xp")
+    difference = staged.rows.filter(account_id=OuterRef("account_id")).annotate(made=after - before).values("made")
+    members = staged.server.xp.filter(account_id__in=rows.values("account_id"))
+    members.update(xp=Least(Greatest(F("xp") - Subquery(difference), 0), MAX_XP))
+    staged.server.xp.filter(account_id__in=rows.filter(xp_before=None).values("account_id"), xp=0).delete()

@@ -1,0 +1,195 @@
+"""An uploaded file waits in the database, where any process can preview it, apply it and undo it."""
+
+import time
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, replace
+from typing import IO
+
+from django.db import connection
+from django.utils.translation import gettext as _
+
+from graphs.cards.actions import GiveRole
+from graphs.levels import bulk
+from graphs.levels.activity import names_of
+from graphs.levels.curves import MAX_LEVEL, MAX_XP, PRESETS, Curve
+from graphs.levels.models import LevelSettings, XpImport
+from graphs.levels.reward_cards import Reward
+from graphs.levels.rewards import reward_roles_of
+from graphs.levels.settings_shape import curve_settings
+from graphs.levels.transfer.extras import Json, extras_in
+from graphs.levels.transfer.reading import read_xp_file
+from graphs.levels.xp import settings_of
+from graphs.versions import reward_graph_of, scope_of
+from tomori.database import chunks
+from tomori.servers.models import Server
+from tomori.teams.models import User
+from tomori.text import shorten, storable
+
+ROWS_AT_ONCE = 100_000
+EXAMPLES = 10
+FILE_CURVE, OWN_CURVE = "file", "keep"
+CURVE_CHOICES = [FILE_CURVE, OWN_CURVE, *PRESETS]
+
+
+@dataclass(frozen=True)
+class Choices:
+    mode: str = XpImport.Mode.REPLACE
+    curve: str = FILE_CURVE
+    rewards: bool = True
+    settings: bool = False
+
+
+def stage_file(server: Server, file: IO[bytes], name: str, *, by: User | None) -> XpImport:
+    contents = read_xp_file(file)
+    bots = server.members.filter(is_bot=True).values_list("account_id", flat=True)
+    left_out = [contents.xp.pop(account_id) for account_id in bots if account_id in contents.xp]
+    staged = server.xp_imports.create(
+        file_name=storable(shorten(name, 200)),
+        uploaded_by=by,
+        extras=asdict(extras_in(contents, settings_of(server))),
+        members=len(contents.xp),
+        bots=len(left_out),
+    )
+    for ids in chunks(sorted(contents.xp), ROWS_AT_ONCE):
+        bulk.execute(
+            f"""INSERT INTO levels_importedxp (source_id, account_id, xp)
+            SELECT %s, account_id, xp FROM {bulk.given("account_id", "xp")}""",
+            staged.pk,
+            bulk.packed((account_id, contents.xp[account_id]) for account_id in ids),
+        )
+        if len(ids) == ROWS_AT_ONCE:
+            let_others_write()
+    staged.state = XpImport.State.READY
+    staged.save()
+    return staged
+
+
+def let_others_write() -> None:
+    """SQLite has one writer and no queue for it: whoever waits just looks again, every 100 ms at the slowest."""
+    if connection.vendor == "sqlite":
+        time.sleep(0.11)
+
+
+def next_rows(staged: XpImport, after: int, count: int) -> tuple[int, int]:
+    """How many rows follow this account, up to `count`, and the last account among them."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            """SELECT count(*), coalesce(max(account_id), 0) FROM (SELECT account_id FROM levels_importedxp
+            WHERE source_id = %s AND account_id > %s ORDER BY account_id LIMIT %s) AS following""",
+            [staged.pk, after, count],
+        )
+        found, last = cursor.fetchone()
+        return found, last
+
+
+def id_ranges(staged: XpImport) -> Iterator[tuple[int, int]]:
+    after = 0
+    while last := next_rows(staged, after, ROWS_AT_ONCE)[1]:
+        yield after, last
+        after = last
+
+
+def delete_import(staged: XpImport) -> None:
+    for after, last in id_ranges(staged):
+        if after:
+            let_others_write()
+        staged.rows.filter(account_id__lte=last).delete()
+    staged.delete()
+
+
+def new_settings(staged: XpImport, choices: Choices) -> Json:
+    """The fields of `LevelSettings` that the import would set."""
+    curves = {FILE_CURVE: staged.extras["curve"], OWN_CURVE: {}}
+    curve = curves[choices.curve] if choices.curve in curves else curve_settings(PRESETS[choices.curve])
+    return {**curve, **(staged.extras["settings"] if choices.settings else {})}
+
+
+def sort_rewards(staged: XpImport) -> list[tuple[Reward, str]]:
+    """Each of the file's role rewards, with the reason if it will be left out."""
+    scope, present = scope_of(reward_graph_of(staged.server)), reward_roles_of(staged.server).first_levels
+
+    def obstacle(role_id: int) -> str:
+        if scope.snapshot.is_known and role_id not in scope.snapshot.roles:
+            return _("This server has no such role.")
+        return next((each.message for each in GiveRole.role.check(role_id, scope) if each.blocks), "")
+
+    def reason(reward: Reward) -> str:
+        if not 1 <= reward.level <= MAX_LEVEL:
+            return _("Rewards start at level 1 and end at level %(level)d.") % {"level": MAX_LEVEL}
+        return _("It is a level reward already.") if reward.role_id in present else obstacle(reward.role_id)
+
+    rewards = [Reward(**each) for each in staged.extras["rewards"]]
+    return [
+        (replace(reward, replaces=[role for role in reward.replaces if not obstacle(role)]), reason(reward))
+        for reward in rewards
+    ]
+
+
+@dataclass(frozen=True)
+class Example:
+    account_id: int
+    name: str
+    old_xp: int
+    old_level: int
+    xp: int
+    level: int
+
+
+@dataclass(frozen=True)
+class Preview:
+    """`others_moved` are not in the file, but a new curve gives them another level."""
+
+    up: int
+    down: int
+    same: int
+    others_moved: int
+    examples: list[Example]
+
+
+def preview_import(staged: XpImport, choices: Choices) -> Preview:
+    settings = settings_of(staged.server)
+    old_curve = settings.curve
+    vars(settings).update(new_settings(staged, choices))
+    new_curve, adds = settings.curve, choices.mode == XpImport.Mode.ADD
+    old_totals, new_totals, moves = old_curve.totals, new_curve.totals, Counter[int]()
+    for after, last in id_ranges(staged):
+        moves.update(
+            bisect_right(new_totals, xp + old * adds) - bisect_right(old_totals, old)
+            for old, xp in _old_and_new(staged, after, last)
+        )
+    top = list(staged.rows.order_by("-xp", "account_id").values_list("account_id", "xp")[:EXAMPLES])
+    ids = [account_id for account_id, _xp in top]
+    names, held = names_of(staged.server, ids), staged.server.xp.filter(account_id__in=ids)
+    had, examples = dict(held.values_list("account_id", "xp")), []
+    for account_id, xp in top:
+        old = had.get(account_id, 0)
+        new = min(xp + old * adds, MAX_XP)
+        levels = old_curve.level_at(old), new_curve.level_at(new)
+        examples.append(Example(account_id, names.get(account_id, ""), old, levels[0], new, levels[1]))
+    return Preview(
+        up=sum(count for move, count in moves.items() if move > 0),
+        down=sum(count for move, count in moves.items() if move < 0),
+        same=moves[0],
+        others_moved=_others_moved(staged, old_curve, settings) if new_curve != old_curve else 0,
+        examples=examples,
+    )
+
+
+def _old_and_new(staged: XpImport, after: int, last: int) -> list[list[int]]:
+    return bulk.select(
+        "coalesce(stored.xp, 0), imported.xp",
+        """levels_importedxp AS imported
+        LEFT JOIN levels_memberxp AS stored ON stored.account_id = imported.account_id AND stored.server_id = %s
+        WHERE source_id = %s AND imported.account_id > %s AND imported.account_id <= %s""",
+        staged.server_id,
+        staged.pk,
+        after,
+        last,
+    )
+
+
+def _others_moved(staged: XpImport, old: Curve, settings: LevelSettings) -> int:
+    others, new = staged.server.xp.exclude(account_id__in=staged.rows.values("account_id")), settings.curve
+    return sum(old.level_at(xp) != new.level_at(xp) for xp in others.values_list("xp", flat=True).iterator(10_000))

@@ -1,0 +1,34 @@
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+
+from graphs.levels.announcing import default_text
+from graphs.levels.curves import PRESET_NAMES, PRESETS
+from graphs.levels.settings_shape import LevelSettingsShape, curve_settings
+from graphs.levels.transfer.reading import MAX_FILE_BYTES
+from graphs.levels.xp import settings_of
+from graphs.placeholders import ALWAYS_SUPPLIED
+from tomori.pages import SignedInRequest
+from tomori.servers.access import may_edit, server_for
+from tomori.servers.api import describe_server
+from tomori.servers.snapshot import snapshot_of
+
+PAGES = ["level_settings", "level_roles", "level_import", "leaderboard", "reward_graph"]
+
+
+def page(request: SignedInRequest, server_id: int, *, name: str) -> HttpResponse:
+    server = server_for(request.user, server_id)
+    assert server.team
+    props = {
+        "page": name,
+        "team": server.team.slug,
+        "server": describe_server(snapshot_of(server)),
+        "canEdit": may_edit(request.user, server),
+        "settings": LevelSettingsShape(settings_of(server)).data,
+        "presets": [{"key": key, "name": PRESET_NAMES[key], **curve_settings(each)} for key, each in PRESETS.items()],
+        "placeholders": {key: str(label) for key, label in ALWAYS_SUPPLIED.items()},
+        "defaultAnnouncement": default_text(),
+        "maxFileBytes": MAX_FILE_BYTES,
+        "links": {each: reverse(each, args=[server.pk]) for each in PAGES},
+    }
+    return render(request, "levels/page.html", {"server": server, "props": props})

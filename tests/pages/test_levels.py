@@ -1,0 +1,137 @@
+import json
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from graphs.levels.xp import settings_of
+from tests.support.browser import screenshot
+from tests.support.graphs import save
+from tests.support.levels import STACKED
+from tests.support.waiting import until
+from tomori.sweeping import Sweeper
+
+
+@pytest.fixture
+def open_page(site, page_of, owner, levels):
+    return lambda path, user=owner: page_of(user, f"/servers/{levels.server.pk}/{path}")
+
+
+@pytest.fixture
+def sweeper():
+    (running := Sweeper()).start()
+    yield
+    running.stop()
+
+
+def check_looks(page, name):
+    violations = Axe().run(page).response["violations"]
+    assert [each["id"] for each in violations if each["impact"] in ("serious", "critical")] == []
+    screenshot(page, name)
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.emulate_media(color_scheme="dark")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    screenshot(page, f"{name}-phone")
+    page.set_viewport_size({"width": 1440, "height": 900})
+
+
+def test_an_admin_sets_levels_up_and_sees_why_someone_earns_nothing(open_page, levels):
+    page = open_page("levels/")
+    expect(page.get_by_role("definition").last).to_have_text("1,899,250")
+    page.get_by_label("Curve", exact=True).select_option("Arcane")
+    expect(page.get_by_role("definition").last).to_have_text("502,500")
+    page.get_by_label("Curve", exact=True).select_option("Custom")
+    page.get_by_label("× L²").fill("-1")
+    expect(page.get_by_role("alert")).to_contain_text("Each level must take more XP")
+    page.get_by_label("× L²").fill("10")
+    expect(page.get_by_role("definition").last).to_have_text("102,500")
+    page.get_by_label("Add a role").select_option("@Regular")
+    page.get_by_role("button", name="Add").first.click()
+    page.get_by_label("Add a channel or category").select_option("#general")
+    page.get_by_role("button", name="Add").last.click()
+    page.get_by_role("group", name="#general").get_by_label("No XP").check()
+    page.get_by_label("Announce", exact=True).select_option("In one channel")
+    page.get_by_label("Announcement channel").select_option("#rules")
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_label("Announcement channel")).to_have_accessible_description(
+        "The bot cannot write in #rules. Allow it View Channel and Send Messages there, or choose another."
+    )
+    page.get_by_label("Announcement channel").select_option("#levels")
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("Saved", exact=True)).to_be_visible()
+    saved = settings_of(levels.server)
+    assert (saved.role_multipliers, saved.curve.xp_for(2)) == ({levels.role("Regular"): 2}, 90)
+    page.get_by_label("Member", exact=True).select_option("Wren")
+    expect(page.get_by_text("#general earns no XP.")).to_be_visible()
+    check_looks(page, "levels-settings")
+
+
+def test_a_teammate_without_the_right_can_only_look(open_page, teammate):
+    page = open_page("levels/", teammate)
+    expect(page.get_by_label("Least XP per message")).to_be_disabled()
+    expect(page.get_by_role("button", name="Save")).to_be_disabled()
+
+
+def test_a_mee6_file_is_previewed_imported_and_undone(open_page, levels, workers):
+    page = open_page("levels/import/")
+
+    def choose(name, text):
+        page.get_by_label("XP file").set_input_files({"name": name, "mimeType": "text/plain", "buffer": text.encode()})
+
+    choose("sheet.csv", "ID,XP\n1.23E+17,5")
+    expect(page.get_by_role("alert")).to_contain_text("Row 2: The id 1.23E+17 has lost its last digits.")
+    players = [{"id": levels.id("Wren"), "xp": 225198}, {"id": levels.id("Fox"), "xp": 137575}]
+    rewards = [{"rank": 25, "role": {"id": levels.role("Veteran")}}, {"rank": 50, "role_id": levels.role("Admin")}]
+    choose("mee6.json", json.dumps({"players": players, "role_rewards": rewards, "xp_per_message": [15, 25]}))
+    expect(page.get_by_role("row", name="Wren")).to_contain_text("0 → 46")
+    expect(page.get_by_role("dialog")).to_contain_text("@Admin is above the bot's role")
+    assert levels.everyone() == {}
+    check_looks(page, "levels-import-preview")
+    page.get_by_role("button", name="Import", exact=True).click()
+    expect(page.get_by_text("Members imported: 2.")).to_be_visible()
+    assert levels.xp("Wren") == 225198
+    check_looks(page, "levels-import")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="JSON").click()
+    assert json.loads(download.value.path().read_text()) == players
+    page.once("dialog", lambda question: question.accept())
+    page.get_by_role("button", name="Undo").click()
+    expect(page.get_by_text("Undone.")).to_be_visible()
+    assert levels.everyone() == {}
+
+
+def test_a_new_reward_reaches_members_through_a_previewed_sync(open_page, levels, discord, sweeper, api):
+    save(api, levels.server, STACKED)
+    levels.put_at("Wren", 30)
+    page = open_page("levels/roles/")
+    page.get_by_label("At level").fill("30")
+    page.get_by_label("Give", exact=True).select_option("@Wordle Wizard")
+    page.get_by_label("And take away").select_option("@Newcomer")
+    page.get_by_role("button", name="Add reward").click()
+    expect(page.get_by_role("row", name="@Wordle Wizard")).to_be_visible()
+    page.get_by_role("button", name="Sync roles…").click()
+    expect(page.get_by_role("row", name="Wren")).to_contain_text("@Regular, @Veteran, @Wordle Wizard")
+    check_looks(page, "levels-sync-preview")
+    page.get_by_role("button", name="Start").click()
+    expect(page.get_by_text("The last sync is done. Roles changed: 4.")).to_be_visible()
+    assert levels.roles_of("Wren") == {"Regular", "Veteran", "Wordle Wizard"}
+    page.get_by_label("Give reward roles back").check()
+    until(lambda: settings_of(levels.server).restore_roles_on_rejoin)
+    check_looks(page, "levels-roles")
+
+
+def test_the_leaderboard_pages_charts_and_lets_an_admin_change_xp(open_page, levels):
+    levels.bring([{"id": str(10**17 + number), "xp": number * 37} for number in range(1, 30)])
+    levels.put_at("Fox", 12)
+    levels.hear(levels.message("Fox"), levels.message("Wren"))
+    page = open_page("leaderboard/")
+    rows = page.get_by_role("region", name="Leaderboard").get_by_role("row")
+    expect(rows.nth(1)).to_contain_text("Fox")
+    expect(page.get_by_role("figure")).to_contain_text("XP earned")
+    check_looks(page, "levels-leaderboard")
+    page.get_by_role("button", name="Next").click()
+    page.get_by_role("button", name="Change the XP of Wren").click()
+    page.get_by_label("Total XP").fill("50000")
+    page.keyboard.press("Enter")
+    page.get_by_label("Member", exact=True).select_option("Wren")
+    expect(rows.nth(1)).to_have_text("1Wren2650,000")

@@ -1,0 +1,120 @@
+"""A server's levels, as its admins and members use them."""
+
+import io
+import itertools
+import json
+from datetime import timedelta
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils import timezone
+
+from graphs.levels import listeners
+from graphs.levels.curves import MEE6
+from graphs.levels.tasks import finish_import
+from graphs.levels.transfer.reading import read_xp_file
+from graphs.levels.xp import set_xp, xp_of
+from tests.support.graphs import graph
+from tests.support.people import channel_id, person_id, role_id
+from tomori.discord.events import Message
+from tomori.discord.models import Effect
+
+STACKED = graph(
+    *[("level_reached", {"level": 5}), ("give_role", {"role": "Newcomer"})],
+    *[("level_reached", {"level": 10}), ("give_role", {"role": "Regular"})],
+    *[("level_reached", {"level": 20}), ("give_role", {"role": "Veteran"})],
+    links=["c1 next c2", "c3 next c4", "c5 next c6"],
+)
+REPLACING = graph(
+    *((card["type"], card["fields"]) for card in STACKED["cards"]),
+    ("remove_role", {"role": "Newcomer"}),
+    ("remove_role", {"role": "Regular"}),
+    links=["c1 next c2", "c3 next c4", "c5 next c6", "c4 next c7", "c6 next c8"],
+)
+MESSAGE_IDS = itertools.count(1_300_000_000_000_000_000)
+
+
+def as_bytes(content):
+    return (
+        content
+        if isinstance(content, bytes)
+        else (content if isinstance(content, str) else json.dumps(content)).encode()
+    )
+
+
+def read(content):
+    return read_xp_file(io.BytesIO(as_bytes(content))).xp
+
+
+class Levels:
+    """People, roles and channels go by name."""
+
+    def __init__(self, api, server, guild):
+        self.api, self.server, self.guild, self.path = api, server, guild, f"servers/{server.pk}/levels/"
+
+    def configure(self, **settings):
+        response = self.api.patch(self.path, settings)
+        assert response.status_code == 200, response.json()
+        return response.json()
+
+    def id(self, person):
+        return person_id(self.guild, person)
+
+    def role(self, name):
+        return role_id(self.guild, name)
+
+    def channel(self, name):
+        return channel_id(self.guild, name)
+
+    def xp(self, person):
+        return xp_of(self.server, int(self.id(person)))
+
+    def put_at(self, person, level):
+        set_xp(self.server, int(self.id(person)), MEE6.xp_for(level))
+
+    def roles_of(self, person):
+        return {self.guild["roles"][each]["name"] for each in self.guild["members"][self.id(person)]["roles"]}
+
+    def message(self, person, text="hello", channel="general", *, after=0, **extra):
+        member = self.guild["members"][self.id(person)]
+        place = {"guild_id": self.guild["id"], "channel_id": self.channel(channel)}
+        payload = {"id": str(next(MESSAGE_IDS)), "author": member["user"], "member": member, "content": text, **place}
+        return Message.from_payload(payload | extra, timezone.now() + timedelta(seconds=after))
+
+    def hear(self, *messages):
+        """One batch, handed to the listeners with no bot running."""
+        listeners.award_xp(list(messages))
+        listeners.read_wordle(list(messages))
+
+    def queued(self, kind):
+        return [effect.payload for effect in Effect.objects.filter(kind=kind).order_by("pk")]
+
+    def posted(self):
+        return [payload["body"]["content"] for payload in self.queued("send_message")]
+
+    def upload(self, content, name="xp.json", api=None):
+        file = SimpleUploadedFile(name, as_bytes(content))
+        return (api or self.api).post(f"{self.path}imports/", {"file": file}, format="multipart")
+
+    def bring(self, content, **choices):
+        """Import a file to the end, and return the import's path."""
+        uploaded = self.upload(content)
+        assert uploaded.status_code == 201, uploaded.json()
+        path = f"{self.path}imports/{uploaded.json()['id']}/"
+        self.finish(self.api.post(f"{path}apply/", choices))
+        return path
+
+    def finish(self, response):
+        assert response.status_code == 202, response.json()
+        finish_import(response.json()["id"])
+
+    def everyone(self):
+        return dict(self.server.xp.values_list("account_id", "xp"))
+
+
+@pytest.fixture
+def levels(api, server, guild):
+    """Every message earns 10 XP."""
+    levels = Levels(api, server, guild)
+    levels.configure(enabled=True, xp_min=10, xp_max=10, cooldown_seconds=0)
+    return levels
