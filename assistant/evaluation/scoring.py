@@ -1,0 +1,73 @@
+"""Judges a graph by running events through it and through a right one, at the boundaries of both."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from graphs.cards.conditions import Chance, Once
+from graphs.document import Graph
+from graphs.effects import AddRole, Answer, DirectMessage, Effect, PostMessage, RemoveRole, Text
+from graphs.exploration import Exploration
+from graphs.narration import Deed, deed_in_words, listed, sample_in_words
+from graphs.scope import Scope
+
+FREELY_WORDED = "…"
+Spoken = PostMessage | DirectMessage | Answer
+
+
+def difference(right: Graph, given: Graph, scope: Scope) -> str:
+    """The first event on which they behave differently, in words, or nothing."""
+    exploration = Exploration(right, _with_the_same_memory(right, given), scope)
+    list(exploration.ways())
+    for take in exploration.takes.values():
+        if not _all_match(list(_plain(take.before)), list(_plain(take.after))):
+            wanted, got = (listed(deed_in_words(deed, scope) for deed in deeds) for deeds in (take.before, take.after))
+            return f"{sample_in_words(take.sample, take.asked, scope)}: wanted {wanted}; got {got}"
+    return "It has too many ways through it to check." if exploration.capped else ""
+
+
+def keeps_the_rest(start: Graph, right: Graph, given: Graph) -> bool:
+    """Whether each card that the request had no reason to touch is exactly as it was."""
+    return all(given.by_id.get(card.id) == card for card in start.cards if right.by_id.get(card.id) == card)
+
+
+def _with_the_same_memory(right: Graph, given: Graph) -> Graph:
+    """A made-up event fixes rolls and earlier passages by card id, so such cards are paired up under one id."""
+    names = {card.id: f"given_{card.id}" for card in given.cards}
+    for card_type in (Chance.type, Once.type):
+        ours, theirs = ([card.id for card in graph.cards if card.type == card_type] for graph in (right, given))
+        names |= dict(zip(theirs, ours, strict=False))
+    return given.renamed(names)
+
+
+def _plain(deeds: list[Deed]) -> Iterator[Deed]:
+    """A role for a time is the same as giving it, waiting and taking it back."""
+    for seconds, effect in deeds:
+        if isinstance(effect, AddRole) and effect.seconds:
+            yield from [(seconds, AddRole(effect.role)), (seconds + effect.seconds, RemoveRole(effect.role))]
+        else:
+            yield seconds, effect
+
+
+def _all_match(wanted: list[Deed], got: list[Deed]) -> bool:
+    """In any order. Fixed texts choose first, since a free one would also accept theirs."""
+    for seconds, effect in sorted(wanted, key=lambda deed: _is_free(deed[1])):
+        found = next((deed for deed in got if deed[0] == seconds and _matches(effect, deed[1])), None)
+        if found is None:
+            return False
+        got.remove(found)
+    return not got
+
+
+def _is_free(effect: Effect) -> bool:
+    return isinstance(effect, Spoken) and effect.text.content.startswith(FREELY_WORDED)
+
+
+def _matches(wanted: Effect, got: Effect) -> bool:
+    if not (_is_free(wanted) and isinstance(wanted, Spoken) and isinstance(got, Spoken)):
+        return wanted == got
+    words = wanted.text.content.removeprefix(FREELY_WORDED).casefold().split()
+    return _unworded(wanted) == _unworded(got) and all(word in got.text.content.casefold() for word in words)
+
+
+def _unworded(effect: Spoken) -> Effect:
+    return PostMessage(effect.channel, Text("")) if isinstance(effect, PostMessage) else replace(effect, text=Text(""))

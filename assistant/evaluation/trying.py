@@ -1,0 +1,93 @@
+"""Puts one request to the real assistant, and scores what a person would be offered."""
+
+import time
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import F, Sum
+
+from assistant import runs
+from assistant.answering import answer
+from assistant.conversations import start_conversation
+from assistant.evaluation.cases import Case, named_graph
+from assistant.evaluation.scoring import difference, keeps_the_rest
+from assistant.evaluation.stage import make_team, open_graph
+from assistant.models import Message, Proposal, Run
+from assistant.proposals import review
+from graphs.document import Graph
+from graphs.versions import scope_of
+from tomori.llm.calls import Endpoint
+from tomori.text import shorten
+
+
+@dataclass
+class Result:
+    name: str
+    group: str
+    language: str
+    # What the person sees last: a proposal, or a message of the kind "answer", "attempt" or "failure".
+    ending: str
+    said: str
+    tokens: int
+    tokens_estimated: bool
+    seconds: float
+    team_freed: bool
+    # Empty when the answer is right.
+    fault: str = ""
+    # These three are None without a valid proposal, and the last also where the graph began empty.
+    valid_at_attempt: int | None = None
+    rebuild: bool | None = None
+    kept_the_rest: bool | None = None
+
+
+@transaction.atomic
+def try_case(case: Case, endpoint: Endpoint) -> Result:
+    """It is all rolled back, so each request starts afresh and nothing is announced or queued."""
+    team = make_team(endpoint)
+    saved = open_graph(case, team)
+    screen = named_graph(case.start, scope_of(saved))
+    run = runs.start_run(start_conversation(team), asker=team.owner, text=case.ask, saved=saved, screen=screen)
+    started, taken = time.monotonic(), runs.take_run(run.pk)
+    assert taken
+    answer(taken)
+    result = _score(case, run, screen, time.monotonic() - started)
+    transaction.set_rollback(True)
+    return result
+
+
+def _score(case: Case, run: Run, screen: Graph, seconds: float) -> Result:
+    last = run.question.answers.latest("pk")
+    proposal: Proposal | None = getattr(last, "proposal", None)
+    is_offered = proposal is not None and proposal.state == Proposal.State.OPEN
+    result = Result(
+        case.name,
+        case.group,
+        case.language,
+        ending="proposal" if is_offered else last.kind,
+        said=last.text,
+        tokens=run.team.usage.aggregate(total=Sum(F("input_tokens") + F("output_tokens")))["total"] or 0,
+        tokens_estimated=run.team.usage.filter(estimated=True).exists(),
+        seconds=round(seconds, 2),
+        team_freed=runs.active_run(run.team) is None,
+    )
+    if last.kind == Message.Kind.FAILURE:
+        result.fault = last.text
+    elif proposal and not is_offered:
+        result.fault = f"No attempt was valid: {proposal.problems[0]['message']}"
+    elif proposal and case.right:
+        _score_proposal(result, case, proposal, run, screen)
+    elif proposal:
+        result.fault = "It proposed a change where it had to ask."
+    elif case.right or "?" not in last.text:
+        result.fault = f"It {'proposed' if case.right else 'asked'} nothing: {shorten(last.text, 200)}"
+    return result
+
+
+def _score_proposal(result: Result, case: Case, proposal: Proposal, run: Run, screen: Graph) -> None:
+    seen = review(proposal, screen, run.asker)
+    right = case.right_graphs(seen.scope)
+    faults = [difference(each, seen.result, seen.scope) for each in right]
+    result.fault = faults[0] if all(faults) else ""
+    result.valid_at_attempt = 1 + run.question.answers.filter(kind=Message.Kind.ATTEMPT).count()
+    result.rebuild = proposal.rebuild
+    result.kept_the_rest = keeps_the_rest(screen, right[0], seen.result) if screen.cards else None
