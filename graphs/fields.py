@@ -33,7 +33,7 @@ class Field(Generic[T]):
     """A field with no default is required, unless it says otherwise. On a card, it reads as its value."""
 
     kind: ClassVar[str]
-    name: str
+    name = ""
 
     def __init__(
         self,

@@ -26,7 +26,7 @@ def start_timer(occasion: Occasion, role_id: int, seconds: int) -> bool:
     """Earning it again never shortens its time. False if they hold the role for good, which is not ours to end."""
     member, until = occasion.event.member, timezone.now() + timedelta(seconds=seconds)
     timer = _timer(occasion.server, member.id, role_id).select_for_update().first()
-    if timer is None and role_id in member.role_ids:
+    if timer is None and (role_id in member.role_ids or _on_its_way(occasion.server, member.id, role_id)):
         return False
     if timer is None or timer.ended or timer.until < until:
         details = {"until": until, "ended": False, "run": occasion.run, "card": occasion.card}
@@ -34,6 +34,12 @@ def start_timer(occasion: Occasion, role_id: int, seconds: int) -> bool:
             server=occasion.server, account_id=member.id, role_id=role_id, defaults=details
         )
     return True
+
+
+def _on_its_way(server: Server, account_id: int, role_id: int) -> bool:
+    """In a jump over several levels, every level-up lists the roles from before the first."""
+    grants = Delivery.objects.filter(server=server, account_id=account_id, kind=Delivery.Kind.ADD_ROLE, settled_at=None)
+    return any(payload["role"] == str(role_id) for payload in grants.values_list("payload", flat=True))
 
 
 def stop_timer(server: Server, account_id: int, role_id: int) -> None:

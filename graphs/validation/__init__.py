@@ -4,7 +4,7 @@ from django.utils.translation import gettext as _
 
 from graphs.cleaning import clean_graph, runnable_part
 from graphs.document import Graph, size_problems
-from graphs.problems import Problem
+from graphs.problems import Problem, blocking
 from graphs.scope import Scope
 from graphs.validation.cards import card_problems
 from graphs.validation.contradictions import contradictions
@@ -22,5 +22,7 @@ def find_problems(graph: Graph, scope: Scope) -> list[Problem]:
         return too_large
     graph = clean_graph(graph, scope)
     found = [problem for card in graph.cards for problem in card_problems(card, scope)]
-    found += [*link_problems(graph), *path_problems(graph, scope), *contradictions(runnable_part(graph, scope), scope)]
+    faulty = {problem.card for problem in blocking(found)}
+    sound = runnable_part(graph.with_parts((card for card in graph.cards if card.id not in faulty), graph.links), scope)
+    found += [*link_problems(graph), *path_problems(graph, scope), *contradictions(sound, scope)]
     return [*found, *reply_problems(graph)] if graph.kind == "command" else found

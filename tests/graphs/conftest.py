@@ -1,6 +1,14 @@
-import pytest
+import itertools
+from datetime import timedelta
 
+import pytest
+from django.utils import timezone
+
+from graphs import sweeps
+from graphs.events import Event
+from graphs.live import fire
 from graphs.versions import reward_graph_of, scope_of
+from tomori.discord.events import Member
 
 
 @pytest.fixture
@@ -11,3 +19,33 @@ def saved(server):
 @pytest.fixture
 def scope(saved):
     return scope_of(saved)
+
+
+@pytest.fixture
+def member(server):
+    """`member("Fox")`, as the mirror has them now."""
+    return lambda name: Member.from_row(server.members.get(name=name))
+
+
+@pytest.fixture
+def happen(server, member):
+    """`happen("level_up", "Fox", level=5)` runs the live graph. No bot delivers its effects."""
+    numbers = itertools.count()
+
+    def happen(kind, name="Wren", channel_id=None, **values):
+        fire(server, [(f"test:{next(numbers)}", Event(kind, member(name), values, channel_id))])
+
+    return happen
+
+
+@pytest.fixture
+def later(monkeypatch):
+    """`later(days=2)` moves the clock on, and runs the sweeps that a restarted process would."""
+
+    def later(**length):
+        moment = timezone.now() + timedelta(**length)
+        monkeypatch.setattr(timezone, "now", lambda: moment)
+        sweeps.resume_waits()
+        sweeps.end_timed_roles()
+
+    return later

@@ -1,0 +1,170 @@
+"""What holds for every graph. The graphs are drawn from the catalogue, so a new card is covered at once."""
+
+from random import Random
+
+import pytest
+
+from graphs import runner
+from graphs.catalogue import Trigger, card_types, card_types_for
+from graphs.cleaning import clean_graph
+from graphs.diff import compare
+from graphs.document import Card, Graph, Link, Position
+from graphs.exploration import first_sample
+from graphs.narration import deeds_in
+from graphs.operations import Editing, read_operations
+from graphs.problems import blocking
+from graphs.rehearsal import rehearse
+from graphs.samples import Sample
+from graphs.validation import find_problems
+
+VALUES = {
+    "role": ["Veteran", "Regular", "Newcomer"],
+    "channel": ["general", "levels"],
+    "duration": ["1m", "1h", "7d"],
+    "placeholder": ["level", "xp"],
+    "template": ["Hi {member}", "Level {level}"],
+    "text": ["2", "4"],
+    "color": ["#102030"],
+}
+
+
+def some_fields(dice, card_type):
+    def value(field):
+        if field.kind == "number":
+            return dice.randint(field.low, field.low + 5)
+        return dice.choice(list(field.choices) if field.kind == "choice" else VALUES[field.kind])
+
+    return {name: value(field) for name, field in card_type.fields.items() if field.required or dice.random() < 0.5}
+
+
+def some_graph(dice, scope, most=12):
+    """Links only lead onward, so there is no cycle."""
+    usable = card_types_for("reward")
+    triggers = [each for each in usable if issubclass(each, Trigger)]
+    others = [each for each in usable if each not in triggers]
+    types = dice.choices(triggers, k=(starts := dice.randint(1, 2))) + dice.choices(others, k=dice.randint(1, most))
+    cards = [
+        Card(id=f"c{number}", type=each.type, fields=some_fields(dice, each), position=Position(x=number, y=0))
+        for number, each in enumerate(types)
+    ]
+    links = [
+        Link(source=f"c{source}", port=dice.choice(types[source].ports), to=f"c{target}")
+        for target in range(starts, len(types))
+        for source in dice.sample(range(target), min(target, dice.randint(1, 2)))
+    ]
+    dice.shuffle(links)
+    return clean_graph(Graph(kind="reward", cards=tuple(cards), links=tuple(links)), scope)
+
+
+def some_operations(dice, graph):
+    def operation(number):
+        card, other, link = dice.choice(graph.cards), dice.choice(graph.cards), dice.choice(graph.links)
+        new_type = dice.choice(card_types_for("reward"))
+        return dice.choice(
+            [
+                {"op": "add_card", "ref": f"new{number}", "type": new_type.type, "fields": some_fields(dice, new_type)},
+                {"op": "set_fields", "card": card.id, "fields": some_fields(dice, card_types()[card.type])},
+                {"op": "connect", "from": card.id, "port": card_types()[card.type].ports[-1], "to": other.id},
+                {"op": "connect", **link.as_json()},
+                {"op": "disconnect", **link.as_json()},
+                {"op": "remove_card", "card": card.id},
+            ]
+        )
+
+    return [operation(number) for number in range(dice.randint(0, 5))]
+
+
+@pytest.fixture
+def edits(scope):
+    def edits(count):
+        for seed in range(count):
+            before = some_graph(dice := Random(seed), scope)
+            operations = some_operations(dice, before)
+            yield seed, before, operations, Editing(before, scope).apply(read_operations(operations)).graph
+
+    return edits
+
+
+def test_operations_never_touch_what_they_do_not_name(edits):
+    for seed, before, operations, after in edits(300):
+        removed = {each["card"] for each in operations if each["op"] == "remove_card"}
+        for card in (card for card in before.cards if card.id not in removed):
+            named = {name for each in operations if each.get("card") == card.id for name in each["fields"]}
+            now = after.by_id[card.id]
+            assert (now.type, now.position) == (card.type, card.position), seed
+            assert all(now.fields.get(name) == card.fields.get(name) for name in {*now.fields, *card.fields} - named), (
+                seed
+            )
+        relinked = {(each["from"], each["port"], each["to"]) for each in operations if "from" in each}
+        old, new = (
+            [link for link in each.links if (link.source, link.port, link.to) not in relinked]
+            for each in (before, after)
+        )
+        assert new == [link for link in old if not removed & {link.source, link.to}], seed
+        added = sum(each["op"] == "add_card" for each in operations)
+        assert len(after.by_id.keys() - before.by_id.keys()) == added, seed
+
+
+def test_a_diff_accounts_for_the_whole_change(edits):
+    for seed, before, _operations, after in edits(300):
+        diff = compare(before, after)
+        cards = {card.id: card for card in before.cards if card not in diff.removed}
+        cards |= {card.id: card for card in [*diff.added, *(new for _old, new in diff.changed)]}
+        assert cards == after.by_id, seed
+        assert set(before.links) - set(diff.removed_links) | set(diff.added_links) == set(after.links), seed
+        for card in (card for card in after.cards if card.id in before.by_id):
+            old, new = (
+                sorted((link for link in one.links_from[card.id] if link in other.links), key=lambda link: link.port)
+                for one, other in ((before, after), (after, before))
+            )
+            assert (old != new) == (card in diff.reordered), seed
+        assert all(old.fields != new.fields for old, new in diff.changed), seed
+        assert not compare(after, after), seed
+
+
+def some_events(dice, scope, *graphs, count):
+    cards = [card for graph in graphs for card in runner.loaded(graph).cards.values()]
+    choices = [(trait, values) for card in cards for trait, values in card.boundaries().items()]
+    for _ in range(count):
+        trigger = dice.choice([card for card in cards if isinstance(card, Trigger)])
+        start = first_sample(trigger, scope)
+        traits = {
+            trait: dice.choice(values)
+            for trait, values in choices
+            if dice.random() < 0.6 and trait not in trigger.fixed
+        }
+        yield Sample(start.kind, {**start.traits, **traits}).situation(scope)
+
+
+def test_a_valid_graph_always_runs_to_an_end(scope):
+    valid = ran = 0
+    for seed in range(200):
+        graph = some_graph(dice := Random(seed), scope, most=20)
+        problems = find_problems(graph, scope)
+        if blocking(problems):
+            continue
+        valid += 1
+        for situation in some_events(dice, scope, graph, count=10):
+            steps = runner.preview(graph, situation.event, situation.facts)
+            left_by = {step.card: step.port for step in steps}
+            followed = {link.to for link in graph.links if left_by.get(link.source) == link.port}
+            assert len(left_by) == len(steps), seed
+            assert set(left_by) == followed | set(runner.triggered_by(graph, situation.event)), seed
+            assert all(effect.describe(scope.snapshot) is not None for step in steps for effect in step.effects), seed
+            ran += len(steps)
+    assert (valid > 80, ran > 2000) == (True, True)
+
+
+def test_a_rehearsal_with_no_rows_means_that_nothing_differs(edits, scope):
+    quiet = 0
+    for seed, before, _operations, after in edits(300):
+        if not compare(before, after) or blocking(find_problems(before, scope) + find_problems(after, scope)):
+            continue
+        if not rehearse(before, after, scope)["rows"]:
+            quiet += 1
+            for situation in some_events(Random(seed), scope, before, after, count=30):
+                old, new = (
+                    deeds_in(runner.preview(each, situation.event, situation.facts)) for each in (before, after)
+                )
+                assert old == new, (seed, situation)
+    assert quiet > 10
