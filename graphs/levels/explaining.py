@@ -29,7 +29,7 @@ def explain_earning(member: ServerMember, channel: Channel) -> Verdict:
     if place := rules.deciding_channel(channel.pk):
         factors[snapshot.channel_name(place)] = rules.channels[place]
     denials = _denials(settings, snapshot, member, channel)
-    denials += [_("%(name)s earns no XP.") % {"name": name} for name, factor in factors.items() if not factor]
+    denials += [_("%(name)s is set to “No XP”.") % {"name": name} for name, factor in factors.items() if not factor]
     if denials:
         return Verdict(False, denials)
     multiplier = rules.multiplier(member.role_ids, channel.pk)

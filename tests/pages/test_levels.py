@@ -62,7 +62,7 @@ def test_an_admin_sets_levels_up_and_sees_why_someone_earns_nothing(open_page, l
     saved = settings_of(levels.server)
     assert (saved.role_multipliers, saved.curve.xp_for(2)) == ({levels.role("Regular"): 2}, 90)
     page.get_by_label("Member", exact=True).select_option("Wren")
-    expect(page.get_by_text("#general earns no XP.")).to_be_visible()
+    expect(page.get_by_text("#general is set to “No XP”.")).to_be_visible()
     check_looks(page, "levels-settings")
 
 
@@ -133,5 +133,5 @@ def test_the_leaderboard_pages_charts_and_lets_an_admin_change_xp(open_page, lev
     page.get_by_role("button", name="Change the XP of Wren").click()
     page.get_by_label("Total XP").fill("50000")
     page.keyboard.press("Enter")
-    page.get_by_label("Member", exact=True).select_option("Wren")
+    page.get_by_label("Search by name").fill("wre")
     expect(rows.nth(1)).to_have_text("1Wren2650,000")

@@ -1,4 +1,4 @@
-import { type ComponentProps, type ReactNode, useId, useState } from "react";
+import { type ComponentProps, type ReactNode, useEffect, useId, useState } from "react";
 import { useResource } from "../shared/useResource";
 import { usePage } from "./page";
 
@@ -104,18 +104,17 @@ export function Table({ label, headings, children }: { label: string; headings: 
   );
 }
 
-/** Lists the first few members, and narrows them as a name is typed. */
+/** Lists the first few members, and chooses the first match as a name is typed. */
 export function MemberPicker({ value, onValue }: { value: string } & Changes) {
   const [search, setSearch] = useState("");
   const path = `servers/${usePage().server.id}/members/?q=${encodeURIComponent(search)}`;
-  const found = useResource<Choice[]>(path).lastData ?? [];
-  function narrow(text: string) {
-    setSearch(text);
-    onValue("");
-  }
+  const { data, lastData: found = [] } = useResource<Choice[]>(path);
+  useEffect(() => {
+    if (data) onValue(search ? (data[0]?.id ?? "") : "");
+  }, [data, search, onValue]);
   return (
     <>
-      <Input label={gettext("Search by name")} type="search" required={false} value={search} onValue={narrow} />
+      <Input label={gettext("Search by name")} type="search" required={false} value={search} onValue={setSearch} />
       <Select
         label={gettext("Member")}
         blank={search && !found.length ? gettext("Nobody has that name") : gettext("Choose…")}
