@@ -197,7 +197,7 @@ def test_in_channel_covers_the_threads_of_a_category(api, server, happen):
 
 
 def test_xp_that_causes_level_ups_that_grant_xp_comes_to_an_end(api, server, happen):
-    save(api, server, graph(("level_up", {}), ("grant_xp", {"amount": 2500})))
+    save(api, server, graph(("level_up", {}), ("grant_xp", {"amount": 10_000})))
     happen("level_up", level=1)
     assert max(GraphRun.objects.values_list("depth", flat=True)) == live.MAX_DEPTH
     assert "five times in a row" in runs_in_words(server, "Wren", limit=500)
