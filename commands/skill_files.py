@@ -21,7 +21,10 @@ MAX_COMMANDS = 100
 FENCE = re.compile(r"^---[ \t]*$", re.MULTILINE)
 HEADING = re.compile(r"^##[ \t]+/(\S+)[ \t]*$", re.MULTILINE)
 # A key whose value is unquoted prose, with its indented lines. People write colons and #channels there.
-PROSE = re.compile(r"""^([\w-]+):[ \t]+((?:[^\s"'\[{|>&!#].*|\[.*\] .*)(?:\n[ \t]+\S.*)*)""", re.MULTILINE)
+PROSE = re.compile(
+    r"""^([\w-]+:[ \t]+|description:[ \t]*\n[ \t]+)((?:[^\s"'\[{|>&!#].*|\[[^]\n]*\] .*)(?:\n[ \t]+\S.*)*)""",
+    re.MULTILINE,
+)
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,11 @@ class SkillText:
     commands: list[CommandText]
     extras: dict[str, Any] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list, compare=False)
+
+    @property
+    def has_sections(self) -> bool:
+        """A skill that is just one command of its own name is a plain SKILL.md."""
+        return self.commands != [CommandText(self.name, self.description)]
 
 
 class BadSkillFile(Refused):
@@ -107,7 +115,7 @@ def _split(text: str) -> tuple[str, int, str]:
 def _quoted(prose: re.Match[str]) -> str:
     words = " ".join(re.sub(r"[ \t]#[ \t].*", "", prose[2]).split())
     # The lines are kept, so that an error further down is reported at its own.
-    return f"{prose[1]}: {json.dumps(words, ensure_ascii=False)}" + "\n" * prose[2].count("\n")
+    return f"{prose[1]}{json.dumps(words, ensure_ascii=False)}" + "\n" * prose[2].count("\n")
 
 
 def _front_matter(front: str, first_line: int) -> dict[str, Any]:
@@ -123,7 +131,7 @@ def _front_matter(front: str, first_line: int) -> dict[str, Any]:
     except yaml.reader.ReaderError as error:
         line = first_line + source.count("\n", 0, error.position)
         raise BadSkillFile(line, _("The front matter holds a control character. Remove it.")) from None
-    except (RecursionError, ValueError):
+    except (RecursionError, ValueError, OverflowError):
         keys = None
     if not isinstance(keys, dict):
         raise BadSkillFile(first_line + 1, _("The front matter must be lines of “key: value”."))
@@ -150,7 +158,7 @@ def _extras(keys: dict[str, Any]) -> dict[str, Any]:
 def _sections(body: str, listed: list[str], first_line: int) -> tuple[str, list[CommandText]]:
     """The instructions that all commands share, and each listed command."""
     headings = [heading for heading in HEADING.finditer(body) if heading[1] in listed]
-    if not headings:
+    if not listed:
         return body.strip(), []
     if max(len(listed), len(headings)) > MAX_COMMANDS:
         raise BadSkillFile(first_line, _("A skill may have at most %(limit)d commands.") % {"limit": MAX_COMMANDS})
@@ -172,7 +180,7 @@ def _sections(body: str, listed: list[str], first_line: int) -> tuple[str, list[
 def write_skill(skill: SkillText) -> str:
     keys: dict[str, Any] = {"name": skill.name, "description": skill.description, **skill.extras}
     parts = [skill.instructions]
-    if skill.commands != [CommandText(skill.name, skill.description)]:
+    if skill.has_sections:
         keys["metadata"] = {**keys.get("metadata", {}), "commands": " ".join(each.name for each in skill.commands)}
         parts += [part for each in skill.commands for part in (f"## /{each.name}", each.description, each.instructions)]
     front = yaml.safe_dump(keys, allow_unicode=True, sort_keys=False, width=MAX_FRONT_MATTER)

@@ -36,11 +36,11 @@ def save_skill(skill: Skill, text: SkillText, *, by: User, attach_to: Sequence[A
 
 
 def _require_exportable(text: SkillText) -> None:
-    written = write_skill(text)
-    if len(written.encode()) > MAX_BYTES:
+    if len(write_skill(text).encode()) > MAX_BYTES:
         raise Refused(_("A skill may be at most 1 MB."))
-    headings = HEADING.findall(written)
-    if repeated := [each.name for each in text.commands if headings.count(each.name) > 1 and len(text.commands) > 1]:
+    texts = [text.instructions, *(part for each in text.commands for part in (each.description, each.instructions))]
+    headings = {name for part in texts for name in HEADING.findall(part)} if text.has_sections else set()
+    if repeated := [each.name for each in text.commands if each.name in headings]:
         message = _("The line “## /%(name)s” is how an exported file starts that command. Reword it in your text.")
         raise Refused(message % {"name": repeated[0]})
 

@@ -1,19 +1,24 @@
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
+import jsonschema
 import pytest
 from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from assistant.models import Run
+from assistant.prompt import INSTRUCTIONS, catalogue
 from assistant.sweeps import recover_runs
-from tests.support.assistant import Chat
+from graphs.versions import reward_graph_of, scope_of
+from tests.support.assistant import Chat, Talk
 from tests.support.endpoint import proposes, refuses, says
-from tests.support.graphs import VETERAN_OPERATIONS
-from tests.support.people import Client
+from tests.support.graphs import VETERAN, VETERAN_OPERATIONS, graph
+from tests.support.people import Client, mirror
 from tests.support.waiting import until
 from tests.support.workers import wait_for_tasks
 from tomori.llm.models import Usage
+from tomori.sandbox.sample import add_sample_server
 
 BAD_EDITS = {
     "unknown card": {"op": "add_card", "ref": "x", "type": "make_coffee", "fields": {}},
@@ -35,6 +40,77 @@ def test_a_refusal_goes_back_with_the_operation_that_caused_it(chat, model, bad)
     assert refused["proposal"]["problems"][0]["message"] in feedback
     assert f'"{bad.get("type", "c9")}"' in feedback
     assert chat.apply(refused).status_code == 400
+
+
+def test_a_refused_attempt_names_the_card_and_field_as_the_editor_does(talk, llm):
+    llm.will(
+        proposes([BAD_EDITS["unknown role"], {"op": "set_fields", "card": "c1", "fields": {"level": 0}}]), says("Hm")
+    )
+    talk.send(screen=VETERAN)
+    places = {problem["place"] for problem in talk.finished()[1]["proposal"]["problems"]}
+    assert places == {"New card “Give role” · Role", "Level reached (c1) · Level"}
+
+
+def test_a_warning_that_was_already_there_uses_no_attempt(talk, llm):
+    stray = graph(
+        ("level_reached", {"level": 5}), ("send_dm", {"text": "Hi"}), ("is_booster", {}), links=["c1 next c2"]
+    )
+    llm.will(proposes([{"op": "set_fields", "card": "c1", "fields": {"level": 6}}]))
+    proposal = talk.ask(screen=stray)["proposal"]
+    assert (proposal["state"], len(llm.requests)) == ("open", 1)
+    assert proposal["warnings"]
+
+
+def test_failed_attempts_stay_in_the_models_history(talk, llm):
+    llm.will(proposes([BAD_EDITS["unknown card"]]), says("Which role?"), says("Noted."))
+    talk.ask()
+    talk.ask("Veteran")
+    assert "make_coffee" in llm.prompt()
+
+
+def test_a_long_conversation_loses_its_oldest_questions_first(talk, llm):
+    llm.otherwise = says("Noted.")
+    for number in range(8):
+        talk.ask(f"topic-{number} " + "words " * 500)
+    assert [number for number in range(8) if f"topic-{number}" in llm.prompt()] == [4, 5, 6, 7]
+
+
+def test_one_very_long_answer_does_not_push_out_its_own_question(talk, llm):
+    llm.will(says("long " * 3900), says("Noted."))
+    talk.ask("About pears")
+    talk.ask("Shorter, please")
+    assert "About pears" in llm.prompt()
+    assert len(llm.prompt()) < len(llm.prompt(0)) + 5000
+
+
+def test_the_schema_allows_only_the_catalogue_and_this_servers_names(talk, llm):
+    llm.will(says("Noted."))
+    talk.ask()
+    schema = jsonschema.Draft202012Validator(llm.requests[0]["response_format"]["json_schema"]["schema"])
+    answer = {"reasoning": "", "message": ""}
+    assert schema.is_valid(answer | {"operations": VETERAN_OPERATIONS})
+    for kind in ("unknown card", "missing field", "unknown role"):
+        assert not schema.is_valid(answer | {"operations": [BAD_EDITS[kind]]})
+
+
+def test_the_fixed_part_of_the_prompt_comes_first(talk, llm, api, world, team):
+    llm.otherwise = says("Noted.")
+    talk.ask("One thing")
+    Talk(api, mirror(world, add_sample_server(world, "Moon Base"), team)).ask("Another", VETERAN)
+    fixed = f"{INSTRUCTIONS}\n{catalogue(scope_of(reward_graph_of(talk.server)))}"
+    assert llm.prompt(0).startswith(fixed)
+    assert llm.prompt(1).startswith(fixed)
+
+
+def test_reading_a_conversation_takes_the_same_queries_however_long_it_is(talk, llm):
+    llm.otherwise = proposes(VETERAN_OPERATIONS)
+    counts = []
+    for _ in range(3):
+        talk.ask("/explain")
+        with CaptureQueriesContext(connection) as queries:
+            talk.state()
+        counts.append(len(queries))
+    assert len(set(counts)) == 1
 
 
 def test_there_is_never_a_fourth_attempt_and_each_is_recorded(chat, model):

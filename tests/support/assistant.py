@@ -1,5 +1,11 @@
 import pytest
 
+from assistant.models import Run
+from assistant.tasks import answer_question
+from commands.agents import first_agent
+from commands.models import Skill
+from commands.skill_files import CommandText, SkillText
+from commands.skills import save_skill
 from tests.support.graphs import graph
 from tests.support.waiting import until
 
@@ -28,6 +34,11 @@ class Chat:
         assert response.status_code == 202, response.json()
         return self.finished()[-1]
 
+    def steps(self):
+        """Every tool's step in the conversation, opened."""
+        shown = [step for message in self.finished() for step in message["steps"]]
+        return [self.api.get(f"steps/{step['id']}/").json() for step in shown]
+
     def review(self, answer, screen=None):
         return self.api.post(f"proposals/{answer['proposal']['id']}/review/", {"graph": screen or graph()}).json()
 
@@ -40,3 +51,32 @@ class Chat:
 @pytest.fixture
 def chat(model, api, server):
     return Chat(api, server)
+
+
+class Talk(Chat):
+    """Does the worker's job in the test's own thread, for tests that never look at a run while it is under way."""
+
+    def finished(self):
+        for run in Run.objects.filter(active=True):
+            answer_question(run.pk)
+        return self.state()["messages"]
+
+
+@pytest.fixture
+def llm(endpoint, settings):
+    """The platform's endpoint, with no workers."""
+    settings.LLM_BASE_URL, settings.LLM_MODEL = endpoint.url, "scripted"
+    return endpoint
+
+
+@pytest.fixture
+def talk(llm, api, server):
+    return Talk(api, server)
+
+
+def add_skill(team, name, *commands, instructions="Be kind.", agents=None):
+    """Attached to the graph assistant, unless `agents` says otherwise."""
+    texts = [CommandText(each, f"Does {each}.", f"Steps for {each}.") for each in commands or [name]]
+    skill, holders = Skill(team=team), [first_agent(team)] if agents is None else agents
+    save_skill(skill, SkillText(name, f"All about {name}.", instructions, texts), by=team.owner, attach_to=holders)
+    return skill
