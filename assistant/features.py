@@ -4,14 +4,41 @@ from typing import Any
 
 from django.db.models import Model
 
+from graphs.custom_commands.models import CustomCommand
 from graphs.document import Json
 from graphs.levels.models import LevelSettings
 from memory.notes import memory_is_on
+from tomori.masking import mask
 from tomori.servers.snapshot import Snapshot
+from tomori.text import shorten
+
+# The rest are only named.
+MAX_DESCRIBED_COMMANDS = 10
+MAX_TEXT = 100
 
 
 def features_of(snapshot: Snapshot) -> Json:
-    return {"levels": _levels(snapshot), "ai_memory": {"enabled": memory_is_on(snapshot.server)}}
+    return {
+        "levels": _levels(snapshot),
+        "custom_commands": _custom_commands(snapshot),
+        "ai_memory": {"enabled": memory_is_on(snapshot.server)},
+    }
+
+
+def _custom_commands(snapshot: Snapshot) -> Json:
+    commands = list(CustomCommand.objects.filter(server=snapshot.server))
+    described: Json = {str(each): "" if each.enabled else "off" for each in commands}
+    for each in commands[:MAX_DESCRIBED_COMMANDS]:
+        roles = {
+            name: list(map(snapshot.role_name, getattr(each, name))) for name in ("allowed_roles", "blocked_roles")
+        }
+        more = {"options": [option["name"] for option in each.options], **roles}
+        described[str(each)] = {
+            **_changed(each, "description", "enabled", "private", "embed", "cooldown_seconds"),
+            **{name: value for name, value in more.items() if value},
+            **({} if each.graph_id else {"reply": shorten(mask(each.reply), MAX_TEXT)}),
+        }
+    return described
 
 
 def _levels(snapshot: Snapshot) -> Json:

@@ -1,5 +1,6 @@
 """A proposal is reviewed against the graph on screen, and only a person applies it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from django.db import transaction
@@ -12,7 +13,7 @@ from assistant.models import Message, Proposal
 from graphs.catalogue import card_types
 from graphs.cleaning import clean_graph
 from graphs.diff import Diff, compare, describe_diff
-from graphs.document import Graph, Json, read_graph
+from graphs.document import Card, Graph, Json, read_graph
 from graphs.models import SavedGraph
 from graphs.notices import notices_for
 from graphs.operations import Editing, read_operations
@@ -42,23 +43,24 @@ def store_proposal(message: Message, saved: SavedGraph, screen: Graph, findings:
         whole_graph=findings.whole_graph,
         card_types={card.id: card.type for card in screen.cards if card.id in named},
         state=State.REFUSED if findings.blocks else State.OPEN,
-        **{
-            kind: [each | {"place": _place(each, findings, screen)} for each in listed]
-            for kind, listed in as_json(findings.problems).items()
-        },
+        **_placed(findings.problems, findings.cards, screen),
     )
 
 
-def _place(problem: Json, findings: Findings, screen: Graph) -> str:
-    """Where a problem is, in the editor's words. The model's own name for a new card means nothing to a person."""
-    card = findings.cards.get(problem["card"])
-    card_type = card_types().get(card.type) if card else None
-    if card is None or card_type is None:
-        return ""
-    is_new = card.id not in screen.by_id
-    name = _("New card “%(card)s”") % {"card": card_type.label} if is_new else f"{card_type.label} ({card.id})"
-    field = card_type.fields.get(problem["field"])
-    return f"{name} · {field.label}" if field else name
+def _placed(problems: list[Problem], cards: Mapping[str, Card], screen: Graph) -> Json:
+    """Each with where it is, in the editor's words. The model's own name for a new card means nothing to a person."""
+
+    def place(problem: Json) -> str:
+        card = cards.get(problem["card"])
+        card_type = card_types().get(card.type) if card else None
+        if card is None or card_type is None:
+            return ""
+        is_new = card.id not in screen.by_id and problem["code"] != "missing_card"
+        name = _("New card “%(card)s”") % {"card": card_type.label} if is_new else f"{card_type.label} ({card.id})"
+        field = card_type.fields.get(problem["field"])
+        return f"{name} · {field.label}" if field else name
+
+    return {kind: [each | {"place": place(each)} for each in listed] for kind, listed in as_json(problems).items()}
 
 
 @dataclass(frozen=True)
@@ -98,9 +100,10 @@ def _replaced_cards(proposal: Proposal, screen: Graph) -> list[Problem]:
 def describe_review(proposal: Proposal, screen: Graph, user: User) -> Json:
     saved, seen = proposal.graph, review(proposal, screen, user)
     allowed, live = may_edit(user, saved.server), live_graph(saved)
+    named = {card_id: Card(id=card_id, type=name) for card_id, name in proposal.card_types.items()}
     return {
         **describe_diff(seen.diff, seen.scope),
-        **as_json(seen.problems),
+        **_placed(seen.problems, named | seen.result.by_id, seen.screen),
         "rehearsal": rehearse(live, seen.result, seen.scope),
         "rebuild": proposal.rebuild,
         "state": proposal.state,

@@ -4,7 +4,7 @@ from rest_framework import serializers
 
 from assistant.models import Steering
 from commands.api import AgentShape
-from graphs.api import Findings, GraphField, ProblemShape
+from graphs.api import GraphField, ProblemShape
 from tomori.api import DiscordIdField, Shape
 
 MAX_QUESTION = 8000
@@ -49,9 +49,12 @@ class OpenedStep(StepShape):
     instructions = serializers.CharField()
 
 
-class ProposalShape(Shape):
+class PlacedFindings(Shape):
     problems = PlacedProblem(many=True)
     warnings = PlacedProblem(many=True)
+
+
+class ProposalShape(PlacedFindings):
     id = serializers.IntegerField()
     rebuild = serializers.BooleanField()
     state = serializers.CharField()
@@ -132,7 +135,7 @@ class Changes(Shape):
     reordered = serializers.ListField(child=serializers.DictField())
 
 
-class ReviewShape(Changes, Findings):
+class ReviewShape(Changes, PlacedFindings):
     rehearsal = serializers.DictField(help_text="The events that would go differently from the live graph.")
     rebuild = serializers.BooleanField()
     state = serializers.CharField()

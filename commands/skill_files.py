@@ -1,6 +1,5 @@
 """SKILL.md, in and out. The format knows no commands, so several are listed in `metadata` and given a heading each."""
 
-import json
 import re
 from dataclasses import dataclass, field
 from typing import IO, Any
@@ -113,9 +112,9 @@ def _split(text: str) -> tuple[str, int, str]:
 
 
 def _quoted(prose: re.Match[str]) -> str:
-    words = " ".join(re.sub(r"[ \t]#[ \t].*", "", prose[2]).split())
+    words = " ".join(re.sub(r"[ \t]#[ \t].*", "", prose[2]).split()).replace("'", "''")
     # The lines are kept, so that an error further down is reported at its own.
-    return f"{prose[1]}{json.dumps(words, ensure_ascii=False)}" + "\n" * prose[2].count("\n")
+    return f"{prose[1]}'{words}'" + "\n" * prose[2].count("\n")
 
 
 def _front_matter(front: str, first_line: int) -> dict[str, Any]:

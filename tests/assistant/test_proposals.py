@@ -88,6 +88,7 @@ def test_a_proposal_that_no_longer_fits_names_the_card(talk, llm, screen):
     answer = talk.ask(screen=VETERAN)
     review = talk.review(answer, screen)
     assert (review["problems"][0]["card"], review["can_apply"]) == ("c1", False)
+    assert "(c1)" in review["problems"][0]["place"]
     assert talk.apply(answer, screen).status_code == 400
 
 

@@ -2,7 +2,8 @@ import { useSetting } from "../editor/setting";
 import { Button } from "../shared/controls";
 import { Markdown } from "../shared/Markdown";
 import { fill } from "../shared/text";
-import type { Message, PlacedProblem, Proposal } from "./types";
+import { PlacedProblems } from "./PlacedProblems";
+import type { Message, Proposal } from "./types";
 
 type Actions = { onReview: (proposal: number) => void; onDiscard: (proposal: number) => void };
 
@@ -31,8 +32,7 @@ export function MessageView({
           <p className="reasoning">{reasoning || gettext("The model gave none.")}</p>
         </details>
       )}
-      {proposal?.problems.map(problemLine("error"))}
-      {proposal?.warnings.map(problemLine("warning"))}
+      {proposal && <PlacedProblems {...proposal} />}
       {proposal && proposal.state !== "refused" && <ProposalBox proposal={proposal} {...actions} />}
       <button type="button" className="link" onClick={onAskAgain}>
         {gettext("Ask again")}
@@ -40,13 +40,6 @@ export function MessageView({
     </article>
   );
 }
-
-const problemLine = (tone: string) => (problem: PlacedProblem, index: number) => (
-  <p key={index} className={`notice ${tone}`}>
-    {problem.place && <strong className="place">{problem.place}</strong>}
-    {problem.message}
-  </p>
-);
 
 function ProposalBox({ proposal, onReview, onDiscard }: { proposal: Proposal } & Actions) {
   const isForThisGraph = proposal.graph === useSetting().id;

@@ -1,6 +1,6 @@
 import { useEffect, useReducer, useState } from "react";
 import { ChangeCanvas } from "../editor/ChangeCanvas";
-import { Notices, ProblemList } from "../editor/ProblemList";
+import { Notices } from "../editor/ProblemList";
 import { Rehearsal } from "../editor/Rehearsal";
 import { cardName, useSetting } from "../editor/setting";
 import type { Graph, Versioned } from "../editor/types";
@@ -9,6 +9,7 @@ import { api } from "../shared/api";
 import { Button, Dialog, ErrorNotice } from "../shared/controls";
 import { useAction } from "../shared/useAction";
 import { ChangeList, hasChanges } from "./ChangeList";
+import { PlacedProblems } from "./PlacedProblems";
 import type { Review } from "./types";
 
 type Props = { proposal: number; draft: Draft; onFixed: () => void; onClose: () => void };
@@ -95,7 +96,7 @@ function ReviewBody({ review, screen, onFixed }: { review: Review; screen: Graph
   };
   return (
     <>
-      <ProblemList problems={review.problems} warnings={review.warnings} nameOf={nameOf} />
+      <PlacedProblems {...review} />
       <Notices notices={review.notices} onFixed={onFixed} />
       {review.changes_nothing && (
         <p className="empty">{gettext("This would change nothing in the graph on screen.")}</p>

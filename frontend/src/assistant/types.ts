@@ -1,11 +1,10 @@
 import type { Rehearsed } from "../editor/Rehearsal";
-import type { Card, Findings, Link, Notice, Problem, Versioned } from "../editor/types";
+import type { Card, Link, Notice, Problem, Versioned } from "../editor/types";
 
 export type PlacedProblem = Problem & { place: string };
+export type PlacedFindings = { problems: PlacedProblem[]; warnings: PlacedProblem[] };
 
-export type Proposal = {
-  problems: PlacedProblem[];
-  warnings: PlacedProblem[];
+export type Proposal = PlacedFindings & {
   id: number;
   rebuild: boolean;
   state: "open" | "refused" | "applied" | "discarded" | "superseded";
@@ -63,7 +62,7 @@ export type Changes = {
 };
 
 export type Review = Changes &
-  Findings &
+  PlacedFindings &
   Versioned & {
     rehearsal: Rehearsed;
     rebuild: boolean;

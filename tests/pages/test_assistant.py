@@ -1,0 +1,277 @@
+"""The ✨ panel, its composer and the Agent Builder, in Chromium."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from assistant.models import Message, Switches
+from tests.commands.test_skill_files import SEVERAL
+from tests.support.assistant import add_skill
+from tests.support.browser import screenshot
+from tests.support.commands import Commands
+from tests.support.endpoint import calls, proposes, refuses, says
+from tests.support.graphs import VETERAN, VETERAN_OPERATIONS, graph, save
+from tests.support.waiting import until
+
+
+class Panel:
+    def __init__(self, page):
+        page.get_by_role("button", name="Assistant", exact=True).click()
+        self.page, self.log = page, page.get_by_role("log")
+        self.box = page.get_by_role("combobox", name="Message to the assistant")
+        self.options = page.get_by_role("listbox", name="Commands").get_by_role("option")
+        self.selected = page.get_by_role("listbox", name="Commands").get_by_role("option", selected=True)
+        expect(self.box).to_be_enabled()
+
+    def send(self, text):
+        self.box.fill(text)
+        self.box.press("Enter")
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+
+@pytest.fixture
+def open_panel(site, page_of, model, owner, server):
+    return lambda user=owner, path="rewards/": Panel(page_of(user, f"/servers/{server.pk}/{path}"))
+
+
+def check_looks(page, name):
+    violations = Axe().run(page).response["violations"]
+    serious = [each for each in violations if each["impact"] in ("serious", "critical")]
+    assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == []
+    screenshot(page, name)
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.emulate_media(color_scheme="dark")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    screenshot(page, f"{name}-phone")
+    page.set_viewport_size({"width": 1440, "height": 900})
+    page.emulate_media(color_scheme="light")
+
+
+def test_the_list_opens_filters_explains_and_inserts(open_panel, team):
+    add_skill(team, "usage")
+    panel = open_panel()
+    page, box = panel.page, panel.box
+
+    box.press("/")
+    expect(page.get_by_role("group", name="Built-in commands").get_by_role("option")).to_have_text(["/usage"])
+    expect(page.get_by_role("group", name="Skill commands").get_by_role("option")).to_have_count(7)
+    expect(panel.options.last).to_contain_text("Name reserved")
+    box.press("ArrowDown")
+    expect(box).to_have_attribute("aria-activedescendant", "skill-explain")
+    expect(panel.selected).to_have_accessible_description("Tells this graph in plain words.")
+    panel.options.filter(has_text="/why").hover()
+    expect(page.get_by_text("Finds why a member did or did not get a reward.")).to_be_visible()
+    assert page.get_by_role("listbox").bounding_box()["y"] < box.bounding_box()["y"]
+    check_looks(page, "commands")
+
+    panel.options.filter(has_text="/why").get_by_title("About the skill").click()
+    expect(page.get_by_role("dialog", name="Graphs").get_by_role("term")).to_have_count(4)
+    screenshot(page, "skill")
+    page.keyboard.press("Escape")
+    expect(box).to_be_focused()
+    page.keyboard.press("Escape")
+    expect(box).to_have_attribute("aria-expanded", "false")
+
+    box.press_sequentially("sum")
+    expect(panel.options).to_have_count(1)
+    box.dispatch_event("keydown", {"key": "Enter", "isComposing": True, "bubbles": True})
+    expect(box).to_have_value("/sum")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("dialog", name="Community")).to_contain_text("/weekly-report")
+    page.keyboard.press("Escape")
+    box.press("Enter")
+    page.keyboard.type("general")
+    expect(box).to_have_value("/summarize general")
+    expect(panel.options).to_have_count(0)
+
+
+def test_a_slip_is_blocked_and_usage_stays_on_this_screen(open_panel, model, teammate):
+    panel, theirs = open_panel(), open_panel(teammate)
+    panel.send("/wekly-report")
+    expect(panel.page.get_by_role("alert")).to_have_text("/wekly-report is not a command. Did you mean /weekly-report?")
+    expect(panel.box).to_have_value("/wekly-report")
+    model.will(says("Hello."))
+    panel.send("Hi")
+    expect(theirs.log).to_contain_text("Hello.")
+
+    panel.send("/usage ")
+
+    usage = panel.page.get_by_role("region", name="Usage of this conversation")
+    expect(usage.get_by_role("cell")).to_have_text(["scripted", "100", "20", "0"])
+    expect(usage.get_by_role("link")).to_have_attribute("href", "/teams/lantern/usage/")
+    check_looks(panel.page, "usage")
+    expect(theirs.log).not_to_contain_text("Usage")
+    panel.page.reload()
+    expect(Panel(panel.page).log).to_contain_text("Hello.")
+    expect(usage).to_have_count(0)
+    assert (Message.objects.count(), len(model.requests)) == (2, 1)
+
+
+def test_an_agent_built_in_the_browser_gains_a_skill_mid_conversation(open_panel, page_of, owner, model):
+    builder = page_of(owner, "/teams/lantern/agents/")
+    builder.get_by_role("link", name="New agent").click()
+    builder.get_by_label("Name").fill("Host")
+    builder.get_by_label("Instructions").fill("Be jolly.")
+    check_looks(builder, "agent")
+    builder.get_by_role("button", name="Save").click()
+    panel = open_panel()
+    panel.page.get_by_label("Agent", exact=True).select_option("Host")
+    panel.box.press("/")
+    expect(panel.page.get_by_role("link", name="Attach one in the Agent Builder.")).to_be_visible()
+    check_looks(panel.page, "no-skills")
+    model.otherwise = says("Ho ho.")
+    panel.send("Hello")
+    expect(panel.log).to_contain_text("With Host")
+
+    file = {"name": "SKILL.md", "mimeType": "text/markdown", "buffer": SEVERAL.encode()}
+    builder.get_by_label("SKILL.md files").set_input_files(file)
+    builder.get_by_label("Host").check()
+    builder.get_by_role("button", name="Import").click()
+    check_looks(builder, "builder")
+    builder.get_by_role("link", name="events", exact=True).click()
+    builder.get_by_role("region", name="/announce").get_by_label("Delete").check()
+    another = builder.get_by_role("region", name="Another command")
+    another.get_by_label("Command").fill("recap")
+    another.get_by_label("What it does").fill("Writes a recap.")
+    check_looks(builder, "skill-form")
+    builder.get_by_role("button", name="Save", exact=True).click()
+
+    panel.box.press("/")
+    expect(panel.options).to_have_text(["/usage", "/planevents", "/recapevents"])
+    panel.send("/plan a film night")
+    panel.log.get_by_text("Ran plan").click()
+    expect(panel.log.get_by_role("definition")).to_contain_text(["a film night", "a film night", "Times are in UTC."])
+    expect(panel.log.get_by_text("Ho ho.")).to_have_count(2)
+    check_looks(panel.page, "steps")
+
+
+def test_the_last_of_many_commands_is_reached_by_keyboard_and_by_scrolling(open_panel, team):
+    add_skill(team, "pack", *(f"task-{number}" for number in range(100)))
+    panel = open_panel()
+    panel.box.press("/")
+    expect(panel.options.first).to_be_visible()
+    until(lambda: panel.options.last.scroll_into_view_if_needed() or panel.options.count() == 107)
+    panel.box.press("Escape")
+    panel.box.press("ArrowDown")
+    panel.box.press("ArrowUp")
+    expect(panel.selected).to_contain_text("/task-99")
+    expect(panel.selected).to_be_in_viewport()
+
+
+def test_the_asker_steers_and_stops_while_teammates_wait(open_panel, model, teammate):
+    panel, theirs = open_panel(), open_panel(teammate)
+    gate = model.will_hold(calls("explain"))
+
+    def thinks(exchange):
+        exchange.start_stream()
+        exchange.chunk(reasoning_content="Weighing level 30")
+        model.will_hold(says()).wait(60)
+
+    model.will(thinks)
+    panel.send("Veteran at 25")
+    expect(theirs.box).to_be_disabled()
+    expect(theirs.button("Stop")).to_have_count(0)
+    expect(panel.button("Stop")).to_be_visible()
+    until(lambda: model.requests)
+    panel.send("Make it 30")
+    expect(panel.log).to_contain_text("To be read at its next step")
+    gate.set()
+    for part in ("Ran explain", "owner added", "Weighing level 30"):
+        expect(theirs.log).to_contain_text(part)
+    panel.send("And a DM")
+    expect(theirs.log).to_contain_text("And a DM")
+    check_looks(panel.page, "steering")
+
+    panel.button("Stop").click()
+
+    expect(panel.box).to_have_value("And a DM")
+    expect(theirs.box).to_be_enabled()
+    expect(theirs.log).to_contain_text("Stopped by owner.")
+    expect(theirs.log).not_to_contain_text("And a DM")
+
+
+def test_conversations_come_and_go_for_the_whole_team(open_panel, model, teammate):
+    panel, theirs = open_panel(), open_panel(teammate)
+    expect(panel.button("Delete conversation")).to_have_count(0)
+    model.will(refuses("No such model.", 404))
+    panel.send("First topic")
+    expect(theirs.log).to_contain_text("No such model.")
+    theirs.button("Ask again").click()
+    expect(theirs.box).to_have_value("First topic")
+    theirs.button("New conversation").click()
+
+    panel.page.on("dialog", lambda dialog: dialog.accept())
+    panel.button("Delete conversation").click()
+
+    expect(theirs.page.get_by_label("Conversation", exact=True).get_by_role("option")).to_have_text(
+        ["New conversation"]
+    )
+    expect(panel.log).not_to_contain_text("First topic")
+
+
+def test_the_switches_are_kept_and_say_that_the_answer_is_shared(open_panel, owner):
+    panel = open_panel()
+    panel.button("What the assistant can read").click()
+    window = panel.page.get_by_role("dialog")
+    expect(window).to_contain_text("The answer itself is shared")
+    expect(window.get_by_role("switch", name="other servers")).to_be_checked()
+    window.get_by_role("switch", name="remembers here").check()
+    until(Switches.objects.filter(user=owner, other_servers=True, server_notes=True).exists)
+    check_looks(panel.page, "switches")
+
+
+def test_a_models_text_stays_text_and_its_reasoning_is_folded(open_panel, model):
+    panel = open_panel()
+    text = "**Bold** <script>alert(1)</script><img src=x> ![spy](/spy.png) [run](javascript:alert(1))"
+    model.will(proposes(message=text, reasoning="<b>Because</b>"))
+    panel.send("<i>Hi</i>")
+    expect(panel.log.locator(".markdown strong")).to_have_text("Bold")
+    expect(panel.log.locator("img, script, i, b, a[href^=javascript]")).to_have_count(0)
+    expect(panel.log.get_by_text("<b>Because</b>")).to_be_hidden()
+    panel.log.get_by_text("Show reasoning").click()
+    expect(panel.log.get_by_text("<b>Because</b>")).to_be_visible()
+
+
+def test_the_review_shows_a_rebuild_its_rehearsal_and_its_drawing(open_panel, model, api, server):
+    save(api, server, VETERAN)
+    panel = open_panel()
+    misspelt = [
+        each | {"fields": {"role": "Vetran"}} if each.get("ref") == "role" else each for each in VETERAN_OPERATIONS
+    ]
+    model.will(proposes(misspelt), proposes(graph=graph(("level_reached", {"level": 30}), ("send_dm", {"text": "Hi"}))))
+    panel.send("A DM at level 30")
+    expect(panel.log).to_contain_text("New card “Give role” · Role")
+    expect(panel.log).to_contain_text("Rebuilds the whole graph")
+    check_looks(panel.page, "attempts")
+
+    panel.button("See changes").click()
+
+    window = panel.page.get_by_role("dialog")
+    expect(window.locator("footer")).to_contain_text("This rebuilds the whole graph")
+    expect(window.get_by_role("region", name="Removed")).to_contain_text("Is a booster")
+    expect(window.get_by_role("region", name="Changed").get_by_role("cell")).to_have_text(["25", "30"])
+    expect(window.get_by_role("listitem").first).to_contain_text("A booster reaches level 25")
+    expect(window.get_by_role("figure").locator(".react-flow__node")).to_have_count(4)
+    check_looks(panel.page, "review")
+    panel.button("Cancel").click()
+    panel.button("Ask again").last.click()
+    expect(panel.button("See changes")).to_have_count(0)
+
+
+def test_a_commands_editor_has_the_panel_and_its_proposal_is_for_that_graph_alone(open_panel, model, api, server):
+    commands = Commands(api, server)
+    command = commands.add_graph("hello", ("reply", {"text": "Hi"}))
+    panel, elsewhere = open_panel(path=f"commands/{command['id']}/graph/"), open_panel()
+    model.will(proposes([{"op": "set_fields", "card": "c2", "fields": {"text": "Ahoy"}}]))
+    panel.send("Say ahoy")
+    expect(elsewhere.log).to_contain_text("Made for another graph")
+    expect(elsewhere.button("See changes")).to_have_count(0)
+
+    panel.button("See changes").click()
+    panel.button("Apply").click()
+
+    expect(panel.log).to_contain_text("Applied by owner")
+    assert commands.graph_of(command)["graph"]["cards"][1]["fields"] == {"text": "Ahoy"}
