@@ -5,10 +5,13 @@ thread then keeps for milliseconds. Either costs more than everything else that 
 """
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from django.db import connection
+
+LARGE_CACHE_KIB = 48_000
 
 
 def given(*columns: str) -> str:
@@ -42,3 +45,17 @@ def select(columns: str, rest: str, *params: Any) -> list[list[int]]:
         cursor.execute(f"SELECT {everything} FROM {rest}", params)
         rows: list[list[int]] = json.loads(cursor.fetchone()[0] or "[]")
         return rows
+
+
+@contextmanager
+def large_cache() -> Iterator[None]:
+    """Many members touch all of the leaderboard's index. In its usual 2 MB, SQLite writes each page again and again."""
+    if connection.vendor != "sqlite":
+        yield
+        return
+    [[usual]] = select("cache_size", "pragma_cache_size")
+    execute(f"PRAGMA cache_size = -{LARGE_CACHE_KIB}")
+    try:
+        yield
+    finally:
+        execute(f"PRAGMA cache_size = {usual}")

@@ -25,7 +25,8 @@ logger = logging.getLogger(__name__)
 E = TypeVar("E")
 Listener = Callable[[list[E]], object]
 
-MAX_BATCH = 2000
+MAX_BATCH = 1000
+CATCH_UP_SECONDS = 0.25
 RETRY_SECONDS = 1
 
 _listeners: dict[type, list[Listener[Any]]] = defaultdict(list)
@@ -69,6 +70,7 @@ class Inbox(threading.Thread):
         self.event_names = [*MESSAGE_EVENTS, *self.mirror.handlers]
         self.waiting: deque[tuple[str, Any, float]] = deque()
         self.arrived = threading.Event()
+        self.taken = threading.Event()
         self.stopping = threading.Event()
         discover("listeners")
 
@@ -76,6 +78,12 @@ class Inbox(threading.Thread):
         self.waiting.append((name, payload, time()))
         if not self.arrived.is_set():
             self.arrived.set()
+        if (count := len(self.waiting)) and count % MAX_BATCH == 0:
+            # The rest of a burst is better off in the socket than in memory. The pause is short, because the gateway
+            # must keep its heartbeat even while the database is down.
+            self.taken.clear()
+            if len(self.waiting) >= MAX_BATCH:
+                self.taken.wait(CATCH_UP_SECONDS)
 
     def after_these(self, callback: Callable[[], object]) -> None:
         """Call back once everything that is waiting now has been handled."""
@@ -92,6 +100,7 @@ class Inbox(threading.Thread):
             if not self.waiting and not self.stopping.is_set():
                 self.arrived.wait()
             batch = [self.waiting.popleft() for _ in range(min(len(self.waiting), MAX_BATCH))]
+            self.taken.set()
             for name, group in itertools.groupby(batch, key=lambda item: item[0]):
                 self.dispatch([event for _, payload, at in group for event in self.read(name, payload, at)])
         connection.close()

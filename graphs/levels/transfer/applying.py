@@ -82,7 +82,7 @@ def _claim(staged: XpImport, before: str, after: str, refusal: str) -> None:
 
 def carry_on(staged: XpImport) -> bool:
     """Takes one step, and says whether more remain. Two processes may both do so."""
-    with transaction.atomic():
+    with bulk.large_cache(), transaction.atomic():
         lock_xp(server := staged.server)
         staged.refresh_from_db(fields=["state", "mode", "done", "last_account_id"])
         if staged.state not in AT_WORK:
