@@ -1,1 +1,5 @@
-"""Who said a message, and which message to answer, when PluralKit may repost it."""
+"""Who said a message, and which message to answer, when PluralKit may repost it.
+
+Start at waits.py. lookups.py asks PluralKit through pluralkit.py, the only network code, and attribution.py stores
+the answer. Chat hears the result through outcomes.py. history.py reads a channel back by speaker.
+"""

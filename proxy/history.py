@@ -47,7 +47,11 @@ def lines_of(messages: Sequence[Message], server_id: int | None) -> list[Line]:
         line
         for line in lines
         if strictest_privacy(hosts[line.speaker.key]) != Privacy.FULL
-        and (line.speaker.is_proxied or _is_their_own(line.message, holds, hosts[line.speaker.key][0]))
+        and (
+            line.speaker.is_proxied
+            or server_id is None
+            or _is_their_own(line.message, holds, hosts[line.speaker.key][0])
+        )
     ]
 
 

@@ -5,6 +5,7 @@ pytest_plugins = [
     "tests.support.network",
     "tests.support.workers",
     "tests.support.assistant",
+    "tests.support.chat",
     "tests.support.browser",
     "tests.support.processes",
     "tests.support.levels",

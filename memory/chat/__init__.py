@@ -1,1 +1,5 @@
-"""The bot's turns in Discord, and the personas that it speaks as."""
+"""The bot's turns in Discord, and the personas that it speaks as.
+
+admission.py decides whether a message gets a turn, turns.py keeps each channel's queue, and answering.py runs one
+turn: scene.py gathers what the model may read, prompt.py words it, and tools.py handles what it wants remembered.
+"""

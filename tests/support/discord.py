@@ -12,7 +12,7 @@ from tests.support.waiting import until
 from tomori.discord.http import Connection
 from tomori.discord.models import Effect
 from tomori.discord.worker import BotWorker
-from tomori.sandbox import messages
+from tomori.sandbox import messages, pluralkit
 from tomori.sandbox.rest import PREFIX, json_response, read_body
 from tomori.sandbox.server import Sandbox
 from tomori.sandbox.world import BOT_ID
@@ -32,9 +32,16 @@ class Wiretap:
 
     requests: list = field(default_factory=list)
     interceptors: list = field(default_factory=list)
+    pluralkit_requests: list = field(default_factory=list)
+    # A coroutine function whose response is given in PluralKit's place.
+    pluralkit_fault: object = None
 
     @web.middleware
     async def middleware(self, request, handler):
+        if request.path.startswith(pluralkit.PREFIX):
+            self.pluralkit_requests.append((request.path, request.headers))
+            if self.pluralkit_fault:
+                return await self.pluralkit_fault()
         if request.path.startswith(PREFIX):
             self.requests.append(
                 seen := Request(request.method, request.path.removeprefix(PREFIX), await read_body(request))
@@ -115,8 +122,9 @@ def wiretap():
 
 
 @pytest.fixture
-def sandbox(world, guild, wiretap):
+def sandbox(world, guild, wiretap, settings):
     with Sandbox(world, middlewares=[wiretap.middleware]) as sandbox:
+        settings.PLURALKIT_API_URL = sandbox.pluralkit_url
         yield sandbox
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import QuerySet
 
+from tomori.accounts.models import HostAccount
 from tomori.discovery import collect
 
 
@@ -29,6 +30,8 @@ def export_account(account_id: int) -> dict[str, list[dict[str, Any]]]:
 
 @transaction.atomic
 def erase_account(account_id: int) -> None:
+    # Whatever is storing something for this account finishes first, or finds it gone.
+    HostAccount.objects.select_for_update(no_key=True).filter(pk=account_id).first()
     # Higher apps go first, since their rows are found through those of lower ones.
     for holding in reversed(collect("personal_data", "holdings")):
         holding.erase(holding.rows(account_id))

@@ -1,6 +1,7 @@
 from django.conf import settings
 from django.utils.translation import gettext, gettext_lazy
 
+from tomori.accounts import personal  # noqa: F401  Importing it declares its commands.
 from tomori.accounts.linking import remember_account
 from tomori.discord.events import CommandUsed
 from tomori.discord.slash import Reply, command_group, slash_command

@@ -1,5 +1,6 @@
 """A local Discord that speaks the real gateway and REST protocols on loopback, for trying Tomori and for testing it.
 
 world.py holds its state and Discord's rules, rest.py and gateway.py are what the bot sees, and people.py and
-messages.py are what its members do. hosting.py runs it under `tomori serve`.
+messages.py are what its members do. pluralkit.py proxies for the systems of systems.py.
+hosting.py runs it under `tomori serve`.
 """

@@ -34,6 +34,11 @@ class SandboxCommand(Place):
     typing_in = serializers.CharField(allow_null=True, default=None)
 
 
+class CrossReaction(Shape):
+    person = serializers.CharField()
+    message = serializers.CharField()
+
+
 class PersonChange(Shape):
     person = serializers.CharField()
     change = serializers.ChoiceField(["start_boosting", "stop_boosting", "rejoin"])
@@ -77,6 +82,15 @@ class MessagesView(SandboxView):
                 sandbox.world, channel, person, {"content": body["text"], "message_reference": reference}
             )
             return Response({"id": posted["id"]}, status=201)
+
+
+class CrossView(SandboxView):
+    def post(self, request: Request, server_id: int) -> Response:
+        with self.sandbox(server_id) as sandbox:
+            body = self.read(CrossReaction)
+            person = chat_page.person_in(sandbox.world, str(server_id), body["person"])
+            sandbox.pluralkit.delete_by_reaction(body["message"], person)
+        return Response(status=204)
 
 
 class CommandsView(SandboxView):

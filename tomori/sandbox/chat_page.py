@@ -2,7 +2,7 @@
 
 import time
 
-from tomori.sandbox import commands, messages
+from tomori.sandbox import commands, messages, systems
 from tomori.sandbox.interactions import LOADING
 from tomori.sandbox.world import BOT_ID, ApiError, Json, World
 from tomori.servers.permissions import HOLDS_MESSAGES, Permission
@@ -44,6 +44,8 @@ def view(world: World, guild_id: str, person_id: str | None, channel_id: str | N
         channel_id = channels[0]["id"]
     channel = channel_in(world, guild_id, person_id, str(channel_id))
     shown = [message for message in messages.history(world, channel["id"]) if _may_see(message, person_id)]
+    system = systems.system_of(world, person_id)
+    my_reposts = {row["id"] for row in world.state.get("proxied", []) if row["sender"] == person_id}
     return {
         "person": person_id,
         "channel": channel_id,
@@ -51,13 +53,24 @@ def view(world: World, guild_id: str, person_id: str | None, channel_id: str | N
         "dm_count": len(messages.history(world, world.dm_channel(person_id)["id"])),
         "roles": [{name: role[name] for name in ("id", "name", "color")} for role in guild["roles"].values()],
         "people": [_person(world, member) for member in guild["members"].values()],
-        "messages": [_message(message) for message in shown[-SHOWN_MESSAGES:]],
+        "system": system and _system(system),
+        "messages": [
+            _message(message) | {"is_my_repost": message["id"] in my_reposts} for message in shown[-SHOWN_MESSAGES:]
+        ],
         "typing": world.typing_until.get(channel["id"], 0) > time.monotonic(),
         "commands": [
             {"path": path, "description": chain[-1]["description"], "options": chain[-1].get("options", [])}
             for path, (_, chain) in sorted(commands.usable(world, channel.get("guild_id")).items())
         ],
     }
+
+
+def _system(system: Json) -> Json:
+    members = [
+        {"name": each["name"], "tag": each["proxy_tags"][0]["prefix"], "autoproxy": each["uuid"] == system["autoproxy"]}
+        for each in system["members"]
+    ]
+    return {"name": system["name"], "members": members}
 
 
 def _may_see(message: Json, person_id: str) -> bool:
@@ -76,6 +89,7 @@ def _person(world: World, member: Json) -> Json:
         "is_bot": user["id"] == BOT_ID,
         "roles": list(member["roles"]),
         "boosting": member["premium_since"] is not None,
+        "uses_pluralkit": systems.system_of(world, user["id"]) is not None,
         "dms_closed": user["id"] in world.state["closed_dms"],
     }
 

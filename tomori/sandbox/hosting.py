@@ -43,10 +43,13 @@ def hosted_sandbox() -> Iterator[Connection]:
     with Sandbox(world) as sandbox:
         hosted.append(sandbox)
         saver.start()
+        # The real PluralKit knows nothing of these messages, and must not be asked about them.
+        real_pluralkit, settings.PLURALKIT_API_URL = settings.PLURALKIT_API_URL, sandbox.pluralkit_url
         try:
             yield Connection(world.token, sandbox.api_url, is_sandbox=True)
         finally:
             hosted.remove(sandbox)
+            settings.PLURALKIT_API_URL = real_pluralkit
             stopping.set()
             saver.join()
 

@@ -13,6 +13,7 @@ pages = [
 api = [
     path("servers/<int:server_id>/sandbox/", endpoints.StateView.as_view()),
     path("servers/<int:server_id>/sandbox/messages/", endpoints.MessagesView.as_view()),
+    path("servers/<int:server_id>/sandbox/cross/", endpoints.CrossView.as_view()),
     path("servers/<int:server_id>/sandbox/commands/", endpoints.CommandsView.as_view()),
     path("servers/<int:server_id>/sandbox/people/", endpoints.PeopleView.as_view()),
 ]

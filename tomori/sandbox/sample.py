@@ -1,5 +1,6 @@
 """The sample server. Each has members of its own, so that no team sees another's DMs."""
 
+from tomori.sandbox.systems import add_sample_system
 from tomori.sandbox.world import BOT_ID, Json, World, member, now, user
 from tomori.servers.permissions import BOT_PERMISSIONS, ChannelType, Permission
 
@@ -59,6 +60,7 @@ def add_sample_server(world: World, name: str = "Sandbox") -> Json:
     people = {name: member(user(next(ids), name), [role_ids[each] for each in held]) for name, held in PEOPLE}
     people["Fox"]["premium_since"] = now()
     world.state["closed_dms"].append(people["Moth"]["user"]["id"])
+    add_sample_system(world, people["Wren"]["user"]["id"])
     guild = {
         "id": guild_id,
         "name": name,

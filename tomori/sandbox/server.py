@@ -5,6 +5,7 @@ from typing import Any, Self
 
 from aiohttp import web
 
+from tomori.sandbox import pluralkit
 from tomori.sandbox.gateway import Gateway
 from tomori.sandbox.interactions import Interactions
 from tomori.sandbox.rest import PREFIX, Rest
@@ -18,12 +19,14 @@ class Sandbox:
         self.world = world
         self.gateway = Gateway(world)
         self.interactions = Interactions(world)
+        self.loop = asyncio.new_event_loop()
+        self.pluralkit = pluralkit.PluralKit(world, self.loop)
         self.app = web.Application(middlewares=middlewares, client_max_size=25 * 2**20)
         self.app.add_routes(Rest(world, self.interactions).routes())
+        self.app.add_routes([web.get(pluralkit.PREFIX + "/messages/{id}", self.pluralkit.serve)])
         # nextcord 2 adds a slash to the gateway's address, and nextcord 3 does not.
         self.app.add_routes([web.get("/gateway", self.gateway.serve), web.get("/gateway/", self.gateway.serve)])
         self.runner = web.AppRunner(self.app, access_log=None, shutdown_timeout=0.2)
-        self.loop = asyncio.new_event_loop()
         self.thread = threading.Thread(target=self.loop.run_forever, name="sandbox", daemon=True)
 
     def __enter__(self) -> Self:
@@ -32,6 +35,7 @@ class Sandbox:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.pluralkit.automatic = False
         self.gateway.drop()
         asyncio.run_coroutine_threadsafe(self.runner.cleanup(), self.loop).result()
         self.loop.call_soon_threadsafe(self.loop.stop)
@@ -49,3 +53,7 @@ class Sandbox:
     @property
     def api_url(self) -> str:
         return self.url + PREFIX
+
+    @property
+    def pluralkit_url(self) -> str:
+        return self.url + pluralkit.PREFIX

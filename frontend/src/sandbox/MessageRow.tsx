@@ -11,7 +11,27 @@ function withNames(text: string, view: View): string {
   });
 }
 
-export function MessageRow({ message, view, onReply }: { message: Message; view: View; onReply: () => void }) {
+// Discord shows a line that starts like this in small print.
+const SMALL_PRINT = "-# ";
+
+function Content({ text }: { text: string }) {
+  const lines = text.split("\n");
+  const small = lines.filter((line) => line.startsWith(SMALL_PRINT)).map((line) => line.slice(SMALL_PRINT.length));
+  return (
+    <>
+      <Markdown text={lines.filter((line) => !line.startsWith(SMALL_PRINT)).join("\n")} />
+      {small.length > 0 && (
+        <div className="hint">
+          <Markdown text={small.join("\n\n")} />
+        </div>
+      )}
+    </>
+  );
+}
+
+type Props = { message: Message; view: View; onReply: () => void; onCross: () => void };
+
+export function MessageRow({ message, view, onReply, onCross }: Props) {
   const { author, command, reply_to } = message;
   return (
     <article className="chat-message">
@@ -27,10 +47,10 @@ export function MessageRow({ message, view, onReply }: { message: Message; view:
           <time className="hint">{new Date(message.at).toLocaleTimeString([], { timeStyle: "short" })}</time>
           {message.private && <span className="badge">{gettext("Only you can see this")}</span>}
         </p>
-        <Markdown text={message.loading ? "…" : withNames(message.content, view)} />
+        <Content text={message.loading ? "…" : withNames(message.content, view)} />
         {message.embeds.map((embed) => (
           <div key={embedText(embed)} className="embed" style={{ borderColor: cssColor(embed.color ?? 0) }}>
-            <strong>{embed.title}</strong>
+            <strong>{embed.title ?? embed.author?.name}</strong>
             <Markdown text={withNames(embedText(embed), view)} />
           </div>
         ))}
@@ -44,6 +64,7 @@ export function MessageRow({ message, view, onReply }: { message: Message; view:
           </a>
         ))}
       </div>
+      {message.is_my_repost && <IconButton icon="x" label={gettext("Delete through PluralKit")} onClick={onCross} />}
       {!message.private && <IconButton icon="reply" label={gettext("Reply")} onClick={onReply} />}
     </article>
   );

@@ -81,6 +81,7 @@ export function Members({ view }: { view: View }) {
                   <i className="dot" style={{ background: cssColor(role.color) }} /> {role.name}
                 </span>
               ))}
+            {person.uses_pluralkit && <span className="hint">{gettext("Uses PluralKit")}</span>}
             {person.dms_closed && <span className="hint">{gettext("DMs closed")}</span>}
           </li>
         ))}

@@ -1,11 +1,13 @@
 import { useEffect, useState } from "react";
 import { api } from "../shared/api";
 import { ErrorNotice } from "../shared/controls";
+import { useAction } from "../shared/useAction";
 import { useResource } from "../shared/useResource";
 import { ChatBox } from "./ChatBox";
 import { MessageRow } from "./MessageRow";
 import { Members, You } from "./People";
 import type { Message, View } from "./types";
+import { YourSystem } from "./YourSystem";
 import "./sandbox.css";
 
 // The sandbox stands in for Discord, so it announces nothing to the dashboard.
@@ -14,6 +16,7 @@ const POLL_MS = 600;
 export function SandboxChat({ server, canEdit }: { server: string; canEdit: boolean }) {
   const [place, setPlace] = useState({ person: "", channel: "" });
   const [replyTo, setReplyTo] = useState<Message>();
+  const deleting = useAction();
   const {
     lastData: view,
     error,
@@ -63,7 +66,7 @@ export function SandboxChat({ server, canEdit }: { server: string; canEdit: bool
             </button>
           ))}
         </nav>
-        <ErrorNotice error={error?.message} />
+        <ErrorNotice error={error?.message || deleting.error} />
         {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard */}
         <div className="chat-log" role="log" tabIndex={0}>
           <div>
@@ -71,7 +74,13 @@ export function SandboxChat({ server, canEdit }: { server: string; canEdit: bool
               <p className="empty">{gettext("Say something, or type / for the bot's commands.")}</p>
             )}
             {view.messages.map((message) => (
-              <MessageRow key={message.id} message={message} view={view} onReply={() => setReplyTo(message)} />
+              <MessageRow
+                key={message.id}
+                message={message}
+                view={view}
+                onReply={() => setReplyTo(message)}
+                onCross={() => deleting.run(() => post("cross", { message: message.id }))}
+              />
             ))}
             {view.typing && <p className="hint">{gettext("The bot is typing…")}</p>}
           </div>
@@ -93,6 +102,7 @@ export function SandboxChat({ server, canEdit }: { server: string; canEdit: bool
           onPick={(person) => go({ person })}
           post={post}
         />
+        {view.system && <YourSystem system={view.system} />}
         <Members view={view} />
       </aside>
     </div>

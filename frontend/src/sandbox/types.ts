@@ -1,5 +1,12 @@
 export type Named = { id: string; name: string };
-export type Person = Named & { is_bot: boolean; roles: string[]; boosting: boolean; dms_closed: boolean };
+export type Person = Named & {
+  is_bot: boolean;
+  roles: string[];
+  boosting: boolean;
+  dms_closed: boolean;
+  uses_pluralkit: boolean;
+};
+export type System = { name: string; members: { name: string; tag: string; autoproxy: boolean }[] };
 export type Choice = { name: string; value: string | number };
 
 export type CommandOption = {
@@ -14,6 +21,7 @@ export type CommandOption = {
 export type Command = { path: string; description: string; options: CommandOption[] };
 
 export type Embed = {
+  author?: { name: string };
   title?: string;
   description?: string;
   color?: number;
@@ -30,6 +38,7 @@ export type Message = {
   at: string;
   private: boolean;
   loading: boolean;
+  is_my_repost: boolean;
   command: { user: string; path: string } | null;
   reply_to: { author: string; content: string } | null;
 };
@@ -42,6 +51,7 @@ export type View = {
   dm_count: number;
   roles: (Named & { color: number })[];
   people: Person[];
+  system: System | null;
   messages: Message[];
   typing: boolean;
   commands: Command[];

@@ -1,0 +1,170 @@
+"""Runs one turn: reads the channel, asks the model, and commits the reply together with what it remembers."""
+
+import contextlib
+import logging
+import re
+import time
+from dataclasses import dataclass
+
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
+
+from memory.chat import tools, turns
+from memory.chat.allowances import refund
+from memory.chat.models import Turn
+from memory.chat.paying import endpoint_for_chat
+from memory.chat.places import place_of
+from memory.chat.prompt import turns_for
+from memory.chat.replies import language_of, send_reply, unsent_in
+from memory.chat.scene import Scene, gather
+from memory.recall import Reader
+from proxy.history import MENTION
+from proxy.locks import channel_lock
+from proxy.packing import unpack
+from proxy.waits import withdraw
+from tomori.accounts.models import Privacy
+from tomori.discord import rest
+from tomori.discord.events import Message, MessageDeleted
+from tomori.discord.http import DiscordError
+from tomori.llm import calls, door
+from tomori.llm.calls import Caller, Endpoint, ModelError, Prompt, ToolCall
+from tomori.llm.models import Payer
+from tomori.text import storable
+
+logger = logging.getLogger(__name__)
+
+HISTORY_LENGTH = 30
+TURN_SECONDS = 120
+MAX_ROUNDS = 3
+MAX_TOKENS = 2000
+RENEW_SECONDS = 5
+LAST_REPLY_SECONDS = 1
+UNKNOWN_MESSAGE = 10008
+
+
+class Dropped(Exception):
+    """The turn is no longer this worker's, or no longer to be answered."""
+
+
+@dataclass
+class Pulse:
+    """Called while the model works: notices an interruption, and keeps the lease and the typing going."""
+
+    turn: Turn
+    renewed: float = 0
+
+    def __call__(self, _reasoning: str = "") -> None:
+        held, is_due = turns.still_held(self.turn), time.monotonic() - self.renewed > RENEW_SECONDS
+        if not (held.update(lease_until=timezone.now() + turns.LEASE) if is_due and self.renewed else held.exists()):
+            raise Dropped
+        if is_due:
+            self.renewed = time.monotonic()
+            rest.show_typing(self.turn.channel_id)
+
+
+def answer_next(channel_id: int) -> None:
+    if (turn := turns.claim_next(channel_id)) is None:
+        return
+    with translation.override(language_of(turn.server)):
+        endpoint = None
+        try:
+            endpoint = endpoint_for_chat(turn.account_id, turn.server)
+            _answer(turn, endpoint)
+        except Dropped:
+            with channel_lock(channel_id):
+                if turns.still_held(turn).exists():
+                    turns.end(turn, Turn.State.DROPPED)
+        except ModelError as error:
+            fail(turn, str(error), on_own_key=bool(endpoint and endpoint.payer == Payer.HOST))
+        except Exception:
+            logger.exception("%s failed", turn)
+            fail(turn, _("Something went wrong on our side. The operator's log has the details."))
+
+
+def fail(turn: Turn, detail: str, *, on_own_key: bool = False) -> None:
+    """The detail is for the dashboard. What an endpoint says about a member's own key is not the team's to read."""
+    text = _("Sorry, I could not answer that. Please try again in a while.")
+    if on_own_key:
+        detail = _("A call on a member's own key failed.")
+        text = _("Sorry, I could not answer that on your own API key. Check or remove it with `/personal api-key`.")
+    with channel_lock(turn.channel_id):
+        if turns.still_held(turn).select_for_update().first():
+            turns.end(turn, Turn.State.FAILED, error=detail)
+            refund(turn)
+            send_reply(turn, text)
+
+
+def _answer(turn: Turn, endpoint: Endpoint) -> None:
+    if (place := place_of(turn.server_id)) is None:
+        raise Dropped
+    (pulse := Pulse(turn))()
+    history = _history(turn)
+    reader = Reader(endpoint.payer, place.team_id, turn.account_id)
+    scene = gather(place, _message(turn, history), history, reader, turn.heard_before_at)
+    if scene is None:
+        raise Dropped
+    text, wanted = _converse(turn, scene, endpoint, pulse)
+    with channel_lock(turn.channel_id):
+        place = place_of(turn.server_id)
+        if not turns.still_held(turn).select_for_update().first() or not place or not place.chats_in(turn.channel_id):
+            raise Dropped
+        if (privacy := place.privacy_of(scene.line.speaker)) == Privacy.FULL:
+            raise Dropped
+        outcomes = tools.Writer(scene, turn.line_id, privacy).run(wanted)
+        turns.end(turn, Turn.State.ANSWERED)
+        send_reply(turn, text, tools.as_confirmations(outcomes))
+
+
+def _history(turn: Turn) -> list[Message]:
+    # The turn before this one has only just ended, and its answer belongs in the history.
+    deadline = time.monotonic() + LAST_REPLY_SECONDS
+    while unsent_in(turn.channel_id).filter(key__startswith="chat:").exists() and time.monotonic() < deadline:
+        time.sleep(0.02)
+    with contextlib.suppress(DiscordError):
+        return rest.recent_messages(turn.channel_id, limit=HISTORY_LENGTH)
+    return []
+
+
+def _message(turn: Turn, history: list[Message]) -> Message:
+    """As it is now. It may have been edited since, or deleted while the bot was not listening."""
+    if found := next((message for message in history if message.id == turn.message_id), None):
+        return found
+    try:
+        return rest.fetch_message(turn.channel_id, turn.message_id) if history else unpack(turn.message)
+    except DiscordError as error:
+        if error.code != UNKNOWN_MESSAGE:
+            return unpack(turn.message)
+        withdraw(MessageDeleted(turn.message_id, turn.server_id, turn.channel_id))
+        raise Dropped from error
+
+
+def _converse(turn: Turn, scene: Scene, endpoint: Endpoint, pulse: Pulse) -> tuple[str, list[ToolCall]]:
+    """A model that only calls tools is told how that went, and asked for its words."""
+    offered, deadline = tools.tools_for(scene), time.monotonic() + TURN_SECONDS
+    conversation, server = turns_for(scene, has_tools=bool(offered)), scene.place.server
+    caller = Caller("chat", team=server.team if server else None, account_id=turn.account_id, server=server)
+    wanted: list[ToolCall] = []
+    for _round in range(MAX_ROUNDS):
+        pulse()
+        prompt = Prompt(conversation, tools=offered, max_tokens=MAX_TOKENS)
+        answer = door.ask(endpoint, prompt, caller, seconds=deadline - time.monotonic(), watch=pulse)
+        new = [call for call in answer.tool_calls if call not in wanted][: tools.MAX_CALLS - len(wanted)]
+        wanted += new
+        if (text := _fit_for_discord(answer.text, scene)) or not new:
+            break
+        outcomes = tools.Writer(scene, turn.line_id, scene.speaker.privacy).rehearse(wanted)
+        report = "\n".join(["Your tool calls were handled:", *outcomes, "Now answer the message, in plain text."])
+        conversation = [*conversation, calls.Turn("user", report)]
+    if not text and not wanted:
+        raise ModelError(_("The model's answer was empty."))
+    return text, wanted
+
+
+def _fit_for_discord(text: str, scene: Scene) -> str:
+    """People are addressed by name. A mention of a member could only point at their host."""
+    speaker = scene.line.speaker
+    names = {line.speaker.account_id: line.speaker.name for line in scene.history} | {speaker.account_id: speaker.name}
+    text = MENTION.sub(lambda mention: names.get(int(mention[1]), _("someone")), storable(text))
+    for person in (scene.speaker, *scene.present, *scene.named):
+        text = re.sub(rf"(?<!\w)@(?={re.escape(person.speaker.name)})", "", text)
+    return tools.without_confirmations(text)

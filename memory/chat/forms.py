@@ -1,0 +1,118 @@
+import re
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from memory.chat.models import ChatSettings
+from memory.models import Persona
+from memory.notes import memory_is_on, switch_memory
+from proxy.reading import name_key
+from tomori.servers.members import find_members
+from tomori.servers.models import Server
+from tomori.servers.permissions import HOLDS_MESSAGES, THREADS, ChannelType
+
+MAX_TRIGGER_WORDS = 20
+MAX_TRIGGER_LENGTH = 50
+
+
+class ChatSettingsForm(forms.ModelForm[ChatSettings]):
+    has_memory = forms.BooleanField(
+        label=_("AI Memory"),
+        required=False,
+        help_text=_("Off, the bot neither saves nor uses notes and personal memories here. Nothing is deleted."),
+    )
+    channel_ids = forms.TypedMultipleChoiceField(
+        label=_("Channels"),
+        coerce=int,
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text=_("Tick none for every channel. A thread follows its channel."),
+    )
+    field_order = ["enabled", "has_memory", "persona", "channel_ids"]
+
+    class Meta:
+        model = ChatSettings
+        fields = ["enabled", "persona", "channel_ids", "cooldown_seconds", "daily_quota"]
+        help_texts = {
+            "enabled": _("It answers a mention, a reply, or one of its persona's trigger words."),
+            "cooldown_seconds": _("Messages that an account sends sooner than this after its last get no answer."),
+            "daily_quota": _("Counted from midnight UTC. The members of a plural system share their account's."),
+        }
+
+    def __init__(self, data: Any, server: Server) -> None:
+        chat = ChatSettings.objects.filter(server=server).first() or ChatSettings(server=server)
+        super().__init__(data, instance=chat, initial={"has_memory": memory_is_on(server)})
+        kinds = HOLDS_MESSAGES - THREADS | {ChannelType.FORUM}
+        channels = server.channels.filter(type__in=kinds).order_by("position", "pk")
+        fields: dict[str, Any] = self.fields
+        # A chosen channel stays listed once deleted, or saving would quietly open chat to every channel.
+        fields["channel_ids"].choices = [
+            (each.pk, gettext("%(channel)s (deleted)") % {"channel": each} if each.deleted else str(each))
+            for each in channels
+            if not each.deleted or each.pk in chat.channel_ids
+        ]
+        fields["persona"].queryset = Persona.objects.filter(team=server.team_id or 0)
+        fields["persona"].empty_label = gettext("Tomori (the default)")
+
+    def save(self, commit: bool = True) -> ChatSettings:
+        self.instance.channel_ids = self.cleaned_data["channel_ids"]
+        switch_memory(self.instance.server, on=self.cleaned_data["has_memory"])
+        return super().save(commit)
+
+
+class BlockForm(forms.Form):
+    account = forms.CharField(label=_("Name or Discord id"), max_length=100)
+
+    def __init__(self, data: Any, server: Server) -> None:
+        super().__init__(data)
+        self.server = server
+
+    def clean_account(self) -> tuple[int, str]:
+        typed = self.cleaned_data["account"].removeprefix("@")
+        if re.fullmatch(r"[0-9]{15,}", typed):
+            if int(typed) >= 2**63:
+                raise forms.ValidationError(gettext("That number is too long to be a Discord id."))
+            member = self.server.members.filter(account_id=int(typed)).first()
+            return int(typed), member.name if member else ""
+        similar = find_members(self.server, typed)
+        found = list(similar.filter(username__iexact=typed)[:2] or similar.filter(name__iexact=typed)[:2])
+        if len(found) != 1:
+            raise forms.ValidationError(
+                gettext("No one account here has exactly that name. Enter its username, or its Discord id.")
+            )
+        return found[0].account_id, found[0].name
+
+
+class PersonaForm(forms.ModelForm[Persona]):
+    trigger_words = forms.CharField(
+        label=_("Trigger words"),
+        required=False,
+        help_text=_("Separated by commas. The bot answers any message that holds one as a whole word."),
+    )
+
+    class Meta:
+        model = Persona
+        fields = ["name", "instructions", "trigger_words"]
+        widgets = {"instructions": forms.Textarea(attrs={"rows": 8})}
+        help_texts = {
+            "name": _("What it calls itself. The bot's name in Discord stays the same."),
+            "instructions": _("Its character and tone, and what it should or should not talk about."),
+        }
+
+    def __init__(self, data: Any, persona: Persona) -> None:
+        super().__init__(data, instance=persona, initial={"trigger_words": ", ".join(persona.trigger_words)})
+
+    def clean_trigger_words(self) -> list[str]:
+        words = list(
+            dict.fromkeys(filter(None, map(str.strip, re.split("[,，、]", self.cleaned_data["trigger_words"]))))
+        )
+        if len(words) > MAX_TRIGGER_WORDS or not all(
+            name_key(each) and len(each) <= MAX_TRIGGER_LENGTH for each in words
+        ):
+            raise forms.ValidationError(
+                gettext("Give at most %(count)d trigger words, each of 1 to %(length)d letters, digits and spaces.")
+                % {"count": MAX_TRIGGER_WORDS, "length": MAX_TRIGGER_LENGTH}
+            )
+        return words

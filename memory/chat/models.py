@@ -1,0 +1,102 @@
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
+
+from memory.models import Persona, Profile
+from tomori.encryption import EncryptedTextField
+from tomori.servers.models import Server
+
+
+class ChatSettings(models.Model):
+    """A server with no row, and every DM, has the defaults."""
+
+    server = models.OneToOneField(Server, models.CASCADE, primary_key=True, related_name="chat_settings")
+    enabled = models.BooleanField(_("The bot chats in this server"), default=True)
+    channel_ids = models.JSONField(default=list, blank=True, help_text=_("Empty means every channel."))
+    persona = models.ForeignKey(
+        Persona, models.SET_NULL, null=True, blank=True, related_name="speaks_in", verbose_name=_("persona")
+    )
+    cooldown_seconds = models.PositiveIntegerField(
+        _("Cooldown, in seconds"), default=0, validators=[MaxValueValidator(86_400)]
+    )
+    daily_quota = models.PositiveIntegerField(
+        _("Replies per account a day"), default=100, validators=[MinValueValidator(1), MaxValueValidator(100_000)]
+    )
+
+    class Meta:
+        verbose_name_plural = "chat settings"
+
+    def __str__(self) -> str:
+        return str(self.server)
+
+
+class Block(models.Model):
+    """An account that chat ignores. Erasing one's data leaves the fingerprint, so it does not lift the block."""
+
+    server = models.ForeignKey(Server, models.CASCADE, related_name="chat_blocks")
+    fingerprint = models.CharField(max_length=64, editable=False)
+    account_id = models.BigIntegerField(null=True, blank=True, db_index=True)
+    name = models.CharField(max_length=100, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["server", "fingerprint"], name="one_block_per_account")]
+
+    def __str__(self) -> str:
+        return f"Block {self.pk}"
+
+
+class Allowance(models.Model):
+    """An account's replies on one day in one server, or in DMs. Erasing one's data does not refill it."""
+
+    fingerprint = models.CharField(max_length=64, editable=False, help_text=_("Of the account and the server."))
+    day = models.DateField()
+    used = models.IntegerField(default=0)
+    last_used_at = models.DateTimeField(null=True, blank=True)
+    told_of_quota = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["fingerprint", "day"], name="one_allowance_a_day")]
+
+    def __str__(self) -> str:
+        return f"{self.used} on {self.day}"
+
+
+class Turn(models.Model):
+    """The bot's one chance to answer a line, whichever copy of it ends up in the channel."""
+
+    class State(models.TextChoices):
+        QUEUED = "queued", _("Waiting")
+        RUNNING = "running", _("Answering")
+        ANSWERED = "answered", _("Answered")
+        FAILED = "failed", _("Failed")
+        INTERRUPTED = "interrupted", _("Replaced by a newer message")
+        DROPPED = "dropped", _("Dropped")
+        REFUSED = "refused", _("Over the cooldown or quota")
+
+    line_id = models.BigIntegerField(unique=True, help_text=_("The message that was first typed."))
+    message_id = models.BigIntegerField(db_index=True, help_text=_("The message to answer."))
+    message = EncryptedTextField(blank=True, help_text=_("Kept only until the turn ends."))
+    server = models.ForeignKey(Server, models.CASCADE, null=True, blank=True, related_name="chat_turns")
+    channel_id = models.BigIntegerField()
+    account_id = models.BigIntegerField(db_index=True)
+    profile = models.ForeignKey(Profile, models.CASCADE, null=True, blank=True, related_name="+")
+    heard_before_at = models.DateTimeField(null=True, blank=True, help_text=_("When the speaker was last heard."))
+    state = models.CharField(max_length=12, choices=State, default=State.QUEUED)
+    place = models.BigIntegerField(help_text=_("A channel's turns run from the lowest place up."))
+    interruptions = models.IntegerField(default=0)
+    attempt = models.IntegerField(default=0, help_text=_("A worker holds the turn only while this stays the same."))
+    lease_until = models.DateTimeField(null=True, blank=True)
+    error = models.TextField(blank=True)
+    created_at = models.DateTimeField(auto_now_add=True, db_index=True)
+    queued_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["channel_id"], condition=Q(state__in=["queued", "running"]), name="open_turns")]
+        constraints = [
+            models.UniqueConstraint(fields=["channel_id"], condition=Q(state="running"), name="one_turn_per_channel")
+        ]
+
+    def __str__(self) -> str:
+        return f"Turn {self.pk}"

@@ -1,0 +1,103 @@
+"""Where the bot chats, as whom, and with whom."""
+
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.conf import settings
+
+from memory.chat.models import Block, ChatSettings
+from memory.models import Persona
+from proxy.outcomes import Resolved
+from proxy.reading import name_key
+from proxy.speakers import Speaker, hosts_of, strictest_privacy
+from tomori.accounts.fingerprints import fingerprint
+from tomori.accounts.models import Privacy
+from tomori.discord.models import BotStatus
+from tomori.servers.models import Channel, Server
+from tomori.servers.permissions import THREADS
+
+_LINK = re.compile(r"https?://\S+")
+
+
+@dataclass
+class Place:
+    """A claimed server, or the DMs."""
+
+    server: Server | None
+    chat: ChatSettings
+
+    @cached_property
+    def persona(self) -> Persona | None:
+        # A server that changed teams does not keep the old team's persona.
+        persona = self.chat.persona
+        return persona if persona and self.server and persona.team_id == self.server.team_id else None
+
+    @cached_property
+    def bot_id(self) -> int | None:
+        return self.server.bot_id if self.server else BotStatus.objects.values_list("bot_id", flat=True).first()
+
+    @cached_property
+    def trigger_words(self) -> list[str]:
+        return [name_key(word) for word in self.persona.trigger_words] if self.persona else []
+
+    @property
+    def team_id(self) -> int | None:
+        return self.server.team_id if self.server else None
+
+    def is_addressed(self, resolved: Resolved) -> bool:
+        text = resolved.message.content
+        if self.server is None or f"<@{self.bot_id}>" in text or f"<@!{self.bot_id}>" in text:
+            return True
+        if resolved.replies_to_account and resolved.replies_to_account == self.bot_id:
+            return True
+        words = f" {name_key(_LINK.sub(' ', text))} " if self.trigger_words else ""
+        return any(f" {trigger} " in words for trigger in self.trigger_words)
+
+    def chats_in(self, channel_id: int) -> bool:
+        """A thread follows its channel."""
+        chosen = self.chat.channel_ids
+        threads = Channel.objects.filter(pk=channel_id, type__in=THREADS, parent_id__in=chosen)
+        return self.chat.enabled and (not chosen or channel_id in chosen or threads.exists())
+
+    def blocked_among(self, account_ids: Collection[int]) -> set[int]:
+        prints = {block_fingerprint(account_id): account_id for account_id in account_ids}
+        blocks = (
+            Block.objects.filter(server=self.server, fingerprint__in=prints) if self.server else Block.objects.none()
+        )
+        return {prints[each] for each in blocks.values_list("fingerprint", flat=True)}
+
+    def privacy_of(self, speaker: Speaker) -> Privacy:
+        """Someone whom the bot may not talk to here is as invisible as on full privacy."""
+        hosts = hosts_of([speaker])[speaker.key]
+        is_welcome = not self.blocked_among([host.pk for host in hosts]) if self.server else _may_dm(speaker.account_id)
+        return strictest_privacy(hosts) if is_welcome else Privacy.FULL
+
+
+def block_fingerprint(account_id: int) -> str:
+    return fingerprint("block", account_id)
+
+
+def _may_dm(account_id: int) -> bool:
+    """Strangers never spend the operator's key."""
+    shared = Server.objects.filter(members__account_id=account_id, team__isnull=False, has_bot=True)
+    return (
+        shared.filter(is_sandbox=not settings.DISCORD_TOKEN)
+        .exclude(chat_settings__enabled=False)
+        .exclude(chat_blocks__fingerprint=block_fingerprint(account_id))
+        .exists()
+    )
+
+
+def places_of(server_ids: Iterable[int | None]) -> dict[int | None, Place]:
+    """Without the servers that no team has claimed. `None` stands for the DMs."""
+    claimed = Server.objects.filter(pk__in={each for each in server_ids if each}, team__isnull=False)
+    places: dict[int | None, Place] = {None: Place(None, ChatSettings())}
+    for server in claimed.select_related("team", "chat_settings__persona"):
+        places[server.pk] = Place(server, getattr(server, "chat_settings", None) or ChatSettings(server=server))
+    return places
+
+
+def place_of(server_id: int | None) -> Place | None:
+    return places_of([server_id]).get(server_id)

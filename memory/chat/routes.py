@@ -1,0 +1,21 @@
+from django.urls import path
+from django.utils.translation import gettext_lazy as _
+
+from memory.chat import persona_views, views
+from tomori.pages import MenuItem
+
+pages = [
+    path("servers/<int:server_id>/chat/", views.chat_settings, name="chat_settings"),
+    path("servers/<int:server_id>/chat/blocks/<int:block_id>/remove/", views.unblock, name="unblock"),
+    path("servers/<int:server_id>/notes/", views.notes, name="server_notes"),
+    path("servers/<int:server_id>/notes/<int:note_id>/", views.notes, name="server_note"),
+    path("teams/<slug:slug>/personas/", persona_views.personas, name="personas"),
+    path("teams/<slug:slug>/personas/new/", persona_views.persona, name="new_persona"),
+    path("teams/<slug:slug>/personas/<int:persona_id>/", persona_views.persona, name="persona"),
+]
+
+server_menu = [
+    MenuItem(_("Chat"), "chat_settings", icon="message-circle", order=60),
+    MenuItem(_("Server notes"), "server_notes", icon="notebook-pen", order=61),
+]
+team_menu = [MenuItem(_("Personas"), "personas", icon="drama", order=27)]

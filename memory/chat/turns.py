@@ -1,0 +1,62 @@
+"""Each channel's queue of turns. Whatever changes one holds the channel's lock."""
+
+from datetime import timedelta
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from memory.chat import tasks
+from memory.chat.models import Turn
+from memory.chat.replies import cancel_reply
+from memory.models import Memory, ServerNote
+from proxy.locks import channel_lock
+from tomori.queueing import wake
+
+State = Turn.State
+
+OPEN = (State.QUEUED, State.RUNNING)
+LEASE = timedelta(seconds=15)
+
+
+def open_turns(channel_id: int) -> QuerySet[Turn]:
+    """The one being answered comes first."""
+    return Turn.objects.filter(channel_id=channel_id, state__in=OPEN).order_by("-state", "place", "line_id")
+
+
+def wake_channel(channel_id: int) -> None:
+    wake(tasks.take_turn, channel_id)
+
+
+def claim_next(channel_id: int) -> Turn | None:
+    with channel_lock(channel_id):
+        turn = open_turns(channel_id).first()
+        if turn is None or turn.state == State.RUNNING:
+            return None
+        turn.state, turn.attempt, turn.lease_until = State.RUNNING, turn.attempt + 1, timezone.now() + LEASE
+        claim = {"state": turn.state, "attempt": turn.attempt, "lease_until": turn.lease_until}
+        return turn if Turn.objects.filter(pk=turn.pk).update(**claim) else None
+
+
+def still_held(turn: Turn) -> QuerySet[Turn]:
+    return Turn.objects.filter(pk=turn.pk, state=State.RUNNING, attempt=turn.attempt)
+
+
+def end(turn: Turn, state: str, *, error: str = "") -> None:
+    turn.state, turn.message = state, ""
+    Turn.objects.filter(pk=turn.pk).update(state=state, message="", error=error)
+    wake_channel(turn.channel_id)
+
+
+def take_back(turn: Turn) -> bool:
+    """Drop the turn with what it saved, unless its answer has begun to go out. Returns whether it was dropped."""
+    if turn.state not in OPEN and not (turn.state in (State.ANSWERED, State.FAILED) and cancel_reply(turn)):
+        return False
+    Memory.objects.filter(line_id=turn.line_id).delete()
+    ServerNote.objects.filter(line_id=turn.line_id).delete()
+    end(turn, State.DROPPED)
+    return True
+
+
+def retract(message_id: int) -> None:
+    for turn in Turn.objects.filter(message_id=message_id):
+        take_back(turn)

@@ -1,0 +1,61 @@
+"""Whom a `/personal` command is about: the caller's account, or one of its members. Never anybody else."""
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from memory.models import Profile
+from memory.profiles import profile_of
+from proxy.models import SystemMember
+from proxy.reading import name_key
+from proxy.speakers import Speaker
+from tomori.discord.events import CommandUsed
+from tomori.errors import Refused
+
+ACCOUNT = "account"
+
+
+def _members_of(call: CommandUsed) -> QuerySet[SystemMember]:
+    return SystemMember.objects.filter(system__accounts=call.member.id).order_by("name_key", "pk")
+
+
+def suggest_identities(call: CommandUsed) -> dict[str, str]:
+    identities = {ACCOUNT: _("%(name)s (your account)") % {"name": call.member.name}}
+    for member in _members_of(call):
+        has_two_names = member.shown_name != member.name
+        identities[str(member.pk)] = f"{member.shown_name} ({member.name})" if has_two_names else member.name
+    typed = call.options.get("identity", "").strip().casefold()
+    return {value: label for value, label in identities.items() if typed in label.casefold() or typed == value}
+
+
+def chosen_speaker(call: CommandUsed) -> Speaker:
+    """A suggestion gives a member's id. A name is taken too, if only one of the caller's members has it."""
+    typed = call.options.get("identity", "").strip() or ACCOUNT
+    if typed == ACCOUNT:
+        return Speaker(call.member.id, call.member.name)
+    key = name_key(typed) or None
+    found = [
+        each for each in _members_of(call) if typed == str(each.pk) or key in (each.name_key, each.display_name_key)
+    ]
+    if len(found) != 1:
+        raise Refused(
+            _(
+                "Pick one of the identities that are suggested. A member is listed once they have sent a proxied "
+                "message while PluralKit support is on."
+            )
+        )
+    return Speaker(call.member.id, found[0].shown_name, found[0], is_proxied=True)
+
+
+def stored_profile(speaker: Speaker) -> Profile | None:
+    rows = (
+        Profile.objects.filter(member=speaker.member)
+        if speaker.member
+        else Profile.objects.filter(account_id=speaker.account_id)
+    )
+    return rows.first()
+
+
+def profile_to_change(speaker: Speaker) -> Profile:
+    profile = profile_of(speaker)
+    assert profile, "An identity is an account or a known member"
+    return profile

@@ -1,0 +1,23 @@
+from django.db.models import Q, QuerySet
+
+from memory.models import Memory, Profile, ServerNote
+from tomori.accounts.holdings import Holding
+
+
+def _profiles(account_id: int) -> QuerySet[Profile]:
+    return Profile.objects.filter(Q(account_id=account_id) | Q(member__system__accounts=account_id)).distinct()
+
+
+holdings = [
+    Holding("profiles", _profiles, ("id", "member_id", "nickname", "pronouns", "appearance", "last_heard_at")),
+    Holding(
+        "memories",
+        lambda account: Memory.objects.filter(profile__in=_profiles(account)),
+        ("profile_id", "text", "is_global", "persona__name", "created_at"),
+    ),
+    Holding(
+        "server_notes",
+        lambda account: ServerNote.objects.filter(account_id=account),
+        ("server_id", "text", "written_at"),
+    ),
+]

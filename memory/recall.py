@@ -1,0 +1,76 @@
+"""What a model may read about the people in a conversation."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db.models import Q
+
+from memory.models import Memory, Persona, Profile
+from proxy.speakers import Speaker, hosts_of, strictest_privacy
+from tomori.accounts.models import HostAccount, Privacy
+from tomori.llm.models import Payer
+
+MEMORIES_OF_OTHERS = 12
+
+
+@dataclass(frozen=True)
+class Reader:
+    """Whose key a prompt is sent on: whoever holds a key can read what was sent with it."""
+
+    payer: str
+    team_id: int | None
+    account_id: int
+
+    def may_read(self, memory: Memory, hosts: Sequence[HostAccount]) -> bool:
+        if self.payer == Payer.PLATFORM or all(host.shares_memories for host in hosts):
+            return True
+        if self.payer == Payer.HOST:
+            return any(host.pk == self.account_id for host in hosts)
+        return memory.team_id is not None and memory.team_id == self.team_id
+
+
+@dataclass(frozen=True)
+class Person:
+    speaker: Speaker
+    hosts: list[HostAccount]
+    profile: Profile | None
+    memories: list[Memory]
+
+    @property
+    def privacy(self) -> Privacy:
+        return strictest_privacy(self.hosts)
+
+
+def recall(speakers: list[Speaker], reader: Reader, persona: Persona | None, *, with_memories: bool) -> list[Person]:
+    """Of those who are visible to chat. The first is the one being answered, and has all their memories."""
+    hosts = hosts_of(speakers)
+    visible = [speaker for speaker in speakers if _is_visible(speaker, hosts[speaker.key])]
+    rows = Profile.objects.filter(
+        Q(member__in=[speaker.member for speaker in visible if speaker.member])
+        | Q(account_id__in=[speaker.account_id for speaker in visible if not speaker.is_proxied])
+    )
+    profiles = {profile.key: profile for profile in rows}
+    remembered = {
+        profile.pk: key
+        for key, profile in profiles.items()
+        if with_memories and strictest_privacy(hosts[key]) == Privacy.MINIMAL
+    }
+    memories: dict[str, list[Memory]] = defaultdict(list)
+    for memory in Memory.objects.filter(Q(is_global=True) | Q(persona=persona), profile__in=remembered).order_by("pk"):
+        if reader.may_read(memory, hosts[key := remembered[memory.profile_id]]):
+            memories[key].append(memory)
+    return [
+        Person(
+            speaker,
+            hosts[speaker.key],
+            profiles.get(speaker.key),
+            memories[speaker.key] if speaker == speakers[0] else memories[speaker.key][-MEMORIES_OF_OTHERS:],
+        )
+        for speaker in visible
+    ]
+
+
+def _is_visible(speaker: Speaker, hosts: list[HostAccount]) -> bool:
+    is_opted_in = not speaker.is_proxied or any(host.uses_pluralkit for host in hosts)
+    return is_opted_in and not speaker.is_bot and strictest_privacy(hosts) != Privacy.FULL

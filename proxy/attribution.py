@@ -1,0 +1,81 @@
+"""Stores what PluralKit said about a repost."""
+
+from django.db.models import Count
+
+from proxy.history import speaker_of_repost
+from proxy.models import Hold, Repost, System, SystemMember
+from proxy.outcomes import Resolved, announce_resolved, announce_retracted
+from proxy.pluralkit import Proxied, PublicMember, PublicSystem
+from proxy.reading import name_key
+from tomori.accounts.fingerprints import fingerprint
+from tomori.accounts.models import HostAccount, Privacy
+from tomori.discord.events import Message
+
+
+def attribute(message: Message, proxied: Proxied, replies_to_account: int | None) -> None:
+    """Call under the channel's lock."""
+    # Locked, so that nothing is stored for an account that is erasing its data at this moment.
+    account = HostAccount.objects.select_for_update(no_key=True).filter(pk=proxied.sender, uses_pluralkit=True).first()
+    if account is None or Repost.objects.filter(pk=message.id).exists():
+        return
+    hold, unheard = Hold.objects.get_or_create(
+        pk=proxied.original, defaults={"channel_id": message.channel_id, "account": account}
+    )
+    earlier = _reproxied(message, account, surely=hold.state == Hold.State.COMMAND, maybe=unheard)
+    Hold.objects.filter(pk=hold.pk).update(state=Hold.State.PROXIED, message="")
+    system = proxied.system and _link(proxied.system, account)
+    if account.privacy == Privacy.FULL or (system and system.accounts.filter(privacy=Privacy.FULL).exists()):
+        announce_retracted(hold.pk)
+        return
+    member = _remember(proxied.system, proxied.member) if proxied.system and proxied.member else None
+    repost = Repost.objects.create(
+        pk=message.id,
+        line_id=earlier.line_id if earlier else hold.pk,
+        channel_id=message.channel_id,
+        account=account,
+        member=member,
+        text_fingerprint=text_fingerprint(message),
+    )
+    if earlier:
+        Repost.objects.filter(pk=earlier.pk).update(deleted=True)
+    speaker = speaker_of_repost(message, repost)
+    announce_resolved(Resolved(repost.line_id, message, speaker, replies_to_account, proxied.member))
+
+
+def text_fingerprint(message: Message) -> str:
+    return fingerprint("repost", message.content)
+
+
+def _reproxied(message: Message, account: HostAccount, *, surely: bool, maybe: bool) -> Repost | None:
+    """The repost that a `pk;reproxy` replaces. PluralKit does not link the two, but their text is the same.
+
+    The command may be sent where the bot cannot see it, so a repost whose original was never heard `maybe` is one.
+    """
+    if not surely and not maybe:
+        return None
+    newest = list(account.reposts.filter(channel_id=message.channel_id, pk__lt=message.id).order_by("-pk")[:10])
+    same_text = next((each for each in newest if each.text_fingerprint == text_fingerprint(message)), None)
+    return same_text or (newest[0] if surely and newest else None)
+
+
+def _link(public: PublicSystem, account: HostAccount) -> System:
+    system = System.objects.get_or_create(pk=public.uuid)[0]
+    system.accounts.add(account)
+    # An account that moved to another system leaves the old one to its other accounts. The last one stays with it,
+    # or nobody could see or erase its memories.
+    former = System.objects.filter(pk__in=account.systems.exclude(pk=system.pk))
+    account.systems.remove(*former.annotate(hosts=Count("accounts")).filter(hosts__gt=1))
+    return system
+
+
+def _remember(system: PublicSystem, member: PublicMember) -> SystemMember:
+    System.objects.filter(pk=system.uuid).update(
+        name=system.name, name_key=name_key(system.name), tag=system.tag, description=system.description
+    )
+    names = {
+        "name": member.name,
+        "name_key": name_key(member.name),
+        "display_name": member.display_name,
+        "display_name_key": name_key(member.display_name),
+    }
+    return SystemMember.objects.update_or_create(pk=member.uuid, defaults={"system_id": system.uuid, **names})[0]

@@ -1,0 +1,165 @@
+"""The wait window: holds an opted-in account's message until it is reposted, deleted, or plainly its own."""
+
+from collections import deque
+from datetime import timedelta
+
+from django.conf import settings
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from proxy import tasks
+from proxy.attribution import text_fingerprint
+from proxy.locks import channel_lock
+from proxy.models import Hold, Lookup, Repost
+from proxy.outcomes import Resolved, announce_resolved, announce_retracted
+from proxy.packing import pack, unpack
+from proxy.reading import is_pluralkit_command, may_be_repost, words_of
+from tomori.accounts.models import HostAccount, Privacy
+from tomori.discord.events import Message, MessageDeleted
+from tomori.queueing import wake
+
+State = Hold.State
+
+# A later repost than this is found when PluralKit deletes its original.
+REPOST_EXPECTED_FOR = timedelta(minutes=1)
+# PluralKit knows a message by its original's id for this long.
+ORIGINAL_KNOWN_FOR = timedelta(minutes=30)
+# How long a lookup may queue behind the rate limit.
+LOOKUP_LIFETIME = timedelta(seconds=30)
+
+# Events can come out of order. These are the newest that meant nothing when they came.
+_unexpected_reposts: deque[Message] = deque(maxlen=500)
+_deleted_ids: deque[int] = deque(maxlen=2000)
+
+
+def hold_back(messages: list[Message]) -> list[Message]:
+    """Takes messages from DMs and claimed servers. Returns those of people who need not wait, in their order."""
+    deleted = set(_deleted_ids)
+    in_servers = {message.author.id for message in messages if message.server_id}
+    opted_in = HostAccount.objects.filter(uses_pluralkit=True).in_bulk(in_servers)
+    prompt = []
+    for message in messages:
+        if message.is_from_person and message.server_id and message.author.id in opted_in:
+            _hold(message, opted_in[message.author.id], already_deleted=message.id in deleted)
+        elif message.id in deleted:
+            continue
+        elif may_be_repost(message) and message.server_id:
+            _hear_webhook(message)
+        elif message.is_from_person and not is_pluralkit_command(message):
+            prompt.append(message)
+    return prompt
+
+
+def _hold(message: Message, account: HostAccount, *, already_deleted: bool) -> None:
+    due_at = message.received_at + timedelta(milliseconds=settings.MESSAGE_PROXY_WAIT_MS)
+    is_command, target = is_pluralkit_command(message), message.replied_to
+    fields = {
+        "channel_id": message.channel_id,
+        "account": account,
+        "state": State.COMMAND if is_command else State.WAITING,
+        # On full privacy it is held only to learn which system that privacy covers.
+        "message": "" if is_command or account.privacy == Privacy.FULL else pack(message),
+        "replies_to_account": target.author.id if target and target.author.is_bot else None,
+        "due_at": due_at,
+    }
+    with channel_lock(message.channel_id):
+        if not Hold.objects.get_or_create(pk=message.id, defaults=fields)[1]:
+            return
+        if not is_command:
+            wake(tasks.end_wait, message.id, countdown=max(0, (due_at - timezone.now()).total_seconds()))
+        _look_again(message.channel_id, after=message.id)
+        if already_deleted:
+            withdraw(MessageDeleted(message.id, message.server_id, message.channel_id))
+
+
+def _hear_webhook(message: Message) -> None:
+    """PluralKit is asked only while an opted-in account's message in this channel could still be reposted."""
+    recent = Hold.objects.filter(channel_id=message.channel_id, written_at__gt=timezone.now() - REPOST_EXPECTED_FOR)
+    if recent.exclude(state=State.PROXIED).exists():
+        _look_up_repost(message)
+    else:
+        _unexpected_reposts.append(message)
+
+
+def _look_again(channel_id: int, *, after: int) -> None:
+    for message in list(_unexpected_reposts):
+        if message.channel_id == channel_id and message.id > after and message.id not in _deleted_ids:
+            _look_up_repost(message)
+
+
+def _look_up_repost(message: Message) -> None:
+    if not Repost.objects.filter(pk=message.id).exists():
+        _look_up(message, pack(message))
+
+
+def _look_up(about: Message | MessageDeleted, packed: str = "") -> None:
+    fields = {"server_id": about.server_id, "channel_id": about.channel_id, "message": packed}
+    give_up_at = timezone.now() + LOOKUP_LIFETIME
+    if Lookup.objects.get_or_create(pk=about.id, defaults={**fields, "give_up_at": give_up_at})[1]:
+        wake(tasks.look_up, about.id, 0)
+
+
+def end_wait(message_id: int) -> None:
+    """Nothing came in time, so the message is the account's own."""
+    waiting = Hold.objects.filter(pk=message_id, state=State.WAITING)
+    if (channel_id := waiting.values_list("channel_id", flat=True).first()) is None:
+        return
+    with channel_lock(channel_id):
+        hold = waiting.first()
+        message = unpack(hold.message) if hold and hold.message else None
+        if message and _copy_is_being_verified(message):
+            return
+        if waiting.update(state=State.RELEASED, message="") and message:
+            announce_resolved(Resolved.as_typed(message))
+
+
+def _copy_is_being_verified(original: Message) -> bool:
+    """Only then does a wait run over, so that a slow PluralKit holds up nobody else's message."""
+    typed = original.content.casefold()
+    for packed in Lookup.objects.filter(channel_id=original.channel_id).values_list("message", flat=True):
+        if packed and all(word.casefold() in typed for word in words_of(unpack(packed).content)):
+            return True
+    return False
+
+
+def overdue_holds() -> QuerySet[Hold]:
+    return Hold.objects.filter(state=State.WAITING, due_at__lte=timezone.now())
+
+
+def note_edits(messages: list[Message]) -> None:
+    by_id = {message.id: message for message in messages}
+    for hold in Hold.objects.filter(pk__in=by_id, state__in=[State.WAITING, State.RELEASED]):
+        with channel_lock(hold.channel_id):
+            # Editing tags into a message makes PluralKit repost it.
+            Hold.objects.filter(pk=hold.pk).update(written_at=timezone.now())
+            if hold.message:
+                Hold.objects.filter(pk=hold.pk, state=State.WAITING).update(message=pack(by_id[hold.pk]))
+            _look_again(hold.channel_id, after=hold.pk)
+    for repost_id in Repost.objects.filter(pk__in=by_id).values_list("pk", flat=True):
+        Repost.objects.filter(pk=repost_id).update(text_fingerprint=text_fingerprint(by_id[repost_id]))
+
+
+def note_deletions(deletions: list[MessageDeleted]) -> None:
+    ids = [deletion.id for deletion in deletions]
+    _deleted_ids.extend(ids)
+    # Lookups come first: one that ends between these queries has become a repost by the next.
+    known = {
+        pk for model in (Lookup, Repost, Hold) for pk in model.objects.filter(pk__in=ids).values_list("pk", flat=True)
+    }
+    for deletion in deletions:
+        if deletion.id in known:
+            withdraw(deletion)
+
+
+def withdraw(deletion: MessageDeleted) -> None:
+    with channel_lock(deletion.channel_id):
+        Lookup.objects.filter(pk=deletion.id).exclude(message="").delete()
+        if Repost.objects.filter(pk=deletion.id, deleted=False).update(deleted=True):
+            # A `pk;reproxy` sent from elsewhere shows here only as a new repost and this deletion.
+            _look_again(deletion.channel_id, after=deletion.id)
+        hold = Hold.objects.filter(pk=deletion.id, state__in=[State.WAITING, State.RELEASED]).first()
+        if hold:
+            Hold.objects.filter(pk=hold.pk).update(state=State.DELETED, message="")
+            if timezone.now() - hold.written_at < ORIGINAL_KNOWN_FOR:
+                _look_up(deletion)
+        announce_retracted(deletion.id)

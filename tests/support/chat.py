@@ -1,0 +1,230 @@
+"""Chat in the sample server, where Wren hosts the system Tidepool: Mirri (m:), Rowan (r:) and Kestrel (k:).
+
+`live` runs the bot and the workers. `chat` runs the same code one step at a time in the test's thread, so that a
+test chooses the order of events. Both reach Discord, PluralKit and the model over sockets.
+"""
+
+import asyncio
+import json
+import logging
+import time
+
+import pytest
+from django.utils import timezone
+from limits import RateLimitItemPerSecond
+
+from memory.chat import tasks, turns
+from memory.chat.models import ChatSettings, Turn
+from memory.chat.prompt import DATA_RULES
+from memory.models import Memory
+from proxy import pluralkit
+from proxy import tasks as proxy_tasks
+from proxy.models import Hold, Lookup
+from tests.support.discord import Discord
+from tests.support.endpoint import calls, says
+from tests.support.people import person_id
+from tests.support.workers import wait_for_tasks
+from tomori.discord import claims, interactions, rest, slash
+from tomori.discord.events import CommandUsed
+from tomori.discord.inbox import Inbox
+from tomori.discord.models import BotStatus, Effect
+from tomori.sandbox import commands, messages, systems
+from tomori.sandbox.world import BOT_ID
+
+BOT = f"<@{BOT_ID}>"
+
+
+class Chat(Discord):
+    def __init__(self, sandbox, guild, wiretap, model):
+        super().__init__(sandbox, guild, wiretap)
+        self.model, self.pluralkit = model, sandbox.pluralkit
+        self.system = systems.system_of(self.world, person_id(guild, "Wren"))
+        model.otherwise = says("Hello!")
+
+    def id_of(self, person):
+        return int(person_id(self.guild, person))
+
+    def member(self, name):
+        return next(
+            each for system in self.world.state["systems"] for each in system["members"] if each["name"] == name
+        )
+
+    def add_system(self, host, name, *members):
+        system = systems.add_system(self.world, person_id(self.guild, host), name)
+        for member in members:
+            systems.add_member(system, member, f"{member[0].lower()}:")
+        return system
+
+    def opt_in(self, person="Wren"):
+        return self.command(person, "personal message-proxy", service="pluralkit")
+
+    def configure(self, **settings):
+        ChatSettings.objects.update_or_create(server_id=self.guild["id"], defaults=settings)
+
+    def repost(self, original, member, *, saved=True):
+        """PluralKit's first step, and unless told otherwise its second."""
+        system = systems.system_of(self.world, original["author"]["id"])
+        text = (systems.match(system, original["content"], autoproxy=False) or (None, original["content"]))[1]
+        with self.world.lock:
+            repost = self.pluralkit.repost(original, self.member(member), text)
+            if saved:
+                self.pluralkit.save(original, repost, self.member(member))
+        return repost
+
+    def delete(self, message):
+        with self.world.lock:
+            messages.delete(self.world, message["channel_id"], message["id"])
+
+    def edit(self, message, text):
+        with self.world.lock:
+            messages.edit(self.world, message, {"content": text})
+
+    def replies(self, channel="general", person=None):
+        return [each for each in self.bot_messages(channel, person) if "interaction_metadata" not in each]
+
+    def answered(self, channel="general"):
+        """The ids of the messages that the bot replied to, even if they are gone."""
+        sent = Effect.objects.filter(lane=f"channel:{self.channel(channel)}", state="sent").order_by("pk")
+        references = [effect.payload["body"].get("message_reference") for effect in sent]
+        return [reference["message_id"] for reference in references if reference]
+
+    def known(self, index=-1):
+        """The data that a request gave the model."""
+        after_the_rules = self.model.prompt(index).partition(f"{DATA_RULES}\n")[2]
+        return json.loads(after_the_rules.partition("\n")[0])
+
+    def lines(self, index=-1):
+        """What people said in a request, as (speaker, text)."""
+        said = [each["content"] for each in self.model.requests[index]["messages"] if each["role"] == "user"]
+        return [tuple(json.loads(line).values()) for text in said for line in text.split("\n") if line.startswith("{")]
+
+    def memories(self, name):
+        rows = Memory.objects.order_by("pk")
+        if any(each["user"]["global_name"] == name for each in self.guild["members"].values()):
+            return [memory.text for memory in rows.filter(profile__account_id=self.id_of(name))]
+        return [memory.text for memory in rows.filter(profile__member=self.member(name)["uuid"])]
+
+
+class LiveChat(Chat):
+    def settle(self):
+        super().settle()
+        wait_for_tasks()
+        super().settle()
+
+
+class SteppedChat(Chat):
+    def __init__(self, *parts):
+        super().__init__(*parts)
+        self.inbox, self.events = Inbox(sandbox=False), []
+        self.pluralkit.automatic = False
+        self.world.watchers.append(lambda name, payload: self.events.append((name, dict(payload))))
+        commands.overwrite(self.world, commands.GLOBAL, slash.global_definitions())
+
+    def hear(self, *events):
+        """The bot gets these events, or else all that it has not had."""
+        if not events:
+            events, self.events = self.events, []
+        for name, payload in events:
+            if name in self.inbox.event_names:
+                self.inbox.dispatch(self.inbox.read(name, payload, time.time()))
+
+    def look_up(self, *, last_try=False):
+        if last_try:
+            Lookup.objects.update(give_up_at=timezone.now())
+        for lookup in Lookup.objects.order_by("-pk"):
+            proxy_tasks.look_up(lookup.pk, lookup.tries)
+
+    def end_waits(self):
+        for hold in Hold.objects.filter(state="waiting"):
+            proxy_tasks.end_wait(hold.pk)
+
+    def answer(self):
+        while turn := Turn.objects.filter(state__in=turns.OPEN).first():
+            self.deliver()
+            tasks.take_turn(turn.channel_id)
+
+    def deliver(self):
+        for lane in claims.due_lanes(sandbox=False):
+            while effect := claims.claim_next(lane, sandbox=False):
+                with self.world.lock:
+                    messages.send(self.world, effect.payload["channel"], BOT_ID, effect.payload["body"])
+                claims.settle(effect, "sent")
+
+    def settle(self):
+        self.hear()
+        self.look_up(last_try=True)
+        self.end_waits()
+        self.answer()
+        self.deliver()
+
+    def ask(self, person, text="hello", channel="general", **body):
+        """An account addresses the bot, which is given the time to answer."""
+        message = self.say(person, text if channel == "dm" else f"{BOT} {text}", channel, **body)
+        self.settle()
+        return message
+
+    def proxy(self, member, text=f"{BOT} hello", channel="general", host="Wren", **body):
+        """A member speaks, in PluralKit's usual order. Returns the repost."""
+        original = self.say(host, f"{self.member(member)['proxy_tags'][0]['prefix']} {text}", channel, **body)
+        repost = self.repost(original, member)
+        self.settle()
+        self.delete(original)
+        self.settle()
+        return repost
+
+    def will_call(self, tool, **arguments):
+        self.model.will(calls(tool, **arguments), says("Very well."))
+
+    def move_on(self):
+        """Everything said so far falls out of the channels' recent history."""
+        self.world.state["messages"].clear()
+
+    def command(self, person, path, channel="general", *, typing_in=None, **options):
+        place, author = self.channel(channel, person), person_id(self.guild, person)
+        call = CommandUsed.from_payload(
+            self.sandbox.interactions.start(author, place, path, options, typing_in=typing_in).payload
+        )
+        if typing_in:
+            return interactions.suggestions(call)
+        reply, is_private = interactions.run_command(slash.find_command(call), call)
+        return {"content": reply.content, "file": reply.file, "flags": messages.EPHEMERAL * is_private}
+
+
+@pytest.fixture
+def no_logged_errors(caplog):
+    """Listeners and tasks log their exceptions and carry on."""
+    yield
+    assert [record.getMessage() for record in caplog.get_records("call") if record.levelno >= logging.ERROR] == []
+
+
+@pytest.fixture
+def live(bot, model, sandbox, guild, wiretap, no_logged_errors):
+    sandbox.pluralkit.repost_after, sandbox.pluralkit.delete_after = 0, 0.3
+    return LiveChat(sandbox, guild, wiretap, model)
+
+
+@pytest.fixture
+def chat(server, sandbox, guild, wiretap, endpoint, settings, monkeypatch, no_logged_errors):
+    settings.DISCORD_TOKEN, settings.DISCORD_API_URL = sandbox.world.token, sandbox.api_url
+    settings.LLM_BASE_URL, settings.LLM_MODEL = endpoint.url, "scripted"
+    # Steps follow each other faster than any real channel's messages.
+    monkeypatch.setattr(pluralkit, "RATE", RateLimitItemPerSecond(10_000))
+    monkeypatch.setattr("tomori.sandbox.pluralkit.LOOKUPS_PER_SECOND", 10_000)
+    monkeypatch.setattr(rest, "doors", [])
+    BotStatus.objects.create(pk=1, bot_id=BOT_ID)
+    yield SteppedChat(sandbox, guild, wiretap, endpoint)
+    for http, loop in rest.doors:
+        asyncio.run_coroutine_threadsafe(close(http), loop).result()
+        loop.call_soon_threadsafe(loop.stop)
+
+
+async def close(http):
+    await asyncio.gather(*(asyncio.all_tasks() - {asyncio.current_task()}), return_exceptions=True)
+    await http.client.close()
+
+
+@pytest.fixture
+def plural(chat):
+    """`chat`, with Wren opted in."""
+    chat.opt_in()
+    return chat

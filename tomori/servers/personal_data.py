@@ -1,0 +1,12 @@
+from tomori.accounts.holdings import Holding
+from tomori.servers.models import ServerMember
+
+holdings = [
+    Holding(
+        "server_memberships",
+        lambda account: ServerMember.objects.filter(account_id=account),
+        ("server_id", "server__name", "username", "name", "role_ids", "joined_at", "boosting_since"),
+        # This mirrors Discord's member list, which would send it again. It goes when they leave the server.
+        erase=lambda memberships: None,
+    )
+]
