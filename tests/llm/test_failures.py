@@ -1,11 +1,10 @@
 import contextlib
 import gzip
 import socket
-import threading
 
 import pytest
 
-from tests.llm.scripts import sends, streams
+from tests.llm.scripts import Endless, event, sends, streams
 from tests.support.endpoint import Endpoint as ScriptedEndpoint
 from tests.support.endpoint import refuses, says
 from tomori.llm import door
@@ -118,29 +117,6 @@ def test_nothing_from_the_environment_reaches_the_endpoint(endpoint, ask, monkey
         assert elsewhere.headers == []
     assert [headers["Authorization"] for headers in endpoint.headers] == [f"Bearer {key}" if key else None] * 2
     assert "leaked" not in "".join(map(str, endpoint.headers))
-
-
-class Endless:
-    """Writes the same bytes until the caller hangs up."""
-
-    def __init__(self, piece, *, pause=0.0, status=200, content_type="text/event-stream"):
-        self.piece, self.pause, self.status, self.content_type = piece, pause, status, content_type
-        self.hung_up = threading.Event()
-
-    def __call__(self, exchange):
-        if self.piece:
-            exchange.send_response(self.status)
-            exchange.send_header("Content-Type", self.content_type)
-            exchange.end_headers()
-        with contextlib.suppress(ConnectionError):
-            while self.piece and not self.hung_up.wait(self.pause):
-                exchange.wfile.write(self.piece)
-            exchange.rfile.read()
-        self.hung_up.set()
-
-
-def event(text):
-    return b'data: {"choices": [{"delta": {"content": "%s"}}]}\n\n' % text
 
 
 @pytest.mark.parametrize(

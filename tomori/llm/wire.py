@@ -51,7 +51,7 @@ async def _client(endpoint: Endpoint) -> AsyncIterator[openai.AsyncOpenAI]:
             )
     except openai.APIStatusError as error:
         raise _refusal(endpoint, error.status_code, error.body) from None
-    except (openai.APIConnectionError, httpx2.HTTPError, httpx2.InvalidURL, OSError) as error:
+    except (openai.APIConnectionError, httpx2.HTTPError, httpx2.InvalidURL, OSError, UnicodeError) as error:
         cause = error.__cause__ or error
         if isinstance(cause, ModelError):
             raise cause from None
@@ -69,7 +69,7 @@ async def _client(endpoint: Endpoint) -> AsyncIterator[openai.AsyncOpenAI]:
 def _document(endpoint: Endpoint, body: bytes) -> Any:
     if body.lstrip().startswith(b"<"):
         raise ModelError(_("The endpoint answered with a web page. Check its address, which usually ends in /v1."))
-    document = json.loads(body)
+    document = json.loads(body.decode("utf-8-sig", "replace"))
     first = document[0] if isinstance(document, list) and document else document
     if isinstance(first, dict) and (first.get("error") or first.get("object") == "error"):
         raise _refusal(endpoint, 200, first)

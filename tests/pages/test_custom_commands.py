@@ -1,0 +1,98 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.commands import Commands, option
+from tests.support.endpoint import proposes
+from tests.support.looks import check_page
+
+
+@pytest.fixture
+def commands(site, api, server):
+    return Commands(api, server)
+
+
+def test_an_admin_makes_a_command_fixes_its_faults_and_members_use_it(commands, page_of, owner, discord):
+    page = page_of(owner, f"/{commands.path}")
+    expect(page.get_by_text("No commands yet")).to_be_visible()
+    page.get_by_role("link", name="New command").click()
+    name = page.get_by_label("Name").first
+    name.fill("Order Tea")
+    page.get_by_label("Description").fill("Order a drink")
+    for number, word in enumerate(["note", "drink"], 1):
+        page.get_by_role("button", name="Add an option").click()
+        row = page.get_by_role("group", name=f"Option {number}")
+        row.get_by_label("Name").fill(word)
+        row.get_by_label("Description").fill(f"Your {word}")
+    row.get_by_label("Choices").fill("tea\n\ncoffee\n")
+    row.get_by_label("Required").check()
+    page.get_by_label("Reply", exact=True).press_sequentially("One {dr")
+    page.keyboard.press("Tab")
+    page.get_by_label("Allowed roles").select_option("Regular")
+    page.get_by_label("Cooldown in seconds").fill("60")
+    page.get_by_role("button", name="Save", exact=True).click()
+
+    expect(name).to_be_focused()
+    expect(name).to_have_accessible_description("Use only letters, digits, “-” and “_”, with no spaces.")
+    expect(row.get_by_text("required options before optional")).to_be_visible()
+    check_page(page, "command-form")
+    row.get_by_role("button", name="Move up").click()
+    name.fill("/order")
+    name.press("Enter")
+
+    expect(page.get_by_role("status")).to_contain_text("Discord is up to date")
+    assert discord.command("Moth", "order", drink="coffee")["content"] == "One coffee"
+    assert "cooling down" in discord.command("Moth", "order", drink="tea")["content"]
+    assert "needs one of these roles" in discord.command("Wren", "order", drink="tea")["content"]
+
+
+def test_a_reply_becomes_a_graph_that_the_assistant_edits(commands, page_of, owner, discord, model):
+    command = commands.add(reply="Hi, {who}!", options=[option("who")])
+    page = page_of(owner, f"/{commands.path}{command['id']}/")
+    page.get_by_role("button", name="Save as a graph").click()
+    expect(page.get_by_text("Hi, {who}!")).to_be_visible()
+
+    role = {"op": "add_card", "ref": "r", "type": "give_role", "fields": {"role": "Regular"}}
+    model.will(proposes([role, {"op": "connect", "from": "c2", "port": "next", "to": "r"}]))
+    page.get_by_role("button", name="Assistant").click()
+    page.get_by_label("Message to the assistant").fill("Also give Regular")
+    page.get_by_role("button", name="Send").click()
+    page.get_by_role("button", name="See changes").click()
+    page.get_by_role("button", name="Apply").click()
+    expect(page.get_by_text("Version 2 is live")).to_be_visible()
+    assert "The who" in model.prompt()
+
+    assert discord.command("Fox", "hello", who="all")["content"] == "Hi, all!"
+    discord.settle()
+    assert discord.has_role("Fox", "Regular")
+    page.get_by_role("link", name="Command settings").click()
+    expect(page.get_by_role("link", name="Open the graph")).to_be_visible()
+
+
+def test_the_list_duplicates_switches_deletes_and_shows_a_refusal(commands, page_of, owner, discord):
+    commands.add("daily", mode="graph", cooldown_seconds=86400, private=True, description="<b>Your</b> daily XP")
+    commands.add("rules")
+    discord.settle()
+    page = page_of(owner, f"/{commands.path}")
+    expect(page.get_by_text("<b>Your</b> daily XP")).to_be_visible()
+    page.get_by_role("button", name="Duplicate /rules").click()
+    discord.wiretap.refuse("PUT", "/guilds/", 403, {"code": 50001, "message": "Missing Access"}, times=1)
+    page.get_by_label("On /rules-2").click()
+    expect(page.get_by_role("status")).to_contain_text("Invite it again")
+    check_page(page, "command-list")
+    page.get_by_role("button", name="Try again").click()
+    expect(page.get_by_role("status")).to_contain_text("Discord is up to date")
+    assert discord.command("Fox", "rules-2")["content"] == "Hi!"
+
+    page.on("dialog", lambda question: question.accept())
+    page.get_by_role("button", name="Delete /daily").click()
+    expect(page.get_by_role("listitem")).to_have_count(2)
+
+
+def test_a_teammate_without_the_right_only_looks(commands, page_of, teammate):
+    commands.add()
+    page = page_of(teammate, f"/{commands.path}")
+    expect(page.get_by_label("On /hello")).to_be_disabled()
+    expect(page.get_by_role("button", name="Delete")).to_have_count(0)
+    page.get_by_role("link", name="/hello").click()
+    expect(page.get_by_label("Reply", exact=True)).to_be_disabled()
+    expect(page.get_by_role("button", name="Save", exact=True)).to_have_count(0)
