@@ -120,7 +120,7 @@ def test_no_exported_cell_starts_a_formula(api, used, owner, server, text):
     type(server).objects.update(name=text)
     used(user=owner, server=server, model=text)
     [row] = exported(api)
-    assert [row["person"], row["server"], row["model"]] == [f"'{text}"] * 3
+    assert [row["person"], row["server"], row["model"]] == [f"'{text.strip()}"] * 3
 
 
 def test_the_export_has_a_row_for_each_call(api, used, owner):
@@ -128,7 +128,7 @@ def test_the_export_has_a_row_for_each_call(api, used, owner):
     used(failed=True)
     first, second = exported(api)
     assert (first["model"], first["output_tokens"], first["estimated"]) == ('a,"b";é', "3", "True")
-    assert (float(first["credits"]), second["credits"], second["failed"]) == (0.0000005, "0.0", "True")
+    assert (first["credits"], second["credits"], second["failed"]) == ("0.0000005", "0", "True")
 
 
 @pytest.mark.parametrize("path", ["/teams/lantern/usage/", "teams/lantern/usage/", "teams/lantern/usage/export/"])

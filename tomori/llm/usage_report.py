@@ -17,6 +17,7 @@ from django.utils.translation import gettext_lazy
 from tomori.llm.calls import Json
 from tomori.llm.models import CreditCap, Usage
 from tomori.servers.models import ServerMember
+from tomori.spreadsheets import inert
 from tomori.teams.models import Team
 
 MAX_SLICES = 12
@@ -62,8 +63,7 @@ def summary(team: Team, month: date) -> Json:
 
 def write_csv(team: Team, month: date, file: HttpResponse) -> None:
     rows = _calls_in(team, month).annotate(person=_person()).order_by("at", "pk")
-    # Quoted, so that a spreadsheet which splits at semicolons starts no new cell inside a name.
-    writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
+    writer = csv.writer(file)
     writer.writerow(COLUMNS)
     for row in rows.values_list(*(f"{name}__name" if name == "server" else name for name in COLUMNS)).iterator():
         writer.writerow(map(_cell, row))
@@ -72,9 +72,9 @@ def write_csv(team: Team, month: date, file: HttpResponse) -> None:
 def _cell(value: Any) -> Any:
     if isinstance(value, datetime):
         return value.isoformat(timespec="seconds")
-    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
-        return f"'{value}"
-    return float(value) if isinstance(value, Decimal) else value
+    if isinstance(value, Decimal):
+        return f"{value.normalize():f}"
+    return inert(value) if isinstance(value, str) else value
 
 
 def _days(month: date) -> list[date]:

@@ -7,9 +7,9 @@ from django.db.models import OuterRef, Subquery
 
 from graphs.levels.xp import settings_of
 from tomori.servers.models import Server
+from tomori.spreadsheets import inert
 
 ROWS_AT_ONCE = 10_000
-FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
 def write_json(server: Server, out: TextIO) -> None:
@@ -27,12 +27,6 @@ def write_csv(server: Server, out: TextIO) -> None:
     writer.writerow(["ID", "Total XP", "Level", "Name"])
     for account_id, xp, member_name in rows.iterator(ROWS_AT_ONCE):
         writer.writerow([account_id, xp, level_at(xp), inert(member_name or "")])
-
-
-def inert(name: str) -> str:
-    """No cell may start a formula, nor may the part after a semicolon, where some spreadsheets cut the row."""
-    parts = " ".join(name.split()).split(";")
-    return ";".join(f"'{part}" if part.lstrip(' "').startswith(FORMULA_STARTS) else part for part in parts)
 
 
 WRITERS = {"json": write_json, "csv": write_csv}
