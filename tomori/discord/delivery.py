@@ -53,7 +53,8 @@ class Delivery:
                         self.busy_lanes.add(lane)
                         tasks.create_task(self.drain(lane))
                     with contextlib.suppress(TimeoutError):
-                        await asyncio.wait_for(self.woken.wait(), POLL_SECONDS)
+                        async with asyncio.timeout(POLL_SECONDS):
+                            await self.woken.wait()
         finally:
             outbox.wake_local_bot.remove(wake)
 
@@ -64,7 +65,8 @@ class Delivery:
             try:
                 # Joined again regularly, because Redis forgets its groups when it restarts.
                 await layer.group_add(outbox.BOT_GROUP, channel)
-                await asyncio.wait_for(layer.receive(channel), REJOIN_GROUP_SECONDS)
+                async with asyncio.timeout(REJOIN_GROUP_SECONDS):
+                    await layer.receive(channel)
                 self.woken.set()
             except TimeoutError:
                 continue

@@ -77,9 +77,8 @@ class BotWorker(threading.Thread):
             pause = 2 if self.loop.time() - started > MAX_PAUSE_SECONDS else min(pause * 2, MAX_PAUSE_SECONDS)
             self.retry_now.clear()
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(
-                    self.retry_now.wait(), pause if state == State.UNREACHABLE else MAX_PAUSE_SECONDS
-                )
+                async with asyncio.timeout(pause if state == State.UNREACHABLE else MAX_PAUSE_SECONDS):
+                    await self.retry_now.wait()
 
     def report(self, *, settled: bool = False, **status: Any) -> None:
         """Safe to call from any thread."""
@@ -102,7 +101,8 @@ class BotWorker(threading.Thread):
             # While something is wrong, someone may be about to press "Try again".
             seconds = HEARTBEAT_SECONDS if self.status["state"] == State.CONNECTED else 1
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(self.status_changed.wait(), seconds)
+                async with asyncio.timeout(seconds):
+                    await self.status_changed.wait()
 
     async def in_thread(self, work: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
         """Run database work off the loop, waiting out a database that is restarting."""
