@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from django.utils.translation import gettext as _
 
-from tomori.llm import quirks, usage, wire
+from tomori.llm import quirks, usage
 from tomori.llm.calls import Answer, Caller, Endpoint, EndpointRefused, Json, ModelError, Prompt
 from tomori.llm.json_tools import calls_in_text
 from tomori.llm.reading import Draft, model_names, reasoning_field
@@ -30,6 +30,9 @@ class TimedOut(ModelError):
 
 
 def ask(endpoint: Endpoint, prompt: Prompt, caller: Caller, *, seconds: float, watch: Watcher | None = None) -> Answer:
+    # The SDK takes a tenth of the process's memory, which a bot that never asks a model need not pay.
+    from tomori.llm import wire
+
     if seconds <= 0:
         raise TimedOut
     usage.require_credits(endpoint, caller.team)
@@ -62,6 +65,8 @@ def ask(endpoint: Endpoint, prompt: Prompt, caller: Caller, *, seconds: float, w
 
 
 def list_models(endpoint: Endpoint) -> list[str]:
+    from tomori.llm import wire
+
     try:
         names = model_names(_wait_for(wire.model_list(endpoint), time.monotonic() + LIST_SECONDS, lambda: None))
     except TimedOut:
