@@ -27,7 +27,7 @@ def test_an_admin_makes_a_command_fixes_its_faults_and_members_use_it(commands, 
     row.get_by_label("Required").check()
     page.get_by_label("Reply", exact=True).press_sequentially("One {dr")
     page.keyboard.press("Tab")
-    page.get_by_label("Allowed roles").select_option("Regular")
+    page.get_by_role("group", name="Allowed roles").get_by_label("Regular").check()
     page.get_by_label("Cooldown in seconds").fill("60")
     page.get_by_role("button", name="Save", exact=True).click()
 

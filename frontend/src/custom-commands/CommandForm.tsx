@@ -166,6 +166,8 @@ export function CommandForm({ server, canEdit, command: saved, roles, placeholde
               hint={gettext("These win over allowed roles.")}
               {...gate("blocked_roles")}
             />
+          </div>
+          <div className="command-columns">
             <Input
               label={gettext("Cooldown in seconds")}
               hint={gettext("3600 is an hour, and 86400 a day.")}

@@ -1,6 +1,4 @@
 import { type ComponentProps, type ReactNode, useId } from "react";
-import { IconButton } from "../shared/controls";
-import { fill } from "../shared/text";
 import type { Role } from "./types";
 
 const messages = (errors: unknown): string[] =>
@@ -63,36 +61,30 @@ export function Check({ label, errors, checked, onTick }: About & { checked: boo
 
 type RolesProps = About & { roles: Role[]; chosen: string[]; onChoose: (ids: string[]) => void };
 
-export function Roles({ roles, chosen, onChoose, ...about }: RolesProps) {
-  const nameOf = (id: string) => roles.find((role) => role.id === id)?.name ?? gettext("A deleted role");
+export function Roles({ label, hint, errors, roles, chosen, onChoose }: RolesProps) {
+  const id = useId();
+  const deleted = chosen
+    .filter((each) => !roles.some((role) => role.id === each))
+    .map((each) => ({ id: each, name: gettext("A deleted role") }));
   return (
-    <Field {...about}>
-      {(control) => (
-        <>
-          <select {...control} value="" onChange={({ target }) => onChoose([...chosen, target.value])}>
-            <option value="">{gettext("Add a role…")}</option>
-            {roles
-              .filter((role) => !chosen.includes(role.id))
-              .map((role) => (
-                <option key={role.id} value={role.id}>
-                  {role.name}
-                </option>
-              ))}
-          </select>
-          <div className="row tight">
-            {chosen.map((id) => (
-              <span key={id} className="command-role">
-                {nameOf(id)}
-                <IconButton
-                  icon="x"
-                  label={fill(gettext("Remove %(role)s"), { role: nameOf(id) })}
-                  onClick={() => onChoose(chosen.filter((each) => each !== id))}
-                />
-              </span>
-            ))}
-          </div>
-        </>
-      )}
-    </Field>
+    <fieldset className="field" aria-describedby={id}>
+      <legend>{label}</legend>
+      <div className="command-roles">
+        {[...deleted, ...roles].map((role) => (
+          <label key={role.id} className="check">
+            <input
+              type="checkbox"
+              aria-invalid={Boolean(errors)}
+              checked={chosen.includes(role.id)}
+              onChange={({ target }) =>
+                onChoose(target.checked ? [...chosen, role.id] : chosen.filter((each) => each !== role.id))
+              }
+            />
+            {role.name}
+          </label>
+        ))}
+      </div>
+      <Notes id={id} hint={hint} errors={errors} />
+    </fieldset>
   );
 }
