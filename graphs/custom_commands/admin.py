@@ -3,8 +3,8 @@ from typing import Any
 from django.contrib import admin
 from django.http import HttpRequest
 
+from graphs.custom_commands.editing import remove
 from graphs.custom_commands.models import CustomCommand, LastUse, Registration
-from graphs.custom_commands.registration import register
 from tomori.admin import RecordAdmin
 
 
@@ -16,8 +16,7 @@ class CustomCommandAdmin(RecordAdmin):
     search_fields = ["name", "description", "server__name"]
 
     def delete_model(self, request: HttpRequest, command: Any) -> None:
-        (command.graph or command).delete()
-        register(command.server)
+        remove(command)
 
     def delete_queryset(self, request: HttpRequest, queryset: Any) -> None:
         for command in queryset:

@@ -18,6 +18,7 @@ from graphs.problems import blocking
 from graphs.validation import find_problems
 from graphs.versions import live_graph, save_graph, scope_of
 from tomori.errors import NotAllowed, Refused
+from tomori.live import announce
 from tomori.servers.access import require_edit
 from tomori.servers.models import Server
 from tomori.teams.models import User
@@ -71,9 +72,14 @@ def duplicate_command(server: Server, command_id: int, *, by: User) -> CustomCom
 @transaction.atomic
 def delete_command(server: Server, command_id: int, *, by: User) -> None:
     _take_turn(server, by)
-    command = command_in(server, command_id)
+    remove(command_in(server, command_id))
+
+
+def remove(command: CustomCommand) -> None:
     (command.graph or command).delete()
-    registration.register(server)
+    registration.register(command.server)
+    # The assistant's proposals for its graph went with it, as did any run under way, which was holding the team.
+    announce(command.server.team_id, "conversation")
 
 
 def _take_turn(server: Server, by: User) -> None:

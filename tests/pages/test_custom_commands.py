@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.assistant import Chat
 from tests.support.commands import Commands, option
 from tests.support.endpoint import proposes
 from tests.support.looks import check_page
@@ -66,6 +67,19 @@ def test_a_reply_becomes_a_graph_that_the_assistant_edits(commands, page_of, own
     assert discord.has_role("Fox", "Regular")
     page.get_by_role("link", name="Command settings").click()
     expect(page.get_by_role("link", name="Open the graph")).to_be_visible()
+
+
+def test_deleting_a_command_while_the_assistant_works_on_it_frees_the_team(
+    commands, page_of, teammate, api, server, model
+):
+    command = commands.add(mode="graph")
+    model.will_hold(proposes())
+    Chat(api, server).send(screen=commands.graph_of(command)["graph"], command="hello")
+    page = page_of(teammate, f"/servers/{server.pk}/rewards/")
+    page.get_by_role("button", name="Assistant").click()
+    expect(page.get_by_label("Message to the assistant")).to_be_disabled()
+    commands.delete(command)
+    expect(page.get_by_label("Message to the assistant")).to_be_enabled()
 
 
 def test_the_list_duplicates_switches_deletes_and_shows_a_refusal(commands, page_of, owner, discord):
