@@ -1,13 +1,12 @@
 import json
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from graphs.levels.xp import settings_of
-from tests.support.browser import screenshot
 from tests.support.graphs import save
 from tests.support.levels import STACKED
+from tests.support.looks import check_page
 from tests.support.waiting import until
 from tomori.sweeping import Sweeper
 
@@ -22,17 +21,6 @@ def sweeper():
     (running := Sweeper()).start()
     yield
     running.stop()
-
-
-def check_looks(page, name):
-    violations = Axe().run(page).response["violations"]
-    assert [each["id"] for each in violations if each["impact"] in ("serious", "critical")] == []
-    screenshot(page, name)
-    page.set_viewport_size({"width": 390, "height": 800})
-    page.emulate_media(color_scheme="dark")
-    assert page.evaluate("document.documentElement.scrollWidth") <= 390
-    screenshot(page, f"{name}-phone")
-    page.set_viewport_size({"width": 1440, "height": 900})
 
 
 def test_an_admin_sets_levels_up_and_sees_why_someone_earns_nothing(open_page, levels):
@@ -63,7 +51,7 @@ def test_an_admin_sets_levels_up_and_sees_why_someone_earns_nothing(open_page, l
     assert (saved.role_multipliers, saved.curve.xp_for(2)) == ({levels.role("Regular"): 2}, 90)
     page.get_by_label("Member", exact=True).select_option("Wren")
     expect(page.get_by_text("#general is set to “No XP”.")).to_be_visible()
-    check_looks(page, "levels-settings")
+    check_page(page, "levels-settings")
 
 
 def test_a_teammate_without_the_right_can_only_look(open_page, teammate):
@@ -86,11 +74,11 @@ def test_a_mee6_file_is_previewed_imported_and_undone(open_page, levels, workers
     expect(page.get_by_role("row", name="Wren")).to_contain_text("0 → 46")
     expect(page.get_by_role("dialog")).to_contain_text("@Admin is above the bot's role")
     assert levels.everyone() == {}
-    check_looks(page, "levels-import-preview")
+    check_page(page, "levels-import-preview")
     page.get_by_role("button", name="Import", exact=True).click()
     expect(page.get_by_text("Members imported: 2.")).to_be_visible()
     assert levels.xp("Wren") == 225198
-    check_looks(page, "levels-import")
+    check_page(page, "levels-import")
     with page.expect_download() as download:
         page.get_by_role("link", name="JSON").click()
     assert json.loads(download.value.path().read_text()) == players
@@ -111,13 +99,13 @@ def test_a_new_reward_reaches_members_through_a_previewed_sync(open_page, levels
     expect(page.get_by_role("row", name="@Wordle Wizard")).to_be_visible()
     page.get_by_role("button", name="Sync roles…").click()
     expect(page.get_by_role("row", name="Wren")).to_contain_text("@Regular, @Veteran, @Wordle Wizard")
-    check_looks(page, "levels-sync-preview")
+    check_page(page, "levels-sync-preview")
     page.get_by_role("button", name="Start").click()
     expect(page.get_by_text("The last sync is done. Roles changed: 4.")).to_be_visible()
     assert levels.roles_of("Wren") == {"Regular", "Veteran", "Wordle Wizard"}
     page.get_by_label("Give reward roles back").check()
     until(lambda: settings_of(levels.server).restore_roles_on_rejoin)
-    check_looks(page, "levels-roles")
+    check_page(page, "levels-roles")
 
 
 def test_the_leaderboard_pages_charts_and_lets_an_admin_change_xp(open_page, levels):
@@ -128,7 +116,7 @@ def test_the_leaderboard_pages_charts_and_lets_an_admin_change_xp(open_page, lev
     rows = page.get_by_role("region", name="Leaderboard").get_by_role("row")
     expect(rows.nth(1)).to_contain_text("Fox")
     expect(page.get_by_role("figure")).to_contain_text("XP earned")
-    check_looks(page, "levels-leaderboard")
+    check_page(page, "levels-leaderboard")
     page.get_by_role("button", name="Next").click()
     page.get_by_role("button", name="Change the XP of Wren").click()
     page.get_by_label("Total XP").fill("50000")

@@ -77,9 +77,11 @@ def shown(value: object) -> str:
 
 
 def whole_number(value: Any) -> int | None:
-    """XP is always whole, so 1.234 can only mean what 1,234 does."""
+    """XP is always whole, so as text 1.234 can only mean what 1,234 does."""
     if type(value) is int:
         return value
+    if isinstance(value, float):
+        return int(value) if value.is_integer() and value <= MAX_XP else None
     text = str(value)
     if text.isdecimal() and len(text) < 30:
         return int(text)

@@ -76,7 +76,7 @@ def _curve(contents: Contents, current: LevelSettings) -> Json:
 
 
 def _plain(number: Any) -> str:
-    value = Decimal(number)
+    value = Decimal(str(number))
     if abs(value.adjusted()) > 20:
         raise ValueError
     return format(value.normalize(), "f")

@@ -28,7 +28,8 @@ MAX_PART_EVENTS = 200_000
 
 
 def read_json(file: IO[bytes]) -> Contents:
-    reader = _Reader(ijson.basic_parse(file))
+    # Without use_float, a number of 4,300 digits crashes the interpreter. Whole numbers stay exact up to 2⁶³.
+    reader = _Reader(ijson.basic_parse(file, use_float=True))
     try:
         for kind, _value in reader.events:
             reader.item(kind, depth=0)

@@ -1,0 +1,125 @@
+"""The files here are model-written, after the formats that each bot publishes."""
+
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from graphs.levels.transfer import cells
+from graphs.levels.transfer.reading import MAX_FILE_BYTES, read_xp_file
+from tests.support.levels import as_bytes, read
+from tomori.errors import Refused
+
+A, B = "123456789012345678", "1234567890123456789"
+CLEAN = {int(A): 225198, int(B): 75}
+PLAYERS = [
+    {"id": A, "xp": 225198, "level": 46, "username": "é", "guild_id": "1", "detailed_xp": [11873, 12980, 225198]},
+    {"id": B, "xp": 75, "level": 0, "username": "b", "guild_id": "1", "detailed_xp": [75, 100, 75]},
+]
+BY_ID = {A: {"xp": 225198, "cooldown": 1700000000000}, B: {"xp": 75, "hidden": True}}
+
+FILES = {
+    "MEE6 page": {"player": {"id": "923456789012345678", "xp": 1}, "players": PLAYERS, "guild": {"id": "1"}},
+    "MEE6 dump": [PLAYERS[:1], PLAYERS, []],
+    "MEE6 pages": [{"players": PLAYERS[:1]}, {"players": PLAYERS[1:]}, {"players": []}],
+    "MEE6 CSV": f'id,username,discriminator,xp,level,messages\n{A},"a, ""b""",0,225198,46,9\n{B},b,0,75,0,1\n',
+    "Polaris JSON": [{"id": A, "xp": 225198}, {"id": B, "xp": 75}],
+    "Polaris CSV": f"ID,Total XP\n{A},225198\n{B},75",
+    "Polaris text": f"{A} - 225198\n{B} - 75",
+    "Polaris full": {"settings": {"enabled": True}, "users": BY_ID},
+    "Polaris with xp": {"xp": BY_ID},
+    "Polaris bare": BY_ID,
+    "Lurkr": {"levels": [{"userId": A, "xp": 225198, "user": {"avatar": None}}, {"userId": B, "xp": 75}]},
+    "Amari": {"data": [{"id": A, "exp": "225198", "weeklyExp": 3}, {"id": B, "exp": 75}], "count": 2},
+    "ids as numbers": f'[{{"id": {A}, "xp": 225198.0}}, {{"XP": 75, "Id": {B}}}]',
+    "JSON with a byte-order mark": "\ufeff\r\n" + json.dumps(PLAYERS),
+    "a name cut in the middle of an emoji": [{**player, "username": "a\ud83d"} for player in PLAYERS],
+    "semicolons": f"\ufeffID;Total XP\r\n{A};225.198\r\n{B};75,00\r\n",
+    "tabs": f"User ID\tExperience\n{A}\t225\u202f198\n{B}\t 75 \n",
+    "another order": f'Rank,XP,Name,DISCORD_ID\n1,"225,198",a,{A}\n2,75,b,{B}\n',
+    "a row number called id": f"id,user_id,xp\n1,{A},225198\n2,{B},75\n",
+    "a title and empty rows": f"sep=;\nOur XP, March;;\n;;\nid;xp;\n\n{A};2,25,198;\n;;\n{B};75;\n\n",
+    "no header": f"Our XP\n{A},225198\r{B},75\r",
+    "ids kept as text": f"id,xp\n'{A},225'198\n=\"{B}\",75\n",
+    "two files joined": f"id,xp\n{A},225198\nid,xp\n{B},75\n",
+    "names in Windows-1252": f"name,id,xp\nZoé,{A},225198\nb,{B},75\n".encode("cp1252"),
+}
+
+REFUSED = [
+    (f"id,xp\n{A},1\n1.23E+17,2", "Row 3: The id 1.23E+17 has lost its last digits."),
+    ("id;xp\n1,23457E+17;2", "Row 2: The id 1,23457E+17 has lost its last digits."),
+    (f"1.23E+17 - 5\n{A} - 1", "Row 1: The id 1.23E+17 has lost"),
+    (f'[{{"id": "{A}", "xp": 1}}, {{"id": 1.23e17, "xp": 2}}]', "Row 2: The id 1.23e+17 has lost"),
+    ({"users": {"1.23E+17": {"xp": 1}}}, "Row 1: The id 1.23E+17 has lost"),
+    ("id,xp\n123456789012345000,1\n987654321098765000,2", "Row 2: The id 123456789012345000 has lost"),
+    (f"id,xp\n{A},1\n12345,2", "Row 3: “12345” is not a Discord id"),
+    (f"id,xp\n{A}99,1", "is not a Discord id"),
+    (f"12345 - 2\n{A} - 1", "Row 1: “12345 - 2” is neither a member nor a header"),
+    (f"id,xp\n{A},1\n{A},2", f"Row 3: The member {A} has 2 XP here, and 1 further up."),
+    (f"id,xp\n{A},1,234", "Row 2: It has more cells than there are columns."),
+    (f"id,xp\n{A},12.5", "Row 2: The XP “12.5” is not a whole number"),
+    (f"id,xp\n{A},1.23E+05", "is not a whole number"),
+    (f"{A} - -5", "Row 1: The XP “-5”"),
+    (f"id,xp\n{A}", "Row 2: The XP is missing."),
+    ([{"id": A, "xp": 1.234}], "Row 1: The XP “1.234” is not a whole number"),
+    (f'[{{"id": "{A}", "xp": 1e99999999999999999999}}]', "not valid JSON"),
+    ([{"id": A, "xp": True}], "Row 1: The XP “True”"),
+    ([{"id": A, "xp": 10**16}], "is not a whole number from 0 to"),
+    (f"id,xp,exp\n{A},1,2", "Row 1: “xp” and “exp” could be the same column."),
+    (f"id,level\n{A},12", "Row 1: “id,level” is neither a member nor a header"),
+    (f'id,xp,name\n{A},1,"open\n{B},2,b', "Row 2: A quotation mark is not closed"),
+    ([{"id": A, "xp": 1}, {"id": B}], "Row 2: A member needs an “id” and an “xp”"),
+    (json.dumps(PLAYERS)[:-30], "not valid JSON, or it was cut short, after 1 members"),
+    (json.dumps(PLAYERS) * 2, "not valid JSON"),
+    ("[" * 100_000, "A member needs"),
+    (f'[{{"id": "{A}", "xp": {"9" * 5000}}}]', "not valid JSON"),
+    (f"id,xp\n{A},1".encode("utf-16"), "Save the file as “CSV UTF-8”"),
+    ("", "No members were found."),
+    ({"players": []}, "No members were found."),
+]
+
+
+@pytest.mark.parametrize("form", FILES)
+def test_every_format_gives_the_clean_result(form):
+    assert read(FILES[form]) == CLEAN
+
+
+@pytest.mark.parametrize(("content", "cause"), REFUSED, ids=[cause for _content, cause in REFUSED])
+def test_a_damaged_or_ambiguous_file_is_refused_with_its_row_and_cause(content, cause):
+    with pytest.raises(Refused) as refusal:
+        read(content)
+    assert cause in str(refusal.value)
+
+
+@pytest.mark.parametrize("form", ["Polaris JSON", "Polaris CSV", "Polaris bare"])
+def test_too_many_rows_are_refused_by_naming_the_limit(monkeypatch, form):
+    monkeypatch.setattr(cells, "MAX_ROWS", 2)
+    assert read(FILES[form]) == CLEAN
+    monkeypatch.setattr(cells, "MAX_ROWS", 1)
+    with pytest.raises(Refused, match="at most 1 rows"):
+        read(FILES[form])
+
+
+def test_too_large_a_file_is_refused_unread(tmp_path):
+    with (tmp_path / "xp.csv").open("w+b") as file:
+        file.truncate(MAX_FILE_BYTES + 1)
+        with pytest.raises(Refused, match="at most 200 MB"):
+            read_xp_file(file)
+
+
+@settings(derandomize=True, deadline=None, max_examples=400)
+@given(
+    st.sampled_from(list(FILES.values())),
+    st.integers(0, 300),
+    st.integers(0, 5),
+    st.text('{}[]",;:-\n 1e.é', max_size=3),
+)
+def test_any_damage_gives_members_or_a_refusal(content, at, cut, inserted):
+    sound = as_bytes(content)
+    try:
+        found = read(sound[:at] + inserted.encode() + sound[at + cut :])
+    except Refused:
+        return
+    assert found
+    assert all(account_id >= 10**14 and xp >= 0 for account_id, xp in found.items())
