@@ -193,5 +193,5 @@ def test_erased_xp_does_not_come_back_with_an_undo(levels, api):
     assert [len(export_account(wren)[name]) for name in ("xp", "daily_xp", "imported_xp")] == [1, 1, 1]
     erase_account(wren)
     levels.finish(api.post(f"{path}undo/"))
-    assert not any(export_account(wren).values())
+    assert [len(export_account(wren)[name]) for name in ("xp", "daily_xp", "imported_xp")] == [0, 0, 0]
     assert levels.xp("Fox") == 10

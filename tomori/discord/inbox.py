@@ -102,7 +102,10 @@ class Inbox(threading.Thread):
             batch = [self.waiting.popleft() for _ in range(min(len(self.waiting), MAX_BATCH))]
             self.taken.set()
             for name, group in itertools.groupby(batch, key=lambda item: item[0]):
-                self.dispatch([event for _, payload, at in group for event in self.read(name, payload, at)])
+                reads = (self.read(name, payload, at) for _, payload, at in group)
+                # Listeners hear of a change to the mirror before the next is made, so the two always agree.
+                for events in [list(itertools.chain.from_iterable(reads))] if name in MESSAGE_EVENTS else reads:
+                    self.dispatch(events)
         connection.close()
 
     def read(self, name: str, payload: Any, at: float) -> list[object]:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import IO, Any
+from types import SimpleNamespace
+from typing import Any, TextIO
 
 import ijson
 from django.utils.translation import gettext as _
@@ -27,7 +28,8 @@ MAX_DEPTH = 4
 MAX_PART_EVENTS = 200_000
 
 
-def read_json(file: IO[bytes]) -> Contents:
+def read_json(text: TextIO) -> Contents:
+    file = SimpleNamespace(read=lambda size: text.read(size).encode())
     # Without use_float, a number of 4,300 digits crashes the interpreter. Whole numbers stay exact up to 2⁶³.
     reader = _Reader(ijson.basic_parse(file, use_float=True))
     try:

@@ -1,8 +1,7 @@
 """Reads an XP file whole, or refuses it with the row and the cause. It touches no database."""
 
-import codecs
 import io
-from typing import IO, cast
+from typing import IO
 
 from django.utils.translation import gettext as _
 
@@ -12,9 +11,7 @@ from graphs.levels.transfer.tables import read_table
 from tomori.errors import Refused
 
 MAX_FILE_BYTES = 200 * 2**20
-HEAD_BYTES = 2**16
-# Only ids and numbers are read, so a name in another encoding does no harm.
-DECODING = {"encoding": "utf-8-sig", "errors": "replace"}
+HEAD_CHARACTERS = 2**16
 
 
 def check_size(size: int) -> None:
@@ -25,14 +22,13 @@ def check_size(size: int) -> None:
 def read_xp_file(file: IO[bytes]) -> Contents:
     check_size(file.seek(0, io.SEEK_END))
     file.seek(0)
-    head = file.read(HEAD_BYTES).decode(**DECODING)
-    file.seek(0)
+    # Only ids and numbers are read, so a name in another encoding does no harm.
+    text = io.TextIOWrapper(file, "utf-8-sig", errors="replace")
+    head = text.read(HEAD_CHARACTERS)
+    text.seek(0)
     if "\x00" in head:
         raise Refused(_("This is not UTF-8 text. Save the file as “CSV UTF-8”, or as JSON in UTF-8."))
-    if head.lstrip().startswith(("{", "[")):
-        contents = read_json(cast(IO[bytes], codecs.EncodedFile(file, "utf-8", *DECODING.values())))
-    else:
-        contents = read_table(io.TextIOWrapper(file, DECODING["encoding"], DECODING["errors"]), head)
+    contents = read_json(text) if head.lstrip().startswith(("{", "[")) else read_table(text, head)
     if not contents.xp:
         raise Refused(_("No members were found."))
     contents.check_ids_are_whole()
