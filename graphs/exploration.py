@@ -18,7 +18,8 @@ from graphs.samples import Sample
 from graphs.scope import Scope
 
 # In cards run. The number of ways through a graph can double with each condition.
-BUDGET = 30_000
+BUDGET = 7000
+BUDGET_PER_CARD = 50
 COST_OF_AN_EVENT = 15
 FARTHEST_MATCH = 100
 
@@ -51,6 +52,7 @@ class Exploration:
         self.graphs, self.scope = (before, after), scope
         self.relevant = _around_changes(before, after)
         self.takes: dict[Any, Take] = {}
+        self.budget = BUDGET + BUDGET_PER_CARD * max(len(before.cards), len(after.cards))
         self.spent = 0
         self.capped = False
 
@@ -59,13 +61,20 @@ class Exploration:
         waiting, seen = deque([self.starts()]), set()
         while waiting:
             for sample in waiting.popleft():
-                if self.spent > BUDGET:
+                if self.spent > self.budget:
                     self.capped = True
                     return
                 if (take := self.take(sample)).way not in seen:
                     seen.add(take.way)
                     waiting.append(varied for _trait, varied in self.variations(take))
                     yield take
+
+    def neighbours(self, take: Take) -> Iterator[tuple[str, Take]]:
+        """The events that differ from this one in one trait, with that trait. They may go a little over budget."""
+        for trait, sample in self.variations(take):
+            if self.spent > 1.25 * self.budget:
+                return
+            yield trait, self.take(sample)
 
     def starts(self) -> Iterator[Sample]:
         triggers = [

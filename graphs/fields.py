@@ -59,7 +59,9 @@ class Field(Generic[T]):
         if card is None:
             return self
         stored = card.values.get(self.name)
-        return cast(T, self.default) if is_blank(stored) else self.load(stored)
+        # Kept on the card, where Python finds it next time without asking here.
+        value = vars(card)[self.name] = cast(T, self.default) if is_blank(stored) else self.load(stored)
+        return value
 
     def load(self, stored: Any) -> T:
         return cast(T, stored)

@@ -6,7 +6,7 @@ from django.db.models import F
 
 from graphs.document import read_graph
 from graphs.models import GraphVersion
-from graphs.narration import card_in_words
+from graphs.narration import stop_in_words
 from graphs.problems import blocking
 from graphs.scope import Scope
 from graphs.validation.cards import card_problems
@@ -31,7 +31,7 @@ def flagged_cards(server: Server) -> list[Flag]:
         graph = read_graph(version.document)
         scope = Scope(snapshot, graph.kind, version.graph.variables)
         flags += [
-            Flag(version.graph.name, card.id, card_in_words(card, scope, limit=30), problem.message)
+            Flag(version.graph.name, card.id, stop_in_words(card, scope), problem.message)
             for card in graph.cards
             for problem in blocking(card_problems(card, scope))
         ]

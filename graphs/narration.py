@@ -5,7 +5,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from graphs.catalogue import Trigger, card_types
+from graphs.catalogue import Action, Trigger, card_types
 from graphs.document import Card, Graph
 from graphs.durations import in_words
 from graphs.effects import Effect, MarkPassed, Pause
@@ -18,16 +18,18 @@ from tomori.text import shorten
 # An effect, with the seconds after the event at which it happens.
 Deed = tuple[int, Effect]
 
+MAX_TRAITS_TOLD = 10
+
 
 def trigger_for(kind: str) -> type[Trigger] | None:
     """One of the triggers that listen for this kind of event. They all tell it alike."""
     return next((each for each in card_types().values() if issubclass(each, Trigger) and each.event == kind), None)
 
 
-def is_told_by_event(trait: str, kind: str) -> bool:
-    """As the level is by "reaches level 25"."""
+def told_by_event(kind: str) -> set[str]:
+    """The traits that its sentence holds, as "reaches level 25" holds the level."""
     trigger = trigger_for(kind)
-    return bool(trigger and trait in trigger.example and trait != SECONDS_IN_SERVER)
+    return set(trigger.example if trigger else ()) - {SECONDS_IN_SERVER}
 
 
 def port_in_words(port: str) -> str:
@@ -35,16 +37,25 @@ def port_in_words(port: str) -> str:
 
 
 def card_in_words(card: Card, scope: Scope, *, limit: int = 60) -> str:
-    """Such as "Give role: @Veteran, 7 days"."""
+    """Such as "Give role: @Veteran (For: 7 days)"."""
     card_type = card_types().get(card.type)
     if card_type is None:
         return card.type
     filled = {name: field for name, field in card_type.fields.items() if not is_blank(card.fields.get(name))}
-    shown = [shorten(field.show(card.fields[name], scope), limit) for name, field in filled.items()]
-    if len(card_type.fields) > 1:
-        shown = [f"{field.label}: {text}" for field, text in zip(filled.values(), shown, strict=True)]
-        return f"{card_type.label} ({', '.join(shown)})" if shown else str(card_type.label)
-    return f"{card_type.label}: {shown[0]}" if shown else str(card_type.label)
+    name, details = str(card_type.label), []
+    for place, (key, field) in enumerate(filled.items()):
+        shown = shorten(field.show(card.fields[key], scope), limit)
+        if place == 0 and field.required:
+            name += f": {shown}"
+        else:
+            details.append(f"{field.label}: {shown}")
+    return f"{name} ({', '.join(details)})" if details else name
+
+
+def stop_in_words(card: Card, scope: Scope) -> str:
+    """A card on a path. An action needs only its label, since what it did is told beside it."""
+    card_type = card_types()[card.type]
+    return str(card_type.label) if issubclass(card_type, Action) else card_in_words(card, scope)
 
 
 def graph_in_words(graph: Graph, scope: Scope) -> str:
@@ -73,13 +84,15 @@ def event_in_words(kind: str, who: str, values: Mapping[str, Any]) -> str:
 
 def sample_in_words(sample: Sample, asked: Iterable[str], scope: Scope, *, who: str = "") -> str:
     """ "A booster reaches level 25 (has @Regular)". Beyond the event, only the traits that were `asked` are told."""
-    traits = [trait for trait in dict.fromkeys(asked) if not is_told_by_event(trait, sample.kind)]
+    told = told_by_event(sample.kind)
+    traits = [trait for trait in dict.fromkeys(asked) if trait not in told]
     if not who and BOOSTER in traits and sample[BOOSTER]:
         who = _("A booster")
         traits.remove(BOOSTER)
     sentence = event_in_words(sample.kind, who or _("A member"), sample.traits)
-    details = ", ".join(trait_in_words(trait, sample[trait], scope) for trait in traits)
-    return f"{sentence} ({shorten(details, 400)})" if details else sentence
+    details = [trait_in_words(trait, sample[trait], scope) for trait in traits[-MAX_TRAITS_TOLD:]]
+    details = ["…", *details] if len(traits) > MAX_TRAITS_TOLD else details
+    return f"{sentence} ({', '.join(details)})" if details else sentence
 
 
 def trait_in_words(trait: str, value: Any, scope: Scope) -> str:

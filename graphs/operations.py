@@ -101,9 +101,7 @@ class Editing:
                 self.cards[card.id] = kept.model_copy(update={"fields": fields})
             else:
                 self.refs[card.id] = self.new_card(card.type, fields)
-        self.links = []
-        for link in wanted.links:
-            self.relink(Relink(op="connect", source=link.source, port=link.port, to=link.to))
+        self.links = list(dict.fromkeys(filter(None, map(self.resolved, wanted.links))))
         return self
 
     def new_card(self, type_name: str, fields: Json) -> str:
@@ -143,18 +141,20 @@ class Editing:
             }
             self.cards[card.id] = card.model_copy(update={"fields": fields})
 
+    def resolved(self, named: Link | Relink) -> Link | None:
+        source, target = self.find(named.source), self.find(named.to)
+        return Link(source=source.id, port=named.port, to=target.id) if source and target else None
+
     def relink(self, operation: Relink) -> None:
-        source, target = self.find(operation.source), self.find(operation.to)
-        if source is None or target is None:
+        if (link := self.resolved(operation)) is None:
             return
-        link = Link(source=source.id, port=operation.port, to=target.id)
         if operation.op == "connect":
             self.links += [] if link in self.links else [link]
         elif link in self.links:
             self.links.remove(link)
         elif link not in self.original.links:
             message = _("There is no link from its port “%(port)s” to %(card)s.") % {"port": link.port, "card": link.to}
-            self.problems.append(Problem("missing_link", message, source.id))
+            self.problems.append(Problem("missing_link", message, link.source))
 
     def remove(self, operation: RemoveCard) -> None:
         if card := self.find(operation.card):

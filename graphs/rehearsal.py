@@ -10,7 +10,7 @@ from graphs.cards.conditions import Chance
 from graphs.cleaning import runnable_part
 from graphs.document import Graph, Json
 from graphs.exploration import Exploration, Take
-from graphs.narration import Deed, deed_in_words, is_told_by_event, listed, sample_in_words, trait_in_words
+from graphs.narration import Deed, deed_in_words, listed, sample_in_words, told_by_event, trait_in_words
 from graphs.scope import Scope
 
 MAX_ROWS = 20
@@ -76,10 +76,10 @@ def _told(deeds: list[Deed], differing: list[Deed], scope: Scope) -> list[str]:
 def _near_miss(take: Take, gained: list[Deed], exploration: Exploration) -> str | None:
     """An event that differs in one trait, and so gains none of this from the proposed graph."""
     scope = exploration.scope
-    for trait, sample in islice(exploration.variations(take), MAX_NEAR_MISSES_TRIED if gained else 0):
-        near = exploration.take(sample)
+    for trait, near in islice(exploration.neighbours(take), MAX_NEAR_MISSES_TRIED if gained else 0):
+        sample = near.sample
         if near.way[1] != take.way[1] and not set(gained) & set(near.after):
-            is_the_event = is_told_by_event(trait, sample.kind)
+            is_the_event = trait in told_by_event(sample.kind)
             what = (
                 sample_in_words(sample, take.asked, scope)
                 if is_the_event

@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 
 from graphs.effects import AddRole, DirectMessage, Effect, Pause, PostMessage, RemoveRole
 from graphs.models import GraphRun, RunEffect
-from graphs.narration import card_in_words, event_in_words, port_in_words
+from graphs.narration import event_in_words, port_in_words, stop_in_words
 from graphs.performing import effect_kinds
 from graphs.scope import Scope
 from graphs.versions import graph_in
@@ -88,9 +88,7 @@ def runs_in_words(server: Server, member: str, *, limit: int = 10) -> str:
 def _entry(run: GraphRun, scope: Scope) -> Entry:
     cards, command = graph_in(run.version).by_id, run.version.graph.name
     event = event_in_words(run.event, run.member_name, run.values)
-    path = [
-        Stop(card, card_in_words(cards[card], scope, limit=30), port, port_in_words(port)) for card, port in run.path
-    ]
+    path = [Stop(card, stop_in_words(cards[card], scope), port, port_in_words(port)) for card, port in run.path]
     results = [_result(record, run, scope) for record in run.effects.all()]
     return Entry(run, f"{event} /{command}" if command else event, path, [each for each in results if each.text])
 

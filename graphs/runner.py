@@ -3,8 +3,9 @@ disagree with a live run. The graph must be valid."""
 
 import heapq
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import timedelta
+from typing import NamedTuple
 from weakref import finalize
 
 from graphs.catalogue import Action, CardType, Condition, Trigger, load
@@ -13,17 +14,14 @@ from graphs.effects import Effect, Pause
 from graphs.events import Event, Facts, Situation
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(NamedTuple):
     card: str
     port: str
     effects: tuple[Effect, ...] = ()
     # In a preview: how long after the event this happens.
     after_seconds: int = 0
-
-    @property
-    def pause(self) -> int:
-        return sum(effect.seconds for effect in self.effects if isinstance(effect, Pause))
+    # For a wait: the seconds until the cards after it run.
+    pause: int = 0
 
 
 class Loaded:
@@ -35,6 +33,10 @@ class Loaded:
         for card in self.cards.values():
             if isinstance(card, Trigger):
                 self.triggers.setdefault(card.event, []).append(card)
+        # By card and port, the last to run first: the order in which they go on the stack.
+        self.following: dict[tuple[str, str], list[str]] = {}
+        for link in reversed(graph.links):
+            self.following.setdefault((link.source, link.port), []).append(link.to)
 
 
 _loaded: dict[int, Loaded] = {}
@@ -72,23 +74,24 @@ def preview(graph: Graph, event: Event, facts: Facts) -> list[Step]:
         later = replace(facts, now=facts.now + timedelta(seconds=seconds))
         for step in resume(graph, wait, event, later, done=done):
             done.add(step.card)
-            steps.append(replace(step, after_seconds=seconds))
+            steps.append(step._replace(after_seconds=seconds))
             if step.pause:
                 heapq.heappush(waits, (seconds + step.pause, len(steps), step.card))
     return steps
 
 
 def _follow(graph: Graph, starts: Iterable[str], situation: Situation, done: Collection[str]) -> list[Step]:
-    cards, steps, waiting = loaded(graph).cards, dict[str, Step](), list(starts)[::-1]
+    ready, steps, waiting = loaded(graph), dict[str, Step](), list(starts)[::-1]
     while waiting:
         if (card_id := waiting.pop()) not in steps and card_id not in done:
-            step = steps[card_id] = _step(cards[card_id], situation)
+            step = steps[card_id] = _step(ready.cards[card_id], situation)
             if not step.pause:
-                waiting.extend(link.to for link in reversed(graph.links_from[card_id]) if link.port == step.port)
+                waiting += ready.following.get((card_id, step.port), ())
     return list(steps.values())
 
 
 def _step(card: CardType, situation: Situation) -> Step:
     if isinstance(card, Condition):
         return Step(card.id, "yes", tuple(card.effects(situation))) if card.holds(situation) else Step(card.id, "no")
-    return Step(card.id, "next", tuple(card.effects(situation)) if isinstance(card, Action) else ())
+    effects = tuple(card.effects(situation)) if isinstance(card, Action) else ()
+    return Step(card.id, "next", effects, pause=sum(each.seconds for each in effects if isinstance(each, Pause)))

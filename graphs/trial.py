@@ -15,7 +15,7 @@ from graphs.durations import DAY, LONGEST, MINUTE, DurationField, written
 from graphs.exploration import first_sample
 from graphs.fields import BadValue, BooleanField, Field, NumberField, TextField, is_blank
 from graphs.models import Passage, SavedGraph
-from graphs.narration import card_in_words, deed_in_words, deeds_in, listed, port_in_words, sample_in_words
+from graphs.narration import deed_in_words, deeds_in, listed, port_in_words, sample_in_words, stop_in_words
 from graphs.performing import facts_about
 from graphs.samples import BOOSTER, CHANNEL, HAS_ROLE, ROLL, SECONDS_IN_SERVER, SECONDS_SINCE_PASSING, TEXT, Sample
 from graphs.scope import Scope
@@ -149,5 +149,5 @@ def _shown(field: Field[Any], value: Any) -> Any:
 
 def _told(step: runner.Step, graph: Graph, scope: Scope) -> Json:
     result = port_in_words(step.port) or ", ".join(effect.describe(scope.snapshot) for effect in step.effects)
-    name = card_in_words(graph.by_id[step.card], scope)
+    name = stop_in_words(graph.by_id[step.card], scope)
     return {"card": step.card, "port": step.port, "result": result, "text": f"{name} → {result}" if result else name}

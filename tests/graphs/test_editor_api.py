@@ -84,7 +84,7 @@ def test_a_graph_and_an_event_are_told_in_plain_words(scope):
     assert graph_in_words(document, scope).splitlines() == [
         "- When → Level reached: 5 [c1]",
         "  - Then → Has role: @Regular [c2]",
-        "    - If yes → Give role (Role: @Veteran) [c3]",
+        "    - If yes → Give role: @Veteran [c3]",
     ]
     told = simulate(document, scope, given={"level": "5", "roles": ["regular"]})
     assert told.startswith("A member reaches level 5 (has @Regular): gets @Veteran")

@@ -1,4 +1,12 @@
-import { Background, Controls, type Edge, type NodeChangeset, ReactFlow, type ReactFlowProps } from "@xyflow/react";
+import {
+  Background,
+  Controls,
+  type Edge,
+  type NodeChangeset,
+  ReactFlow,
+  type ReactFlowProps,
+  useViewportStore,
+} from "@xyflow/react";
 import "@xyflow/react/dist/style.css";
 import { useId, useLayoutEffect, useMemo, useState } from "react";
 import { CardNode, type CardNodeType, type Mark } from "./CardNode";
@@ -114,10 +122,15 @@ export function Canvas({ graph, marks, selected, focus, onSelect, onEnter, edit 
         "controls.fitView.ariaLabel": gettext("Show every card"),
       }}
     >
-      <Background gap={22} />
+      <Dots />
       <Controls position="bottom-right" showInteractive={false} fitViewOptions={FIT} />
     </ReactFlow>
   );
+}
+
+/** From far away the dots are only a haze, and slow to paint. */
+function Dots() {
+  return useViewportStore(({ transform }) => transform[2] > 0.4) ? <Background gap={22} /> : null;
 }
 
 const idsOf = (things: { id: string }[]) => things.map((thing) => thing.id);

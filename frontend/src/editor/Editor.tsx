@@ -18,6 +18,7 @@ import { Toolbar } from "./Toolbar";
 import type { CardType, EditorProps, Findings, Server } from "./types";
 import { useCheck } from "./useCheck";
 import { type Draft, useDraft } from "./useDraft";
+import { useFraming } from "./useFraming";
 import "./editor.css";
 import "./runs.css";
 
@@ -73,9 +74,7 @@ function Workbench({ draft, revision, recheck }: { draft: Draft; revision: numbe
   const general = (list: Findings["problems"]) => list.filter((problem) => !problem.card);
 
   useEffect(() => history.replaceState(null, "", location.pathname), []);
-  useEffect(() => {
-    if (newest) flow.fitView(FIT);
-  }, [newest, flow]);
+  useFraming(draft.graph, selected, testing);
 
   /** A new card follows the selected one, so that a path is built by picking cards in turn. */
   function add(type: CardType) {
@@ -109,11 +108,11 @@ function Workbench({ draft, revision, recheck }: { draft: Draft; revision: numbe
       <Toolbar draft={draft} findings={checked} onAdd={() => setAdding({})} onOpen={open} onShow={show}>
         <Button aria-pressed={testing} onClick={toggleTest}>
           <Icon icon="play" />
-          {gettext("Test")}
+          <span className="wide-only">{gettext("Test")}</span>
         </Button>
         <Button aria-pressed={assisting} onClick={() => setAssisting(!assisting)}>
           <span aria-hidden="true">✨</span>
-          {gettext("Assistant")}
+          <span className="wide-only">{gettext("Assistant")}</span>
         </Button>
       </Toolbar>
       <div className="banners">

@@ -51,7 +51,9 @@ export function FieldInput({ field, value, onChange, problems = [], placeholders
         </select>
       );
     }
-    if (field.kind === "template") return <TemplateInput {...shared} onText={onChange} placeholders={placeholders} />;
+    const rows = (field.max_length ?? 0) > 500 ? 4 : 1;
+    if (field.kind === "template")
+      return <TemplateInput {...shared} rows={rows} onText={onChange} placeholders={placeholders} />;
     if (field.kind === "duration") return <DurationInput {...shared} label={field.label} onText={onChange} />;
     if (field.kind === "color") {
       return (

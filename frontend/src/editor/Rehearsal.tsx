@@ -28,8 +28,9 @@ export function Rehearsal({ rehearsal: { rows, events, capped, incomplete } }: {
         </p>
       ) : (
         <ul className="rehearsal">
-          {rows.map((row) => (
-            <Row key={row.text} row={row} />
+          {rows.map((row, index) => (
+            // biome-ignore lint/suspicious/noArrayIndexKey: two rows can read the same
+            <Row key={index} row={row} />
           ))}
         </ul>
       )}

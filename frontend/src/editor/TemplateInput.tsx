@@ -23,7 +23,6 @@ export function TemplateInput({ value, onText, placeholders, ...rest }: Props & 
       <textarea
         {...rest}
         ref={box}
-        rows={4}
         value={value}
         onChange={({ target }) => {
           onText(target.value);

@@ -61,8 +61,8 @@ export function Toolbar({ draft, findings: { problems }, onAdd, onOpen, onShow, 
             {interpolate(ngettext("%s problem", "%s problems", problems.length), [problems.length])}
           </Button>
         )}
-        <span className="grow" />
-        <div>
+        <span className="grow spacer" />
+        <div className="tools">
           {canEdit && (
             <>
               <IconButton icon="undo-2" label={gettext("Undo")} disabled={!draft.past.length} onClick={draft.undo} />
@@ -81,7 +81,7 @@ export function Toolbar({ draft, findings: { problems }, onAdd, onOpen, onShow, 
           <>
             <Button onClick={onAdd}>
               <Icon icon="plus" />
-              {gettext("Add card")}
+              <span className="wide-only">{gettext("Add card")}</span>
             </Button>
             <Button className="primary" disabled={!canSave} onClick={() => saving.run(draft.save)}>
               {gettext("Save")}
