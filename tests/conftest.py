@@ -10,4 +10,5 @@ pytest_plugins = [
     "tests.support.processes",
     "tests.support.levels",
     "tests.support.deployment",
+    "tests.support.routes",
 ]

@@ -1,0 +1,38 @@
+"""Each page is accessible, fits a phone, and loads nothing from another host."""
+
+import re
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+
+from tests.support.browser import screenshot
+from tests.support.routes import is_page, our_routes
+
+LOOKS = {
+    "desktop": {"viewport": {"width": 1440, "height": 900}, "color_scheme": "light", "locale": "en-US"},
+    "phone": {"viewport": {"width": 390, "height": 800}, "color_scheme": "dark", "locale": "fr-FR"},
+}
+
+
+@pytest.mark.parametrize("look", LOOKS)
+def test_every_page_is_sound(look, site, things, api, owner, page_of):
+    routes = [route for route in our_routes() if is_page(api.get("/" + route.format(**things)))]
+    assert len(routes) > 20
+    page, faults, loading = page_of(owner, "/me/", **LOOKS[look]), [], set()
+    page.on("request", lambda request: request.url.startswith((site, "data:")) or faults.append(request.url))
+    page.on("request", lambda request: loading.add(request))
+    for ended in ("requestfinished", "requestfailed"):
+        page.on(ended, lambda request: loading.discard(request))
+    for route in routes:
+        loading.clear()
+        page.goto("/" + route.format(**things))
+        page.get_by_role("heading", level=1).first.wait_for(state="attached")
+        while page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))") or loading:
+            pass
+        violations = Axe().run(page).response["violations"]
+        serious = [each for each in violations if each["impact"] in ("serious", "critical")]
+        faults += [f"{route}: {each['id']} at {each['nodes'][0]['html'][:150]}" for each in serious]
+        if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
+            faults.append(f"{route} is wider than the screen")
+        screenshot(page, f"{look}-{re.sub(r'[^a-z]+', '-', route).strip('-')}")
+    assert faults == []
