@@ -22,8 +22,7 @@ services:
       postgres: { condition: service_healthy }
   web:
     <<: *tomori
-    # The access log is off, because the paths of one-time links are secrets.
-    command: daphne --bind 0.0.0.0 --port 8000 --verbosity 0 tomori.asgi:application
+    command: tomori web --host 0.0.0.0
     ports: ["127.0.0.1:8000:8000"]
     healthcheck:
       test: [CMD, python, -c, "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/readyz')"]

@@ -2,7 +2,7 @@
 
 from rest_framework import serializers
 
-from assistant.models import Steering
+from assistant.models import Run
 from commands.api import AgentShape
 from graphs.api import GraphField, ProblemShape
 from tomori.api import DiscordIdField, Shape
@@ -80,9 +80,10 @@ class Busy(Shape):
     user_id = serializers.IntegerField(source="asker_id")
     conversation = serializers.IntegerField(source="conversation_id")
     reasoning = serializers.CharField()
-    steering = serializers.SlugRelatedField[Steering](
-        slug_field="text", many=True, read_only=True, help_text="What the asker added, which the run has yet to read."
-    )
+    steering = serializers.SerializerMethodField(help_text="What the asker added, which the run has yet to read.")
+
+    def get_steering(self, run: Run) -> list[str]:
+        return [each.text for each in run.steering.all()]
 
 
 class TeamState(Shape):

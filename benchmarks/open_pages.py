@@ -67,9 +67,9 @@ class Round:
             self.sent_at[slug] = time.perf_counter()
             REFUSED(exchange)
 
-    async def listen(self, http: aiohttp.ClientSession, team: dict[str, Any], socket: Any, site: str) -> None:
-        async for message in socket:
-            if message.json()["topic"] == "conversation" and team["slug"] in self.sent_at:
+    async def listen(self, http: aiohttp.ClientSession, team: dict[str, Any], heard: Any, site: str) -> None:
+        while True:
+            if await heard.get() > self.sent_at.get(team["slug"], float("inf")):
                 if self.read:
                     async with http.get(site + team["conversation"], headers=auth(team)) as response:
                         if "First attempt" not in await response.text():
@@ -103,20 +103,29 @@ class Round:
                 await asyncio.sleep(0.1)
 
 
+async def note_events(socket: aiohttp.ClientWebSocketResponse, heard: asyncio.Queue[float]) -> None:
+    async for message in socket:
+        if message.json()["topic"] == "conversation":
+            heard.put_nowait(time.perf_counter())
+
+
 def auth(team: dict[str, Any]) -> dict[str, str]:
     return {"Authorization": f"Token {team['token']}"}
 
 
 async def measure(endpoint: Endpoint, teams: list[dict[str, Any]], sites: list[str], processes: dict[str, Any]) -> None:
     async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as http:
+        readers = []
         for team in teams:
             team["pages"] = []
             for number, session in enumerate(team["sessions"]):
                 site, cookie = sites[number % len(sites)], {"Cookie": f"sessionid={session}"}
-                # Idle teams read nothing, so they cannot answer pings either; Daphne is told to send none.
-                team["pages"].append((await http.ws_connect(f"{site}/ws/teams/{team['slug']}/", headers=cookie), site))
+                socket = await http.ws_connect(f"{site}/ws/teams/{team['slug']}/", headers=cookie)
+                team["pages"].append((heard := asyncio.Queue[float](), site))
+                readers.append(asyncio.create_task(note_events(socket, heard)))
         for gap, read in [(0.2, False), (0.2, True), (0, False)]:
             await Round(endpoint, gap, read=read).run(http, teams[:RUNS], sites[0])
+        print(f"sockets still open: {sum(not reader.done() for reader in readers)} of {len(readers)}")
         for name, process in processes.items():
             print(f"{name}: {psutil.Process(process.pid).memory_info().rss / 2**20:.0f} MB resident")
 
@@ -133,8 +142,8 @@ def main() -> None:
         teams = json.loads(installation.run("shell", "--no-imports", "-c", SEED).stdout)
         processes = {"worker": installation.start("celery", "-q", "-A", "tomori", "worker", "-Q", "models")}
         for name in ("web 1", "web 2"):
-            options = ["-p", port := free_port(), "-v0", "--ping-interval", 3600, "tomori.asgi:application"]
-            processes[name] = installation.when_ready(installation.start("daphne", *options), port)
+            web = installation.start("tomori", "web", "--port", port := free_port())
+            processes[name] = installation.when_ready(web, port)
         asyncio.run(measure(endpoint, teams, [processes["web 1"].url, processes["web 2"].url], processes))
 
 

@@ -63,7 +63,7 @@ def _why_no_model(server: Server) -> str:
 
 @require_POST
 def unblock(request: SignedInRequest, server_id: int, block_id: int) -> HttpResponse:
-    editable_server_for(request.user, server_id).chat_blocks.filter(pk=block_id).delete()
+    get_object_or_404(editable_server_for(request.user, server_id).chat_blocks, pk=block_id).delete()
     return redirect("chat_settings", server_id)
 
 

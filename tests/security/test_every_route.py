@@ -136,8 +136,10 @@ def test_our_objects_are_not_found_under_an_outsiders_own_team_or_server(things,
 def test_no_route_takes_a_write_without_a_csrf_token(things, owner):
     client = Client(owner)
     client.handler.enforce_csrf_checks = True
-    statuses = {route: attempt(client, "POST", "/" + route.format(**things))[0].status_code for route in our_routes()}
-    assert {route: status for route, status in statuses.items() if status != 403} == {}
+    # What another site's form can send. A route that takes only JSON does not read it.
+    statuses = {route: client.submit("/" + route.format(**things), field="value").status_code for route in our_routes()}
+    assert {route: status for route, status in statuses.items() if status not in (403, 415)} == {}
+    assert client.patch(f"servers/{things['server_id']}/levels/", {"enabled": True}).status_code == 403
 
 
 @pytest.mark.parametrize("who", [STRANGER, OWNER])

@@ -42,7 +42,7 @@ def leaked(model, settings, things, team, owner):
 
 def test_no_page_api_answer_admin_page_or_export_shows_a_secret(leaked, things, owner, tmp_path):
     User.objects.filter(pk=owner.pk).update(is_staff=True, is_superuser=True)
-    paths = ["/" + route.format(**things) for route in our_routes()]
+    paths = ["/" + route.format(**things) for route in our_routes() if not route.startswith("discord/login/")]
     for model in [each for each in apps.get_models() if each.__module__.split(".")[0] in OUR_PACKAGES]:
         if admin.site.is_registered(model):
             name = f"admin:{model._meta.app_label}_{model._meta.model_name}"

@@ -23,11 +23,11 @@ def missing(what):
 
 @pytest.fixture(scope="session")
 def daphne():
-    from daphne.server import Server, twisted_loop
+    from daphne.server import twisted_loop
 
-    from tomori.asgi import application
+    from tomori.webserver import web_server
 
-    server = Server(application, ["tcp:port=0:interface=127.0.0.1"], signal_handlers=False, verbosity=0)
+    server = web_server("127.0.0.1", 0, signal_handlers=False)
 
     def run():
         asyncio.set_event_loop(twisted_loop)

@@ -30,7 +30,7 @@ class Deployment:
 
     def start_scaled(self, *, webs):
         ports = [free_port() for _ in range(webs)]
-        starting = [self.installation.start("daphne", "-p", port, "-v0", "tomori.asgi:application") for port in ports]
+        starting = [self.installation.start("tomori", "web", "--port", port) for port in ports]
         self.start_worker("models")
         self.start_worker("waits")
         self.start_bot()

@@ -3,11 +3,11 @@
 import re
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import get_resolver
 
 from assistant.models import Message, Proposal, Run, Step
 from commands.models import Agent, Skill
-from graphs.levels.models import XpImport
 from graphs.versions import reward_graph_of
 from memory.chat.models import Block
 from memory.models import Persona, ServerNote
@@ -46,6 +46,7 @@ def things(api, owner, team, server, guild, teammate):
     api.patch(f"servers/{server.pk}/commands/{command.json()['id']}/", {"mode": "graph"})
     skill = Skill.objects.create(team=team, name="welcome", description="Writes a welcome.")
     skill.commands.create(name="welcome", description="Writes a welcome.", instructions="Be warm.")
+    xp_file = SimpleUploadedFile("xp.csv", f"id,xp\n{person_id(guild, 'Fox')},5000\n".encode())
     invitation_link(team)
     create_token(owner, name="script")
     return {
@@ -63,7 +64,7 @@ def things(api, owner, team, server, guild, teammate):
         "persona_id": Persona.objects.create(team=team, name="Lamp", instructions="Glow.").pk,
         "note_id": ServerNote.objects.create(server=server, text="Game night is on Friday.").pk,
         "block_id": Block.objects.create(server=server, fingerprint="f", account_id=5, name="Blocked").pk,
-        "import_id": XpImport.objects.create(server=server, file_name="xp.csv", state=XpImport.State.READY).pk,
+        "import_id": api.submit(f"servers/{server.pk}/levels/imports/", file=xp_file).json()["id"],
         "member_id": int(person_id(guild, "Fox")),
         "user_id": teammate.pk,
         "link_id": team.invitations.get().pk,

@@ -75,5 +75,5 @@ def leave(request: SignedInRequest, slug: str) -> HttpResponse:
 
 @require_POST
 def revoke_invitation(request: SignedInRequest, slug: str, link_id: int) -> HttpResponse:
-    owned_team_for(request.user, slug).invitations.filter(pk=link_id).delete()
+    get_object_or_404(owned_team_for(request.user, slug).invitations, pk=link_id).delete()
     return redirect("teammates", slug)

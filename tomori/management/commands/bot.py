@@ -9,7 +9,6 @@ from tomori.discord.http import Connection
 from tomori.discord.worker import BotWorker
 from tomori.management.base import TomoriCommand
 from tomori.sweeping import Sweeper
-from tomori.teams.links import operator_link
 
 
 class Command(TomoriCommand):
@@ -21,8 +20,6 @@ class Command(TomoriCommand):
             raise CommandError("Set DISCORD_TOKEN. The sandbox runs only under `tomori serve`.")
         if not settings.REDIS_URL:
             raise CommandError("Set REDIS_URL, so that the bot can reach the workers. Or use `tomori serve`.")
-        if link := operator_link():
-            self.stdout.write(f"Open this link to create your account. It works once:\n\n  {link}\n")
         stopping = threading.Event()
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: stopping.set())
