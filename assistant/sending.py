@@ -1,6 +1,6 @@
 """What a message from the composer does: run a built-in, steer the sender's run, or start one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.db import transaction
 from django.db.models import Count, Q, Sum
@@ -18,6 +18,8 @@ from graphs.document import Graph, Json
 from graphs.models import SavedGraph
 from graphs.versions import reward_graph_of
 from tomori.errors import Conflict, Refused
+from tomori.llm.endpoints import stored_keys
+from tomori.masking import mask
 from tomori.queueing import wake
 from tomori.servers.models import Server
 from tomori.teams.models import User
@@ -47,6 +49,9 @@ def send(
 ) -> Sent:
     """With `steers`, the text was meant for a run under way, and must not start another."""
     lock_team(conversation.team_id)
+    # The whole team reads the conversation, and it is kept, so a key pasted into it is hidden from them too.
+    keys = stored_keys(conversation.team)
+    text, typed = mask(text, keys), replace(typed, subject=mask(typed.subject, keys))
     if run := steering.steer(conversation, by=by, text=text):
         return Sent(run, steered=True)
     if steers:

@@ -242,7 +242,15 @@ REST_FRAMEWORK = {
     "EXCEPTION_HANDLER": "tomori.api.handle_exception",
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }
-SPECTACULAR_SETTINGS = {"TITLE": "Tomori", "VERSION": "1", "SERVE_INCLUDE_SCHEMA": False}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Tomori",
+    "VERSION": "1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "ENUM_NAME_OVERRIDES": {
+        "CommandMode": "graphs.custom_commands.models.Mode",
+        "ImportMode": "graphs.levels.models.XpImport.Mode",
+    },
+}
 
 LOGGING = {
     "version": 1,

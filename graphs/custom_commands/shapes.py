@@ -59,7 +59,7 @@ class Command(Shape):
     name = NameField()
     description = serializers.CharField(max_length=rules.MAX_DESCRIPTION)
     enabled = serializers.BooleanField(required=False)
-    mode = serializers.ChoiceField(Mode.values, required=False, help_text="Setting “graph” converts it, for good.")
+    mode = serializers.ChoiceField(Mode.choices, required=False, help_text="Setting “graph” converts it, for good.")
     graph = serializers.IntegerField(source="graph_id", read_only=True, allow_null=True)
     options = serializers.ListField(child=CommandOption(), max_length=rules.MAX_OPTIONS, required=False)
     reply = serializers.CharField(max_length=MAX_CONTENT, allow_blank=True, required=False)

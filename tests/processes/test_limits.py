@@ -42,7 +42,7 @@ def test_each_limit_is_refused_by_name_under_a_memory_cap(embedded, tmp_path):
     assert "2,000 links" in refusal_of("PUT", path, {"version": 0, "graph": many_links})
     assert "5 MB" in refusal_of("PUT", path, {"version": 0, "graph": "x" * 300 * 2**20})
     question = {"text": "x" * 4 * 2**20, "server": embedded.server_id, "graph": graph()}
-    assert "8,000 characters" in refusal_of("POST", f"{conversation}messages/", question)
+    assert "8000 characters" in refusal_of("POST", f"{conversation}messages/", question)
     assert "200 operations" in answer_to(proposes([{"op": "remove_card", "card": "c1"}] * 20_000))
     assert "4 MB" in answer_to(never_ends)
     assert "MemoryError" not in embedded.webs[0].output()

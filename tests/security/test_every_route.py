@@ -1,6 +1,7 @@
 """Every route, by every method, as each kind of person. A route that is not listed here may only be read, and only by
 the team: so a new one that does more fails until someone says who may use it."""
 
+import json
 import re
 from contextlib import closing
 from fnmatch import fnmatchcase
@@ -11,6 +12,7 @@ from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 
 from tests.support.deployment import open_socket
+from tests.support.graphs import VETERAN
 from tests.support.people import Client, mirror
 from tests.support.routes import all_routes, is_page, our_routes
 from tomori.discovery import collect
@@ -18,6 +20,8 @@ from tomori.sandbox.sample import add_sample_server
 
 STRANGER, OUTSIDER, TEAMMATE, EDITOR, OWNER = PEOPLE = ["stranger", "outsider", "teammate", "editor", "owner"]
 METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE"]
+# Sound enough to get past the routes that read their body before they check rights.
+BODY = json.dumps({"version": 1, "graph": VETERAN})
 TEAM, SERVER, GRAPH = "teams/{slug}/", "servers/{server_id}/", "api/v1/graphs/{graph_id}/"
 
 # The least that someone must be, to read and to write. The first pattern that fits a route counts.
@@ -41,7 +45,6 @@ WRITERS = {
     OUTSIDER: READERS[OUTSIDER],
     TEAMMATE: [
         f"{TEAM}leave/",
-        f"{TEAM}add-sandbox/",
         f"api/v1/{TEAM}conversations/",
         "api/v1/conversations/*",
         "api/v1/messages/*/ask-again/",
@@ -51,6 +54,7 @@ WRITERS = {
         f"{GRAPH}test/",
         f"{GRAPH}import/",
         f"api/v1/{SERVER}levels/curve/",
+        f"api/v1/{SERVER}levels/imports/*/preview/",
         f"api/v1/{SERVER}sandbox/*",
     ],
     EDITOR: [
@@ -64,7 +68,15 @@ WRITERS = {
         f"{GRAPH}*",
         "api/v1/proposals/*/apply/",
     ],
-    OWNER: [f"{TEAM}teammates/*", f"{TEAM}invitations/*", f"{TEAM}model/*", f"{SERVER}release/", "me/tokens/*"],
+    OWNER: [
+        f"{TEAM}discord/",
+        f"{TEAM}add-sandbox/",
+        f"{TEAM}teammates/*",
+        f"{TEAM}invitations/*",
+        f"{TEAM}model/*",
+        f"{SERVER}release/",
+        "me/tokens/*",
+    ],
 }
 # Rules of their own, tested where they are made: only staff make teams, and claiming takes Manage Server.
 REFUSE_EVEN_THE_OWNER = ["teams/", f"{TEAM}claim/{{server_id}}/", f"{TEAM}model/", f"{TEAM}model/list/"]
@@ -74,11 +86,16 @@ def least(table, route):
     return next((who for who, patterns in table.items() if any(fnmatchcase(route, each) for each in patterns)), None)
 
 
+def writer_of(method, route):
+    """Pages change things only by POST."""
+    return least(WRITERS, route) if method == "POST" or route.startswith("api/") else None
+
+
 def attempt(client, method, path):
     """The response, and whether anything was written. Nothing is kept."""
     session = client.cookies.get("sessionid") and client.cookies["sessionid"].value
     with transaction.atomic(), CaptureQueriesContext(connection) as queries:
-        response = client.generic(method, path, "{}" if method != "GET" else "", content_type="application/json")
+        response = client.generic(method, path, BODY if method != "GET" else "", content_type="application/json")
         wrote = any(re.match("INSERT|UPDATE|DELETE", query["sql"]) for query in queries)
         transaction.set_rollback(True)
     if session:
@@ -88,11 +105,11 @@ def attempt(client, method, path):
 
 def fault_in(who, method, route, response, wrote):
     status, rank = response.status_code, PEOPLE.index
-    reader, writer = least(READERS, route) or TEAMMATE, least(WRITERS, route)
-    needed = reader if method == "GET" else writer
+    reader = least(READERS, route) or TEAMMATE
+    needed = reader if method == "GET" else writer_of(method, route)
     if status == 405 or (needed and rank(who) >= rank(needed)):
         return status >= 500 or (status in (401, 403) and route not in REFUSE_EVEN_THE_OWNER)
-    if who == STRANGER:
+    if who == STRANGER and reader != STRANGER:
         return status != 401 and not response.get("Location", "").startswith("/sign-in/")
     if rank(who) < rank(reader) and (who == OUTSIDER or route.startswith("me/")):
         return status != 404
@@ -108,14 +125,14 @@ def test_each_route_lets_in_exactly_those_it_should(who, things, request):
         for method in METHODS:
             path = "/" + route.format(**things)
             response, wrote = attempt(client, method, path)
-            if method != "GET" and not least(WRITERS, route) and wrote:
+            if method != "GET" and not writer_of(method, route) and wrote:
                 # A page that only shows things may make a row of defaults, whatever the method.
                 wrote = not attempt(client, "GET", path)[1]
             if fault_in(who, method, route, response, wrote):
                 faults.append(f"{method} {route}: {response.status_code}")
             if is_page(response) and "default-src 'self'" not in response["Content-Security-Policy"]:
                 faults.append(f"{route} has no content security policy")
-    assert faults == []
+    assert not faults, "\n".join(faults)
 
 
 def test_our_objects_are_not_found_under_an_outsiders_own_team_or_server(things, outsider, world):

@@ -3,6 +3,7 @@
 FUZZ_EXAMPLES=500 searches for longer, and from a new seed.
 """
 
+import json
 import os
 
 import pytest
@@ -10,17 +11,17 @@ import schemathesis
 from django.core.handlers.wsgi import WSGIHandler
 from django.core.signals import request_finished, request_started
 from django.db import close_old_connections, transaction
+from drf_spectacular.generators import SchemaGenerator
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
-from tests.support.people import Client
 from tomori.teams.tokens import create_token
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "0"))
 
 
 @pytest.fixture
-def site_in_this_thread(db):
+def site_in_this_thread(things):
     """The test's transaction has to outlive each request."""
     for signal in (request_started, request_finished):
         signal.disconnect(close_old_connections)
@@ -31,7 +32,9 @@ def site_in_this_thread(db):
 
 @pytest.mark.timeout(0 if EXAMPLES else 180)
 def test_no_request_ends_in_a_server_error(site_in_this_thread, things, owner):
-    schema = schemathesis.openapi.from_dict(Client(owner).get("schema/").json())
+    schema = schemathesis.openapi.from_dict(
+        json.loads(json.dumps(SchemaGenerator().get_schema(public=True), default=str))
+    )
     headers, crashes = {"Authorization": f"Token {create_token(owner, name='fuzz')}"}, {}
     operations = [result.ok() for result in schema.get_all_operations()]
     assert len(operations) > 40
@@ -59,4 +62,4 @@ def test_no_request_ends_in_a_server_error(site_in_this_thread, things, owner):
                 crashes[case.operation.label] = (response.status_code, case.path_parameters, case.query, case.body)
 
         send()
-    assert crashes == {}
+    assert not crashes, "\n".join(map(str, crashes.items()))

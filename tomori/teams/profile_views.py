@@ -3,7 +3,7 @@ from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -39,5 +39,5 @@ def password(request: SignedInRequest) -> HttpResponse:
 
 @require_POST
 def revoke_token(request: SignedInRequest, token_id: int) -> HttpResponse:
-    request.user.api_tokens.filter(pk=token_id).delete()
+    get_object_or_404(request.user.api_tokens, pk=token_id).delete()
     return redirect("profile")
