@@ -29,9 +29,14 @@ def announce_change(conversation: Conversation) -> None:
     announce(conversation.team_id, "conversation", conversation=conversation.pk)
 
 
+def announce_list(team_id: int) -> None:
+    """A conversation was made, named or deleted."""
+    announce(team_id, "conversations")
+
+
 def start_conversation(team: Team, agent: Agent | None = None) -> Conversation:
     conversation = team.conversations.create(agent=agent)
-    announce_change(conversation)
+    announce_list(team.pk)
     return conversation
 
 
@@ -58,5 +63,5 @@ def delete_conversation(conversation: Conversation) -> None:
         raise Conflict(_("A team's last conversation cannot be deleted."))
     if conversation.runs.filter(active=True).exists():
         raise Conflict(_("The assistant is working in this conversation. Wait for it, or stop it first."))
-    announce_change(conversation)
+    announce_list(conversation.team_id)
     conversation.delete()

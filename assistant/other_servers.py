@@ -27,6 +27,7 @@ DETAIL_CHARACTERS = 5000
 MAX_DETAILED = 4
 NAMES_CHARACTERS = 1500
 READ_CHARACTERS = 20_000
+NOT_SHOWN = "not shown"
 
 
 class OtherServers:
@@ -60,7 +61,8 @@ class OtherServers:
             return None
         live = GraphVersion.objects.filter(graph__server__in=self.servers, number=F("graph__version"))
         drawn = live.order_by("-pk").values_list("graph__server", flat=True)[:100]
-        ranked = [self.servers[key] for key in dict.fromkeys([*self.named_in(question), *drawn, *self.servers])]
+        named = self.named_in(question)
+        ranked = [self.servers[key] for key in dict.fromkeys([*named, *drawn, *self.servers])]
         detailed: list[Json] = []
         for server in ranked[:MAX_DETAILED]:
             room = DETAIL_CHARACTERS - _size(detailed)
@@ -68,6 +70,8 @@ class OtherServers:
             if _size(described) > room:
                 break
             detailed.append(described)
+            if NOT_SHOWN in described["graphs"].values() and server.pk not in named:
+                break
         rest = ", ".join(map(str, ranked[len(detailed) :]))
         return {"servers": detailed} | ({"more, see read_server": shorten(rest, NAMES_CHARACTERS)} if rest else {})
 
@@ -112,7 +116,7 @@ class OtherServers:
         saved = sorted(
             server.graphs.filter(version__gt=0), key=lambda each: (each.kind != kind, each.name not in about, each.name)
         )
-        graphs: Json = dict.fromkeys(map(_title, saved), "not shown")
+        graphs: Json = dict.fromkeys(map(_title, saved), NOT_SHOWN)
         described = {"name": str(server), "features": features_of(snapshot), "graphs": graphs}
         for each in saved[:MAX_DETAILED]:
             shown = graph_for_model(self.portable(each, snapshot), self.here)

@@ -10,7 +10,7 @@ from django.http import Http404
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from assistant.conversations import announce_change, lock_team
+from assistant.conversations import announce_change, announce_list, lock_team
 from assistant.models import Conversation, Message, Run, Step
 from commands.composer import Typed
 from graphs.document import Graph
@@ -47,7 +47,8 @@ def start_run(
     still_there = Conversation.objects.filter(pk=conversation.pk)
     if not still_there.exists():
         raise Http404
-    still_there.filter(title="").update(title=shorten(" ".join(text.split()), 80))
+    if still_there.filter(title="").update(title=shorten(" ".join(text.split()), 80)):
+        announce_list(conversation.team_id)
     announce_change(conversation)
     return conversation.runs.create(
         team=conversation.team,

@@ -10,9 +10,10 @@ TEXT: Json = {"type": "string"}
 def answer_schema(scope: Scope) -> Json:
     usable = card_types_for(scope.kind)
     ports = sorted({port for card_type in usable for port in card_type.ports})
-    changeable = [_fields(card_type, scope, whole=False) for card_type in usable if card_type.fields]
+    fields = {each: {name: field.schema(scope) for name, field in each.fields.items()} for each in usable}
+    changeable = [_object(each, []) for each in fields.values() if each]
     operations = [
-        *(_operation("add_card", ref=TEXT, type={"enum": [each.type]}, fields=_fields(each, scope)) for each in usable),
+        *(_addition(card_type, schemas) for card_type, schemas in fields.items()),
         _operation("set_fields", card=TEXT, fields={"anyOf": changeable}),
         _operation("connect", "disconnect", **{"from": TEXT}, port={"enum": ports}, to=TEXT),
         _operation("remove_card", card=TEXT),
@@ -22,9 +23,9 @@ def answer_schema(scope: Scope) -> Json:
     )
 
 
-def _fields(card_type: type[CardType], scope: Scope, *, whole: bool = True) -> Json:
-    required = [name for name, field in card_type.fields.items() if field.required and whole]
-    return _object({name: field.schema(scope) for name, field in card_type.fields.items()}, required)
+def _addition(card_type: type[CardType], schemas: Json) -> Json:
+    required = [name for name, field in card_type.fields.items() if field.required]
+    return _operation("add_card", ref=TEXT, type={"enum": [card_type.type]}, fields=_object(schemas, required))
 
 
 def _operation(*names: str, **properties: Json) -> Json:

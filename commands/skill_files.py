@@ -93,7 +93,7 @@ def _text_of(file: IO[bytes]) -> str:
         raise BadSkillFile(line, _("This is not UTF-8 text. Save the file as UTF-8.")) from None
     if "\x00" in text:
         line = text.count("\n", 0, text.index("\x00")) + 1
-        raise BadSkillFile(line, _("This is not UTF-8 text. Save the file as UTF-8."))
+        raise BadSkillFile(line, _("There is a NUL character here. Save the file as plain UTF-8 text."))
     return text
 
 

@@ -7,7 +7,7 @@ import type { Skill } from "./types";
 import "./commands.css";
 
 /** Rows are drawn as they come near, so that a long list opens as fast as a short one. */
-const PAGE = 30;
+const PAGE = 12;
 
 type Props = {
   rows: Row[];

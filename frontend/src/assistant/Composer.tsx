@@ -1,4 +1,4 @@
-import { type KeyboardEvent, useEffect, useMemo, useRef, useState } from "react";
+import { type KeyboardEvent, useMemo, useRef, useState } from "react";
 import { useSetting } from "../editor/setting";
 import { IconButton } from "../shared/controls";
 import { useTeamEvents } from "../shared/live";
@@ -37,9 +37,6 @@ export function Composer({ text, agent, disabled, steering, onText, onSend }: Pr
   useTeamEvents(team, ({ topic }) => {
     if (topic === "agents" || topic === "connected") reload();
   });
-  useEffect(() => {
-    if (isOpen) reload();
-  }, [isOpen, reload]);
 
   function type(next: string) {
     setDismissed(false);

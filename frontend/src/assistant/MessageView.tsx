@@ -1,9 +1,13 @@
+import { memo } from "react";
 import { useSetting } from "../editor/setting";
 import { Button } from "../shared/controls";
 import { Markdown } from "../shared/Markdown";
 import { fill } from "../shared/text";
 import { PlacedProblems } from "./PlacedProblems";
 import type { Message, Proposal } from "./types";
+
+// Parsing is the slow part of drawing a long conversation, which happens at every key typed in the composer.
+const SteadyMarkdown = memo(Markdown);
 
 type Actions = { onReview: (proposal: number) => void; onDiscard: (proposal: number) => void };
 
@@ -25,7 +29,7 @@ export function MessageView({
   return (
     <article className="answer stack tight">
       {kind === "attempt" && <span className="badge error">{gettext("Refused attempt")}</span>}
-      {kind === "failure" ? <p className="notice error">{text}</p> : text && <Markdown text={text} />}
+      {kind === "failure" ? <p className="notice error">{text}</p> : text && <SteadyMarkdown text={text} />}
       {kind !== "failure" && (
         <details className="hint">
           <summary>{gettext("Show reasoning")}</summary>
@@ -51,19 +55,23 @@ function ProposalBox({ proposal, onReview, onDiscard }: { proposal: Proposal } &
     open: gettext("Made for another graph: %(graph)s"),
   };
   return (
-    <div className={`notice row tight ${proposal.state === "applied" ? "success" : "accent"}`}>
-      {proposal.rebuild && <span className="badge warning">{gettext("Rebuilds the whole graph")}</span>}
+    <div className={`notice stack tight ${proposal.state === "applied" ? "success" : "accent"}`}>
+      {proposal.rebuild && (
+        <p>
+          <span className="badge warning">{gettext("Rebuilds the whole graph")}</span>
+        </p>
+      )}
       {proposal.state === "open" && isForThisGraph ? (
-        <>
+        <div className="row tight">
           <Button className="small primary" onClick={() => onReview(proposal.id)}>
             {gettext("See changes")}
           </Button>
           <Button className="small" onClick={() => onDiscard(proposal.id)}>
             {gettext("Discard")}
           </Button>
-        </>
+        </div>
       ) : (
-        fill(outcomes[proposal.state] ?? "", names)
+        <p>{fill(outcomes[proposal.state] ?? "", names)}</p>
       )}
     </div>
   );

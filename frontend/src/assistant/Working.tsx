@@ -1,3 +1,4 @@
+import { useState } from "react";
 import { useSetting } from "../editor/setting";
 import { Button, Icon } from "../shared/controls";
 import { useTeamEvents } from "../shared/live";
@@ -25,7 +26,7 @@ export function Working({ busy, here, onStop }: { busy: Busy; here: boolean; onS
           </Button>
         )}
       </div>
-      {here && <LiveReasoning />}
+      {here && <LiveReasoning soFar={busy.reasoning} />}
       {here &&
         busy.steering.map((text, index) => (
           // biome-ignore lint/suspicious/noArrayIndexKey: the same text may be sent twice
@@ -39,13 +40,15 @@ export function Working({ busy, here, onStop }: { busy: Busy; here: boolean; onS
 }
 
 /** It changes several times a second, so it is read without the conversation. */
-function LiveReasoning() {
+function LiveReasoning({ soFar }: { soFar: string }) {
   const { team } = useSetting();
-  const { data, reload } = useResource<{ busy: Busy | null }>(`teams/${team}/busy/`);
+  const [streams, setStreams] = useState(false);
+  const { data, reload } = useResource<{ busy: Busy | null }>(streams ? `teams/${team}/busy/` : null);
   useTeamEvents(team, ({ topic }) => {
+    if (topic === "reasoning") setStreams(true);
     if (topic === "reasoning" || topic === "conversation") reload();
   });
-  const reasoning = data?.busy?.reasoning;
+  const reasoning = data ? data.busy?.reasoning : soFar;
   return reasoning ? (
     <p className="reasoning" aria-live="off">
       {reasoning.length > SHOWN_CHARACTERS && "…"}

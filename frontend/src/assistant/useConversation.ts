@@ -15,8 +15,9 @@ export function useConversation(team: string) {
   if (id !== chosen) choose(id);
 
   useTeamEvents(team, ({ topic }) => {
-    if (topic === "connected" || topic === "conversation") list.reload();
+    if (topic === "connected" || topic === "conversations") list.reload();
     if (topic === "connected" || topic === "agents") agents.reload();
+    // Any conversation's change may be the team's lock being taken or freed.
     if (topic === "connected" || topic === "conversation" || topic === "agents") open.reload();
   });
 
