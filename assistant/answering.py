@@ -21,7 +21,7 @@ from commands.tools import Command
 from graphs.document import Json
 from tomori.errors import Refused
 from tomori.llm import door
-from tomori.llm.calls import Answer, Caller, Prompt, ToolCall
+from tomori.llm.calls import Answer, Caller, EndpointRefused, Prompt, ToolCall
 from tomori.llm.endpoints import endpoint_for
 
 logger = logging.getLogger(__name__)
@@ -35,7 +35,7 @@ def answer(run: Run) -> None:
         try:
             Answering(run).take_steps()
         except runs.RunOver:
-            return
+            runs.report_if_deleted(run)
         except Refused as error:
             runs.fail(run, str(error))
         except Exception:
@@ -68,7 +68,7 @@ class Answering:
             said = read_answer(reply)
             if reply.tool_calls:
                 self.thoughts.append(said.reasoning)
-                self.run.steps.create(kind=Step.Kind.MODEL, name=self.endpoint.model[:200])
+                self.note_model_step()
                 for call in reply.tool_calls[:MAX_CALLS_AT_ONCE]:
                     self.use(call)
             elif self.give(said):
@@ -80,6 +80,10 @@ class Answering:
         seconds = self.deadline - time.monotonic()
         return door.ask(self.endpoint, prompt, self.caller, seconds=seconds, watch=runs.Watch(self.run))
 
+    def note_model_step(self) -> None:
+        with runs.holding(self.run):
+            self.run.steps.create(kind=Step.Kind.MODEL, name=self.endpoint.model[:200])
+
     def forced_call(self) -> ToolCall:
         """No endpoint can be trusted to call a named tool, so we call it. At most, the model supplies arguments."""
         command = self.briefing.commands.get(self.run.command)
@@ -88,8 +92,13 @@ class Answering:
 
     def arguments_for(self, command: Command) -> Json | None:
         for prompt in arguments_prompts(self.briefing, command):
-            reply = self.ask(prompt)
-            self.run.steps.create(kind=Step.Kind.MODEL, name=self.endpoint.model[:200])
+            self.steps_left -= 1
+            try:
+                reply = self.ask(prompt)
+            except EndpointRefused:
+                # The other form may be taken. If nothing is, the next step shows the endpoint's explanation.
+                continue
+            self.note_model_step()
             if arguments := arguments_in(reply, command.name, command.parameters(self.briefing.context)):
                 return arguments
         return None

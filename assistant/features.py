@@ -7,6 +7,7 @@ from django.db.models import Model
 from graphs.custom_commands.models import CustomCommand
 from graphs.document import Json
 from graphs.levels.models import LevelSettings
+from memory.chat.models import ChatSettings
 from memory.notes import memory_is_on
 from tomori.masking import mask
 from tomori.servers.snapshot import Snapshot
@@ -21,8 +22,16 @@ def features_of(snapshot: Snapshot) -> Json:
     return {
         "levels": _levels(snapshot),
         "custom_commands": _custom_commands(snapshot),
+        "chat": _chat(snapshot),
         "ai_memory": {"enabled": memory_is_on(snapshot.server)},
     }
+
+
+def _chat(snapshot: Snapshot) -> Json:
+    chat = ChatSettings.objects.select_related("persona").filter(server=snapshot.server).first() or ChatSettings()
+    by_name = {"channels": list(map(snapshot.channel_name, chat.channel_ids)), "persona": str(chat.persona or "")}
+    chosen = {name: value for name, value in by_name.items() if value}
+    return {"enabled": chat.enabled, **_changed(chat, "cooldown_seconds", "daily_quota"), **chosen}
 
 
 def _custom_commands(snapshot: Snapshot) -> Json:

@@ -99,6 +99,14 @@ def fail(run: Run, reason: Label) -> None:
             announce_change(run.conversation)
 
 
+def report_if_deleted(run: Run) -> None:
+    """Deleting a custom command takes its graph along, and any run on that graph."""
+    if not Run.objects.filter(pk=run.pk).exists() and Message.objects.filter(pk=run.question_id).exists():
+        reason = _("The graph that this was about has been deleted.")
+        run.conversation.messages.create(kind=Message.Kind.FAILURE, question_id=run.question_id, text=reason)
+        announce_change(run.conversation)
+
+
 class Watch:
     """While the model answers: keeps the lease, notices Stop, and shows the reasoning so far."""
 

@@ -19,19 +19,20 @@ from tomori.errors import Refused
 from tomori.servers.models import Server, ServerMember
 
 MAX_WORDS = 20
-MAX_CANDIDATES = 300
+MAX_CANDIDATES = 5000
 MAX_SUGGESTED = 10
 
 
 def _could_be(text: str, *fields: str) -> Q:
-    """Narrows a large server down to the names that start with one of the words."""
+    """Narrows a large server down to the names that hold one of the words."""
     words = re.findall(r"[^\W_]+", text)[:MAX_WORDS]
     matches = Q(
         account_id__in=[int(word) for word in words if re.fullmatch("[0-9]{1,19}", word) and int(word) <= MAX_ID]
     )
     for word in words:
         for field in fields:
-            matches |= Q(**{f"{field}__icontains" if len(word) > 3 else f"{field}__istartswith": word})
+            as_a_whole = Q(**{f"{field}__iexact": word}) | Q(**{f"{field}__istartswith": f"{word} "})
+            matches |= Q(**{f"{field}__icontains": word}) if len(word) > 2 else as_a_whole
     return matches
 
 

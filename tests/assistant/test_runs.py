@@ -12,6 +12,7 @@ from assistant.prompt import INSTRUCTIONS, catalogue
 from assistant.sweeps import recover_runs
 from graphs.versions import reward_graph_of, scope_of
 from tests.support.assistant import Chat, Talk
+from tests.support.commands import Commands
 from tests.support.endpoint import proposes, refuses, says
 from tests.support.graphs import VETERAN, VETERAN_OPERATIONS, graph
 from tests.support.people import Client, mirror
@@ -211,6 +212,18 @@ def test_a_worker_that_lost_its_lease_can_write_nothing(chat, model):
     wait_for_tasks()
 
     assert [message["kind"] for message in chat.finished()] == ["question", "failure"]
+
+
+def test_deleting_the_graph_in_the_middle_of_a_run_is_reported(chat, model, api, server):
+    commands = Commands(api, server)
+    command = commands.add_graph("hello", ("reply", {"text": "Hi"}))
+    gate = model.will_hold(says("Too late."))
+    chat.send("Be warmer", graph(kind="command"), command="hello")
+    until(lambda: model.requests)
+    commands.delete(command)
+    gate.set()
+    wait_for_tasks()
+    assert "has been deleted" in chat.finished()[-1]["text"]
 
 
 def test_only_the_asker_or_the_owner_stops_a_run(chat, model, api, teammate):

@@ -79,6 +79,7 @@ ENDPOINTS = {
     "ignores": [says("Boosters are great!"), says(json.dumps(BOOSTER_AT_25))],
     "refuses": [refuses("Invalid tool_choice type: 'object'"), calls("simulate", **BOOSTER_AT_25)],
     "has no tools": [refuses("This model does not support tools"), says("Hm."), says(json.dumps(BOOSTER_AT_25))],
+    "refuses in words of its own": [refuses("No can do."), says(json.dumps(BOOSTER_AT_25))],
     "calls another": [calls("explain"), says(json.dumps(BOOSTER_AT_25))],
 }
 

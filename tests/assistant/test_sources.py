@@ -8,9 +8,11 @@ from django.test.utils import CaptureQueriesContext
 
 from graphs.levels.models import LevelSettings
 from graphs.models import SavedGraph
+from memory.chat.models import ChatSettings
 from memory.models import Memory, Profile
 from memory.notes import switch_memory
 from tests.support.assistant import Talk, add_skill
+from tests.support.commands import Commands
 from tests.support.endpoint import calls, proposes, says
 from tests.support.graphs import VETERAN, graph, save
 from tests.support.people import Client, channel_id, mirror, role_id
@@ -48,8 +50,11 @@ def test_the_switches_are_each_persons_own(api, teammate):
 
 def test_other_servers_come_with_settings_and_graphs_and_no_ids(talk, llm, moon, world, outsider):
     mirror(world, add_sample_server(world, "Stranger's Den"), outsider.teams.get())
+    other = Server.objects.get(pk=moon["id"])
+    Commands(talk.api, other).add("rules", reply="Be nice.", allowed_roles=[role_id(moon, "Regular")])
+    ChatSettings.objects.create(server=other, daily_quota=7, channel_ids=[channel_id(moon, "rules")])
     talk.ask()
-    for part in ("Moon Base", '"xp_max":77', '"level":42', "Lift-off!"):
+    for part in ("Moon Base", "Be nice.", '"daily_quota":7', '"xp_max":77', '"level":42', "Lift-off!"):
         assert part in llm.prompt()
     for foreign in ("Stranger", role_id(moon, "Regular"), channel_id(moon, "rules")):
         assert foreign not in llm.prompt()

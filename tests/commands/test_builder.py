@@ -110,6 +110,10 @@ def test_another_teams_skill_cannot_be_attached(api, team, outsider):
     assert api.submit(f"{BUILDER}new/", name="Host", skills=[theirs.pk]).status_code == 400
 
 
+def test_two_agents_cannot_share_a_name(api, team):
+    assert "already has an agent" in api.submit(f"{BUILDER}new/", name=first_agent(team).name).text
+
+
 def test_the_first_agent_cannot_be_deleted(api, team):
     assert api.submit(f"{BUILDER}{first_agent(team).pk}/delete/").status_code == 409
 

@@ -85,7 +85,7 @@ UNUSABLE = {
     "a list": ("---\n- a\n---\n", 2, "key: value"),
     "deep": ("---\na: " + "[" * 3000 + "]" * 3000 + "\n---\n", 2, "key: value"),
     "Latin-1": (CLEAN.replace("hello", "olá").encode("latin-1"), 6, "UTF-8"),
-    "UTF-16": (CLEAN.encode("utf-16-le"), 1, "UTF-8"),
+    "UTF-16": (CLEAN.encode("utf-16-le"), 1, "UTF-8 text"),
     "too large": (CLEAN + "x" * 2**20, 7, "1 MB"),
     "a missing heading": (SEVERAL.replace("## /plan", "## Plan"), 7, "## /plan"),
     "no heading at all": (SEVERAL.replace("## /", "## "), 7, "## /plan"),

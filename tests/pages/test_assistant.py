@@ -261,6 +261,21 @@ def test_the_review_shows_a_rebuild_its_rehearsal_and_its_drawing(open_panel, mo
     expect(panel.button("See changes")).to_have_count(0)
 
 
+def test_an_open_review_is_made_again_when_a_teammate_saves_first(open_panel, model, api, server):
+    panel = open_panel()
+    model.will(proposes(VETERAN_OPERATIONS))
+    panel.send("Veteran at 25")
+    panel.button("See changes").click()
+    expect(panel.button("Apply")).to_be_enabled()
+
+    save(api, server, graph(("level_reached", {"level": 2}), ("send_dm", {"text": "Hi"})))
+
+    expect(panel.page.get_by_role("dialog").get_by_role("region", name="Added")).to_contain_text("c5")
+    panel.button("Apply").click()
+    expect(panel.log).to_contain_text("Applied by owner")
+    assert len(api.get(f"servers/{server.pk}/reward-graph/").json()["graph"]["cards"]) == 5
+
+
 def test_a_commands_editor_has_the_panel_and_its_proposal_is_for_that_graph_alone(open_panel, model, api, server):
     commands = Commands(api, server)
     command = commands.add_graph("hello", ("reply", {"text": "Hi"}))
