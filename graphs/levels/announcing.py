@@ -11,9 +11,12 @@ from graphs.placeholders import fill
 from tomori.accounts.models import HostAccount
 from tomori.discord import outbox
 from tomori.discord.messages import message_body
+from tomori.discord.models import Effect
+from tomori.discord.refusals import explain
 from tomori.discord.slash import language_for
 
 Announce = LevelSettings.Announce
+KEY_PREFIX = "announce:"
 
 
 def default_text() -> str:
@@ -23,7 +26,7 @@ def default_text() -> str:
 def announce_level(settings: LevelSettings, key: str, event: Event, xp: int) -> None:
     if settings.announce == Announce.OFF:
         return
-    server, member, key = settings.server, event.member, f"announce:{key}"
+    server, member, key = settings.server, event.member, KEY_PREFIX + key
     with translation.override(language_for(server.locale)):
         template = settings.announce_text or default_text()
     facts = Facts(str(server), timezone.now(), Random(), level=event.values["level"], xp=xp)
@@ -33,3 +36,11 @@ def announce_level(settings: LevelSettings, key: str, event: Event, xp: int) -> 
             outbox.send_dm(key, server, member.id, message_body(text.content))
     elif channel_id := settings.announce_channel if settings.announce == Announce.CHANNEL else event.channel_id:
         outbox.send_message(key, server, channel_id, message_body(text.content, ping=text.ping), about=member.id)
+
+
+def why_not_announced(settings: LevelSettings) -> str:
+    """If Discord refused the latest announcement in a channel: the reason, and the fix."""
+    if settings.announce in (Announce.OFF, Announce.DM):
+        return ""
+    latest = settings.server.effects.filter(key__startswith=KEY_PREFIX, kind=Effect.Kind.SEND_MESSAGE).last()
+    return explain(latest) if latest else ""

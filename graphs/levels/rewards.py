@@ -1,6 +1,6 @@
 """Which reward roles go with a level. It is read from the reward graph, by replaying a member's level-ups."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from random import Random
@@ -31,7 +31,7 @@ class RoleChange:
 
 
 def _is_about_level(card: CardType) -> bool:
-    return isinstance(card, LevelRange) or (isinstance(card, Compare) and card.value == "level")
+    return isinstance(card, LevelRange) or (isinstance(card, Compare) and card.value == "level" and card.exact)
 
 
 def _can_be_replayed(card: CardType) -> bool:
@@ -106,11 +106,20 @@ class RewardRoles:
         for trigger in triggers:
             for level in trigger.levels():
                 starts.setdefault(level, []).append(trigger.id)
+        about_level = filter(_is_about_level, self.cards.values())
+        edges = sorted(edge for card in about_level for edge in card.boundaries().get("level", ()))
+        previous = None
         for level in sorted(starts):
-            found = [card for card in self._could_run(starts[level], level) if isinstance(card, GiveRole | TakeRole)]
-            self.levels += [level] if found else []
-            for card in filter(_is_for_good, found):
-                self.first_levels.setdefault(card.role, level)
+            # Between two edges every condition on the level keeps its answer, so the same triggers do the same again.
+            stretch = (starts[level], bisect_left(edges, level), bisect_right(edges, level))
+            if stretch != previous:
+                found = [
+                    each for each in self._could_run(starts[level], level) if isinstance(each, GiveRole | TakeRole)
+                ]
+                self.levels += [level] if found else []
+                for card in filter(_is_for_good, found):
+                    self.first_levels.setdefault(card.role, level)
+            previous = stretch
 
     def _could_run(self, starts: list[str], level: int) -> Iterator[CardType]:
         """For any member at all: only conditions on the level close a way."""

@@ -2,7 +2,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
-from graphs.levels.announcing import default_text
+from graphs.levels.announcing import default_text, why_not_announced
 from graphs.levels.curves import PRESET_NAMES, PRESETS
 from graphs.levels.settings_shape import LevelSettingsShape, curve_settings
 from graphs.levels.transfer.reading import MAX_FILE_BYTES
@@ -19,15 +19,17 @@ PAGES = ["level_settings", "level_roles", "level_import", "leaderboard", "reward
 def page(request: SignedInRequest, server_id: int, *, name: str) -> HttpResponse:
     server = server_for(request.user, server_id)
     assert server.team
+    settings = settings_of(server)
     props = {
         "page": name,
         "team": server.team.slug,
         "server": describe_server(snapshot_of(server)),
         "canEdit": may_edit(request.user, server),
-        "settings": LevelSettingsShape(settings_of(server)).data,
+        "settings": LevelSettingsShape(settings).data,
         "presets": [{"key": key, "name": PRESET_NAMES[key], **curve_settings(each)} for key, each in PRESETS.items()],
         "placeholders": {key: str(label) for key, label in ALWAYS_SUPPLIED.items()},
         "defaultAnnouncement": default_text(),
+        "announcementTrouble": why_not_announced(settings),
         "maxFileBytes": MAX_FILE_BYTES,
         "links": {each: reverse(each, args=[server.pk]) for each in PAGES},
     }

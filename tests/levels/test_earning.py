@@ -134,6 +134,16 @@ def test_an_unwritable_announcement_channel_is_refused_at_save(levels, api):
     assert response.json()["announce_channel"][0].startswith("The bot cannot write in #rules.")
 
 
+def test_a_refused_announcement_is_explained_in_the_dashboard_and_the_role_still_comes(levels, api, discord):
+    save(api, levels.server, graph(("level_reached", {"level": 1}), ("give_role", {"role": "Veteran"})))
+    levels.configure(announce="same_channel", xp_min=100, xp_max=100)
+    discord.wiretap.refuse("POST", "/messages", 403, {"message": "Missing Permissions", "code": 50013})
+    discord.say("Wren")
+    discord.settle()
+    assert discord.has_role("Wren", "Veteran")
+    assert "The bot may not write there." in api.get(f"/{levels.path}").content.decode()
+
+
 def test_a_jump_fires_each_level_once_and_in_order(levels, api):
     save(api, levels.server, EVERY_LEVEL)
     levels.configure(xp_min=1200, xp_max=1200)

@@ -247,6 +247,13 @@ def test_the_command_line_brings_the_curve_and_rewards_and_says_so(levels, cli):
     assert (settings_of(levels.server).xp_max, len(reward_roles_of(levels.server).first_levels)) == (10, 4)
 
 
+def test_the_command_line_imports_xp_even_where_rewards_cannot_be_added(levels, cli, team):
+    team.memberships.update(grants_any_role=False)
+    said = cli("import", content=polaris(levels))
+    assert ("The role rewards cannot be added" in said, "Reward:" in said) == (True, False)
+    assert (levels.xp("Wren"), settings_of(levels.server).max_level) == (7000, 1000)
+
+
 def test_the_command_line_names_what_is_wrong(cli, tmp_path):
     with pytest.raises(CommandError, match=r"nothing changed\. Row 2: The id 1\.23E\+17"):
         cli("import", content="id,xp\n1.23E+17,5")

@@ -42,6 +42,7 @@ FILES = {
     "a title and empty rows": f"sep=;\nOur XP, March;;\n;;\nid;xp;\n\n{A};2,25,198;\n;;\n{B};75;\n\n",
     "no header": f"Our XP\n{A},225198\r{B},75\r",
     "ids kept as text": f"id,xp\n'{A},225'198\n=\"{B}\",75\n",
+    "XP with an exponent": f"id,xp\n{A},2.25198E+05\n{B},7.5E+01\n",
     "two files joined": f"id,xp\n{A},225198\nid,xp\n{B},75\n",
     "names in Windows-1252": f"name,id,xp\nZoé,{A},225198\nb,{B},75\n".encode("cp1252"),
 }

@@ -142,6 +142,7 @@ def test_a_sync_stops_when_the_rewards_change_under_it(levels, api, discord, mon
 BY_CHANCE = graph(AT_5, ("chance", {"percent": 50}), GIVE)
 ALSO_BY_WORDLE = graph(AT_5, GIVE, ("wordle_solved", {}), links=["c1 next c2", "c3 next c2"])
 IN_A_RANGE = graph(("level_up", {}), ("level_range", {"min_level": 7, "max_level": 8}), GIVE)
+BY_COMPARING = graph(("level_up", {"every": 5}), ("compare", {"value": "level", "test": ">", "to": "11.5"}), GIVE)
 TAKEN_LATER = graph(AT_5, GIVE, ("wait", {"duration": "1 day"}), ("remove_role", {"role": "Veteran"}))
 
 
@@ -159,6 +160,8 @@ TAKEN_LATER = graph(AT_5, GIVE, ("wait", {"duration": "1 day"}), ("remove_role",
         pytest.param(TAKEN_LATER, 9, False, [], id="a role that is taken back after a wait is not given again"),
         pytest.param(IN_A_RANGE, 6, True, [False], id="below a range"),
         pytest.param(IN_A_RANGE, 20, False, [True], id="past a range"),
+        pytest.param(BY_COMPARING, 14, True, [False], id="before the first fifth level that passes"),
+        pytest.param(BY_COMPARING, 15, False, [True], id="at it"),
     ],
 )
 def test_a_role_changes_only_where_the_graph_leaves_no_doubt(levels, api, rewards, level, held, expected):

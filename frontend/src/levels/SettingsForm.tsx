@@ -115,7 +115,7 @@ export function SettingsForm() {
 }
 
 function Announcements({ draft, change, errorIn }: Editing) {
-  const { server, placeholders, defaultAnnouncement } = usePage();
+  const { server, placeholders, defaultAnnouncement, announcementTrouble } = usePage();
   const places = [
     { id: "off", name: gettext("Off") },
     { id: "same_channel", name: gettext("Where the member was chatting") },
@@ -124,6 +124,11 @@ function Announcements({ draft, change, errorIn }: Editing) {
   ];
   return (
     <Section title={gettext("Level-up announcements")}>
+      {announcementTrouble && (
+        <p className="notice warning">
+          {gettext("The latest announcement was not posted.")} {announcementTrouble}
+        </p>
+      )}
       <div className="levels-halves">
         <Select
           label={gettext("Announce")}

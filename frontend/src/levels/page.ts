@@ -32,6 +32,7 @@ export type PageProps = {
   presets: (CurveSettings & { key: string; name: string })[];
   placeholders: Record<string, string>;
   defaultAnnouncement: string;
+  announcementTrouble: string;
   maxFileBytes: number;
   links: Record<PageName | "reward_graph", string>;
 };

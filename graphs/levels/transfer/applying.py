@@ -26,6 +26,11 @@ State = XpImport.State
 AT_WORK = (State.APPLYING, State.UNDOING)
 
 
+class RewardsRefused(Refused):
+    def __init__(self, cause: object) -> None:
+        super().__init__(_("The role rewards cannot be added: %(cause)s") % {"cause": cause})
+
+
 @transaction.atomic
 def begin_import(staged: XpImport, choices: Choices, *, by: User | None) -> None:
     """Sets the curve and the rewards at once. `by` becomes the author of the graph's new version."""
@@ -37,13 +42,12 @@ def begin_import(staged: XpImport, choices: Choices, *, by: User | None) -> None
     settings.save()
     if choices.rewards and (rewards := [reward for reward, left_out in sort_rewards(staged) if not left_out]):
         if by is None:
-            raise Refused(_("Role rewards need a server that a team has claimed. Import the file without them."))
+            raise RewardsRefused(_("No team has claimed this server."))
         try:
             note = _("Imported from %(file)s") % {"file": staged.file_name}
             staged.cards_added = add_rewards(staged.server, rewards, by=by, note=note)
         except Refused as error:
-            message = _("The role rewards cannot be added: %(cause)s Fix that, or import the file without them.")
-            raise Refused(message % {"cause": error}) from error
+            raise RewardsRefused(error) from error
     staged.save()
 
 

@@ -34,6 +34,7 @@ LEVEL_NAMES = ("level lvl nivel niveau",)
 
 # Thousands in threes, or in India's twos, with one kind of separator. Decimals may follow if they are zeros.
 GROUPED = re.compile(r"(\d+)(?:[.,]0{1,2})?|([1-9]\d{0,2}([,.'’٬_\s])(?:\d{2,3}\3)*\d{3})(?:(?!\3)[.,]0{1,2})?")
+UNROUNDED = re.compile(r"([1-9])[.,]([0-9]{1,14})[eE]\+?([0-9]{1,2})")
 SCIENTIFIC = re.compile(r"[0-9][0-9.,]*e\+?[0-9]+", re.IGNORECASE)
 
 
@@ -112,6 +113,10 @@ def read_xp(value: Any) -> int:
         return number
     if value is None or not shown(value):
         raise BadCell(_("The XP is missing. Write 0 for none."))
+    # 2.25198E+05 still has all its digits. 2.25E+05 has lost some.
+    exponent = UNROUNDED.fullmatch(shown(value)) if isinstance(value, str) else None
+    if exponent and len(exponent[2]) == int(exponent[3]):
+        return int(exponent[1] + exponent[2])
     message = _("The XP “%(xp)s” is not a whole number from 0 to %(most)s.")
     raise BadCell(message % {"xp": shown(value), "most": f"{MAX_XP:,}"})
 

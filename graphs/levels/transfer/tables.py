@@ -89,7 +89,7 @@ def _find_layout(lines: list[str]) -> Layout:
             if columns:
                 width = max(position for position, name in enumerate(cells, 1) if name.strip())
                 return Layout(delimiter, columns, width, index + 1, cells)
-    raise Refused(_("No members were found.") + " " + _name_the_columns())
+    raise Refused(" ".join([_("No members were found."), _name_the_columns(), _("JSON must start with [ or {.")]))
 
 
 def _check_no_header(lines_above: list[str], delimiter: str) -> None:

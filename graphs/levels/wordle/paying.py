@@ -25,7 +25,9 @@ SAME_RECAP_WITHIN = timedelta(hours=12)
 
 
 def may_hold_results(message: Message) -> bool:
-    return message.author.id == WORDLE_APP_ID or ("/6" in message.content and message.is_from_person)
+    if message.author.id == WORDLE_APP_ID:
+        return True
+    return "/6" in message.content and message.is_from_person and bool(_current_shares(message.content, message))
 
 
 @transaction.atomic

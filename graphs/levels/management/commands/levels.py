@@ -1,5 +1,6 @@
 import sys
 from argparse import ArgumentParser
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -7,7 +8,7 @@ from django.core.management.base import CommandError
 
 from graphs.levels.curves import PRESET_NAMES, preset_of
 from graphs.levels.models import XpImport
-from graphs.levels.transfer.applying import AT_WORK, begin_import, begin_undo, carry_on, undoable_import
+from graphs.levels.transfer.applying import AT_WORK, RewardsRefused, begin_import, begin_undo, carry_on, undoable_import
 from graphs.levels.transfer.exporting import WRITERS
 from graphs.levels.transfer.staging import (
     CURVE_CHOICES,
@@ -74,7 +75,12 @@ class Command(TomoriCommand):
             delete_import(staged)
         else:
             self.finish_others(server)
-            begin_import(staged, choices, by=owner_of(server))
+            try:
+                begin_import(staged, choices, by=owner_of(server))
+            except RewardsRefused as refusal:
+                # Nobody is there to ask, and the XP is what matters most.
+                begin_import(staged, choices := replace(choices, rewards=False), by=None)
+                notes = [*self.notes(staged, choices), f"{refusal} The XP was imported without them."]
             self.finish(staged)
             notes = [*self.changes(staged), *notes]
         self.stdout.write("\n".join(notes))
