@@ -27,7 +27,8 @@ ORIGINAL_KNOWN_FOR = timedelta(minutes=30)
 # How long a lookup may queue behind the rate limit.
 LOOKUP_LIFETIME = timedelta(seconds=30)
 
-# Events can come out of order. These are the newest that meant nothing when they came.
+# Events can come this far out of order. These are the newest that meant nothing when they came.
+DISORDER = timedelta(seconds=10)
 _unexpected_reposts: deque[Message] = deque(maxlen=500)
 _deleted_ids: deque[int] = deque(maxlen=2000)
 
@@ -82,7 +83,8 @@ def _hear_webhook(message: Message) -> None:
 
 
 def _look_again(channel_id: int, *, after: int) -> None:
-    for message in list(_unexpected_reposts):
+    since = timezone.now() - DISORDER
+    for message in [each for each in list(_unexpected_reposts) if each.received_at > since]:
         if message.channel_id == channel_id and message.id > after and message.id not in _deleted_ids:
             _look_up_repost(message)
 

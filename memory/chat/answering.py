@@ -28,7 +28,7 @@ from tomori.discord.events import Message, MessageDeleted
 from tomori.discord.http import DiscordError
 from tomori.llm import calls, door
 from tomori.llm.calls import Caller, Endpoint, ModelError, Prompt, ToolCall
-from tomori.llm.models import Payer
+from tomori.llm.models import Payer, Usage
 from tomori.text import storable
 
 logger = logging.getLogger(__name__)
@@ -37,6 +37,7 @@ HISTORY_LENGTH = 30
 TURN_SECONDS = 120
 MAX_ROUNDS = 3
 MAX_TOKENS = 2000
+CHECK_SECONDS = 0.5
 RENEW_SECONDS = 5
 LAST_REPLY_SECONDS = 1
 UNKNOWN_MESSAGE = 10008
@@ -52,8 +53,14 @@ class Pulse:
 
     turn: Turn
     renewed: float = 0
+    checked: float = 0
 
-    def __call__(self, _reasoning: str = "") -> None:
+    def __call__(self, _reasoning: str) -> None:
+        if time.monotonic() - self.checked > CHECK_SECONDS:
+            self.check()
+
+    def check(self) -> None:
+        self.checked = time.monotonic()
         held, is_due = turns.still_held(self.turn), time.monotonic() - self.renewed > RENEW_SECONDS
         if not (held.update(lease_until=timezone.now() + turns.LEASE) if is_due and self.renewed else held.exists()):
             raise Dropped
@@ -79,6 +86,9 @@ def answer_next(channel_id: int) -> None:
         except Exception:
             logger.exception("%s failed", turn)
             fail(turn, _("Something went wrong on our side. The operator's log has the details."))
+    if not Turn.objects.filter(pk=turn.pk).exists():
+        # They erased their data in the middle of the call, whose usage was recorded after that.
+        Usage.objects.filter(account_id=turn.account_id, at__gte=turn.queued_at).update(account_id=None)
 
 
 def fail(turn: Turn, detail: str, *, on_own_key: bool = False) -> None:
@@ -97,7 +107,7 @@ def fail(turn: Turn, detail: str, *, on_own_key: bool = False) -> None:
 def _answer(turn: Turn, endpoint: Endpoint) -> None:
     if (place := place_of(turn.server_id)) is None:
         raise Dropped
-    (pulse := Pulse(turn))()
+    (pulse := Pulse(turn)).check()
     history = _history(turn)
     reader = Reader(endpoint.payer, place.team_id, turn.account_id)
     scene = gather(place, _message(turn, history), history, reader, turn.heard_before_at)
@@ -145,7 +155,7 @@ def _converse(turn: Turn, scene: Scene, endpoint: Endpoint, pulse: Pulse) -> tup
     caller = Caller("chat", team=server.team if server else None, account_id=turn.account_id, server=server)
     wanted: list[ToolCall] = []
     for _round in range(MAX_ROUNDS):
-        pulse()
+        pulse.check()
         prompt = Prompt(conversation, tools=offered, max_tokens=MAX_TOKENS)
         answer = door.ask(endpoint, prompt, caller, seconds=deadline - time.monotonic(), watch=pulse)
         new = [call for call in answer.tool_calls if call not in wanted][: tools.MAX_CALLS - len(wanted)]

@@ -37,7 +37,7 @@ class ChatSettingsForm(forms.ModelForm[ChatSettings]):
         fields = ["enabled", "persona", "channel_ids", "cooldown_seconds", "daily_quota"]
         help_texts = {
             "enabled": _("It answers a mention, a reply, or one of its persona's trigger words."),
-            "cooldown_seconds": _("Messages that an account sends sooner than this after its last get no answer."),
+            "cooldown_seconds": _("After asking the bot something, an account gets no answer for this long."),
             "daily_quota": _("Counted from midnight UTC. The members of a plural system share their account's."),
         }
 

@@ -44,7 +44,9 @@ def turns_for(scene: Scene, *, has_tools: bool) -> list[Turn]:
         f"{DATA_RULES}\n{_json(_data(scene, labels))}",
     ]
     spoken = [_earlier(line, scene, labels) for line in scene.history]
-    last = {"from": labels[scene.line.speaker.key], "text": scene.line.text}
+    last: Json = {"from": labels[scene.line.speaker.key], "text": scene.line.text}
+    if target := scene.replied_to:
+        last["replying_to"] = {"from": labels[target.speaker.key], "text": _earlier_text(target)}
     return [Turn("system", "\n\n".join(filter(None, paragraphs))), *spoken, Turn("user", _json(last))]
 
 
@@ -106,8 +108,12 @@ def _person(person: Person, scene: Scene, labels: dict[str, str]) -> Json:
 
 def _earlier(line: Line, scene: Scene, labels: dict[str, str]) -> Turn:
     if line.speaker.account_id == scene.place.bot_id:
-        return Turn("assistant", shorten(without_confirmations(line.text), MAX_EARLIER_LINE))
-    return Turn("user", _json({"from": labels[line.speaker.key], "text": shorten(line.text, MAX_EARLIER_LINE)}))
+        return Turn("assistant", _earlier_text(line))
+    return Turn("user", _json({"from": labels[line.speaker.key], "text": _earlier_text(line)}))
+
+
+def _earlier_text(line: Line) -> str:
+    return shorten(without_confirmations(line.text), MAX_EARLIER_LINE)
 
 
 def _filled(**parts: object) -> Json:

@@ -9,6 +9,7 @@ from memory.naming import namings_in
 from memory.notes import memory_is_on
 from memory.recall import Person, Reader, recall
 from proxy.history import Line, lines_of
+from proxy.reading import replied_to_id
 from proxy.speakers import Speaker, hosts_of
 from tomori.discord.events import Message
 
@@ -24,6 +25,7 @@ class Scene:
     place: Place
     history: list[Line]
     line: Line
+    replied_to: Line | None
     speaker: Person
     present: list[Person]
     named: list[Person]
@@ -38,7 +40,10 @@ def gather(
 ) -> Scene | None:
     """`None` if the speaker has become invisible to chat."""
     server = place.server
-    others = [each for each in history if each.id != message.id]
+    others, target = [each for each in history if each.id != message.id], message.replied_to
+    target_id = target.id if target else replied_to_id(message) if message.webhook_id else None
+    if target and all(each.id != target.id for each in others):
+        others.insert(0, target)
     lines = _unblocked(lines_of([*others, message], server.pk if server else None), place)
     if not lines or lines[-1].message.id != message.id:
         return None
@@ -56,6 +61,7 @@ def gather(
         place=place,
         history=earlier,
         line=line,
+        replied_to=next((each for each in earlier if each.message.id == target_id), None),
         speaker=people[0],
         present=[person for person in people[1:] if person.speaker in present],
         named=[person for person in people[1:] if person.speaker in named],

@@ -1,3 +1,5 @@
+from datetime import datetime
+
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpResponse
@@ -11,11 +13,12 @@ from memory.chat.models import Turn
 from memory.chat.paying import endpoint_for_server
 from memory.chat.places import block_fingerprint
 from memory.notes import memory_is_on
+from tomori.discord.models import Effect
 from tomori.errors import Refused
 from tomori.llm.calls import ModelError
 from tomori.pages import SignedInRequest
 from tomori.servers.access import editable_server_for, may_edit, require_edit, server_for
-from tomori.servers.models import Server
+from tomori.servers.models import Channel, Server
 
 SHOWN_FAILURES = 10
 
@@ -39,18 +42,29 @@ def chat_settings(request: SignedInRequest, server_id: int) -> HttpResponse:
         )
         messages.success(request, _("Chat now ignores %(name)s.") % {"name": name or account_id})
         return redirect("chat_settings", server.pk)
-    failures = list(server.chat_turns.filter(state=Turn.State.FAILED).order_by("-pk")[:SHOWN_FAILURES])
-    channels = server.channels.in_bulk({turn.channel_id for turn in failures})
     context = {
         "server": server,
         "can_edit": may_edit(request.user, server),
         "form": form,
         "block_form": block_form,
         "blocks": server.chat_blocks.order_by("name", "pk"),
-        "failures": [(turn, channels.get(turn.channel_id, "")) for turn in failures],
+        "failures": _failures(server),
         "trouble": _why_no_model(server),
     }
     return render(request, "chat/settings.html", context)
+
+
+def _failures(server: Server) -> list[tuple[datetime, Channel | None, str]]:
+    """The newest answers that the model could not give, or that Discord would not take."""
+    turns = server.chat_turns.filter(state=Turn.State.FAILED).order_by("-pk")[:SHOWN_FAILURES]
+    refused = server.effects.filter(key__startswith="chat:", state=Effect.State.FAILED).order_by("-pk")
+    advice = _("Discord refused the answer (%(error)s). Check that the bot may send messages in that channel.")
+    found = [(turn.created_at, turn.channel_id, turn.error) for turn in turns] + [
+        (effect.created_at, int(effect.payload["channel"]), advice % {"error": effect.error})
+        for effect in refused[:SHOWN_FAILURES]
+    ]
+    channels = server.channels.in_bulk({channel_id for _at, channel_id, _error in found})
+    return [(at, channels.get(channel_id), error) for at, channel_id, error in sorted(found, reverse=True)]
 
 
 def _why_no_model(server: Server) -> str:

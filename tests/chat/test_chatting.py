@@ -6,6 +6,7 @@ import pytest
 from django.utils import timezone
 
 from memory.chat import sweeps
+from memory.chat.answering import HISTORY_LENGTH
 from memory.chat.models import Allowance, Turn
 from memory.chat.replies import split
 from memory.models import Persona, Profile
@@ -159,3 +160,14 @@ def test_a_turn_that_kills_its_workers_fails_and_a_stale_one_is_dropped(chat):
     Turn.objects.filter(account_id=chat.id_of("Fox")).update(state="running", attempt=3, lease_until=long_ago)
     sweeps.recover_turns()
     assert [turn.state for turn in Turn.objects.order_by("pk")] == ["failed", "dropped"]
+
+
+@pytest.mark.parametrize("privacy", ["minimal", "full"])
+def test_the_model_sees_what_a_message_replies_to_unless_its_author_is_private(chat, privacy):
+    chat.command("Heron", "personal privacy", level=privacy)
+    claim = chat.say("Heron", "Bees can count")
+    for _ in range(HISTORY_LENGTH):
+        chat.say("Moth", "filler")
+    chat.ask("Fox", "is this true?", message_reference={"message_id": claim["id"]})
+    quoted = '"replying_to": {"from": "Heron", "text": "Bees can count"}'
+    assert (quoted in chat.model.prompt(), "Bees" in chat.model.prompt()) == (privacy == "minimal",) * 2

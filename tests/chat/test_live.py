@@ -15,6 +15,7 @@ from proxy.models import Hold, Lookup, SystemMember
 from tests.support.chat import BOT
 from tests.support.endpoint import calls, says
 from tests.support.waiting import until
+from tomori.llm.models import Usage
 from tomori.sandbox import messages
 
 
@@ -177,3 +178,20 @@ def test_the_sandbox_obeys_edit_reproxy_and_autoproxy(plural):
     said = [(name, text.partition(" ")[2]) for name, text in plural.lines()]
     assert said == [("Rowan", "I like the sea"), ("Kestrel", "no tags here")]
     assert len(plural.model.requests) == 2
+
+
+def test_an_answer_that_discord_refuses_is_explained_in_the_dashboard(live, api, server):
+    live.say("Otter", f"{BOT} hello", "rules")
+    live.settle()
+    assert "Discord refused the answer (Missing Permissions)" in api.get(f"/servers/{server.pk}/chat/").text
+
+
+def test_erasing_in_the_middle_of_an_answer_leaves_nothing_behind(plural):
+    plural.model.will(calls("remember", text="Collects fossils"))
+    plural.model.will_hold(says("Too late"))
+    plural.say("Wren", f"k: {BOT} I collect fossils")
+    until(lambda: len(plural.model.requests) == 2)
+    plural.command("Wren", "personal erase", confirm=True)
+    plural.settle()
+    assert (plural.replies(), plural.memories("Kestrel")) == ([], [])
+    assert list(Usage.objects.values_list("account_id", flat=True)) == [None, None]

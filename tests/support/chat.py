@@ -96,7 +96,9 @@ class Chat(Discord):
     def lines(self, index=-1):
         """What people said in a request, as (speaker, text)."""
         said = [each["content"] for each in self.model.requests[index]["messages"] if each["role"] == "user"]
-        return [tuple(json.loads(line).values()) for text in said for line in text.split("\n") if line.startswith("{")]
+        return [
+            tuple(json.loads(line).values())[:2] for text in said for line in text.split("\n") if line.startswith("{")
+        ]
 
     def memories(self, name):
         rows = Memory.objects.order_by("pk")

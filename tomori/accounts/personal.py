@@ -1,5 +1,6 @@
 """The `/personal` commands that concern the whole account."""
 
+import gzip
 import json
 import re
 
@@ -15,6 +16,7 @@ from tomori.llm.endpoints import origin_of, platform_endpoint
 
 # A JSON reader that takes numbers as floats would change Discord's ids.
 LARGEST_EXACT_NUMBER = 2**53
+MAX_UPLOAD = 8_000_000
 
 PRIVACY_MEANS = {
     Privacy.MINIMAL: gettext_lazy("Minimal: the bot chats with you, and remembers what you tell it"),
@@ -109,10 +111,9 @@ def export(call: CommandUsed) -> Reply:
         name: [{field: _exact(value) for field, value in row.items()} for row in rows]
         for name, rows in export_account(call.member.id).items()
     }
-    text = json.dumps(data, cls=DjangoJSONEncoder, ensure_ascii=False, indent=1)
-    return Reply(
-        gettext("This is what is stored about your account and its members."), file=("my-data.json", text.encode())
-    )
+    content = json.dumps(data, cls=DjangoJSONEncoder, ensure_ascii=False, indent=1).encode()
+    file = ("my-data.json", content) if len(content) < MAX_UPLOAD else ("my-data.json.gz", gzip.compress(content))
+    return Reply(gettext("This is what is stored about your account and its members."), file=file)
 
 
 def _exact(value: object) -> object:

@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { useRef, useState } from "react";
 import { Button, ErrorNotice } from "../shared/controls";
 import { useAction } from "../shared/useAction";
 import type { Choice, Command, CommandOption, Named, View } from "./types";
@@ -25,22 +25,32 @@ type Props = { command: Command; view: View; post: Post; onDone: () => void };
 
 export function CommandForm({ command, view, post, onDone }: Props) {
   const { run, error } = useAction();
-  const [suggested, setSuggested] = useState<Choice[]>([]);
+  const [suggested, setSuggested] = useState<{ input: HTMLInputElement; choices: Choice[] }>();
+  // As in Discord, a picked suggestion shows its label and sends its value.
+  const picked = useRef<Record<string, Choice>>({}).current;
 
   function optionsIn(form: HTMLFormElement) {
-    const entries = command.options.flatMap((option) => {
+    const entries = command.options.flatMap((option): [string, unknown][] => {
       const text = String(new FormData(form).get(option.name));
+      if (picked[option.name]?.name === text) return [[option.name, picked[option.name]?.value]];
       const value = isNumeric(option) ? Number(text) : option.type === BOOLEAN ? text === "true" : text;
       return text ? [[option.name, value]] : [];
     });
     return Object.fromEntries(entries);
   }
 
-  async function suggest({ name, value, form }: HTMLInputElement) {
+  async function suggest(input: HTMLInputElement) {
+    const { name, value, form } = input;
     const options = { ...optionsIn(form as HTMLFormElement), [name]: value };
-    setSuggested(
-      (await post<{ choices: Choice[] }>("commands", { path: command.path, options, typing_in: name })).choices,
-    );
+    const { choices } = await post<{ choices: Choice[] }>("commands", { path: command.path, options, typing_in: name });
+    if (input.value === value) setSuggested({ input, choices });
+  }
+
+  function pick(input: HTMLInputElement, choice: Choice) {
+    picked[input.name] = choice;
+    input.value = choice.name;
+    input.focus();
+    setSuggested(undefined);
   }
 
   function control(option: CommandOption) {
@@ -54,7 +64,7 @@ export function CommandForm({ command, view, post, onDone }: Props) {
     if (choices) return <select {...shared}>{optionTags([{ name: "", value: "" }, ...choices])}</select>;
     if (!option.autocomplete) return <input {...shared} type={isNumeric(option) ? "number" : "text"} step="any" />;
     const ask = (event: { currentTarget: HTMLInputElement }) => run(() => suggest(event.currentTarget));
-    return <input {...shared} list="suggested" autoComplete="off" onFocus={ask} onInput={ask} />;
+    return <input {...shared} autoComplete="off" onClick={ask} onInput={ask} />;
   }
 
   return (
@@ -77,7 +87,13 @@ export function CommandForm({ command, view, post, onDone }: Props) {
           </div>
         ))}
       </div>
-      <datalist id="suggested">{optionTags(suggested)}</datalist>
+      <div className="offered">
+        {suggested?.choices.map((choice) => (
+          <button key={choice.value} type="button" onClick={() => pick(suggested.input, choice)}>
+            {choice.name}
+          </button>
+        ))}
+      </div>
       <ErrorNotice error={error} />
       <div className="row">
         <Button type="submit" className="primary">

@@ -51,7 +51,7 @@ export function MessageRow({ message, view, onReply, onCross }: Props) {
         {message.embeds.map((embed) => (
           <div key={embedText(embed)} className="embed" style={{ borderColor: cssColor(embed.color ?? 0) }}>
             <strong>{embed.title ?? embed.author?.name}</strong>
-            <Markdown text={withNames(embedText(embed), view)} />
+            <Content text={withNames(embedText(embed), view)} />
           </div>
         ))}
         {message.attachments.map(({ filename, text }) => (

@@ -1,0 +1,146 @@
+"""The sandbox's chat page, and a team's pages for chat, in Chromium."""
+
+import json
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from memory.models import Memory, Profile
+from proxy.models import System
+from tests.pages.test_levels import check_looks
+from tests.support.endpoint import calls, refuses, says
+from tests.support.waiting import until
+from tomori.discord.worker import BotWorker
+from tomori.sandbox.hosting import add_sandbox_server, hosted_sandbox
+
+
+@pytest.fixture
+def sandbox_server(team, model, settings, tmp_path, no_logged_errors):
+    """As under `tomori serve` with no token."""
+    settings.DATA_DIR = tmp_path
+    model.otherwise = says("Hello!")
+    with hosted_sandbox() as connection:
+        server, bot = add_sandbox_server(team), BotWorker(connection)
+        bot.start()
+        assert bot.settled.wait(30)
+        until(server.members.filter(name="Wren").exists)
+        yield server
+        bot.stop()
+
+
+@pytest.fixture
+def page(site, page_of, owner, sandbox_server):
+    return page_of(owner, f"/servers/{sandbox_server.pk}/sandbox/")
+
+
+def send(page, text):
+    box = page.get_by_role("textbox", name="Message ")
+    box.fill(text)
+    box.press("Enter")
+
+
+def run(page, path, **options):
+    page.get_by_role("textbox", name="Message ").fill(f"/{path}")
+    page.get_by_role("button", name=f"/{path}").click()
+    for name, value in options.items():
+        field = page.get_by_label(name, exact=True)
+        (field.select_option if field.evaluate("field => field.tagName") == "SELECT" else field.fill)(value)
+    if options:
+        page.get_by_role("button", name="Run").click()
+
+
+def newest(page):
+    return page.get_by_role("article").last
+
+
+def become(page, person):
+    page.get_by_label("You are").select_option(label=person)
+
+
+def test_a_plural_member_opts_in_is_remembered_corrects_it_and_erases_it(page, model):
+    become(page, "Wren")
+    expect(page.get_by_role("list", name="Your system: Tidepool")).to_contain_text("k: Kestrel")
+    run(page, "personal message-proxy", service="pluralkit")
+    expect(newest(page)).to_contain_text("waits about 2 seconds")
+
+    model.will(calls("remember", text="Collects fossils"), says("How lovely."))
+    send(page, "k: @Tomori I collect fossils")
+    expect(newest(page)).to_contain_text("Remembered for Kestrel: Collects fossils")
+    expect(newest(page)).to_contain_text("↱ Kestrel | TP")
+    expect(page.get_by_role("log")).not_to_contain_text("k: @Tomori")
+
+    model.will(calls("correct_memory", id=f"m{Memory.objects.get().pk}", text="Collects shells"), says("Noted."))
+    newest(page).get_by_role("button", name="Reply").click()
+    send(page, "k: actually, shells")
+    expect(newest(page)).to_contain_text("Corrected for Kestrel: Collects shells")
+    assert "Collects fossils" in model.prompt(2)
+
+    page.get_by_role("textbox", name="Message ").fill("/personal memories")
+    page.get_by_role("button", name="/personal memories").click()
+    page.get_by_label("identity").fill("kes")
+    page.get_by_role("button", name="Kestrel", exact=True).click()
+    check_looks(page, "sandbox-pluralkit")
+    page.get_by_role("button", name="Run").click()
+    expect(newest(page)).to_contain_text("(everywhere) Collects shells")
+
+    run(page, "personal export")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="my-data.json").click()
+    assert json.loads(Path(download.value.path()).read_text())["memories"][0]["text"] == "Collects shells"
+    run(page, "personal erase", confirm="true")
+    expect(newest(page)).to_contain_text("Your data is erased")
+    assert (Memory.objects.count(), Profile.objects.count(), System.objects.count()) == (0, 0, 0)
+
+
+def test_private_replies_and_dms_are_seen_by_one_person_and_a_cross_deletes_a_repost(page):
+    run(page, "help")
+    expect(newest(page)).to_contain_text("Only you can see this")
+    page.get_by_role("button", name="DMs with the bot").click()
+    expect(page.get_by_role("article")).to_have_count(0)
+    send(page, "just between us")
+    expect(newest(page)).to_contain_text("Hello!")
+    become(page, "Wren")
+    expect(page.get_by_role("article")).to_have_count(0)
+    page.get_by_role("button", name="#general").click()
+    expect(page.get_by_role("textbox", name="Message #general")).to_be_visible()
+    send(page, "m: oops")
+    expect(page.get_by_role("button", name="Delete through PluralKit")).to_be_visible()
+    expect(page.get_by_role("article")).to_have_count(1)
+    page.get_by_role("button", name="Delete through PluralKit").click()
+    expect(page.get_by_role("article")).to_have_count(0)
+
+
+def test_an_admin_writes_a_persona_and_a_note_blocks_someone_and_reads_a_failure(page, model):
+    page.get_by_role("link", name="Personas").click()
+    page.get_by_role("link", name="New persona").click()
+    page.get_by_label("Name").fill("Captain")
+    page.get_by_label("Instructions").fill("Talk like a pirate.")
+    page.get_by_label("Trigger words").fill("captain, ahoy")
+    check_looks(page, "persona")
+    page.get_by_role("button", name="Save").click()
+    check_looks(page, "personas")
+
+    page.go_back()
+    page.go_back()
+    page.go_back()
+    page.get_by_role("link", name="Server notes").click()
+    page.get_by_label("New note").fill("The quiz is on Fridays.")
+    page.get_by_role("button", name="Add note").click()
+    check_looks(page, "server-notes")
+    page.get_by_role("link", name="Chat", exact=True).click()
+    page.get_by_label("Persona").select_option(label="Captain")
+    page.get_by_role("button", name="Save").click()
+    page.get_by_label("Name or Discord id").fill("Moth")
+    page.get_by_role("button", name="Block", exact=True).click()
+    expect(page.get_by_role("button", name="Unblock")).to_be_visible()
+
+    model.will(refuses("Your credit has run out", 402))
+    page.get_by_role("link", name="Sandbox chat").click()
+    send(page, "ahoy there")
+    expect(newest(page)).to_contain_text("Sorry")
+    assert "Talk like a pirate." in model.prompt()
+    assert "The quiz is on Fridays." in model.prompt()
+    page.get_by_role("link", name="Chat", exact=True).click()
+    expect(page.get_by_role("main")).to_contain_text("Your credit has run out")
+    check_looks(page, "chat-settings")
