@@ -23,8 +23,12 @@ def attribute(message: Message, proxied: Proxied, replies_to_account: int | None
     )
     earlier = _reproxied(message, account, surely=hold.state == Hold.State.COMMAND, maybe=unheard)
     Hold.objects.filter(pk=hold.pk).update(state=Hold.State.PROXIED, message="")
-    system = proxied.system and _link(proxied.system, account)
-    if account.privacy == Privacy.FULL or (system and system.accounts.filter(privacy=Privacy.FULL).exists()):
+    # PluralKit names no system for a deleted member.
+    systems = [_link(proxied.system, account)] if proxied.system else account.systems.all()
+    if (
+        account.privacy == Privacy.FULL
+        or HostAccount.objects.filter(systems__in=systems, privacy=Privacy.FULL).exists()
+    ):
         announce_retracted(hold.pk)
         return
     member = _remember(proxied.system, proxied.member) if proxied.system and proxied.member else None

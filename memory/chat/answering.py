@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
+from pydantic import BaseModel, Field, ValidationError
 
 from memory.chat import tools, turns
 from memory.chat.allowances import refund
@@ -45,6 +46,13 @@ UNKNOWN_MESSAGE = 10008
 
 class Dropped(Exception):
     """The turn is no longer this worker's, or no longer to be answered."""
+
+
+class EchoedLine(BaseModel):
+    """A model may answer in the form in which it read the channel."""
+
+    speaker: str = Field(alias="from")
+    text: str
 
 
 @dataclass
@@ -172,6 +180,8 @@ def _converse(turn: Turn, scene: Scene, endpoint: Endpoint, pulse: Pulse) -> tup
 
 def _fit_for_discord(text: str, scene: Scene) -> str:
     """People are addressed by name. A mention of a member could only point at their host."""
+    with contextlib.suppress(ValidationError):
+        text = EchoedLine.model_validate_json(text).text
     speaker = scene.line.speaker
     names = {line.speaker.account_id: line.speaker.name for line in scene.history} | {speaker.account_id: speaker.name}
     text = MENTION.sub(lambda mention: names.get(int(mention[1]), _("someone")), storable(text))

@@ -9,6 +9,7 @@ from memory.chat.models import Allowance, Turn
 from memory.chat.replies import language_of
 from proxy.locks import channel_lock
 from proxy.sweeps import KEEP_ATTRIBUTIONS
+from tomori.discord.models import Effect
 from tomori.sweeping import every
 
 State = Turn.State
@@ -41,6 +42,12 @@ def _run_again(turn: Turn) -> None:
         return
     with channel_lock(turn.channel_id):
         turns.still_held(turn).filter(lease_until__lt=timezone.now()).update(state=State.QUEUED)
+
+
+@every(seconds=300)
+def forget_sent_answers() -> None:
+    """They quote memories and DMs, and Discord has them now."""
+    Effect.objects.filter(key__startswith="chat:", settled_at__isnull=False, payload__has_key="body").update(payload={})
 
 
 @every(seconds=3600)

@@ -60,7 +60,7 @@ def _failures(server: Server) -> list[tuple[datetime, Channel | None, str]]:
     refused = server.effects.filter(key__startswith="chat:", state=Effect.State.FAILED).order_by("-pk")
     advice = _("Discord refused the answer (%(error)s). Check that the bot may send messages in that channel.")
     found = [(turn.created_at, turn.channel_id, turn.error) for turn in turns] + [
-        (effect.created_at, int(effect.payload["channel"]), advice % {"error": effect.error})
+        (effect.created_at, int(effect.lane.removeprefix("channel:")), advice % {"error": effect.error})
         for effect in refused[:SHOWN_FAILURES]
     ]
     channels = server.channels.in_bulk({channel_id for _at, channel_id, _error in found})

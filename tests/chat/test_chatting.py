@@ -12,6 +12,7 @@ from memory.chat.replies import split
 from memory.models import Persona, Profile
 from tests.support.chat import BOT
 from tests.support.endpoint import refuses, says
+from tomori.discord.models import Effect
 from tomori.sandbox import people
 from tomori.servers.claims import release_server
 
@@ -171,3 +172,21 @@ def test_the_model_sees_what_a_message_replies_to_unless_its_author_is_private(c
     chat.ask("Fox", "is this true?", message_reference={"message_id": claim["id"]})
     quoted = '"replying_to": {"from": "Heron", "text": "Bees can count"}'
     assert (quoted in chat.model.prompt(), "Bees" in chat.model.prompt()) == (privacy == "minimal",) * 2
+
+
+@pytest.mark.parametrize(
+    ("answer", "sent"), [('{"from": "Tomori", "text": "Hi!"}', "Hi!"), ('{"text": "Hi!"}', '{"text": "Hi!"}')]
+)
+def test_only_an_answer_that_imitates_the_history_is_unwrapped(chat, answer, sent):
+    chat.model.will(says(answer))
+    chat.ask("Fox")
+    assert chat.replies()[0]["content"] == sent
+
+
+def test_an_answers_text_is_kept_only_until_it_is_sent(chat):
+    chat.ask("Fox")
+    chat.say("Heron", f"{BOT} hello")
+    chat.hear()
+    chat.answer()
+    sweeps.forget_sent_answers()
+    assert ["Hello!" in str(effect.payload) for effect in Effect.objects.order_by("pk")] == [False, True]

@@ -6,6 +6,7 @@ from memory.chat.models import Block, ChatSettings
 from memory.models import Memory, Persona
 from memory.notes import memory_is_on
 from tests.support.people import Client
+from tomori.discord.models import Effect
 from tomori.servers.claims import give_server, release_server
 from tomori.teams.models import User
 
@@ -69,7 +70,8 @@ def test_neither_teams_nor_staff_see_a_personal_memory(plural, api, server):
     staff, memory = Client(User.objects.create_superuser("staff")), Memory.objects.get()
     pages = [api.get(f"/servers/{server.pk}/{page}/") for page in ("chat", "notes")]
     pages += [staff.get(f"/admin/memory/memory/{path}") for path in ("", f"{memory.pk}/change/")]
-    assert [(page.status_code, "fossils" in page.text) for page in pages] == [(200, False)] * 4
+    pages += [staff.get(f"/admin/bot/effect/{Effect.objects.get().pk}/change/")]
+    assert [(page.status_code, "fossils" in page.text) for page in pages] == [(200, False)] * 5
 
 
 def test_a_persona_is_written_with_its_trigger_words_and_deleted(api, team):

@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 
 from memory.models import Memory, Profile
 from proxy.models import System
-from tests.pages.test_levels import check_looks
 from tests.support.endpoint import calls, refuses, says
+from tests.support.looks import check_page
 from tests.support.waiting import until
 from tomori.discord.worker import BotWorker
 from tomori.sandbox.hosting import add_sandbox_server, hosted_sandbox
@@ -80,7 +80,7 @@ def test_a_plural_member_opts_in_is_remembered_corrects_it_and_erases_it(page, m
     page.get_by_role("button", name="/personal memories").click()
     page.get_by_label("identity").fill("kes")
     page.get_by_role("button", name="Kestrel", exact=True).click()
-    check_looks(page, "sandbox-pluralkit")
+    check_page(page, "sandbox-pluralkit")
     page.get_by_role("button", name="Run").click()
     expect(newest(page)).to_contain_text("(everywhere) Collects shells")
 
@@ -117,9 +117,9 @@ def test_an_admin_writes_a_persona_and_a_note_blocks_someone_and_reads_a_failure
     page.get_by_label("Name").fill("Captain")
     page.get_by_label("Instructions").fill("Talk like a pirate.")
     page.get_by_label("Trigger words").fill("captain, ahoy")
-    check_looks(page, "persona")
+    check_page(page, "persona")
     page.get_by_role("button", name="Save").click()
-    check_looks(page, "personas")
+    check_page(page, "personas")
 
     page.go_back()
     page.go_back()
@@ -127,7 +127,7 @@ def test_an_admin_writes_a_persona_and_a_note_blocks_someone_and_reads_a_failure
     page.get_by_role("link", name="Server notes").click()
     page.get_by_label("New note").fill("The quiz is on Fridays.")
     page.get_by_role("button", name="Add note").click()
-    check_looks(page, "server-notes")
+    check_page(page, "server-notes")
     page.get_by_role("link", name="Chat", exact=True).click()
     page.get_by_label("Persona").select_option(label="Captain")
     page.get_by_role("button", name="Save").click()
@@ -143,4 +143,4 @@ def test_an_admin_writes_a_persona_and_a_note_blocks_someone_and_reads_a_failure
     assert "The quiz is on Fridays." in model.prompt()
     page.get_by_role("link", name="Chat", exact=True).click()
     expect(page.get_by_role("main")).to_contain_text("Your credit has run out")
-    check_looks(page, "chat-settings")
+    check_page(page, "chat-settings")

@@ -59,6 +59,7 @@ export function CommandForm({ command, view, post, onDone }: Props) {
       name: option.name,
       required: option.required,
       title: option.description,
+      placeholder: option.description,
     };
     const choices = choicesOf(option, view);
     if (choices) return <select {...shared}>{optionTags([{ name: "", value: "" }, ...choices])}</select>;
