@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar
 
@@ -61,10 +62,13 @@ class ServerField(Field[int]):
 
     def ids_named(self, text: str, scope: Scope) -> list[int]:
         names = self.names(scope)
-        loose = text.removeprefix(self.sigil).casefold()
+        loose = self.loosely(text)
         return [each for each, name in names.items() if name == text] or [
-            each for each, name in names.items() if name.removeprefix(self.sigil).casefold() == loose
+            each for each, name in names.items() if self.loosely(name) == loose
         ]
+
+    def loosely(self, name: str) -> str:
+        return unicodedata.normalize("NFKC", name.removeprefix(self.sigil)).casefold()
 
     def nearest(self, text: str, scope: Scope) -> list[str]:
         names = {name.casefold(): self.sigil + name.removeprefix(self.sigil) for name in self.names(scope).values()}

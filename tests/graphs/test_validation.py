@@ -63,6 +63,11 @@ def test_a_name_that_two_roles_have_is_refused_with_their_ids(server, problems):
     assert all(str(role.pk) in problem.message for role in server.roles.filter(name="Veteran"))
 
 
+def test_a_name_is_found_however_its_accents_were_typed(server, problems):
+    server.roles.filter(name="Veteran").update(name="Vétéran")
+    assert problems(LEVEL, ("give_role", {"role": "@ve\u0301te\u0301ran"})) == []
+
+
 def test_a_deleted_role_or_channel_flags_its_cards(server, problems):
     role, channel = server.roles.get(name="Veteran"), server.channels.get(name="levels")
     for each in (role, channel):

@@ -12,6 +12,7 @@ from graphs.live import fire
 from tests.support.browser import screenshot
 from tests.support.graphs import VETERAN, graph, save
 from tests.support.people import channel_id, mirror, role_id
+from tests.support.waiting import until
 from tomori.discord.events import Member
 from tomori.discord.mirroring import Mirror
 from tomori.discord.models import Effect
@@ -171,6 +172,33 @@ def test_dragging_linking_deleting_and_tidying_can_be_undone_and_redone(api, ser
     assert places[0]["y"] < places[1]["y"] < places[2]["y"]
 
 
+def test_a_card_added_to_a_large_graph_is_shown_close_up(api, server, open_editor):
+    save(api, server, graph(("member_joined", {}), *[("send_dm", {"text": "Hi"})] * 30))
+    page = open_editor()
+    add_card(page, "boost started")
+    expect(card(page, "c32")).to_be_in_viewport(ratio=1)
+    until(lambda: card(page, "c32").bounding_box()["width"] > 200)
+
+
+def test_a_command_is_not_saved_without_its_reply_and_is_tested_with_its_options(api, server, page_of, owner):
+    option = {"name": "drink", "description": "What to pour", "type": "text", "required": True}
+    body = {"name": "pour", "description": "Pours", "mode": "graph", "reply": "Enjoy", "options": [option]}
+    command = api.post(f"servers/{server.pk}/commands/", body).json()
+    page = page_of(owner, f"/servers/{server.pk}/commands/{command['id']}/graph/")
+    card(page, "c2").click()
+    button(page, "Delete card").click()
+    expect(card(page, "c1")).to_contain_text("This command never answers")
+    button(page, "Save").click()
+    expect(page.get_by_role("alert")).to_contain_text("never answers")
+    card(page, "c1").click()
+    add_card(page, "reply")
+    page.get_by_label("Text", exact=True).fill("One {drink}")
+    button(page, "Test").click()
+    page.get_by_label("{drink}", exact=True).fill("tea")
+    expect(page.locator(".tester").get_by_role("status")).to_contain_text("gets the reply “One tea”")
+    looks_right(page, "editor-command")
+
+
 def test_leaving_warns_only_while_edits_are_unsaved(api, server, open_editor):
     save(api, server, VETERAN)
     page, asked = open_editor(), []
@@ -264,6 +292,9 @@ def test_a_template_is_saved_exported_imported_and_copied_with_new_ids(server, t
     page.get_by_label("Import a file").set_input_files({"name": "a.json", "mimeType": "text/plain", "buffer": b"{"})
     expect(page.get_by_role("alert")).to_contain_text("This is not JSON")
     looks_right(page, "editor-library")
+    latin = json.dumps(graph(("send_dm", {"text": "Félicitations"})), ensure_ascii=False).encode("latin-1")
+    page.get_by_label("Import a file").set_input_files({"name": "b.json", "mimeType": "text/plain", "buffer": latin})
+    expect(page.get_by_role("alert")).to_contain_text("Save it as UTF-8")
     page.get_by_label("Import a file").set_input_files(download.value.path())
     button(page, "Add beside my cards").click()
     save_as(page, 2)

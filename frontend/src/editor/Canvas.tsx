@@ -80,6 +80,8 @@ export function Canvas({ graph, marks, selected, focus, onSelect, onEnter, edit 
     if (dropped.length) edit?.((graph) => moveCards(graph, new Map(dropped)));
   }
 
+  // A new object would overwrite the options of a `fitView` that is still waiting for its cards to be measured.
+  const firstView = useMemo(() => ({ ...FIT, nodes: focus?.map((id) => ({ id })) }), [focus]);
   const keysHelp = gettext("Enter opens this card. Space selects it: the arrows then move it, and Delete removes it.");
   const editing: ReactFlowProps<CardNodeType> = edit
     ? {
@@ -105,7 +107,7 @@ export function Canvas({ graph, marks, selected, focus, onSelect, onEnter, edit 
         if (key === "Enter" && cardId === selected && cardId) onEnter?.(cardId);
       }}
       fitView
-      fitViewOptions={{ ...FIT, nodes: focus?.map((id) => ({ id })) }}
+      fitViewOptions={firstView}
       id={useId()}
       zoomOnScroll={!focus}
       preventScrolling={!focus}

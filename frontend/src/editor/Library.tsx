@@ -44,11 +44,6 @@ export function Library({ draft, copy, onClose }: Props) {
     if (copy) loadCopy(copy);
   }, [copy]);
 
-  async function read(file: File) {
-    if (file.size <= MAX_FILE_MB * 2 ** 20) return { text: await file.text() };
-    throw new Error(fill(gettext("A graph's file may be at most %(size)s MB."), { size: MAX_FILE_MB }));
-  }
-
   if (incoming) {
     const count = incoming.cards.length;
     return (
@@ -112,6 +107,17 @@ export function Library({ draft, copy, onClose }: Props) {
       <Outgoing draft={draft} servers={data?.servers ?? []} />
     </Dialog>
   );
+}
+
+async function read(file: File) {
+  if (file.size > MAX_FILE_MB * 2 ** 20) {
+    throw new Error(fill(gettext("A graph's file may be at most %(size)s MB."), { size: MAX_FILE_MB }));
+  }
+  try {
+    return { text: new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer()) };
+  } catch {
+    throw new Error(gettext("This file is not text in UTF-8. Save it as UTF-8, or export it again."));
+  }
 }
 
 function Outgoing({ draft, servers }: { draft: Draft; servers: Offered["servers"] }) {
