@@ -5,6 +5,7 @@ read from the database. Exits with 1 if an award is lost.
 """
 
 import json
+import math
 import sqlite3
 import subprocess
 import sys
@@ -12,7 +13,7 @@ import tempfile
 import time
 from contextlib import ExitStack
 from pathlib import Path
-from statistics import median, quantiles
+from statistics import median
 
 import psutil
 
@@ -112,16 +113,16 @@ def level_ups_then_kill(tomori):
     rising = authors[::LEVEL_UP_EVERY]
     tomori.bring(rising, REWARD_XP - 1)
     expected = tomori.total() + GENTLE
-    sent = talk_gently(crowd, authors)
-    time.sleep(1)
+    sent = {}
+    _seconds, cpu = timed(tomori.process, lambda: sent.update(talk_gently(crowd, authors)), lambda: time.sleep(1))
     resident, peak = memory_of(tomori.process)
     tomori.process.kill()
     tomori.process.wait()
-    delays = [(crowd.role_requests[each] - sent[each]) * 1000 for each in rising]
+    # A request that was still in the outbox at the kill counts as endlessly late.
+    delays = sorted((crowd.role_requests.get(each, math.inf) - sent[each]) * 1000 for each in rising)
     print(f"Level-up to role request at {PER_SECOND} messages/s, {len(delays)} level-ups:")
-    print(
-        f"  median {median(delays):.1f} ms (the goal is at most 25), 99th percentile {quantiles(delays, n=100)[98]:.1f}"
-    )
+    print(f"  median {median(delays):.1f} ms (the goal is at most 25), 99th percentile {delays[-2]:.1f}")
+    print(f"  {cpu / GENTLE * 1000:.1f} CPU s per 1,000 messages")
     print(f"Resident: {resident:.0f} MB at the end, {peak:.0f} MB at the peak (the goal is at most 200)")
     return expected - tomori.total()
 
