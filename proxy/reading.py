@@ -25,6 +25,13 @@ def may_be_repost(message: Message) -> bool:
     return message.webhook_id is not None and message.is_spoken
 
 
+def may_be_copy(repost: Message, original: Message) -> bool:
+    """A repost has its original's words, less the tags, and its files."""
+    typed = original.content.casefold()
+    has_same_files = bool(repost.payload.get("attachments")) == bool(original.payload.get("attachments"))
+    return has_same_files and all(word.casefold() in typed for word in words_of(repost.content))
+
+
 def replied_to_id(repost: Message) -> int | None:
     """A repost cannot be a reply, so PluralKit links the message in an embed. Its quote may hold further links."""
     for embed in repost.payload.get("embeds") or ():

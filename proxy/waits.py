@@ -13,7 +13,7 @@ from proxy.locks import channel_lock
 from proxy.models import Hold, Lookup, Repost
 from proxy.outcomes import Resolved, announce_resolved, announce_retracted
 from proxy.packing import pack, unpack
-from proxy.reading import is_pluralkit_command, may_be_repost, words_of
+from proxy.reading import is_pluralkit_command, may_be_copy, may_be_repost
 from tomori.accounts.models import HostAccount, Privacy
 from tomori.discord.events import Message, MessageDeleted
 from tomori.queueing import wake
@@ -117,11 +117,8 @@ def end_wait(message_id: int) -> None:
 
 def _copy_is_being_verified(original: Message) -> bool:
     """Only then does a wait run over, so that a slow PluralKit holds up nobody else's message."""
-    typed = original.content.casefold()
-    for packed in Lookup.objects.filter(channel_id=original.channel_id).values_list("message", flat=True):
-        if packed and all(word.casefold() in typed for word in words_of(unpack(packed).content)):
-            return True
-    return False
+    asked = Lookup.objects.filter(channel_id=original.channel_id).values_list("message", flat=True)
+    return any(may_be_copy(unpack(packed), original) for packed in asked if packed)
 
 
 def overdue_holds() -> QuerySet[Hold]:

@@ -327,3 +327,12 @@ def test_no_message_text_stays_in_the_database_once_it_is_answered(plural):
     plural.proxy("Mirri")
     plural.ask("Wren")
     assert {row.message for model in (Hold, Lookup, Turn) for row in model.objects.all()} == {""}
+
+
+def test_somebody_elses_unverified_file_does_not_prolong_a_wait(plural):
+    plural.opt_in("Heron")
+    plain = plural.say("Heron", f"{BOT} hello")
+    plural.repost(plural.say("Wren", "m:", attachments=[{"filename": "cat.png"}]), "Mirri", saved=False)
+    plural.hear()
+    plural.end_waits()
+    assert [hold.pk for hold in Hold.objects.filter(state="released")] == [int(plain["id"])]
