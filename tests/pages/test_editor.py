@@ -193,6 +193,7 @@ def test_a_command_is_not_saved_without_its_reply_and_is_tested_with_its_options
     card(page, "c1").click()
     add_card(page, "reply")
     page.get_by_label("Text", exact=True).fill("One {drink}")
+    expect(page.get_by_role("alert")).to_have_count(0)
     button(page, "Test").click()
     page.get_by_label("{drink}", exact=True).fill("tea")
     expect(page.locator(".tester").get_by_role("status")).to_contain_text("gets the reply “One tea”")

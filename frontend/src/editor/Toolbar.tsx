@@ -1,12 +1,12 @@
 import { useReactFlow } from "@xyflow/react";
-import { type ReactNode, useEffect, useEffectEvent } from "react";
+import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import { Button, ErrorNotice, Icon, IconButton } from "../shared/controls";
 import { fill } from "../shared/text";
 import { useAction } from "../shared/useAction";
 import { FIT } from "./Canvas";
 import { tidy } from "./layout";
 import { useSetting } from "./setting";
-import type { Findings } from "./types";
+import type { Findings, Graph } from "./types";
 import type { Draft } from "./useDraft";
 
 type Props = {
@@ -25,10 +25,18 @@ export function Toolbar({ draft, findings: { problems }, onAdd, onOpen, onShow, 
   const canSave = canEdit && draft.edited && !saving.pending;
   const faulty = problems.find((problem) => problem.card)?.card;
 
+  // A refusal is about the graph that was sent, so it goes with the next edit.
+  const [sent, setSent] = useState<Graph>();
+
+  function saveDraft() {
+    setSent(draft.graph);
+    saving.run(draft.save);
+  }
+
   const onKey = useEffectEvent((event: KeyboardEvent) => {
     if (!(event.ctrlKey || event.metaKey) || document.querySelector("dialog[open]")) return;
     const typing = (event.target as Element).matches("input, textarea");
-    const save = () => canSave && saving.run(draft.save);
+    const save = () => canSave && saveDraft();
     const history = typing ? {} : { z: event.shiftKey ? draft.redo : draft.undo, y: draft.redo };
     const actions: Record<string, (() => unknown) | undefined> = { s: save, ...history };
     const action = actions[event.key.toLowerCase()];
@@ -83,7 +91,7 @@ export function Toolbar({ draft, findings: { problems }, onAdd, onOpen, onShow, 
               <Icon icon="plus" />
               <span className="wide-only">{gettext("Add card")}</span>
             </Button>
-            <Button className="primary" disabled={!canSave} onClick={() => saving.run(draft.save)}>
+            <Button className="primary" disabled={!canSave} onClick={() => saveDraft()}>
               {gettext("Save")}
             </Button>
           </>
@@ -91,7 +99,7 @@ export function Toolbar({ draft, findings: { problems }, onAdd, onOpen, onShow, 
         {children}
       </header>
       <div className="banners">
-        {draft.edited && !draft.newer && <ErrorNotice error={saving.error} />}
+        {draft.graph === sent && !draft.newer && <ErrorNotice error={saving.error} />}
         {draft.newer && (
           <div className="notice warning row" role="alert">
             <p className="grow">{gettext("A teammate saved this graph first. Your edits are still here, unsaved.")}</p>
