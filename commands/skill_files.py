@@ -76,6 +76,8 @@ def read_skill(file: IO[bytes], *, default_name: str = "") -> SkillText:
     extras = _extras(keys)
     listed = re.findall(r"[^\s,/]+", extras.get("metadata", {}).pop("commands", ""))
     instructions, commands = _sections(body, listed, first_line + front.count("\n"))
+    if listed and not commands:
+        warnings.append(_("None of its “commands” has a heading such as “## /name”, so it is one command."))
     commands = commands or [CommandText(name, description)]
     if any(len(instructions) + len(each.instructions) > MAX_RESULT for each in commands):
         warnings.append(_("The model is handed only its first %(limit)s characters.") % {"limit": f"{MAX_RESULT:,}"})
@@ -157,7 +159,7 @@ def _extras(keys: dict[str, Any]) -> dict[str, Any]:
 def _sections(body: str, listed: list[str], first_line: int) -> tuple[str, list[CommandText]]:
     """The instructions that all commands share, and each listed command."""
     headings = [heading for heading in HEADING.finditer(body) if heading[1] in listed]
-    if not listed:
+    if not headings:
         return body.strip(), []
     if max(len(listed), len(headings)) > MAX_COMMANDS:
         raise BadSkillFile(first_line, _("A skill may have at most %(limit)d commands.") % {"limit": MAX_COMMANDS})

@@ -73,6 +73,12 @@ def test_several_commands_are_listed_in_the_metadata_and_have_a_heading_each():
     assert read(write_skill(skill)) == skill
 
 
+def test_commands_in_the_metadata_with_no_heading_at_all_only_warn():
+    skill = read(SEVERAL.replace("## /", "## "))
+    assert [command.name for command in skill.commands] == ["events"]
+    assert "so it is one command" in skill.warnings[0]
+
+
 UNUSABLE = {
     "empty": ("", 1, "starts with a line of ---"),
     "no front matter": ("# Greet\n\n---\nSay hello.\n---\n", 1, "starts with a line of ---"),
@@ -88,7 +94,6 @@ UNUSABLE = {
     "UTF-16": (CLEAN.encode("utf-16-le"), 1, "UTF-8 text"),
     "too large": (CLEAN + "x" * 2**20, 7, "1 MB"),
     "a missing heading": (SEVERAL.replace("## /plan", "## Plan"), 7, "## /plan"),
-    "no heading at all": (SEVERAL.replace("## /", "## "), 7, "## /plan"),
     "a repeated command": (SEVERAL + "\n## /plan\nAgain.", 21, "name of its own"),
     "a command with no description": (SEVERAL.replace("Writes the announcement.", ""), 18, "one short line"),
 }
