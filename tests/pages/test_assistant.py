@@ -1,7 +1,6 @@
 """The ✨ panel, its composer and the Agent Builder, in Chromium."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from assistant.models import Message, Switches
@@ -11,6 +10,7 @@ from tests.support.browser import screenshot
 from tests.support.commands import Commands
 from tests.support.endpoint import calls, proposes, refuses, says
 from tests.support.graphs import VETERAN, VETERAN_OPERATIONS, graph, save
+from tests.support.looks import check_page
 from tests.support.waiting import until
 
 
@@ -36,19 +36,6 @@ def open_panel(site, page_of, model, owner, server):
     return lambda user=owner, path="rewards/": Panel(page_of(user, f"/servers/{server.pk}/{path}"))
 
 
-def check_looks(page, name):
-    violations = Axe().run(page).response["violations"]
-    serious = [each for each in violations if each["impact"] in ("serious", "critical")]
-    assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == []
-    screenshot(page, name)
-    page.set_viewport_size({"width": 390, "height": 800})
-    page.emulate_media(color_scheme="dark")
-    assert page.evaluate("document.documentElement.scrollWidth") <= 390
-    screenshot(page, f"{name}-phone")
-    page.set_viewport_size({"width": 1440, "height": 900})
-    page.emulate_media(color_scheme="light")
-
-
 def test_the_list_opens_filters_explains_and_inserts(open_panel, team):
     add_skill(team, "usage")
     panel = open_panel()
@@ -64,7 +51,7 @@ def test_the_list_opens_filters_explains_and_inserts(open_panel, team):
     panel.options.filter(has_text="/why").hover()
     expect(page.get_by_text("Finds why a member did or did not get a reward.")).to_be_visible()
     assert page.get_by_role("listbox").bounding_box()["y"] < box.bounding_box()["y"]
-    check_looks(page, "commands")
+    check_page(page, "commands")
 
     panel.options.filter(has_text="/why").get_by_title("About the skill").click()
     expect(page.get_by_role("dialog", name="Graphs").get_by_role("term")).to_have_count(4)
@@ -102,7 +89,7 @@ def test_a_slip_is_blocked_and_usage_stays_on_this_screen(open_panel, model, tea
     usage = panel.page.get_by_role("region", name="Usage of this conversation")
     expect(usage.get_by_role("cell")).to_have_text(["scripted", "100", "20", "0"])
     expect(usage.get_by_role("link")).to_have_attribute("href", "/teams/lantern/usage/")
-    check_looks(panel.page, "usage")
+    check_page(panel.page, "usage")
     expect(theirs.log).not_to_contain_text("Usage")
     panel.page.reload()
     expect(Panel(panel.page).log).to_contain_text("Hello.")
@@ -115,13 +102,13 @@ def test_an_agent_built_in_the_browser_gains_a_skill_mid_conversation(open_panel
     builder.get_by_role("link", name="New agent").click()
     builder.get_by_label("Name").fill("Host")
     builder.get_by_label("Instructions").fill("Be jolly.")
-    check_looks(builder, "agent")
+    check_page(builder, "agent")
     builder.get_by_role("button", name="Save").click()
     panel = open_panel()
     panel.page.get_by_label("Agent", exact=True).select_option("Host")
     panel.box.press("/")
     expect(panel.page.get_by_role("link", name="Attach one in the Agent Builder.")).to_be_visible()
-    check_looks(panel.page, "no-skills")
+    check_page(panel.page, "no-skills")
     model.otherwise = says("Ho ho.")
     panel.send("Hello")
     expect(panel.log).to_contain_text("With Host")
@@ -130,13 +117,13 @@ def test_an_agent_built_in_the_browser_gains_a_skill_mid_conversation(open_panel
     builder.get_by_label("SKILL.md files").set_input_files(file)
     builder.get_by_label("Host").check()
     builder.get_by_role("button", name="Import").click()
-    check_looks(builder, "builder")
+    check_page(builder, "builder")
     builder.get_by_role("link", name="events", exact=True).click()
     builder.get_by_role("region", name="/announce").get_by_label("Delete").check()
     another = builder.get_by_role("region", name="Another command")
     another.get_by_label("Command").fill("recap")
     another.get_by_label("What it does").fill("Writes a recap.")
-    check_looks(builder, "skill-form")
+    check_page(builder, "skill-form")
     builder.get_by_role("button", name="Save", exact=True).click()
 
     panel.box.press("/")
@@ -145,7 +132,7 @@ def test_an_agent_built_in_the_browser_gains_a_skill_mid_conversation(open_panel
     panel.log.get_by_text("Ran plan").click()
     expect(panel.log.get_by_role("definition")).to_contain_text(["a film night", "a film night", "Times are in UTC."])
     expect(panel.log.get_by_text("Ho ho.")).to_have_count(2)
-    check_looks(panel.page, "steps")
+    check_page(panel.page, "steps")
 
 
 def test_the_last_of_many_commands_is_reached_by_keyboard_and_by_scrolling(open_panel, team):
@@ -183,7 +170,7 @@ def test_the_asker_steers_and_stops_while_teammates_wait(open_panel, model, team
         expect(theirs.log).to_contain_text(part)
     panel.send("And a DM")
     expect(theirs.log).to_contain_text("And a DM")
-    check_looks(panel.page, "steering")
+    check_page(panel.page, "steering")
 
     panel.button("Stop").click()
 
@@ -220,7 +207,7 @@ def test_the_switches_are_kept_and_say_that_the_answer_is_shared(open_panel, own
     expect(window.get_by_role("switch", name="other servers")).to_be_checked()
     window.get_by_role("switch", name="remembers here").check()
     until(Switches.objects.filter(user=owner, other_servers=True, server_notes=True).exists)
-    check_looks(panel.page, "switches")
+    check_page(panel.page, "switches")
 
 
 def test_a_models_text_stays_text_and_its_reasoning_is_folded(open_panel, model):
@@ -245,7 +232,7 @@ def test_the_review_shows_a_rebuild_its_rehearsal_and_its_drawing(open_panel, mo
     panel.send("A DM at level 30")
     expect(panel.log).to_contain_text("New card “Give role” · Role")
     expect(panel.log).to_contain_text("Rebuilds the whole graph")
-    check_looks(panel.page, "attempts")
+    check_page(panel.page, "attempts")
 
     panel.button("See changes").click()
 
@@ -255,7 +242,7 @@ def test_the_review_shows_a_rebuild_its_rehearsal_and_its_drawing(open_panel, mo
     expect(window.get_by_role("region", name="Changed").get_by_role("cell")).to_have_text(["25", "30"])
     expect(window.get_by_role("listitem").first).to_contain_text("A booster reaches level 25")
     expect(window.get_by_role("figure").locator(".react-flow__node")).to_have_count(4)
-    check_looks(panel.page, "review")
+    check_page(panel.page, "review")
     panel.button("Cancel").click()
     panel.button("Ask again").last.click()
     expect(panel.button("See changes")).to_have_count(0)

@@ -22,7 +22,7 @@ type Props = { open: boolean; draft: Draft; onFixed: () => void; onClose: () => 
 
 export function Panel({ open, draft, onFixed, onClose }: Props) {
   const { id: graphId, team, server, user } = useSetting();
-  const { id, all, agents, conversation, trouble, choose, chooseAgent, start, remove, reload } = useConversation(team);
+  const { id, all, agents, conversation, trouble, choose, chooseAgent, start, remove } = useConversation(team);
   const { run, error } = useAction();
   const [text, setText] = useState("");
   const [reviewing, setReviewing] = useState<number>();
@@ -62,7 +62,6 @@ export function Panel({ open, draft, onFixed, onClose }: Props) {
     } finally {
       sending.current = false;
     }
-    await reload();
   }
 
   function offer(suggested: string) {

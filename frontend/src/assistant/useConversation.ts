@@ -37,6 +37,5 @@ export function useConversation(team: string) {
     start,
     remove: () => api("DELETE", `conversations/${id}/`).then(list.reload),
     chooseAgent: (agent: number) => api("PATCH", `conversations/${id}/`, { agent }).then(open.reload),
-    reload: open.reload,
   };
 }
