@@ -26,7 +26,7 @@ E = TypeVar("E")
 Listener = Callable[[list[E]], object]
 
 MAX_BATCH = 1000
-CATCH_UP_SECONDS = 0.25
+CATCH_UP_SECONDS = 1
 RETRY_SECONDS = 1
 
 _listeners: dict[type, list[Listener[Any]]] = defaultdict(list)
