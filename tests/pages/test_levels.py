@@ -88,6 +88,14 @@ def test_a_mee6_file_is_previewed_imported_and_undone(open_page, levels, workers
     assert levels.everyone() == {}
 
 
+def test_a_file_larger_than_any_other_request_can_be_uploaded(open_page, levels, tmp_path, settings):
+    padding = "x" * (settings.DATA_UPLOAD_MAX_MEMORY_SIZE + 2**20)
+    (file := tmp_path / "xp.json").write_text(json.dumps([{"id": levels.id("Wren"), "xp": 100, "avatar": padding}]))
+    page = open_page("levels/import/")
+    page.get_by_label("XP file").set_input_files(file)
+    expect(page.get_by_role("row", name="Wren")).to_contain_text("0 → 1")
+
+
 def test_a_new_reward_reaches_members_through_a_previewed_sync(open_page, levels, discord, sweeper, api):
     save(api, levels.server, STACKED)
     levels.put_at("Wren", 30)
@@ -121,5 +129,6 @@ def test_the_leaderboard_pages_charts_and_lets_an_admin_change_xp(open_page, lev
     page.get_by_role("button", name="Change the XP of Wren").click()
     page.get_by_label("Total XP").fill("50000")
     page.keyboard.press("Enter")
+    expect(page.get_by_role("dialog")).to_have_count(0)
     page.get_by_label("Search by name").fill("wre")
     expect(rows.nth(1)).to_have_text("1Wren2650,000")
