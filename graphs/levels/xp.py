@@ -3,6 +3,7 @@
 from django.db import transaction
 
 from graphs.events import Event
+from graphs.levels import bulk
 from graphs.levels.activity import record_activity
 from graphs.levels.announcing import announce_level
 from graphs.levels.curves import MAX_XP
@@ -27,7 +28,8 @@ def lock_xp(server: Server) -> LevelSettings:
 
 
 def xp_of(server: Server, account_id: int) -> int:
-    return next(iter(server.xp.filter(account_id=account_id).values_list("xp", flat=True)), 0)
+    rows = bulk.select("xp", "levels_memberxp WHERE account_id = %s AND server_id = %s", account_id, server.pk)
+    return rows[0][0] if rows else 0
 
 
 def reach_levels(
