@@ -12,7 +12,15 @@ from graphs.scope import Scope
 MINUTE, HOUR, DAY = 60, 3600, 86400
 UNITS = {"w": 7 * DAY, "d": DAY, "h": HOUR, "m": MINUTE, "s": 1}
 LONGEST = 3650 * DAY
-WRITTEN = re.compile(r"([0-9]{1,9}) ?(w|weeks?|d|days?|h|hrs?|hours?|m|mins?|minutes?|s|secs?|seconds?)")
+# In English, Portuguese and French.
+SPELLINGS = {
+    "w": "w|weeks?|semanas?|semaines?",
+    "d": "d|days?|dias?|j|jours?",
+    "h": "h|hrs?|hours?|horas?|heures?",
+    "m": "m|mins?|minutes?|minutos?",
+    "s": "s|secs?|seconds?|segundos?|secondes?",
+}
+WRITTEN = re.compile(rf"([0-9]{{1,9}})\s?(?:{'|'.join(f'(?P<{unit}>{words})' for unit, words in SPELLINGS.items())})")
 
 
 def written(seconds: int) -> str:
@@ -47,7 +55,7 @@ class DurationField(Field[int]):
 
     def clean(self, value: Any, scope: Scope) -> str:
         found = WRITTEN.fullmatch(value.strip().lower()) if isinstance(value, str) else None
-        stored = f"{int(found[1])}{found[2][0]}" if found else "0s"
+        stored = f"{int(found[1])}{found.lastgroup}" if found else "0s"
         if not 0 < self.load(stored) <= LONGEST:
             raise BadValue("invalid", _("Give a whole number and a unit, such as 30m, 12h or 7d, up to ten years."))
         return stored

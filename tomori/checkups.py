@@ -1,6 +1,5 @@
 from collections.abc import Iterator
 
-import redis
 from django.conf import settings
 from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
@@ -8,7 +7,7 @@ from django.db.migrations.executor import MigrationExecutor
 from tomori.celery import app
 from tomori.doctor import Finding
 from tomori.encryption import count_unreadable
-from tomori.health import ping_redis
+from tomori.health import redis_fault
 
 
 def check_database() -> Iterator[Finding]:
@@ -23,19 +22,17 @@ def check_database() -> Iterator[Finding]:
         return
     yield Finding("Database", "ok", f"{connection.display_name} answers and is up to date.")
     if lost := count_unreadable():
-        fix = "Put the old encryption.key back in the data folder, or enter those keys again."
-        yield Finding("Encryption key", "failed", f"It does not open {lost} of the stored API keys. {fix}")
+        fix = "Put the old encryption.key back in the data folder. Without it they read as empty."
+        yield Finding("Encryption key", "failed", f"It does not open {lost} of the stored keys and memories. {fix}")
     else:
-        yield Finding("Encryption key", "ok", "It opens every stored API key.")
+        yield Finding("Encryption key", "ok", "It opens every stored key and memory.")
 
 
 def check_queue() -> Iterator[Finding]:
     if not settings.REDIS_URL:
         yield Finding("Queue", "ok", "With no REDIS_URL, the queue and its workers live inside `tomori serve`.")
         return
-    try:
-        ping_redis()
-    except redis.RedisError as error:
+    if error := redis_fault():
         yield Finding("Queue", "failed", f"Redis does not answer ({error}). Start it, or correct REDIS_URL.")
         return
     workers = app.control.inspect(timeout=3).active_queues() or {}

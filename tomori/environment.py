@@ -54,7 +54,7 @@ SETTINGS = {
         ("REDIS_URL", "", "Redis, as `redis://host/0`. Separate processes need it."),
         ("TOMORI_WORKER_THREADS", "32", "How many tasks a worker runs at once, for each queue."),
         ("TOMORI_SECRET_KEY", "", "Signs sessions. With none, `secret.key` is made in the data folder."),
-        ("TOMORI_ENCRYPTION_KEY", "", "Encrypts API keys. With none, `encryption.key` is made in the data folder."),
+        ("TOMORI_ENCRYPTION_KEY", "", "Encrypts API keys and memories. With none, `encryption.key` is made."),
         ("TOMORI_LOG_LEVEL", "INFO", "`DEBUG`, `INFO`, `WARNING` or `ERROR`."),
         ("TOMORI_DEBUG", "false", "Django's debug pages. Never where others can reach them."),
         ("TOMORI_ENV_FILE", ".env", "The file that these are also read from. The environment wins."),

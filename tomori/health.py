@@ -3,12 +3,9 @@
 import logging
 from collections.abc import Callable
 
-import redis
 from django.conf import settings
 from django.db import DatabaseError, connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from redis.backoff import NoBackoff
-from redis.retry import Retry
 
 logger = logging.getLogger(__name__)
 
@@ -32,18 +29,25 @@ def why_not_ready() -> str | None:
     try:
         with connection.cursor() as cursor:
             cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")
-        if settings.REDIS_URL:
-            ping_redis()
     except DatabaseError as error:
         logger.warning("The database is not ready: %s", error)
         return "the database does not answer, or was never migrated"
-    except redis.RedisError as error:
-        logger.warning("Redis does not answer: %s", error)
+    if settings.REDIS_URL and (fault := redis_fault()):
+        logger.warning("Redis does not answer: %s", fault)
         return "Redis does not answer"
     return None
 
 
-def ping_redis() -> None:
+def redis_fault() -> str | None:
+    # Imported here, because embedded mode has no use for its 7 MB.
+    import redis
+    from redis.backoff import NoBackoff
+    from redis.retry import Retry
+
     once = Retry(NoBackoff(), 0)
-    with redis.Redis.from_url(settings.REDIS_URL, socket_timeout=2, socket_connect_timeout=2, retry=once) as client:
-        client.ping()
+    try:
+        with redis.Redis.from_url(settings.REDIS_URL, socket_timeout=2, socket_connect_timeout=2, retry=once) as client:
+            client.ping()
+    except redis.RedisError as error:
+        return repr(error)
+    return None

@@ -79,10 +79,13 @@ def why(context: Context, arguments: Json) -> Result:
 def _standing(member: ServerMember, context: Context) -> str:
     snapshot = context.scope.snapshot
     facts = {"level": 0, "xp": 0, **facts_about(snapshot.server, member.account_id)}
-    standing = _("%(name)s is now at level %(level)s with %(xp)s XP, is %(booster)s, and has these roles: %(roles)s.")
+    standing = (
+        _("%(name)s is now at level %(level)s with %(xp)s XP, is a booster, and has these roles: %(roles)s.")
+        if member.boosting_since
+        else _("%(name)s is now at level %(level)s with %(xp)s XP, is not a booster, and has these roles: %(roles)s.")
+    )
     return standing % {
         **facts,
         "name": member.name,
-        "booster": _("a booster") if member.boosting_since else _("not a booster"),
         "roles": ", ".join(map(snapshot.role_name, member.role_ids)) or _("none"),
     }

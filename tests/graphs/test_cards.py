@@ -81,7 +81,9 @@ def test_compare_takes_numbers_as_numbers_and_text_in_any_case(scope, value, tes
     assert bool(tried["outcome"]) == holds
 
 
-@pytest.mark.parametrize(("stay", "holds"), [("167h", False), ("1w", True), ("8 days", True)])
+@pytest.mark.parametrize(
+    ("stay", "holds"), [("167h", False), ("1w", True), ("8 days", True), ("6 jours", False), ("1 semana", True)]
+)
 def test_time_in_the_server_counts_from_joining(scope, stay, holds):
     document = read_graph(graph(("boost_started", {}), ("time_in_server", {"at_least": "7d"}), YES))
     assert ("gets the DM" in simulate(document, scope, given={"time_in_server": stay})) == holds

@@ -19,8 +19,9 @@ from tomori.errors import Refused
 from tomori.teams.models import User
 
 OTHER_KEY = (
-    "This backup's API keys were encrypted with another key. Copy encryption.key from the old data folder to "
-    "{folder}, or set TOMORI_ENCRYPTION_KEY to it. If it is lost, --without-keys restores all but those keys."
+    "This backup's API keys and memories were encrypted with another key. Copy encryption.key from the old data "
+    "folder to "
+    "{folder}, or set TOMORI_ENCRYPTION_KEY to it. If it is lost, --without-keys restores all but those."
 )
 
 

@@ -21,7 +21,9 @@ export function MessageView({
   if (kind === "question" || kind === "steering") {
     return (
       <article className="question">
-        <strong className="hint">{kind === "steering" ? fill(gettext("%(name)s added"), { name }) : name}</strong>
+        <strong className="hint">
+          {kind === "steering" ? fill(gettext("%(name)s, during the run"), { name }) : name}
+        </strong>
         <p>{text}</p>
       </article>
     );

@@ -25,10 +25,11 @@ function overlay(before: Graph, after: Graph) {
   const gone = before.cards.filter((card) => !kept.has(card.id));
   for (const card of after.cards) {
     const was = old.get(card.id);
-    if (!was) marks.set(card.id, { look: "added", note: gettext("Added") });
-    else if (filled(was) !== filled(card)) marks.set(card.id, { look: "changed", note: gettext("Changed") });
+    if (!was) marks.set(card.id, { look: "added", note: pgettext("one card", "Added") });
+    else if (filled(was) !== filled(card))
+      marks.set(card.id, { look: "changed", note: pgettext("one card", "Changed") });
   }
-  for (const card of gone) marks.set(card.id, { look: "removed", note: gettext("Removed") });
+  for (const card of gone) marks.set(card.id, { look: "removed", note: pgettext("one card", "Removed") });
   const [oldLinks, newLinks] = [before, after].map(({ links }) => new Set(links.map(linkId)));
   const added = after.links.filter((link) => !oldLinks?.has(linkId(link)));
   const cut = before.links.filter((link) => !newLinks?.has(linkId(link)));

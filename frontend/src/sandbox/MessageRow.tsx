@@ -65,7 +65,7 @@ export function MessageRow({ message, view, onReply, onCross }: Props) {
         ))}
       </div>
       {message.is_my_repost && <IconButton icon="x" label={gettext("Delete through PluralKit")} onClick={onCross} />}
-      {!message.private && <IconButton icon="reply" label={gettext("Reply")} onClick={onReply} />}
+      {!message.private && <IconButton icon="reply" label={pgettext("verb", "Reply")} onClick={onReply} />}
     </article>
   );
 }

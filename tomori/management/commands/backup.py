@@ -17,8 +17,8 @@ class Command(TomoriCommand):
         parser.add_argument("file", type=Path)
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
-        self.stdout.write(f"Wrote {write_backup(file):,} rows to {file}. It holds private memories: keep it safe.")
+        self.stdout.write(f"Wrote {write_backup(file):,} rows to {file}. It holds private data: keep it safe.")
         self.stdout.write(
-            "It does not hold the encryption key, which a restore needs to open the stored API keys. Keep a copy of "
+            "It does not hold the encryption key, which a restore needs to open API keys and memories. Keep a copy of "
             f"{settings.DATA_DIR / 'encryption.key'} (or of TOMORI_ENCRYPTION_KEY, if you set that) somewhere else."
         )

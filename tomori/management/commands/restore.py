@@ -17,4 +17,6 @@ class Command(TomoriCommand):
     def handle(self, *args: Any, file: Path, without_keys: bool, **options: Any) -> None:
         self.stdout.write(f"Restored {restore_backup(file, without_keys=without_keys):,} rows.")
         if without_keys:
-            self.stdout.write("Stored API keys were left out. Their owners have to enter them again.")
+            self.stdout.write(
+                "API keys, personal memories and profiles were left out, and chat blocks must be made again."
+            )
