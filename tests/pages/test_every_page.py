@@ -18,17 +18,10 @@ LOOKS = {
 def test_every_page_is_sound(look, site, things, api, owner, page_of):
     routes = [route for route in our_routes() if is_page(api.get("/" + route.format(**things)))]
     assert len(routes) > 20
-    page, faults, loading = page_of(owner, "/me/", **LOOKS[look]), [], set()
+    page, faults = page_of(owner, "/me/", **LOOKS[look]), []
     page.on("request", lambda request: request.url.startswith((site, "data:")) or faults.append(request.url))
-    page.on("request", lambda request: loading.add(request))
-    for ended in ("requestfinished", "requestfailed"):
-        page.on(ended, lambda request: loading.discard(request))
     for route in routes:
-        loading.clear()
-        page.goto("/" + route.format(**things))
-        page.get_by_role("heading", level=1).first.wait_for(state="attached")
-        while page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))") or loading:
-            pass
+        page.goto("/" + route.format(**things), wait_until="networkidle")
         violations = Axe().run(page).response["violations"]
         serious = [each for each in violations if each["impact"] in ("serious", "critical")]
         faults += [f"{route}: {each['id']} at {each['nodes'][0]['html'][:150]}" for each in serious]
