@@ -166,7 +166,7 @@ def test_the_asker_steers_and_stops_while_teammates_wait(open_panel, model, team
     panel.send("Make it 30")
     expect(panel.log).to_contain_text("To be read at its next step")
     gate.set()
-    for part in ("Ran explain", "owner added", "Weighing level 30"):
+    for part in ("Ran explain", "owner, during the run", "Weighing level 30"):
         expect(theirs.log).to_contain_text(part)
     panel.send("And a DM")
     expect(theirs.log).to_contain_text("And a DM")

@@ -13,6 +13,9 @@ from playwright.sync_api import expect, sync_playwright
 from tests.support.people import Client
 from tests.support.waiting import until
 
+# The headless shell is the same engine, and takes a third less processor time.
+BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
+
 expect.set_options(timeout=20_000)
 
 
@@ -44,7 +47,7 @@ def site(transactional_db, daphne):
 
 @pytest.fixture(scope="module")
 def chromium():
-    path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    path = next(filter(None, map(shutil.which, BROWSERS)), None)
     if not path:
         missing("Chromium")
     # Playwright keeps an event loop in the test's thread, which Django takes for asynchronous code.
