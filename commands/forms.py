@@ -11,6 +11,7 @@ from commands.models import MAX_DESCRIPTION, MAX_NAME, Agent, Skill
 from commands.skill_files import MAX_COMMANDS, BadSkillFile, CommandText, SkillText, command_name, read_skill
 from commands.tools import MAX_RESULT
 from tomori.teams.models import Team
+from tomori.text import grouped
 
 MAX_INSTRUCTIONS = 8000
 
@@ -89,7 +90,7 @@ class SkillForm(forms.Form):
 
     def __init__(self, *args: Any, team: Team, **options: Any) -> None:
         super().__init__(*args, **options)
-        self.fields["instructions"].help_text %= {"limit": f"{MAX_RESULT:,}"}
+        self.fields["instructions"].help_text %= {"limit": grouped(MAX_RESULT)}
         self.fields["agents"] = agents_field(team)
 
 

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from commands.models import MAX_DESCRIPTION, MAX_NAME
 from commands.tools import MAX_RESULT
 from tomori.errors import Refused
-from tomori.text import shorten, storable
+from tomori.text import grouped, shorten, storable
 
 MAX_BYTES = 2**20
 MAX_FRONT_MATTER = 32_000
@@ -80,7 +80,7 @@ def read_skill(file: IO[bytes], *, default_name: str = "") -> SkillText:
         warnings.append(_("None of its “commands” has a heading such as “## /name”, so it is one command."))
     commands = commands or [CommandText(name, description)]
     if any(len(instructions) + len(each.instructions) > MAX_RESULT for each in commands):
-        warnings.append(_("The model is handed only its first %(limit)s characters.") % {"limit": f"{MAX_RESULT:,}"})
+        warnings.append(_("The model is handed only its first %(limit)s characters.") % {"limit": grouped(MAX_RESULT)})
     return SkillText(name, description, instructions, commands, {k: v for k, v in extras.items() if v}, warnings)
 
 
@@ -108,7 +108,7 @@ def _split(text: str) -> tuple[str, int, str]:
     if len(parts) == 1:
         raise BadSkillFile(first_line, _("The front matter that starts here is never closed by a line of ---."))
     if len(parts[0]) > MAX_FRONT_MATTER:
-        limit = {"limit": f"{MAX_FRONT_MATTER:,}"}
+        limit = {"limit": grouped(MAX_FRONT_MATTER)}
         raise BadSkillFile(first_line, _("The front matter may be at most %(limit)s characters.") % limit)
     return parts[0], first_line, parts[1]
 

@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, Validation
 from pydantic_core import ErrorDetails
 
 from graphs.problems import InvalidGraph, Problem
-from tomori.text import shorten
+from tomori.text import grouped, shorten
 
 MAX_CARDS = 500
 MAX_LINKS = 2000
@@ -139,7 +139,7 @@ def size_problems(cards: int, links: int) -> list[Problem]:
     if cards <= MAX_CARDS and links <= MAX_LINKS:
         return []
     message = _("A graph may have at most %(cards)d cards and %(links)s links.")
-    return [Problem("too_large", message % {"cards": MAX_CARDS, "links": f"{MAX_LINKS:,}"})]
+    return [Problem("too_large", message % {"cards": MAX_CARDS, "links": grouped(MAX_LINKS)})]
 
 
 def _malformed(data: Json, error: ErrorDetails) -> Problem:

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from graphs.document import Json
 from graphs.problems import Problem
 from graphs.scope import Scope
-from tomori.text import Label
+from tomori.text import Label, grouped
 
 if TYPE_CHECKING:
     from graphs.catalogue import CardType
@@ -102,7 +102,7 @@ class NumberField(Field[int]):
             value = int(value)
         if type(value) not in (int, float) or not self.low <= value <= self.high or value != int(value):
             message = _("Enter a whole number from %(low)s to %(high)s.")
-            raise BadValue("invalid", message % {"low": f"{self.low:,}", "high": f"{self.high:,}"})
+            raise BadValue("invalid", message % {"low": grouped(self.low), "high": grouped(self.high)})
         return int(value)
 
     def schema(self, scope: Scope) -> Json:
@@ -123,7 +123,7 @@ class TextField(Field[str]):
         if type(value) not in (str, int):
             raise BadValue("invalid", _("Enter some text."))
         if len(str(value)) > self.max_length:
-            raise BadValue("too_long", _("Use at most %(limit)s characters.") % {"limit": f"{self.max_length:,}"})
+            raise BadValue("too_long", _("Use at most %(limit)s characters.") % {"limit": grouped(self.max_length)})
         return str(value)
 
     def describe(self) -> Json:

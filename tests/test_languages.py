@@ -28,6 +28,12 @@ def test_every_text_is_translated_and_keeps_its_blanks(path):
     assert [english for english, translated in last_form if blanks(english) != blanks(translated)] == []
 
 
+@pytest.mark.parametrize(("language", "limit"), [("en", "24,000"), ("fr", "24\xa0000"), ("pt-br", "24.000")])
+def test_a_limit_is_written_as_its_reader_writes_numbers(api, team, language, limit):
+    page = api.get(f"/teams/{team.slug}/agents/skills/new/", headers={"Accept-Language": language})
+    assert limit in page.text
+
+
 def test_translated_slash_commands_fit_discords_limits(world):
     definitions = global_definitions()
     commands.overwrite(world, commands.GLOBAL, definitions)

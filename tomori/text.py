@@ -1,6 +1,8 @@
 import re
 from typing import TYPE_CHECKING, TypeAlias
 
+from django.utils.formats import number_format
+
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 else:
@@ -19,3 +21,8 @@ def storable(text: str) -> str:
 
 def shorten(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def grouped(number: int) -> str:
+    """In the reader's language: to a French or Brazilian reader, 24,000 is twenty-four."""
+    return number_format(number, force_grouping=True)

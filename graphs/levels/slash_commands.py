@@ -2,7 +2,6 @@ from collections.abc import Callable
 
 from django.db import transaction
 from django.utils import timezone
-from django.utils.formats import number_format
 from django.utils.translation import gettext, gettext_lazy
 
 from graphs.levels.adjusting import adjust_xp, xp_for_level
@@ -16,7 +15,7 @@ from tomori.discord.slash import Option, OptionType, Reply, command_group, slash
 from tomori.errors import Refused
 from tomori.servers.models import Server
 from tomori.servers.permissions import Permission
-from tomori.text import Label
+from tomori.text import Label, grouped
 
 PAGE_SIZE = 10
 MAX_PAGE = 1_000_000
@@ -32,10 +31,6 @@ command_group("xp", gettext_lazy("Change a member's XP"))
 def _number(name: str, description: Label, low: int, high: int, *, required: bool = False) -> Option:
     limits = {"min_value": low, "max_value": high}
     return Option(name, description, OptionType.INTEGER, required=required, limits=limits)
-
-
-def _grouped(number: int) -> str:
-    return number_format(number, force_grouping=True)
 
 
 def _server(call: CommandUsed) -> Server:
@@ -59,7 +54,7 @@ def rank(call: CommandUsed) -> Reply:
     standing = standing_of(server, member.id)
     if standing.rank is None:
         return _why_nothing(server, gettext("%(name)s has no XP yet.") % {"name": escape(member.name)})
-    figures = {"rank": _grouped(standing.rank), "level": standing.level, "xp": _grouped(standing.xp)}
+    figures = {"rank": grouped(standing.rank), "level": standing.level, "xp": grouped(standing.xp)}
     lines = [gettext("Rank **#%(rank)s** · Level **%(level)d** · **%(xp)s** XP") % figures, _progress(standing)]
     return Reply(embeds=[embed(title=escape(member.name), description="\n".join(lines), color=COLOR)])
 
@@ -68,7 +63,7 @@ def _progress(standing: Standing) -> str:
     if not standing.xp_of_level:
         return gettext("That is the highest level.")
     filled = BAR_LENGTH * standing.xp_into_level // standing.xp_of_level
-    figures = {"xp": _grouped(standing.xp_of_level - standing.xp_into_level), "level": standing.level + 1}
+    figures = {"xp": grouped(standing.xp_of_level - standing.xp_into_level), "level": standing.level + 1}
     return "▰" * filled + "▱" * (BAR_LENGTH - filled) + " " + gettext("%(xp)s XP to level %(level)d") % figures
 
 
@@ -87,10 +82,10 @@ def leaderboard(call: CommandUsed) -> Reply:
     lines = [
         gettext("**#%(rank)s** %(name)s · Level %(level)d · %(xp)s XP")
         % {
-            "rank": _grouped(each.rank or 0),
+            "rank": grouped(each.rank or 0),
             "name": escape(each.name) or f"<@{each.account_id}>",
             "level": each.level,
-            "xp": _grouped(each.xp),
+            "xp": grouped(each.xp),
         }
         for each in page.standings
     ]
@@ -138,5 +133,5 @@ def _adjust(call: CommandUsed, change: Callable[[int], int]) -> Reply:
         raise Refused(gettext("That was already done."))
     member: Member = call.options["member"]
     done = adjust_xp(_server(call), f"xp:{call.id}", member, change, channel_id=call.channel_id)
-    figures = {"name": escape(member.name), "xp": _grouped(done.xp), "old": _grouped(done.old_xp), "level": done.level}
+    figures = {"name": escape(member.name), "xp": grouped(done.xp), "old": grouped(done.old_xp), "level": done.level}
     return Reply(gettext("%(name)s went from %(old)s to %(xp)s XP, and is level %(level)d.") % figures)

@@ -49,7 +49,7 @@ def test_an_admin_sets_levels_up_and_sees_why_someone_earns_nothing(open_page, l
     expect(page.get_by_text("Saved", exact=True)).to_be_visible()
     saved = settings_of(levels.server)
     assert (saved.role_multipliers, saved.curve.xp_for(2)) == ({levels.role("Regular"): 2}, 90)
-    page.get_by_label("Member", exact=True).select_option("Wren")
+    page.get_by_label("Or pick a member").select_option("Wren")
     expect(page.get_by_text("#general is set to “No XP”.")).to_be_visible()
     check_page(page, "levels-settings")
 

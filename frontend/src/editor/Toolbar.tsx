@@ -92,7 +92,8 @@ export function Toolbar({ draft, findings: { problems }, onAdd, onOpen, onShow, 
               <span className="wide-only">{gettext("Add card")}</span>
             </Button>
             <Button className="primary" disabled={!canSave} onClick={() => saveDraft()}>
-              {gettext("Save")}
+              <Icon icon="save" />
+              <span className="wide-only">{gettext("Save")}</span>
             </Button>
           </>
         )}

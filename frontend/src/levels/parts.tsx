@@ -116,7 +116,7 @@ export function MemberPicker({ value, onValue }: { value: string } & Changes) {
     <>
       <Input label={gettext("Search by name")} type="search" required={false} value={search} onValue={setSearch} />
       <Select
-        label={gettext("Member")}
+        label={gettext("Or pick a member")}
         blank={search && !found.length ? gettext("Nobody has that name") : gettext("Choose…")}
         choices={found}
         value={value}

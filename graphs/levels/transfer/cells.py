@@ -12,7 +12,7 @@ from graphs.levels.curves import MAX_XP
 from graphs.server_fields import SHORTEST_ID_DIGITS
 from tomori.api import MAX_ID
 from tomori.errors import Refused
-from tomori.text import shorten, storable
+from tomori.text import grouped, shorten, storable
 
 MAX_ROWS = 1_000_000
 STATED_LEVELS_KEPT = 500
@@ -118,7 +118,7 @@ def read_xp(value: Any) -> int:
     if exponent and len(exponent[2]) == int(exponent[3]):
         return int(exponent[1] + exponent[2])
     message = _("The XP “%(xp)s” is not a whole number from 0 to %(most)s.")
-    raise BadCell(message % {"xp": shown(value), "most": f"{MAX_XP:,}"})
+    raise BadCell(message % {"xp": shown(value), "most": grouped(MAX_XP)})
 
 
 def refusal_at(row: int, cause: object) -> Refused:
@@ -126,7 +126,7 @@ def refusal_at(row: int, cause: object) -> Refused:
 
 
 def too_many_rows() -> Refused:
-    return Refused(_("An XP file may have at most %(rows)s rows. Split it.") % {"rows": f"{MAX_ROWS:,}"})
+    return Refused(_("An XP file may have at most %(rows)s rows. Split it.") % {"rows": grouped(MAX_ROWS)})
 
 
 @dataclass
