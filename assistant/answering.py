@@ -53,7 +53,7 @@ class Answering:
         self.caller = Caller(
             "assistant", team=run.team, user=run.asker, server=run.graph.server, conversation_id=run.conversation_id
         )
-        # What led to the next answer: the model's reasoning while it called tools, and the edit that a tool drafted.
+        # What led to the next answer: the model's reasoning while it called tools, and the edit drafted so far.
         self.thoughts: list[str] = []
         self.draft: list[Json] = []
 
@@ -68,6 +68,7 @@ class Answering:
             said = read_answer(reply)
             if reply.tool_calls:
                 self.thoughts.append(said.reasoning)
+                self.draft = said.building_on(self.draft).listed_operations or self.draft
                 self.note_model_step()
                 for call in reply.tool_calls[:MAX_CALLS_AT_ONCE]:
                     self.use(call)

@@ -47,9 +47,13 @@ class Said:
     graph: Any = None
     unreadable: str = ""
 
+    @property
+    def listed_operations(self) -> list[Json]:
+        return [each for each in self.operations if isinstance(each, dict)] if isinstance(self.operations, list) else []
+
     def building_on(self, draft: list[Json]) -> "Said":
         """Operations that name the new cards of a tool's draft, without adding them again, come after that draft."""
-        sent = [each for each in self.operations if isinstance(each, dict)] if isinstance(self.operations, list) else []
+        sent = self.listed_operations
         drafted = {each["ref"] for each in draft if "ref" in each}
         named = {str(each.get(key)) for each in sent for key in ("card", "from", "to")}
         if drafted & named and not drafted & {str(each.get("ref")) for each in sent}:

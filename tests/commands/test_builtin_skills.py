@@ -1,4 +1,5 @@
 import asyncio
+import json
 import threading
 from datetime import timedelta
 from uuid import uuid4
@@ -8,7 +9,7 @@ from django.utils import timezone
 
 from proxy.models import Repost, System, SystemMember
 from tests.support.endpoint import calls, proposes, says
-from tests.support.graphs import VETERAN, graph, save
+from tests.support.graphs import VETERAN, VETERAN_OPERATIONS, graph, save
 from tests.support.people import channel_id, person_id
 from tests.support.waiting import until
 from tomori.accounts.holdings import erase_account
@@ -55,6 +56,12 @@ def test_the_models_own_fix_replaces_the_drafted_one(talk, llm):
     fix = {"op": "set_fields", "card": "c2", "fields": {"role": "Veteran"}}
     llm.will(proposes([fix, {"op": "connect", "from": "c2", "to": "c3"}]))
     assert talk.review(talk.ask("/check", BROKEN), BROKEN)["removed"] == []
+
+
+def test_an_edit_sent_together_with_a_tool_call_is_not_lost(talk, llm):
+    call = {"index": 0, "id": "call_1", "type": "function", "function": {"name": "explain", "arguments": "{}"}}
+    llm.will(says(json.dumps({"operations": VETERAN_OPERATIONS}), tool_calls=[call]), says("There it is."))
+    assert len(talk.review(talk.ask("Veteran at 25"))["added"]) == 3
 
 
 def test_check_proposes_nothing_for_a_sound_graph(talk):
