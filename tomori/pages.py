@@ -31,6 +31,9 @@ class MenuItem:
 
 
 class RefusalMiddleware(MiddlewareMixin):
+    # As the innermost, this keeps every middleware on the view's thread. Else each one hops there and back, twice.
+    async_capable = False
+
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if not isinstance(error, Refused):
             return None
