@@ -65,5 +65,5 @@ def test_a_portuguese_browser_asks_reviews_and_applies_in_portuguese(page_of, mo
     page.get_by_role("button", name="Aplicar").click()
 
     expect(page.locator(".react-flow__node")).to_have_count(3)
-    expect(page.get_by_role("dialog")).to_have_count(0)
+    expect(page.get_by_role("log")).to_contain_text("por owner")
     screenshot(page, "editor-portuguese")
