@@ -113,8 +113,15 @@ def test_in_two_browsers_with_the_sandbox(installation, endpoint, new_page):
     owner.get_by_role("dialog").get_by_role("button", name="Turn levels on").click()
     expect(owner.get_by_role("button", name="Turn levels on")).to_have_count(0)
     owner.get_by_role("button", name="Apply").click()
+    # The review window draws the same three cards, so the count alone would hold before anything was applied.
+    expect(owner.get_by_role("dialog")).to_have_count(0)
+    for page in (owner, teammate):
+        expect(page.get_by_role("log")).to_contain_text("Applied by owner")
+    teammate.get_by_role("button", name="Cancel").click()
+    expect(teammate.get_by_role("dialog")).to_have_count(0)
     for page in (owner, teammate):
         expect(page.locator(".editor .react-flow__node")).to_have_count(3)
+    expect(owner.get_by_text("Version 1 is live")).to_be_visible()
     screenshot(owner, "applied")
 
     owner.get_by_role("link", name="Sandbox chat").click()
