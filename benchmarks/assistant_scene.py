@@ -1,6 +1,5 @@
 """For the assistant's benchmarks: a running Tomori, a server of 30 roles and 30 channels, and a 20-card graph."""
 
-import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -11,7 +10,7 @@ from typing import Any
 from playwright.sync_api import Page, sync_playwright
 
 from tests.support.endpoint import Endpoint
-from tests.support.processes import Installation, call
+from tests.support.processes import Installation, call, chromium_path
 from tests.support.waiting import until
 
 SERVER = 11 * 10**17
@@ -107,7 +106,7 @@ class Scene:
         """The editor in Chromium, with the assistant open."""
         link = self.installation.run("login-link", "owner").stdout.strip()
         with sync_playwright() as playwright:
-            page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(base_url=self.url)
+            page = playwright.chromium.launch(executable_path=chromium_path()).new_page(base_url=self.url)
             page.goto(link[link.index("/sign-in/") :])
             page.get_by_role("button", name="Sign in").click()
             page.goto(f"/servers/{SERVER}/rewards/")

@@ -5,7 +5,6 @@ count, and depends less than the frames do on what else the machine is doing.
 """
 
 import io
-import shutil
 import tempfile
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
@@ -13,7 +12,7 @@ from statistics import median, quantiles
 
 from playwright.sync_api import sync_playwright
 
-from tests.support.processes import Installation, call
+from tests.support.processes import Installation, call, chromium_path
 from tests.support.waiting import until
 
 SIZES = (10, 200)
@@ -87,7 +86,7 @@ def main():
         sync_playwright() as playwright,
     ):
         token, site = tomori.bootstrap(server=10**17), tomori.serve().url
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=chromium_path())
         page = browser.new_page(viewport={"width": 1440, "height": 900})
         link = tomori.run("login-link", "owner").stdout.split()[-1]
         page.goto(f"{site}/{link.split('/', 3)[3]}")

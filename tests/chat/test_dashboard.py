@@ -8,7 +8,6 @@ from memory.notes import memory_is_on
 from tests.support.people import Client
 from tomori.discord.models import Effect
 from tomori.servers.claims import give_server, release_server
-from tomori.teams.models import User
 
 SETTINGS = {"enabled": "on", "has_memory": "on", "cooldown_seconds": 0, "daily_quota": 100}
 
@@ -64,13 +63,13 @@ def test_notes_are_written_corrected_and_deleted_but_never_about_a_person(api, s
     assert not server.notes.exists()
 
 
-def test_neither_teams_nor_staff_see_a_personal_memory(plural, api, server):
+def test_neither_teams_nor_staff_see_a_personal_memory(plural, api, server, staff):
     plural.will_call("remember", text="Collects fossils")
     plural.proxy("Kestrel")
-    staff, memory = Client(User.objects.create_superuser("staff")), Memory.objects.get()
+    admin, memory = Client(staff), Memory.objects.get()
     pages = [api.get(f"/servers/{server.pk}/{page}/") for page in ("chat", "notes")]
-    pages += [staff.get(f"/admin/memory/memory/{path}") for path in ("", f"{memory.pk}/change/")]
-    pages += [staff.get(f"/admin/bot/effect/{Effect.objects.get().pk}/change/")]
+    pages += [admin.get(f"/admin/memory/memory/{path}") for path in ("", f"{memory.pk}/change/")]
+    pages += [admin.get(f"/admin/bot/effect/{Effect.objects.get().pk}/change/")]
     assert [(page.status_code, "fossils" in page.text) for page in pages] == [(200, False)] * 5
 
 

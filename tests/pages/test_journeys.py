@@ -8,7 +8,6 @@ from tests.support.endpoint import proposes
 from tests.support.graphs import VETERAN_OPERATIONS
 from tests.support.looks import check_page
 from tests.support.waiting import until
-from tomori.teams.models import User
 
 
 def test_the_checklist_leads_from_an_unclaimed_server_to_a_connected_one(discord, page_of, api, owner, server):
@@ -27,12 +26,12 @@ def test_the_checklist_leads_from_an_unclaimed_server_to_a_connected_one(discord
     expect(page.locator("[data-step]").get_by_text("Done", exact=True)).to_have_count(5)
 
 
-def test_staff_find_a_team_and_free_its_stuck_run(page_of, chat, model):
+def test_staff_find_a_team_and_free_its_stuck_run(page_of, staff, chat, model):
     gate = model.will_hold(proposes(message="Too late"))
     chat.send("Veteran at 25")
     until(lambda: model.requests)
 
-    admin = page_of(User.objects.create_superuser("staff"), "/admin/assistant/run/")
+    admin = page_of(staff, "/admin/assistant/run/")
     admin.get_by_role("textbox", name="Search").fill("lantern")
     admin.get_by_role("button", name="Search").click()
     admin.locator("input.action-select").check()
@@ -64,6 +63,7 @@ def test_a_portuguese_browser_asks_reviews_and_applies_in_portuguese(page_of, mo
 
     page.get_by_role("button", name="Aplicar").click()
 
+    expect(page.get_by_role("dialog")).to_have_count(0)
     expect(page.locator(".react-flow__node")).to_have_count(3)
     expect(page.get_by_role("log")).to_contain_text("por owner")
     screenshot(page, "editor-portuguese")

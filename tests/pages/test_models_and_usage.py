@@ -1,7 +1,6 @@
 import csv
 from datetime import timedelta
 
-import pytest
 from django.utils import timezone
 from playwright.sync_api import expect
 
@@ -9,15 +8,9 @@ from tests.support.endpoint import proposes, refuses
 from tests.support.looks import check_page
 from tests.support.network import TEAM_URL
 from tomori.llm.models import Usage
-from tomori.teams.models import User
 
 SETTINGS, USAGE = "/teams/lantern/model/", "/teams/lantern/usage/"
 KEY = "the-teams-own-secret"
-
-
-@pytest.fixture
-def staff(site):
-    return User.objects.create_superuser("staff")
 
 
 def suggestions(form):

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import shutil
 import threading
 from pathlib import Path
 
@@ -11,10 +10,8 @@ from django.conf import settings
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.people import Client
+from tests.support.processes import chromium_path
 from tests.support.waiting import until
-
-# The headless shell is the same engine, and takes a third less processor time.
-BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
 
 expect.set_options(timeout=20_000)
 
@@ -47,7 +44,7 @@ def site(transactional_db, daphne):
 
 @pytest.fixture(scope="module")
 def chromium():
-    path = next(filter(None, map(shutil.which, BROWSERS)), None)
+    path = chromium_path()
     if not path:
         missing("Chromium")
     # Playwright keeps an event loop in the test's thread, which Django takes for asynchronous code.

@@ -61,6 +61,11 @@ def outsider(db):
 
 
 @pytest.fixture
+def staff(db):
+    return User.objects.create_superuser("staff")
+
+
+@pytest.fixture
 def api(owner):
     return Client(owner)
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -15,6 +16,12 @@ from tests.support.waiting import until
 
 # TEST_PROGRAM_DIR names the scripts folder of another environment, such as one that a wheel was installed into.
 PROGRAM_DIR = Path(os.environ.get("TEST_PROGRAM_DIR") or Path(sys.executable).parent)
+# The headless shell is the same engine, and takes a third less processor time.
+BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
+
+
+def chromium_path():
+    return next(filter(None, map(shutil.which, BROWSERS)), None)
 
 
 def free_port():

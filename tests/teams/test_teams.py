@@ -1,4 +1,3 @@
-import pytest
 from django.contrib import admin
 from django.urls import reverse
 from django.utils import timezone
@@ -70,12 +69,8 @@ def test_guessing_passwords_is_throttled(owner):
     assert "Too many" in Client().submit("/sign-in/", username="owner", password="right-password").text
 
 
-@pytest.fixture
-def staff(db):
-    return Client(User.objects.create_superuser("staff"))
-
-
 def test_every_model_can_be_searched_in_the_admin(staff, server):
+    client = Client(staff)
     from django.apps import apps
 
     from tomori.discovery import OUR_PACKAGES
@@ -84,6 +79,6 @@ def test_every_model_can_be_searched_in_the_admin(staff, server):
     assert [model for model in ours if not admin.site.is_registered(model)] == []
     for model in ours:
         name = f"admin:{model._meta.app_label}_{model._meta.model_name}"
-        assert staff.get(reverse(f"{name}_changelist") + "?q=a").status_code == 200, model
+        assert client.get(reverse(f"{name}_changelist") + "?q=a").status_code == 200, model
         if row := model.objects.first():
-            assert staff.get(reverse(f"{name}_change", args=[row.pk])).status_code == 200, model
+            assert client.get(reverse(f"{name}_change", args=[row.pk])).status_code == 200, model
