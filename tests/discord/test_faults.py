@@ -6,12 +6,13 @@ import pytest
 
 from tests.support.discord import Discord
 from tests.support.graphs import graph, save
-from tests.support.people import mirror
 from tests.support.waiting import until
 from tomori.discord import outbox
 from tomori.discord.messages import message_body
 from tomori.discord.models import Effect
 from tomori.sandbox.sample import add_sample_server
+from tomori.servers.claims import give_server
+from tomori.servers.models import Server
 
 CHEER = graph(("level_reached", {"level": 1}), ("send_message", {"channel": "#levels", "text": "{member}!"}))
 
@@ -84,7 +85,10 @@ def test_a_403_is_not_tried_again(rewarding, discord):
 
 def test_a_flooded_and_failing_server_does_not_hold_up_another(rewarding, discord, team, world):
     flooded = Discord(discord.sandbox, add_sample_server(world, "Flooded"), discord.wiretap)
-    channel, server = flooded.channel("general"), mirror(world, flooded.guild, team)
+    # The running bot mirrors it. A second writer of the same members can deadlock with it.
+    flooded.settle()
+    channel, server = flooded.channel("general"), Server.objects.get(pk=flooded.guild["id"])
+    give_server(server, team)
     discord.wiretap.refuse("POST", f"/channels/{channel}/", 503)
     for number in range(200):
         outbox.send_message(f"flood:{number}", server, int(channel), message_body("Flood"))
