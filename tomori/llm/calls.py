@@ -12,13 +12,24 @@ Json = dict[str, Any]
 
 
 class ModelError(Refused):
-    """A failed call, in words for the person who asked."""
+    """A failed call. The message is for the person who asked, and may hold the endpoint's own words.
+
+    Those can quote the prompt, so anyone who may not read the prompt is shown `cause`, which is in our words alone.
+    """
+
+    def __init__(self, message: object, *, cause: str = "") -> None:
+        super().__init__(message)
+        self.cause = cause or str(message)
 
 
 class EndpointRefused(ModelError):
-    def __init__(self, message: str, *, status: int, explanation: str) -> None:
-        super().__init__(message)
-        self.endpoint_status, self.explanation = status, explanation
+    """`explanation` is the endpoint's words, with the codes and parameter names that came beside them."""
+
+    def __init__(
+        self, message: str, *, cause: str, status: int, explanation: str, retry_after: float | None = None
+    ) -> None:
+        super().__init__(message, cause=cause)
+        self.endpoint_status, self.explanation, self.retry_after = status, explanation, retry_after
 
 
 @dataclass(frozen=True)
@@ -72,6 +83,7 @@ class Prompt:
     tools: Sequence[Tool] = ()
     # A wish that many endpoints ignore, so check the answer.
     forced_tool: str | None = None
+    # For the answer itself. A model that spends it on reasoning is asked again with more.
     max_tokens: int | None = None
 
 
@@ -80,6 +92,7 @@ class Answer:
     text: str
     reasoning: str = ""
     tool_calls: Sequence[ToolCall] = ()
+    # The model did not finish. Neither its text nor its calls may be used as if they were whole.
     cut_off: bool = False
     input_tokens: int = 0
     output_tokens: int = 0

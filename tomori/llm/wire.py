@@ -86,7 +86,10 @@ def _refusal(endpoint: Endpoint, status: int, body: object) -> ModelError:
         else _("The endpoint refused (HTTP %(status)d):") % {"status": status}
     )
     return EndpointRefused(
-        f"{start} {explanation}", status=status, explanation=f"{explanation} {shorten(str(body), 4000)}"
+        f"{start} {explanation}",
+        cause=start.rstrip(": "),
+        status=status,
+        explanation=f"{explanation} {shorten(str(body), 4000)}",
     )
 
 
