@@ -10,6 +10,8 @@ Payload = dict[str, Any]
 
 # An ordinary message and a reply. Joins, boosts and pins are messages of other types.
 SPOKEN_TYPES = (0, 19)
+# The first message of a thread that was started from a message. It has no text, and refers to that message.
+THREAD_STARTER_TYPE = 21
 
 
 @dataclass(slots=True)
@@ -106,6 +108,23 @@ class Message:
     def replied_to(self) -> "Message | None":
         target = self.payload.get("referenced_message")
         return Message.from_payload(target, self.received_at) if target else None
+
+    @property
+    def thread_starter(self) -> "Message | None":
+        return self.replied_to if self.payload.get("type") == THREAD_STARTER_TYPE else None
+
+    @property
+    def forwarded(self) -> list[Payload]:
+        """Copies of the messages that this one forwards. Discord leaves out their authors and ids."""
+        return [snapshot["message"] for snapshot in self.payload.get("message_snapshots") or ()]
+
+    @property
+    def forwarded_from(self) -> tuple[int, int] | None:
+        """The channel id and the id of the message that this one forwards."""
+        reference = self.payload.get("message_reference") or {}
+        if not self.forwarded or not reference.get("channel_id") or not reference.get("message_id"):
+            return None
+        return int(reference["channel_id"]), int(reference["message_id"])
 
 
 @dataclass(slots=True)

@@ -216,10 +216,11 @@ def _store_roles(server_id: int, roles: list[Payload]) -> None:
             color=role.get("color", 0),
             permissions=int(role.get("permissions", 0)) & (2**63 - 1),
             managed=role.get("managed", False),
+            bot_id=optional_id((role.get("tags") or {}).get("bot_id")),
         )
         for role in roles
     ]
-    changing = ["name", "position", "color", "permissions", "managed", "deleted"]
+    changing = ["name", "position", "color", "permissions", "managed", "bot_id", "deleted"]
     Role.objects.bulk_create(rows, update_conflicts=True, unique_fields=["id"], update_fields=changing)
 
 

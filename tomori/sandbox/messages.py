@@ -10,11 +10,14 @@ from tomori.servers.permissions import HOLDS_MESSAGES, THREADS, ChannelType, Per
 KEPT_PER_CHANNEL = 200
 NONCE_LIFETIME = timedelta(minutes=3)
 EPHEMERAL = 64
+HAS_SNAPSHOT = 1 << 14
+THREAD_STARTER_TYPE = 21
+SNAPSHOT_FIELDS = ("type", "content", "embeds", "attachments", "timestamp", "flags", "mentions", "sticker_items")
 
 
 def check_body(body: Json) -> None:
     content, embeds = body.get("content") or "", body.get("embeds") or []
-    if not content.strip() and not embeds and not body.get("attachments"):
+    if not content.strip() and not embeds and not body.get("attachments") and not body.get("sticker_items"):
         raise ApiError(400, 50006, "Cannot send an empty message")
     lengths = [(content, 2000), (str(body.get("nonce", "")), 25)]
     embed_texts = [text for embed in embeds for text in _embed_texts(embed)]
@@ -87,7 +90,7 @@ def _with_same_nonce(world: World, channel_id: str, author_id: str, body: Json) 
 
 def publish(world: World, channel: Json, author: Json, body: Json, **extra: Any) -> Json:
     """Store a message and tell the gateway, with no checks. Webhooks and interaction replies start here."""
-    message = {
+    message: Json = {
         "id": world.new_id(),
         "type": 0,
         "channel_id": channel["id"],
@@ -98,7 +101,7 @@ def publish(world: World, channel: Json, author: Json, body: Json, **extra: Any)
         "pinned": False,
         "flags": body.get("flags", 0),
         **{name: body.get(name) or [] for name in ("embeds", "attachments", "components")},
-        **({"nonce": body["nonce"]} if "nonce" in body else {}),
+        **{name: body[name] for name in ("nonce", "sticker_items") if name in body},
         **_text_and_pings(world, channel, body),
         **extra,
     }
@@ -109,6 +112,41 @@ def publish(world: World, channel: Json, author: Json, body: Json, **extra: Any)
     del kept[:-KEPT_PER_CHANNEL]
     _emit(world, "MESSAGE_CREATE", channel, message)
     return message
+
+
+def forward(world: World, channel_id: str, author_id: str, source: Json) -> Json:
+    """A member forwards a message. The copy does not say who wrote it."""
+    channel, origin = world.channel(channel_id), world.channel(source["channel_id"])
+    world.require(author_id, origin, Permission.READ_MESSAGE_HISTORY)
+    world.require(author_id, channel, Permission.SEND_MESSAGES)
+    reference = {"type": 1, "channel_id": origin["id"], "message_id": source["id"]}
+    return publish(
+        world,
+        channel,
+        world.user(author_id),
+        {"flags": HAS_SNAPSHOT},
+        message_reference=reference | ({"guild_id": origin["guild_id"]} if "guild_id" in origin else {}),
+        message_snapshots=[{"message": {name: source[name] for name in SNAPSHOT_FIELDS if name in source}}],
+    )
+
+
+def start_thread(world: World, starter: Json, author_id: str, name: str) -> Json:
+    """A member starts a thread from a message. The thread takes that message's id, and the message stays outside it."""
+    guild_id = world.channel(starter["channel_id"])["guild_id"]
+    thread = {
+        "id": starter["id"],
+        "guild_id": guild_id,
+        "type": int(ChannelType.PUBLIC_THREAD),
+        "name": name,
+        "parent_id": starter["channel_id"],
+        "thread_metadata": {"archived": False, "locked": False},
+    }
+    world.guild(guild_id)["channels"][thread["id"]] = thread
+    world.emit("THREAD_CREATE", thread)
+    reference = {"type": 0, "guild_id": guild_id, "channel_id": starter["channel_id"], "message_id": starter["id"]}
+    about = {"type": THREAD_STARTER_TYPE, "message_reference": reference, "referenced_message": starter}
+    publish(world, thread, world.user(author_id), {}, **about)
+    return thread
 
 
 def _text_and_pings(world: World, channel: Json, body: Json) -> Json:

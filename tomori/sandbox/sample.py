@@ -53,6 +53,7 @@ def add_sample_server(world: World, name: str = "Sandbox") -> Json:
         for position, (name, color, permissions, managed) in enumerate(ROLES, 1)
     ]
     role_ids = {each["name"]: each["id"] for each in roles}
+    next(each for each in roles if each["name"] == "Tomori")["tags"] = {"bot_id": BOT_ID}
     channels = [
         channel(guild_id, next(ids), name, position=position, denied=denied)
         for position, (name, denied) in enumerate(CHANNELS)

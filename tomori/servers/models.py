@@ -32,6 +32,7 @@ class Role(models.Model):
     color = models.IntegerField(default=0)
     permissions = models.BigIntegerField(default=0)
     managed = models.BooleanField(default=False)
+    bot_id = models.BigIntegerField(null=True, blank=True, help_text=_("The bot whose own role this is."))
     deleted = models.BooleanField(default=False)
 
     def __str__(self) -> str:
