@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 
 from memory.models import Memory, Persona, Profile, ServerNote
 from memory.naming import names_of_people_in
-from proxy.history import MENTION
+from proxy.message_text import MENTION
 from tomori.errors import Refused
 from tomori.servers.models import Server
 from tomori.text import storable

@@ -1,32 +1,57 @@
 """A channel's messages as a model may read them: each line once, under its real speaker."""
 
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from django.conf import settings
 from django.utils import timezone
 
+from proxy.message_text import Names, names_in, text_of
 from proxy.models import Hold, Repost
 from proxy.reading import is_pluralkit_command, webhook_name
 from proxy.speakers import Speaker, hosts_of, strictest_privacy
 from tomori.accounts.models import HostAccount, Privacy
+from tomori.discord import rest
 from tomori.discord.events import Message
-from tomori.servers.models import ServerMember
+from tomori.discord.http import DiscordError
+from tomori.servers.models import Server
 
-MENTION = re.compile(r"<@!?(\d{1,19})>")
+# Each takes a request to Discord. Older forwards are left unread.
+MAX_FETCHED_FORWARDS = 10
+GONE_OR_CLOSED = (403, 404)
 
 
 @dataclass(frozen=True)
 class Line:
+    """`forwarded` is the line that this one forwards, where its text is included and its writer is known."""
+
     message: Message
     speaker: Speaker
     text: str
+    forwarded: "Line | None" = None
 
 
-def lines_of(messages: Sequence[Message], server_id: int | None) -> list[Line]:
-    """In the order given, without people on full privacy, PluralKit's commands and the originals that it reposts.
+LineFilter = Callable[[list[Line]], list[Line]]
+
+
+def lines_of(messages: Sequence[Message], server: Server | None, *, keep: LineFilter = list) -> list[Line]:
+    """In the order given, for the readers of the last message's channel.
+
+    `keep` is the caller's own rule on what may be read. Like privacy, it also covers a message that is forwarded.
+    """
+    if not messages:
+        return []
+    sources, untraceable = _forwarded_sources(messages)
+    everything = list({message.id: message for message in (*sources, *messages)}.values())
+    names = names_in(everything, server, messages[-1].channel_id)
+    readable = {line.message.id: line for line in keep(_readable(everything, names, is_dm=server is None))}
+    lines = (_with_forward(readable[each.id], readable, untraceable, names) for each in messages if each.id in readable)
+    return [line for line in lines if line.text]
+
+
+def _readable(messages: Sequence[Message], names: Names, *, is_dm: bool) -> list[Line]:
+    """Without people on full privacy, PluralKit's commands and the originals that it reposts.
 
     A webhook's message is kept only if PluralKit vouched for it: any other could be anybody's, under any name.
     """
@@ -34,25 +59,45 @@ def lines_of(messages: Sequence[Message], server_id: int | None) -> list[Line]:
     ids = [message.id for message in spoken]
     reposts = Repost.objects.filter(deleted=False).select_related("member__system").in_bulk(ids)
     holds = dict(Hold.objects.filter(pk__in=ids).values_list("pk", "state"))
-    people = {person.id: person.name for message in spoken for person in (message.author, *message.mentions)}
-    in_server = ServerMember.objects.filter(server_id=server_id or 0, account_id__in=people)
-    names = people | dict(in_server.values_list("account_id", "name"))
     lines = [
-        Line(message, speaker, text)
+        Line(message, speaker, names.fill_in(text_of(message.payload)))
         for message in spoken
-        if (speaker := _speaker(message, reposts.get(message.id), names)) and (text := text_of(message, names))
+        if (speaker := _speaker(message, reposts.get(message.id), names))
     ]
     hosts = hosts_of([line.speaker for line in lines])
     return [
         line
         for line in lines
         if strictest_privacy(hosts[line.speaker.key]) != Privacy.FULL
-        and (
-            line.speaker.is_proxied
-            or server_id is None
-            or _is_their_own(line.message, holds, hosts[line.speaker.key][0])
-        )
+        and (line.speaker.is_proxied or is_dm or _is_their_own(line.message, holds, hosts[line.speaker.key][0]))
     ]
+
+
+def _forwarded_sources(messages: Sequence[Message]) -> tuple[list[Message], set[int]]:
+    """A forward does not say who wrote it, so its source is fetched. Also returns the ids that Discord withholds."""
+    at_hand = {message.id for message in messages}
+    origins = dict.fromkeys(filter(None, (message.forwarded_from for message in reversed(messages))))
+    sources, untraceable = [], set()
+    for channel_id, message_id in [origin for origin in origins if origin[1] not in at_hand][:MAX_FETCHED_FORWARDS]:
+        try:
+            sources.append(rest.fetch_message(channel_id, message_id))
+        except DiscordError as error:
+            if error.status not in GONE_OR_CLOSED:
+                break
+            untraceable.add(message_id)
+    return sources, untraceable
+
+
+def _with_forward(line: Line, readable: dict[int, Line], untraceable: set[int], names: Names) -> Line:
+    """A forward from where the bot cannot look is like pasted text: it counts as the words of whoever brought it."""
+    if not line.message.forwarded:
+        return line
+    origin = line.message.forwarded_from
+    source = readable.get(origin[1]) if origin else None
+    if origin is None or origin[1] in untraceable or (source and not source.message.forwarded):
+        copy = names.fill_in(" ".join(map(text_of, line.message.forwarded)))
+        return replace(line, text=f"{line.text} [forwarded: {copy}]".strip(), forwarded=source)
+    return replace(line, text=f"{line.text} [forwarded a message that you may not read]".strip())
 
 
 def speaker_of_repost(message: Message, repost: Repost) -> Speaker:
@@ -60,17 +105,10 @@ def speaker_of_repost(message: Message, repost: Repost) -> Speaker:
     return Speaker(repost.account_id, name, repost.member, is_proxied=True)
 
 
-def text_of(message: Message, names: dict[int, str]) -> str:
-    """With names for mentions, and a note for each file."""
-    text = MENTION.sub(lambda mention: f"@{names.get(int(mention[1]), 'someone')}", message.content)
-    files = [f"[attached: {file.get('filename', 'a file')}]" for file in message.payload.get("attachments") or ()]
-    return " ".join([text, *files]).strip()
-
-
-def _speaker(message: Message, repost: Repost | None, names: dict[int, str]) -> Speaker | None:
+def _speaker(message: Message, repost: Repost | None, names: Names) -> Speaker | None:
     if message.webhook_id:
         return speaker_of_repost(message, repost) if repost else None
-    return Speaker(message.author.id, names[message.author.id], is_bot=message.author.is_bot)
+    return Speaker(message.author.id, names.people[message.author.id], is_bot=message.author.is_bot)
 
 
 def _is_their_own(message: Message, holds: dict[int, str], account: HostAccount) -> bool:

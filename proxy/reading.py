@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from tomori.discord.events import Message
+from tomori.discord.events import Message, Payload
 
 PLURALKIT_ID = 466378653216014359
 
@@ -32,11 +32,14 @@ def may_be_copy(repost: Message, original: Message) -> bool:
     return has_same_files and all(word.casefold() in typed for word in words_of(repost.content))
 
 
+def is_reply_embed(embed: Payload) -> bool:
+    return bool(embed.get("author", {}).get("name", "").endswith(_REPLY_MARK))
+
+
 def replied_to_id(repost: Message) -> int | None:
     """A repost cannot be a reply, so PluralKit links the message in an embed. Its quote may hold further links."""
-    for embed in repost.payload.get("embeds") or ():
-        is_reply = embed.get("author", {}).get("name", "").endswith(_REPLY_MARK)
-        if is_reply and (link := _REPLY_LINK.search(embed.get("description", ""))):
+    for embed in filter(is_reply_embed, repost.payload.get("embeds") or ()):
+        if link := _REPLY_LINK.search(embed.get("description", "")):
             return int(link[1])
     return None
 

@@ -36,7 +36,7 @@ def summarize(context: Context, arguments: Json) -> Result:
         messages = recent_messages(channel.pk, limit=MAX_MESSAGES)
     except DiscordError as error:
         raise Refused(_("Discord did not hand over the messages: %(cause)s") % {"cause": error}) from None
-    lines = _newest_that_fit(lines_of(messages, snapshot.server.pk))
+    lines = _newest_that_fit(lines_of(messages, snapshot.server))
     if not lines:
         return Result(_("There are no messages to sum up in %(channel)s.") % named)
     address = f"https://discord.com/channels/{snapshot.server.pk}/{channel.pk}"

@@ -1,5 +1,6 @@
 """The bot's turns in Discord, and the personas that it speaks as.
 
 admission.py decides whether a message gets a turn, turns.py keeps each channel's queue, and answering.py runs one
-turn: scene.py gathers what the model may read, prompt.py words it, and tools.py handles what it wants remembered.
+turn: transcript.py reads the channel, scene.py gathers what the model may know, prompt.py words it, and tools.py
+handles what it wants remembered.
 """

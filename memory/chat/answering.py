@@ -16,17 +16,14 @@ from memory.chat.models import Turn
 from memory.chat.paying import endpoint_for_chat
 from memory.chat.places import place_of
 from memory.chat.prompt import turns_for
-from memory.chat.replies import language_of, send_reply, unsent_in
+from memory.chat.replies import language_of, send_reply
 from memory.chat.scene import Scene, gather
+from memory.chat.transcript import read_transcript
 from memory.recall import Reader
-from proxy.history import MENTION
 from proxy.locks import channel_lock
-from proxy.packing import unpack
-from proxy.waits import withdraw
+from proxy.message_text import MENTION
 from tomori.accounts.models import Privacy
 from tomori.discord import rest
-from tomori.discord.events import Message, MessageDeleted
-from tomori.discord.http import DiscordError
 from tomori.llm import calls, door
 from tomori.llm.calls import Caller, Endpoint, ModelError, Prompt, ToolCall
 from tomori.llm.models import Payer, Usage
@@ -34,18 +31,22 @@ from tomori.text import storable
 
 logger = logging.getLogger(__name__)
 
-HISTORY_LENGTH = 30
 TURN_SECONDS = 120
 MAX_ROUNDS = 3
-MAX_TOKENS = 2000
+MAX_TOKENS = 4000
+# Far more than those tokens can write. It stops an endpoint that ignores the cap from flooding a channel.
+MAX_CHARACTERS = 100_000
 CHECK_SECONDS = 0.5
 RENEW_SECONDS = 5
-LAST_REPLY_SECONDS = 1
-UNKNOWN_MESSAGE = 10008
 
 
 class Dropped(Exception):
     """The turn is no longer this worker's, or no longer to be answered."""
+
+
+class CutOff(ModelError):
+    def __init__(self) -> None:
+        super().__init__(_("The model's answer was cut off or too long, so it was not posted."))
 
 
 class EchoedLine(BaseModel):
@@ -89,8 +90,17 @@ def answer_next(channel_id: int) -> None:
             with channel_lock(channel_id):
                 if turns.still_held(turn).exists():
                     turns.end(turn, Turn.State.DROPPED)
+        except CutOff as error:
+            fail(turn, error.cause, _("Sorry, my answer was cut off. Please try again, or ask for something shorter."))
         except ModelError as error:
-            fail(turn, str(error), on_own_key=bool(endpoint and endpoint.payer == Payer.HOST))
+            # An endpoint's own words can quote the prompt, and with it somebody's memories. Only the cause is kept.
+            if endpoint and endpoint.payer == Payer.HOST:
+                text = _(
+                    "Sorry, I could not answer that on your own API key. Check or remove it with `/personal api-key`."
+                )
+                fail(turn, _("A call on a member's own key failed."), text)
+            else:
+                fail(turn, error.cause)
         except Exception:
             logger.exception("%s failed", turn)
             fail(turn, _("Something went wrong on our side. The operator's log has the details."))
@@ -99,26 +109,21 @@ def answer_next(channel_id: int) -> None:
         Usage.objects.filter(account_id=turn.account_id, at__gte=turn.queued_at).update(account_id=None)
 
 
-def fail(turn: Turn, detail: str, *, on_own_key: bool = False) -> None:
-    """The detail is for the dashboard. What an endpoint says about a member's own key is not the team's to read."""
-    text = _("Sorry, I could not answer that. Please try again in a while.")
-    if on_own_key:
-        detail = _("A call on a member's own key failed.")
-        text = _("Sorry, I could not answer that on your own API key. Check or remove it with `/personal api-key`.")
+def fail(turn: Turn, cause: str, apology: str = "") -> None:
+    """The cause is for the dashboard, and the apology for Discord."""
     with channel_lock(turn.channel_id):
         if turns.still_held(turn).select_for_update().first():
-            turns.end(turn, Turn.State.FAILED, error=detail)
+            turns.end(turn, Turn.State.FAILED, error=cause)
             refund(turn)
-            send_reply(turn, text)
+            send_reply(turn, apology or _("Sorry, I could not answer that. Please try again in a while."))
 
 
 def _answer(turn: Turn, endpoint: Endpoint) -> None:
     if (place := place_of(turn.server_id)) is None:
         raise Dropped
     (pulse := Pulse(turn)).check()
-    history = _history(turn)
-    reader = Reader(endpoint.payer, place.team_id, turn.account_id)
-    scene = gather(place, _message(turn, history), history, reader, turn.heard_before_at)
+    transcript, reader = read_transcript(turn), Reader(endpoint.payer, place.team_id, turn.account_id)
+    scene = gather(place, transcript, reader, turn.heard_before_at) if transcript else None
     if scene is None:
         raise Dropped
     text, wanted = _converse(turn, scene, endpoint, pulse)
@@ -133,29 +138,6 @@ def _answer(turn: Turn, endpoint: Endpoint) -> None:
         send_reply(turn, text, tools.as_confirmations(outcomes))
 
 
-def _history(turn: Turn) -> list[Message]:
-    # The turn before this one has only just ended, and its answer belongs in the history.
-    deadline = time.monotonic() + LAST_REPLY_SECONDS
-    while unsent_in(turn.channel_id).filter(key__startswith="chat:").exists() and time.monotonic() < deadline:
-        time.sleep(0.02)
-    with contextlib.suppress(DiscordError):
-        return rest.recent_messages(turn.channel_id, limit=HISTORY_LENGTH)
-    return []
-
-
-def _message(turn: Turn, history: list[Message]) -> Message:
-    """As it is now. It may have been edited since, or deleted while the bot was not listening."""
-    if found := next((message for message in history if message.id == turn.message_id), None):
-        return found
-    try:
-        return rest.fetch_message(turn.channel_id, turn.message_id) if history else unpack(turn.message)
-    except DiscordError as error:
-        if error.code != UNKNOWN_MESSAGE:
-            return unpack(turn.message)
-        withdraw(MessageDeleted(turn.message_id, turn.server_id, turn.channel_id))
-        raise Dropped from error
-
-
 def _converse(turn: Turn, scene: Scene, endpoint: Endpoint, pulse: Pulse) -> tuple[str, list[ToolCall]]:
     """A model that only calls tools is told how that went, and asked for its words."""
     offered, deadline = tools.tools_for(scene), time.monotonic() + TURN_SECONDS
@@ -166,6 +148,8 @@ def _converse(turn: Turn, scene: Scene, endpoint: Endpoint, pulse: Pulse) -> tup
         pulse.check()
         prompt = Prompt(conversation, tools=offered, max_tokens=MAX_TOKENS)
         answer = door.ask(endpoint, prompt, caller, seconds=deadline - time.monotonic(), watch=pulse)
+        if answer.cut_off or len(answer.text) > MAX_CHARACTERS:
+            raise CutOff
         new = [call for call in answer.tool_calls if call not in wanted][: tools.MAX_CALLS - len(wanted)]
         wanted += new
         if (text := _fit_for_discord(answer.text, scene)) or not new:

@@ -1,6 +1,5 @@
 """Where the bot chats, as whom, and with whom."""
 
-import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,17 +7,16 @@ from functools import cached_property
 from django.conf import settings
 
 from memory.chat.models import Block, ChatSettings
+from memory.chat.triggers import has_trigger_word
 from memory.models import Persona
+from proxy.message_text import ROLE_MENTION, ids_in
 from proxy.outcomes import Resolved
-from proxy.reading import name_key
 from proxy.speakers import Speaker, hosts_of, strictest_privacy
 from tomori.accounts.fingerprints import fingerprint
 from tomori.accounts.models import Privacy
 from tomori.discord.models import BotStatus
 from tomori.servers.models import Channel, Server
 from tomori.servers.permissions import THREADS
-
-_LINK = re.compile(r"https?://\S+")
 
 
 @dataclass
@@ -40,7 +38,7 @@ class Place:
 
     @cached_property
     def trigger_words(self) -> list[str]:
-        return [name_key(word) for word in self.persona.trigger_words] if self.persona else []
+        return self.persona.trigger_words if self.persona else []
 
     @property
     def team_id(self) -> int | None:
@@ -52,8 +50,11 @@ class Place:
             return True
         if resolved.replies_to_account and resolved.replies_to_account == self.bot_id:
             return True
-        words = f" {name_key(_LINK.sub(' ', text))} " if self.trigger_words else ""
-        return any(f" {trigger} " in words for trigger in self.trigger_words)
+        # Discord's picker offers the bot's own role first, under the bot's name.
+        role_ids = ids_in(text, ROLE_MENTION)
+        if role_ids and self.server.roles.filter(pk__in=role_ids, bot_id=self.bot_id or 0).exists():
+            return True
+        return bool(self.trigger_words) and has_trigger_word(text, self.trigger_words)
 
     def chats_in(self, channel_id: int) -> bool:
         """A thread follows its channel."""

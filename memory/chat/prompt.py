@@ -15,6 +15,8 @@ from tomori.text import shorten
 
 AWAY_AFTER = timedelta(days=7)
 MAX_EARLIER_LINE = 600
+# The newest lines share this many more characters, so that a long message just above the question is read whole.
+ROOM_FOR_LONG_LINES = 8000
 
 DEFAULT_NAME = "Tomori"
 DEFAULT_INSTRUCTIONS = "You are friendly, curious and to the point."
@@ -43,10 +45,10 @@ def turns_for(scene: Scene, *, has_tools: bool) -> list[Turn]:
         _greeting(scene.heard_before_at) if scene.speaker.profile else "",
         f"{DATA_RULES}\n{_json(_data(scene, labels))}",
     ]
-    spoken = [_earlier(line, scene, labels) for line in scene.history]
-    last: Json = {"from": labels[scene.line.speaker.key], "text": scene.line.text}
+    spoken = _history(scene, labels)
+    last = _said(scene.line, scene.line.text, scene, labels)
     if target := scene.replied_to:
-        last["replying_to"] = {"from": labels[target.speaker.key], "text": _earlier_text(target)}
+        last["replying_to"] = {"from": labels[target.speaker.key], "text": without_confirmations(target.text)}
     return [Turn("system", "\n\n".join(filter(None, paragraphs))), *spoken, Turn("user", _json(last))]
 
 
@@ -106,14 +108,28 @@ def _person(person: Person, scene: Scene, labels: dict[str, str]) -> Json:
     )
 
 
-def _earlier(line: Line, scene: Scene, labels: dict[str, str]) -> Turn:
-    if line.speaker.account_id == scene.place.bot_id:
-        return Turn("assistant", _earlier_text(line))
-    return Turn("user", _json({"from": labels[line.speaker.key], "text": _earlier_text(line)}))
+def _history(scene: Scene, labels: dict[str, str]) -> list[Turn]:
+    turns, room = [], ROOM_FOR_LONG_LINES
+    for line in reversed(scene.history):
+        text = without_confirmations(line.text)
+        if not _starts_the_thread(line, scene):
+            text = shorten(text, MAX_EARLIER_LINE + (0 if line is scene.replied_to else room))
+            room -= max(0, len(text) - MAX_EARLIER_LINE)
+        if line.speaker.account_id != scene.place.bot_id:
+            turns.append(Turn("user", _json(_said(line, text, scene, labels))))
+        elif text:
+            turns.append(Turn("assistant", text))
+    return turns[::-1]
 
 
-def _earlier_text(line: Line) -> str:
-    return shorten(without_confirmations(line.text), MAX_EARLIER_LINE)
+def _said(line: Line, text: str, scene: Scene, labels: dict[str, str]) -> Json:
+    said = {"from": labels[line.speaker.key], "text": text}
+    # A thread's name is often its starter's first words, so it is given only with them.
+    return said | ({"starts_the_thread": scene.thread.name} if scene.thread and _starts_the_thread(line, scene) else {})
+
+
+def _starts_the_thread(line: Line, scene: Scene) -> bool:
+    return scene.thread is not None and line.message.id == scene.thread.pk
 
 
 def _filled(**parts: object) -> Json:

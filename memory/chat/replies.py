@@ -11,9 +11,7 @@ from tomori.discord.messages import MAX_CONTENT, message_body
 from tomori.discord.models import Effect
 from tomori.discord.slash import language_for
 from tomori.servers.models import Server
-from tomori.text import shorten
 
-MAX_PARTS = 5
 FENCE = "```"
 # Leaves room to close a code block, and to open it again in the next part.
 PART_LENGTH = MAX_CONTENT - 40
@@ -24,10 +22,7 @@ def language_of(server: Server | None) -> str:
 
 
 def send_reply(turn: Turn, text: str, footer: str = "") -> None:
-    """The footer is never cut, however long the text is."""
     parts = split(text)
-    if len(parts) > MAX_PARTS:
-        parts[MAX_PARTS - 1 :] = [shorten(parts[MAX_PARTS - 1] + " …", MAX_CONTENT)]
     if parts and footer and len(parts[-1]) + len(footer) < MAX_CONTENT:
         parts[-1] += f"\n{footer}"
     else:
@@ -57,7 +52,7 @@ def split(text: str) -> list[str]:
     """At a paragraph, a line, a sentence or a word, whichever is the first to give a part of a fair size."""
     parts, rest = [], text.strip()
     while len(rest) > MAX_CONTENT:
-        breaks = ((rest.rfind(mark, PART_LENGTH // 2, PART_LENGTH), mark) for mark in ("\n\n", "\n", ". ", " "))
+        breaks = ((rest.rfind(mark, PART_LENGTH // 2, PART_LENGTH), mark) for mark in ("\n\n", "\n", ". ", "。", " "))
         cut = next((at + len(mark) for at, mark in breaks if at > 0), PART_LENGTH)
         part, rest = rest[:cut].rstrip(), rest[cut:].lstrip("\n")
         if len(fences := re.findall(rf"{FENCE}\w{{0,20}}", part)) % 2:

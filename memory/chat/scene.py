@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from memory.chat.places import Place
+from memory.chat.transcript import Transcript
 from memory.models import ServerNote
 from memory.naming import namings_in
 from memory.notes import memory_is_on
 from memory.recall import Person, Reader, recall
 from proxy.history import Line, lines_of
-from proxy.reading import replied_to_id
 from proxy.speakers import Speaker, hosts_of
-from tomori.discord.events import Message
+from tomori.servers.models import Channel
 
 # Someone is present if they spoke this shortly before the message being answered, or after it.
 PRESENT_FOR = timedelta(minutes=30)
@@ -26,6 +26,7 @@ class Scene:
     history: list[Line]
     line: Line
     replied_to: Line | None
+    thread: Channel | None
     speaker: Person
     present: list[Person]
     named: list[Person]
@@ -35,16 +36,10 @@ class Scene:
     heard_before_at: datetime | None
 
 
-def gather(
-    place: Place, message: Message, history: list[Message], reader: Reader, heard_before_at: datetime | None
-) -> Scene | None:
+def gather(place: Place, transcript: Transcript, reader: Reader, heard_before_at: datetime | None) -> Scene | None:
     """`None` if the speaker has become invisible to chat."""
-    server = place.server
-    others, target = [each for each in history if each.id != message.id], message.replied_to
-    target_id = target.id if target else replied_to_id(message) if message.webhook_id else None
-    if target and all(each.id != target.id for each in others):
-        others.insert(0, target)
-    lines = _unblocked(lines_of([*others, message], server.pk if server else None), place)
+    server, message = place.server, transcript.message
+    lines = lines_of([*transcript.earlier, message], server, keep=lambda lines: _unblocked(lines, place))
     if not lines or lines[-1].message.id != message.id:
         return None
     *earlier, line = lines
@@ -61,7 +56,8 @@ def gather(
         place=place,
         history=earlier,
         line=line,
-        replied_to=next((each for each in earlier if each.message.id == target_id), None),
+        replied_to=next((each for each in earlier if each.message.id == transcript.replied_to_id), None),
+        thread=transcript.thread,
         speaker=people[0],
         present=[person for person in people[1:] if person.speaker in present],
         named=[person for person in people[1:] if person.speaker in named],

@@ -1,17 +1,19 @@
 """When the bot answers, and how, for everyone."""
 
+import logging
 from datetime import timedelta
 
 import pytest
 from django.utils import timezone
 
 from memory.chat import sweeps
-from memory.chat.answering import HISTORY_LENGTH
 from memory.chat.models import Allowance, Turn
 from memory.chat.replies import split
-from memory.models import Persona, Profile
+from memory.chat.transcript import HISTORY_LENGTH
+from memory.models import Memory, Persona, Profile
 from tests.support.chat import BOT
-from tests.support.endpoint import refuses, says
+from tests.support.endpoint import calls, refuses, says
+from tests.support.people import Client
 from tomori.discord.models import Effect
 from tomori.sandbox import people
 from tomori.servers.claims import release_server
@@ -100,10 +102,10 @@ def test_the_bot_answers_even_where_it_cannot_read_the_history(chat):
 
 
 def test_a_long_answer_is_split_and_loses_nothing(chat):
-    text = " ".join(f"word{index}." for index in range(600))
+    text = " ".join(f"word{index}." for index in range(3000))
     chat.model.will(says(text))
     asked = chat.ask("Fox")
-    assert len(chat.replies()) == 3
+    assert len(chat.replies()) == 15
     assert " ".join(reply["content"] for reply in chat.replies()) == text
     assert chat.answered() == [asked["id"]]
 
@@ -114,17 +116,54 @@ def test_a_split_code_block_is_closed_and_opened_again():
     assert max(map(len, split("x" * 5000))) <= 2000
 
 
+def stream_ends_early(exchange):
+    exchange.start_stream()
+    exchange.chunk(content="The safe dose is 1")
+
+
+REMEMBERING = {"index": 0, "id": "1", "function": {"name": "remember", "arguments": '{"text": "Is allergic to"}'}}
+
+
 @pytest.mark.parametrize(
-    ("step", "detail"), [(refuses("No credit left", 402), "No credit left"), (says(""), "was empty")]
+    "steps",
+    [
+        [says("The safe dose is 1", finish_reason="length")],
+        [stream_ends_early] * 3,
+        [says("The safe dose is 1", finish_reason="length", tool_calls=[REMEMBERING])],
+        [calls("remember", text="Plays the oboe"), says("The safe dose is 1", finish_reason="length")],
+        [says("dose " * 30_000)],
+    ],
 )
-def test_a_failure_is_brief_in_discord_detailed_in_the_dashboard_and_frees_the_channel(chat, api, server, step, detail):
+def test_a_cut_off_answer_is_not_posted_and_changes_no_memory(chat, steps):
+    chat.model.will(*steps)
+    chat.ask("Fox")
+    [reply] = chat.replies()
+    assert reply["content"].startswith("Sorry, my answer was cut off")
+    assert not Memory.objects.exists()
+
+
+@pytest.mark.parametrize(("step", "cause"), [(refuses("No credit left", 402), "402"), (says(""), "empty")])
+def test_a_failure_is_brief_in_discord_explained_in_the_dashboard_and_frees_the_channel(chat, api, server, step, cause):
     chat.model.will(step)
     chat.say("Fox", f"{BOT} hello")
     chat.ask("Heron")
     assert [reply["content"][:5] for reply in chat.replies()] == ["Sorry", "Hello"]
-    assert detail not in chat.replies()[0]["content"]
-    assert detail in api.get(f"/servers/{server.pk}/chat/").text
+    assert cause not in chat.replies()[0]["content"]
+    assert cause in api.get(f"/servers/{server.pk}/chat/").text.partition("Answers that failed")[2]
     assert sorted(each.used for each in Allowance.objects.all()) == [0, 1]
+
+
+def test_a_providers_error_that_quotes_a_memory_is_shown_and_logged_nowhere(chat, api, server, staff, caplog):
+    chat.command("Fox", "personal memories", add="Takes insulin")
+    chat.model.otherwise = lambda exchange: refuses(f"Bad input: {chat.known()['speaker']}")(exchange)
+    with caplog.at_level(logging.INFO):
+        chat.ask("Fox")
+    turn = Turn.objects.get()
+    pages = [api.get(f"/servers/{server.pk}/chat/"), Client(staff).get(f"/admin/chat/turn/{turn.pk}/change/")]
+    assert "insulin" in chat.model.prompt()
+    assert [page.status_code for page in pages] == [200, 200]
+    assert turn.error
+    assert "insulin" not in str([turn.error, chat.replies(), caplog.text, *(page.text for page in pages)])
 
 
 def test_the_team_does_not_read_what_an_endpoint_says_about_a_members_own_key(chat):

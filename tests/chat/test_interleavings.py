@@ -5,7 +5,7 @@ import random
 import pytest
 from django.db import transaction
 
-from memory.chat import answering, tasks
+from memory.chat import answering, tasks, transcript
 from memory.models import Memory
 from tests.support.chat import BOT
 from tests.support.endpoint import calls, says
@@ -86,7 +86,7 @@ def test_at_most_one_reply_and_no_memory_of_anyone_absent_and_unnamed(plural, mo
         return answer
 
     monkeypatch.setattr(answering.door, "ask", ask_while_things_happen)
-    monkeypatch.setattr(answering, "LAST_REPLY_SECONDS", 0)
+    monkeypatch.setattr(transcript, "LAST_REPLY_SECONDS", 0)
     for number in range(STORIES_PER_SEED):
         plural.move_on()
         plural.events.clear()

@@ -63,7 +63,7 @@ def test_history_for_summaries_leaves_out_people_on_full_privacy_proxied_or_not(
         chat.say(person, "hidden")
     chat.proxy("Mirri", "hidden")
     chat.say("Fox", "shown")
-    assert [line.text for line in lines_of(rest.recent_messages(int(chat.channel("general"))), server.pk)] == ["shown"]
+    assert [line.text for line in lines_of(rest.recent_messages(int(chat.channel("general"))), server)] == ["shown"]
     assert not SystemMember.objects.exists()
 
 

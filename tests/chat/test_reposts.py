@@ -310,7 +310,7 @@ def test_events_repeated_or_out_of_order_give_one_reply_on_the_repost(plural, or
 
 def test_history_shows_a_proxied_line_once_while_both_copies_exist_and_after_a_restart(plural, server):
     def history():
-        lines = lines_of(rest.recent_messages(int(plural.channel("general"))), server.pk)
+        lines = lines_of(rest.recent_messages(int(plural.channel("general"))), server)
         return [(line.speaker.name, line.text) for line in lines]
 
     plural.repost(plural.say("Wren", "m: tea time"), "Mirri")

@@ -16,6 +16,7 @@ from limits import RateLimitItemPerSecond
 from memory.chat import tasks, turns
 from memory.chat.models import ChatSettings, Turn
 from memory.chat.prompt import DATA_RULES
+from memory.chat.transcript import HISTORY_LENGTH
 from memory.models import Memory
 from proxy import pluralkit
 from proxy import tasks as proxy_tasks
@@ -28,8 +29,9 @@ from tomori.discord import claims, interactions, rest, slash
 from tomori.discord.events import CommandUsed
 from tomori.discord.inbox import Inbox
 from tomori.discord.models import BotStatus, Effect
-from tomori.sandbox import commands, messages, systems
+from tomori.sandbox import commands, messages, sample, systems
 from tomori.sandbox.world import BOT_ID
+from tomori.servers.permissions import THREADS, Permission
 
 BOT = f"<@{BOT_ID}>"
 
@@ -74,6 +76,29 @@ class Chat(Discord):
     def delete(self, message):
         with self.world.lock:
             messages.delete(self.world, message["channel_id"], message["id"])
+
+    def forward(self, person, message, channel="general"):
+        with self.world.lock:
+            return messages.forward(self.world, self.channel(channel, person), person_id(self.guild, person), message)
+
+    def fill(self, channel="general"):
+        """Everything said so far is no longer among the channel's recent messages."""
+        for _ in range(HISTORY_LENGTH):
+            self.say("Moth", "filler", channel)
+
+    def add_channel(self, name, **details):
+        added = sample.channel(self.guild["id"], self.world.new_id(), name) | details
+        with self.world.lock:
+            self.guild["channels"][added["id"]] = added
+            self.world.emit("THREAD_CREATE" if added["type"] in THREADS else "CHANNEL_CREATE", added)
+        return added
+
+    def add_private_channel(self, name, *people):
+        view = str(int(Permission.VIEW_CHANNEL))
+        readers = [BOT_ID, *(person_id(self.guild, person) for person in people)]
+        overwrites = [{"id": self.guild["id"], "type": 0, "allow": "0", "deny": view}]
+        overwrites += [{"id": reader, "type": 1, "allow": view, "deny": "0"} for reader in readers]
+        return self.add_channel(name, permission_overwrites=overwrites)
 
     def edit(self, message, text):
         with self.world.lock:
