@@ -46,6 +46,10 @@ def claim_next(lane: str, *, sandbox: bool) -> Effect | None:
     return None
 
 
+def posted_message_id(effect_id: int) -> int | None:
+    return Effect.objects.filter(pk=effect_id).values_list("message_id", flat=True).first()
+
+
 def settle(effect: Effect, state: str, **outcome: Any) -> None:
     _unchanged(effect).update(state=state, settled_at=timezone.now(), **outcome)
 

@@ -115,6 +115,10 @@ class Delivery:
                     "POST", "/users/@me/channels", json={"recipient_id": str(effect.account_id)}
                 )
                 return await self.post(effect, channel["id"], payload["body"])
+            case Effect.Kind.DELETE_MESSAGE:
+                if posted := await self.in_thread(claims.posted_message_id, payload["effect"]):
+                    path = "/channels/{channel_id}/messages/{message_id}"
+                    await self.http.request("DELETE", path, channel_id=payload["channel"], message_id=posted)
             case Effect.Kind.SET_COMMANDS:
                 await self.http.request(
                     "PUT",

@@ -19,6 +19,7 @@ class Effect(models.Model):
         REMOVE_ROLE = "remove_role"
         SEND_MESSAGE = "send_message"
         SEND_DM = "send_dm"
+        DELETE_MESSAGE = "delete_message"
         SET_COMMANDS = "set_commands"
 
     class State(models.TextChoices):
@@ -45,7 +46,9 @@ class Effect(models.Model):
     settled_at = models.DateTimeField(null=True, blank=True, db_index=True)
     error_code = models.IntegerField(null=True, blank=True, help_text=_("Discord's code for its refusal."))
     error = models.TextField(blank=True)
-    message_id = models.BigIntegerField(null=True, blank=True, help_text=_("The message that was posted."))
+    message_id = models.BigIntegerField(
+        null=True, blank=True, db_index=True, help_text=_("The message that was posted.")
+    )
 
     class Meta:
         indexes = [models.Index(fields=["lane", "id"], condition=Q(settled_at=None), name="unsettled_effects")]

@@ -58,6 +58,14 @@ def send_dm(key: str, server: Server, account_id: int, body: Payload, **options:
     return _store(key, Effect.Kind.SEND_DM, server, account_id, {"body": body}, options)
 
 
+def delete_message(sent: Effect) -> Effect:
+    """Delete what an earlier effect posts. It joins that effect's lane, so the message's id is known by its turn."""
+    payload = {"channel": sent.lane.removeprefix("channel:"), "effect": sent.pk}
+    return _store(
+        f"delete:{sent.key}", Effect.Kind.DELETE_MESSAGE, sent.server, sent.account_id, payload, {"lane": sent.lane}
+    )
+
+
 def set_commands(key: str, server: Server, commands: list[Payload]) -> Effect:
     """Replace all of a server's own slash commands."""
     return _store(

@@ -1,4 +1,4 @@
-"""A local PluralKit: it reposts tagged messages in the real one's order, and answers its API's message lookups."""
+"""A local PluralKit: it reposts tagged messages in the real one's order, and answers its API's lookups."""
 
 import asyncio
 import contextlib
@@ -97,6 +97,11 @@ class PluralKit:
         if word in ("autoproxy", "ap"):
             system["autoproxy"] = (systems.member_named(system, rest) or {}).get("uuid")
             return
+        if word == "unlink":
+            account_id = rest.strip("<@!> ") or command["author"]["id"]
+            if account_id in system["accounts"] and len(system["accounts"]) > 1:
+                system["accounts"].remove(account_id)
+            return
         sent = {row["id"] for row in self.rows if row["sender"] == command["author"]["id"]}
         last = next(
             (each for each in reversed(messages.history(self.world, command["channel_id"])) if each["id"] in sent), None
@@ -118,17 +123,26 @@ class PluralKit:
         member = next((each for each in system["members"] if each["uuid"] == row["member"]), None)
         return row | {"member": member, "system": member and systems.public_part(system)}
 
+    def find_system(self, reference: str) -> Json | None:
+        """By one of its ids, or by the id of one of its accounts."""
+        known = self.world.state.get("systems", [])
+        found = next((each for each in known if reference in (each["id"], each["uuid"], *each["accounts"])), None)
+        return found and systems.public_part(found)
+
     async def serve(self, request: web.Request) -> web.Response:
-        now, message_id = time.monotonic(), request.match_info["id"]
+        now, reference = time.monotonic(), request.match_info["id"]
         with self.world.lock:
-            self.lookups.append((now, message_id))
+            self.lookups.append((now, reference))
             del self.lookups[:-KEPT_ROWS]
             if not request.headers.get("User-Agent"):
                 return web.Response(status=400)
             if sum(now - at < 1 for at, _ in self.lookups) > LOOKUPS_PER_SECOND:
                 return json_response({"message": "429: too many requests", "retry_after": 100, "code": 0}, 429)
-            found = self.find(message_id)
-            return json_response(found or {"message": "Message not found.", "code": 20006}, 200 if found else 404)
+            if request.match_info["kind"] == "systems":
+                found, missing = self.find_system(reference), {"message": "System not found.", "code": 20001}
+            else:
+                found, missing = self.find(reference), {"message": "Message not found.", "code": 20006}
+            return json_response(found or missing, 200 if found else 404)
 
 
 def _reply_embed(channel: Json, target: Json) -> Json:

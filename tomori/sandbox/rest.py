@@ -51,6 +51,7 @@ class Rest:
             ("POST", "/users/@me/channels", lambda body, **_: world.dm_channel(str(body["recipient_id"]))),
             ("GET", "/channels/{channel}/messages", self.history),
             ("GET", "/channels/{channel}/messages/{message}", self.message),
+            ("DELETE", "/channels/{channel}/messages/{message}", self.delete_message),
             (
                 "POST",
                 "/channels/{channel}/messages",
@@ -120,6 +121,11 @@ class Rest:
     def message(self, channel: str, message: str, **_: Any) -> Json:
         self.world.require(BOT_ID, self.world.channel(channel), Permission.READ_MESSAGE_HISTORY)
         return messages.find(self.world, channel, message)
+
+    def delete_message(self, channel: str, message: str, **_: Any) -> None:
+        is_own = messages.find(self.world, channel, message)["author"]["id"] == BOT_ID
+        self.world.require(BOT_ID, self.world.channel(channel), *([] if is_own else [Permission.MANAGE_MESSAGES]))
+        messages.delete(self.world, channel, message)
 
     def typing(self, channel: str, **_: Any) -> None:
         self.world.require(BOT_ID, self.world.channel(channel))

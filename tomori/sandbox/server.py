@@ -23,7 +23,7 @@ class Sandbox:
         self.pluralkit = pluralkit.PluralKit(world, self.loop)
         self.app = web.Application(middlewares=middlewares, client_max_size=25 * 2**20)
         self.app.add_routes(Rest(world, self.interactions).routes())
-        self.app.add_routes([web.get(pluralkit.PREFIX + "/messages/{id}", self.pluralkit.serve)])
+        self.app.add_routes([web.get(pluralkit.PREFIX + "/{kind:messages|systems}/{id}", self.pluralkit.serve)])
         # nextcord 2 adds a slash to the gateway's address, and nextcord 3 does not.
         self.app.add_routes([web.get("/gateway", self.gateway.serve), web.get("/gateway/", self.gateway.serve)])
         self.runner = web.AppRunner(self.app, access_log=None, shutdown_timeout=0.2)
