@@ -124,6 +124,9 @@ def test_why_asks_which_of_two_members_with_one_name(talk, server):
 def threads(guild, world):
     """Made before the server is mirrored."""
     made = {}
+    # Discord tells the bot only of threads in channels that it can view.
+    bot_may_view = {"id": world.bot["id"], "type": 1, "allow": "1024", "deny": "0"}
+    guild["channels"][channel_id(guild, "staff")]["permission_overwrites"].append(bot_may_view)
     for name, parent, kind in [
         ("Pricing ideas", "general", ChannelType.PUBLIC_THREAD),
         ("Secret plans", "general", ChannelType.PRIVATE_THREAD),

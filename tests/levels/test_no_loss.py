@@ -77,7 +77,7 @@ def test_awards_survive_a_kill_one_second_later_and_are_not_paid_again_after_it(
         exported = json.loads(installation.run("levels", "export", server_id).stdout)
         assert sum(each["xp"] for each in exported) == 301
 
-        old_session, process = crowd.sandbox.gateway.session, installation.serve()
-        until(lambda: crowd.sandbox.gateway.session is not old_session)
+        old_session, process = crowd.sandbox.gateway.sessions[0], installation.serve()
+        until(lambda: crowd.sandbox.gateway.sessions[0] is not old_session)
         say_and_wait(second, *messages)
         assert sum(each["xp"] for each in levels_api("GET", "export/")) == 302

@@ -247,7 +247,7 @@ def chat(server, sandbox, guild, wiretap, endpoint, settings, monkeypatch, no_lo
 
 async def close(http):
     await asyncio.gather(*(asyncio.all_tasks() - {asyncio.current_task()}), return_exceptions=True)
-    await http.client.close()
+    await http.close()
 
 
 @pytest.fixture

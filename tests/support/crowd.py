@@ -7,6 +7,7 @@ import time
 
 from aiohttp import web
 
+from tests.support.discord import TIME_SCALE
 from tomori.sandbox.sample import add_sample_server
 from tomori.sandbox.server import Sandbox
 from tomori.sandbox.world import World, member, now, user
@@ -23,7 +24,7 @@ class Crowd:
         self.guild = add_sample_server(self.world, "Crowd")
         self.ids = [str(FIRST_MEMBER + number * 7919) for number in range(size)]
         self.guild["members"] |= {each: member(user(each, f"Member {each[-8:]}"), []) for each in self.ids}
-        self.sandbox = Sandbox(self.world, middlewares=[self.watch])
+        self.sandbox = Sandbox(self.world, middlewares=[self.watch], time_scale=TIME_SCALE)
 
     def __enter__(self):
         self.sandbox.__enter__()
@@ -66,7 +67,7 @@ class Crowd:
 
     def frames(self, messages):
         """Built beforehand, so that the sender is never what is measured."""
-        session, frames = self.sandbox.gateway.session, []
+        session, frames = self.sandbox.gateway.sessions[0], []
         with self.world.lock:
             for message in messages:
                 session.sequence += 1

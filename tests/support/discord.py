@@ -18,6 +18,9 @@ from tomori.sandbox.server import Sandbox
 from tomori.sandbox.world import BOT_ID
 from tomori.servers.models import ServerMember
 
+# Rate limits have Discord's sizes, in windows this much shorter: five messages a channel in 0.1 s, not in 5 s.
+TIME_SCALE = 0.02
+
 
 @dataclass
 class Request:
@@ -123,7 +126,7 @@ def wiretap():
 
 @pytest.fixture
 def sandbox(world, guild, wiretap, settings):
-    with Sandbox(world, middlewares=[wiretap.middleware]) as sandbox:
+    with Sandbox(world, middlewares=[wiretap.middleware], time_scale=TIME_SCALE) as sandbox:
         settings.PLURALKIT_API_URL = sandbox.pluralkit_url
         yield sandbox
 

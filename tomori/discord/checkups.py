@@ -1,13 +1,11 @@
 import asyncio
 from collections.abc import Iterator
 
-import aiohttp
-import nextcord
 from django.conf import settings
 
 from tomori.discord.checklist import PORTAL, role_fault
 from tomori.discord.gateway import intents_not_enabled
-from tomori.discord.http import Connection
+from tomori.discord.http import Connection, DiscordError, Http
 from tomori.discord.models import BotStatus
 from tomori.doctor import Finding
 from tomori.servers.models import Server
@@ -22,12 +20,12 @@ def check_token() -> Iterator[Finding]:
         return
     try:
         missing = asyncio.run(asyncio.wait_for(_missing_intents(connection), LOGIN_SECONDS))
-    except nextcord.LoginFailure:
-        yield Finding("Token", "failed", f"Discord refused it. Reset it on the Bot page at {PORTAL}, and set it again.")
-        return
-    except (nextcord.HTTPException, aiohttp.ClientError, OSError) as error:
-        cause = str(error) or "no answer in time"
-        yield Finding("Token", "failed", f"Discord cannot be reached ({cause}). Check this machine's network.")
+    except (DiscordError, TimeoutError) as error:
+        if getattr(error, "status", None) == 401:
+            advice = f"Discord refused it. Reset it on the Bot page at {PORTAL}, and set it again."
+        else:
+            advice = f"Discord cannot be reached ({str(error) or 'no answer in time'}). Check this machine's network."
+        yield Finding("Token", "failed", advice)
         return
     yield Finding("Token", "ok", "Discord accepts it.")
     if missing:
@@ -37,12 +35,11 @@ def check_token() -> Iterator[Finding]:
 
 
 async def _missing_intents(connection: Connection) -> list[str]:
-    client = nextcord.Client()
+    http = Http(connection)
     try:
-        await connection.log_in(client)
-        return await intents_not_enabled(client)
+        return await intents_not_enabled(http)
     finally:
-        await client.close()
+        await http.close()
 
 
 def check_bot() -> Iterator[Finding]:

@@ -12,7 +12,7 @@ from django.conf import settings
 
 from tomori.discord import claims, outbox
 from tomori.discord.events import Payload
-from tomori.discord.http import DiscordError, Http
+from tomori.discord.http import OPENING_DMS_TOO_FAST, DiscordError, Http
 from tomori.discord.models import Effect
 
 logger = logging.getLogger(__name__)
@@ -20,11 +20,18 @@ logger = logging.getLogger(__name__)
 # A wake-up can be lost, and a timed effect has none.
 POLL_SECONDS = 0.5
 MAX_ATTEMPTS = 20
-MAX_BACKOFF_SECONDS = 60
+MAX_BACKOFF_SECONDS = 15
 REJOIN_GROUP_SECONDS = 60
 REPLY_NEEDS_HISTORY = 160002
 
 InThread = Callable[..., Awaitable[Any]]
+
+
+def _is_worth_retrying(error: DiscordError, effect: Effect) -> bool:
+    """An outage, a rate limit or a token that was reset is waited out. A 500 may be about this one request."""
+    if error.status == 500 or error.code == OPENING_DMS_TOO_FAST:
+        return effect.attempts < MAX_ATTEMPTS
+    return error.is_temporary or error.status == 401
 
 
 class Delivery:
@@ -90,7 +97,7 @@ class Delivery:
         try:
             message_id = await self.send(effect)
         except DiscordError as error:
-            if error.is_temporary and effect.attempts < MAX_ATTEMPTS:
+            if _is_worth_retrying(error, effect):
                 await self.in_thread(claims.put_back, effect, str(error), may_have_arrived=error.may_have_arrived)
                 await asyncio.sleep(max(error.retry_after, min(2 ** (effect.attempts - 1), MAX_BACKOFF_SECONDS)))
             else:

@@ -1,47 +1,166 @@
-"""nextcord keeps the gateway connection alive. We take its events raw, so it builds no objects and caches nothing."""
+"""The gateway's connections, one for each shard.
 
+nextcord speaks the protocol and sends the heartbeats. We take its events raw, so it builds no objects and caches
+nothing. Reconnecting is done here, because nextcord tries a dead resume address for ever.
+"""
+
+import asyncio
+import contextlib
+import logging
+import time
+from collections import defaultdict
 from collections.abc import Callable
-from typing import Any
 
+import aiohttp
 import nextcord
+from nextcord.gateway import DiscordWebSocket, ReconnectWebSocket
+from nextcord.http import Route
 
 from tomori.discord.events import Payload
+from tomori.discord.http import Connection, DiscordError, Http
+
+logger = logging.getLogger(__name__)
 
 INTENTS = nextcord.Intents(guilds=True, members=True, guild_messages=True, dm_messages=True, message_content=True)
 
-# nextcord needs these to know that it is connected.
-KEPT_EVENTS = ("READY", "RESUMED")
+RESUME_TIMEOUT_SECONDS = 4
+CONNECT_TIMEOUT_SECONDS = 20
+MAX_RETRY_SECONDS = 8
+# Discord allows one identify in five seconds, and resets the token of a bot that identifies 1,000 times in a day.
+IDENTIFY_SECONDS = 5.1
+MAX_IDENTIFY_SECONDS = 300
+NORMAL_CLOSE, RESUMABLE_CLOSE = 1000, 4000
 
 Parser = Callable[[Payload], object]
 
 
-def make_client(parsers: dict[str, Parser], *, sharded: bool) -> nextcord.Client:
-    client_class = nextcord.AutoShardedClient if sharded else nextcord.Client
-    client = client_class(intents=INTENTS, max_messages=None, chunk_guilds_at_startup=False, guild_ready_timeout=0.1)
+class Gateway:
+    """`on_lost` is called with the shard, and the cause once an attempt to reconnect has failed."""
 
-    async def skip_command_sync() -> None:
-        """nextcord's own handler would delete every command that was not declared through it."""
+    def __init__(self, parsers: dict[str, Parser], on_lost: Callable[[int, str], None]) -> None:
+        self.client = nextcord.Client(intents=INTENTS, max_messages=None)
+        self.client._connection.parsers = parsers
+        self.on_lost = on_lost
+        self.shards: list[Shard] = []
 
-    client.on_connect = skip_command_sync  # type: ignore[method-assign]
-    theirs: dict[str, Any] = client._connection.parsers
-    kept = {name: _both(theirs[name], parsers[name]) for name in KEPT_EVENTS}
-    theirs.clear()
-    theirs.update(parsers | kept)
-    return client
+    async def run(self, connection: Connection, http: Http) -> None:
+        """Ends only with an error that reconnecting cannot fix, such as a missing intent."""
+        advice = await http.request("GET", "/gateway/bot")
+        count, starts = advice["shards"], advice["session_start_limit"]
+        if starts["remaining"] < count:
+            raise DiscordError("The bot has used all of today's connections to Discord.", status=429)
+        Route.BASE = connection.api_url
+        self.client._connection.shard_count = count
+        queues = defaultdict[int, IdentifyQueue](IdentifyQueue)
+        self.shards = [Shard(self, n, advice["url"], queues[n % starts["max_concurrency"]]) for n in range(count)]
+        try:
+            await self.client.login(connection.token)
+            async with asyncio.TaskGroup() as tasks:
+                for shard in self.shards:
+                    tasks.create_task(shard.run())
+        except ExceptionGroup as errors:
+            raise errors.exceptions[0] from None
+        finally:
+            await self.client.close()
+
+    def shard_of(self, server_id: int) -> "Shard":
+        return self.shards[(server_id >> 22) % len(self.shards)]
+
+    async def request_member_list(self, server_id: int) -> None:
+        """Does nothing while the shard is disconnected."""
+        if socket := self.shard_of(server_id).socket:
+            with contextlib.suppress(ConnectionError, nextcord.ConnectionClosed):
+                await socket.request_chunks(server_id, query="", limit=0)
 
 
-def _both(first: Parser, second: Parser) -> Parser:
-    return lambda payload: (first(payload), second(payload))
+class IdentifyQueue:
+    """Shared by the shards that Discord does not let identify at the same time."""
+
+    def __init__(self) -> None:
+        self.lock = asyncio.Lock()
+        self.free_at = 0.0
 
 
-async def request_member_list(client: nextcord.Client, server_id: int) -> None:
-    await client._get_websocket(server_id).request_chunks(server_id, query="", limit=0)
+class Shard:
+    def __init__(self, gateway: Gateway, shard_id: int, url: str, queue: IdentifyQueue) -> None:
+        self.gateway, self.id, self.url, self.queue = gateway, shard_id, url, queue
+        self.socket: DiscordWebSocket | None = None
+        self.session_id: str | None = None
+        self.sequence: int | None = None
+        self.resume_url = url
+        self.identified_at, self.identify_pause = float("-inf"), IDENTIFY_SECONDS
+
+    async def run(self) -> None:
+        failures = 0
+        while True:
+            progress, cause = (self.session_id, self.sequence), "Discord closed the connection."
+            try:
+                # After a failure, the gateway's main address resumes the session or says that it is gone.
+                await self.listen(await self.connect(self.url if failures else self.resume_url))
+            except (ReconnectWebSocket, aiohttp.ClientError, OSError) as error:
+                if not isinstance(error, ReconnectWebSocket):
+                    cause = f"The gateway did not answer ({type(error).__name__})."
+            failures = failures + 1 if progress == (self.session_id, self.sequence) else 0
+            self.gateway.on_lost(self.id, cause if failures > 1 else "")
+            if failures > 1:
+                logger.warning("Shard %d is not connected. %s", self.id, cause)
+                await asyncio.sleep(min(2 ** (failures - 2), MAX_RETRY_SECONDS))
+
+    async def connect(self, resume_url: str) -> DiscordWebSocket:
+        if self.session_id:
+            async with asyncio.timeout(CONNECT_TIMEOUT_SECONDS if resume_url == self.url else RESUME_TIMEOUT_SECONDS):
+                return await self.open(resume_url)
+        await asyncio.sleep(max(0, self.identified_at + self.identify_pause - time.monotonic()))
+        async with self.queue.lock:
+            await asyncio.sleep(max(0, self.queue.free_at - time.monotonic()))
+            async with asyncio.timeout(CONNECT_TIMEOUT_SECONDS):
+                socket = await self.open(self.url)
+            now = time.monotonic()
+            is_repeating = now - self.identified_at < 2 * MAX_IDENTIFY_SECONDS
+            self.identify_pause = (
+                min(2 * self.identify_pause, MAX_IDENTIFY_SECONDS) if is_repeating else IDENTIFY_SECONDS
+            )
+            self.identified_at, self.queue.free_at = now, now + IDENTIFY_SECONDS
+            return socket
+
+    async def open(self, url: str) -> DiscordWebSocket:
+        # `initial` turns off nextcord's own pause before identifying.
+        socket: DiscordWebSocket = await DiscordWebSocket.from_client(
+            self.gateway.client,
+            initial=True,
+            gateway=url,
+            format_gateway=True,
+            shard_id=self.id,
+            session=self.session_id,
+            sequence=self.sequence,
+            resume=self.session_id is not None,
+        )
+        return socket
+
+    async def listen(self, socket: DiscordWebSocket) -> None:
+        self.socket, close_code = socket, RESUMABLE_CLOSE
+        try:
+            # An address can greet us and then never answer the resume.
+            async with asyncio.timeout(RESUME_TIMEOUT_SECONDS if self.session_id else CONNECT_TIMEOUT_SECONDS):
+                while socket.sequence == self.sequence:
+                    await socket.poll_event()
+            while True:
+                await socket.poll_event()
+        except asyncio.CancelledError:
+            # Discord shows the bot as offline at once.
+            close_code = NORMAL_CLOSE
+            raise
+        finally:
+            self.socket, self.session_id, self.sequence = None, socket.session_id, socket.sequence
+            self.resume_url = getattr(socket, "resume_url", None) or self.resume_url
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(1):
+                    await socket.close(close_code)
 
 
-async def intents_not_enabled(client: nextcord.Client) -> list[str]:
+async def intents_not_enabled(http: Http) -> list[str]:
     """By the names that they have in Discord's developer portal."""
-    application: dict[str, Any] = dict(await client.http.application_info())
-    flags = application.get("flags", 0)
+    flags = (await http.request("GET", "/oauth2/applications/@me")).get("flags", 0)
     # Each has one flag for verified applications and one for the rest.
     needed = {"Server Members Intent": 1 << 14 | 1 << 15, "Message Content Intent": 1 << 18 | 1 << 19}
     return [name for name, bits in needed.items() if not flags & bits]

@@ -1,15 +1,27 @@
-"""Discord's REST API through nextcord, which keeps to the rate limits."""
+"""Requests to Discord's REST API, within its rate limits."""
 
+import asyncio
 import json as jsonlib
+import time
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from functools import partial
+from importlib.metadata import version
 from typing import Any
+from urllib.parse import quote
 
 import aiohttp
-import nextcord
 from django.conf import settings
-from nextcord.http import HTTPClient, Route
+
+from tomori.discord.rate_limits import RateLimiter
 
 OPENING_DMS_TOO_FAST = 40003
+# It can come with status 429, but it lasts for up to a day and the admin has to be told.
+DAILY_COMMAND_LIMIT = 30034
+TIMEOUT_SECONDS = 30
+# A rate limit that lasts longer is raised, for the caller to wait out or give up on.
+MAX_WAIT_SECONDS = 12
+SERVER_ERROR_PAUSES = (0.5, 1.5)
 
 
 @dataclass(frozen=True)
@@ -21,10 +33,6 @@ class Connection:
     @classmethod
     def from_settings(cls) -> "Connection | None":
         return cls(settings.DISCORD_TOKEN, settings.DISCORD_API_URL) if settings.DISCORD_TOKEN else None
-
-    async def log_in(self, client: nextcord.Client) -> None:
-        Route.BASE = self.api_url
-        await client.login(self.token)
 
     def __repr__(self) -> str:
         return f"Connection({self.api_url})"
@@ -47,12 +55,23 @@ class DiscordError(Exception):
 
     @property
     def is_temporary(self) -> bool:
+        if self.code == DAILY_COMMAND_LIMIT:
+            return False
         return self.status is None or self.status == 429 or self.status >= 500 or self.code == OPENING_DMS_TOO_FAST
 
 
 class Http:
-    def __init__(self, client: HTTPClient) -> None:
-        self.client = client
+    """Create, use and close it on one event loop."""
+
+    def __init__(self, connection: Connection) -> None:
+        self.connection, self.limiter = connection, RateLimiter()
+        self.session = aiohttp.ClientSession(
+            headers={"User-Agent": f"DiscordBot (tomori, {version('tomori')})"},
+            timeout=aiohttp.ClientTimeout(total=TIMEOUT_SECONDS),
+        )
+
+    async def close(self) -> None:
+        await self.session.close()
 
     async def request(
         self,
@@ -63,30 +82,93 @@ class Http:
         query: dict[str, Any] | None = None,
         reason: str | None = None,
         file: tuple[str, bytes] | None = None,
+        max_wait: float = MAX_WAIT_SECONDS,
         **parts: Any,
     ) -> Any:
-        options: dict[str, Any] = {"reason": reason and reason[:150], "params": query}
-        if file:
-            options["form"] = [
-                {
-                    "name": "payload_json",
-                    "value": jsonlib.dumps({**json, "attachments": [{"id": "0", "filename": file[0]}]}),
-                },
-                {"name": "files[0]", "value": file[1], "filename": file[0], "content_type": "application/octet-stream"},
-            ]
-        elif json is not None:
-            options["json"] = json
-        try:
-            return await self.client.request(Route(method, path, **parts), **options)
-        except nextcord.HTTPException as error:
-            raise DiscordError(
-                error.text[:500] or f"HTTP {error.status}",
-                status=error.status,
-                code=error.code or None,
-                retry_after=float(error.response.headers.get("Retry-After", 0)),
-                may_have_arrived=error.status >= 500,
-            ) from error
-        except (aiohttp.ClientError, OSError, ValueError) as error:
-            # ValueError is how nextcord 2 meets a 429 that lacks the per-route headers.
-            arrived = not isinstance(error, aiohttp.ClientConnectorError)
-            raise DiscordError(f"Discord did not answer ({type(error).__name__})", may_have_arrived=arrived) from error
+        """`parts` fill the path. An interaction's `token` stands in for the bot's, and is outside the global limit."""
+        url = self.connection.api_url + path.format_map({name: quote(str(part)) for name, part in parts.items()})
+        resource = str(parts.get("channel_id") or parts.get("guild_id") or parts.get("token") or "")
+        is_global = "token" not in parts
+        headers = {"Authorization": f"Bot {self.connection.token.strip()}"} if is_global else {}
+        if reason:
+            headers["X-Audit-Log-Reason"] = quote(reason[:150], safe="/ ")
+
+        def send() -> Awaitable[aiohttp.ClientResponse]:
+            body: dict[str, Any] = {"data": _form(json, *file)} if file else {"json": json}
+            return self.session.request(method, url, headers=headers, params=query, **body)
+
+        attempt = partial(self._within_limits, send, f"{method} {path}", resource, is_global, max_wait)
+        # The outbox tries its own requests again. These have a person waiting, and are safe to repeat.
+        for pause in SERVER_ERROR_PAUSES if method in ("GET", "PATCH") else ():
+            try:
+                return await attempt()
+            except DiscordError as error:
+                if error.status not in (500, 502, 504):
+                    raise
+            await asyncio.sleep(pause)
+        return await attempt()
+
+    async def _within_limits(
+        self,
+        send: Callable[[], Awaitable[aiohttp.ClientResponse]],
+        route: str,
+        resource: str,
+        is_global: bool,
+        max_wait: float,
+    ) -> Any:
+        limiter, deadline = self.limiter, time.monotonic() + max_wait
+        async with limiter.lock(route, resource):
+            while True:
+                if seconds := limiter.seconds_to_wait(route, resource, is_global=is_global):
+                    if time.monotonic() + seconds > deadline:
+                        raise DiscordError("You are being rate limited.", status=429, retry_after=seconds)
+                    await asyncio.sleep(seconds)
+                if is_global:
+                    await limiter.wait_for_global_turn()
+                response, body = await _read(send())
+                limiter.note_headers(route, resource, response.headers)
+                if response.ok:
+                    return body
+                error = _error_in(response, body or {})
+                if error.status != 429 or not error.is_temporary:
+                    raise error
+                # A 429 with no JSON is Cloudflare's, which refuses every route.
+                if is_global and (body is None or body.get("global")):
+                    limiter.pause_everything(error.retry_after or 1)
+                else:
+                    limiter.pause(route, resource, error.retry_after or 1)
+
+
+def _form(body: dict[str, Any], filename: str, content: bytes) -> aiohttp.FormData:
+    form = aiohttp.FormData(quote_fields=False)
+    form.add_field("payload_json", jsonlib.dumps({**body, "attachments": [{"id": "0", "filename": filename}]}))
+    form.add_field("files[0]", content, filename=filename, content_type="application/octet-stream")
+    return form
+
+
+async def _read(request: Awaitable[aiohttp.ClientResponse]) -> tuple[aiohttp.ClientResponse, Any]:
+    try:
+        async with await request as response:
+            has_json = response.content_type == "application/json"
+            return response, await response.json() if has_json else None
+    except (aiohttp.ClientError, OSError, jsonlib.JSONDecodeError) as error:
+        arrived = not isinstance(error, aiohttp.ClientConnectorError)
+        raise DiscordError(f"Discord did not answer ({type(error).__name__})", may_have_arrived=arrived) from error
+
+
+def _error_in(response: aiohttp.ClientResponse, body: dict[str, Any]) -> DiscordError:
+    text = " ".join([body.get("message") or f"HTTP {response.status}", *_field_errors(body.get("errors", {}))])
+    return DiscordError(
+        text[:500],
+        status=response.status,
+        code=body.get("code") or None,
+        retry_after=float(body.get("retry_after") or response.headers.get("Retry-After") or 0),
+        may_have_arrived=response.status >= 500,
+    )
+
+
+def _field_errors(errors: dict[str, Any], path: tuple[str, ...] = ()) -> list[str]:
+    """An invalid body's errors are nested as its fields are."""
+    own = [f"({'.'.join(path)}: {error['message']})" for error in errors.get("_errors", [])]
+    nested = {name: inner for name, inner in errors.items() if isinstance(inner, dict)}
+    return own + [text for name, inner in nested.items() for text in _field_errors(inner, (*path, name))]

@@ -76,22 +76,19 @@ class Interactions:
     async def webhook(self, payload: Payload, method: str, path: str = "", **content: Any) -> None:
         await self.http.request(
             method,
-            "/webhooks/{webhook_id}/{webhook_token}" + path,
-            webhook_id=payload["application_id"],
-            webhook_token=payload["token"],
-            channel_id=payload["id"],
+            "/webhooks/{application_id}/{token}" + path,
+            application_id=payload["application_id"],
+            token=payload["token"],
             **content,
         )
 
     async def respond(self, payload: Payload, kind: int, data: Payload) -> None:
-        # nextcord queues requests by channel id. A made-up one keeps these from waiting for each other.
         await self.http.request(
             "POST",
             "/interactions/{interaction_id}/{token}/callback",
             json={"type": kind, "data": data},
             interaction_id=payload["id"],
             token=payload["token"],
-            channel_id=payload["id"],
         )
 
 

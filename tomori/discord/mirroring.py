@@ -74,7 +74,8 @@ class Mirror:
         self.server_changed(guild)
         Channel.objects.filter(server_id=server_id).exclude(type__in=THREADS).update(deleted=True)
         _store_channels(server_id, [*guild.get("channels", []), *guild.get("threads", [])])
-        self.listing_since[server_id] = timezone.now()
+        if not needs_member_list(guild):
+            self.listing_since[server_id] = timezone.now()
         self.known_authors.clear()
         self._store_members(server_id, guild.get("members", []))
         if not needs_member_list(guild):
@@ -129,6 +130,8 @@ class Mirror:
         _store_channels(int(payload["guild_id"]), payload["threads"])
 
     def members_listed(self, chunk: Payload) -> None:
+        if chunk["chunk_index"] == 0:
+            self.listing_since[int(chunk["guild_id"])] = timezone.now()
         self._store_members(int(chunk["guild_id"]), chunk["members"])
         if chunk["chunk_index"] == chunk["chunk_count"] - 1:
             self._drop_unlisted_members(int(chunk["guild_id"]))

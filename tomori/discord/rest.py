@@ -5,7 +5,6 @@ import contextlib
 import threading
 from typing import Any
 
-import nextcord
 from django.utils import timezone
 
 from tomori.discord.events import Message
@@ -38,7 +37,7 @@ def show_typing(channel_id: int) -> None:
     """Lasts ten seconds. It is a courtesy, so nobody waits for it and a failure is ignored."""
     with contextlib.suppress(DiscordError):
         http, loop = _door()
-        typing = http.request("POST", "/channels/{channel_id}/typing", channel_id=channel_id)
+        typing = http.request("POST", "/channels/{channel_id}/typing", max_wait=0, channel_id=channel_id)
         asyncio.run_coroutine_threadsafe(typing, loop)
 
 
@@ -64,19 +63,9 @@ def _open_own_door() -> Door:
     if connection is None:
         raise DiscordError("The bot is not connected")
 
-    async def log_in() -> Http:
-        client = nextcord.Client()
-        try:
-            await asyncio.wait_for(connection.log_in(client), TIMEOUT_SECONDS)
-        except BaseException:
-            await client.close()
-            raise
-        return Http(client.http)
+    async def connect() -> Http:
+        return Http(connection)
 
     loop = asyncio.new_event_loop()
     threading.Thread(target=loop.run_forever, name="discord-rest", daemon=True).start()
-    try:
-        return asyncio.run_coroutine_threadsafe(log_in(), loop).result(), loop
-    except Exception as error:
-        loop.call_soon_threadsafe(loop.stop)
-        raise DiscordError(f"Could not log in to Discord ({type(error).__name__})") from error
+    return asyncio.run_coroutine_threadsafe(connect(), loop).result(), loop

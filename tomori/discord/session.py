@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import itertools
 import logging
 from collections.abc import Callable, Coroutine
 from functools import partial
@@ -9,9 +10,10 @@ from typing import Any
 
 import nextcord
 
-from tomori.discord import gateway, rest
+from tomori.discord import rest
 from tomori.discord.delivery import Delivery, InThread
 from tomori.discord.events import Payload
+from tomori.discord.gateway import Gateway, Parser, intents_not_enabled
 from tomori.discord.http import Connection, DiscordError, Http
 from tomori.discord.inbox import Inbox
 from tomori.discord.interactions import Interactions
@@ -23,51 +25,56 @@ logger = logging.getLogger(__name__)
 
 State = BotStatus.State
 
+DISALLOWED_INTENTS = 4014
+REQUEST_MEMBERS = 8
+MAX_RETRY_SECONDS = 60
+
 
 class MissingIntents(Exception):
     pass
 
 
 class Session:
-    def __init__(
-        self, connection: Connection, inbox: Inbox, in_thread: InThread, report: Callable[..., None], *, sharded: bool
-    ) -> None:
+    def __init__(self, connection: Connection, inbox: Inbox, in_thread: InThread, report: Callable[..., None]) -> None:
         self.connection, self.inbox, self.in_thread, self.report = connection, inbox, in_thread, report
-        parsers: dict[str, gateway.Parser] = {name: partial(inbox.put, name) for name in inbox.event_names}
+        parsers: dict[str, Parser] = {name: partial(inbox.put, name) for name in inbox.event_names}
         parsers |= {
             "READY": self.on_ready,
-            "RESUMED": lambda _payload: report(state=State.CONNECTED),
+            "RESUMED": self.on_resumed,
             "GUILD_CREATE": self.on_server,
+            "GUILD_MEMBERS_CHUNK": self.on_members,
+            "RATE_LIMITED": self.on_rate_limited,
             "INTERACTION_CREATE": lambda payload: self.spawn(self.interactions.answer(payload)),
         }
-        self.client = gateway.make_client(parsers, sharded=sharded)
-        self.client.event(self.on_disconnect)
-        self.http = Http(self.client.http)
+        self.gateway = Gateway(parsers, self.on_lost)
+        self.http = Http(connection)
         self.interactions: Interactions = Interactions(self.http, in_thread)
         self.tasks: set[asyncio.Task[None]] = set()
+        self.connected_shards: set[int] = set()
         self.awaited_servers: set[str] = set()
+        self.awaited_member_lists: set[int] = set()
         self.all_servers_seen = asyncio.Event()
         self.was_ready = False
 
     async def run(self) -> None:
         door = (self.http, asyncio.get_running_loop())
+        rest.doors.append(door)
         try:
-            await self.connection.log_in(self.client)
-            rest.doors.append(door)
-            await self.client.connect()
-        except nextcord.PrivilegedIntentsRequired as error:
-            raise MissingIntents(", ".join(await self.missing_intents())) from error
+            await self.gateway.run(self.connection, self.http)
+        except nextcord.ConnectionClosed as error:
+            if error.code == DISALLOWED_INTENTS:
+                raise MissingIntents(", ".join(await self.missing_intents())) from error
+            raise
         finally:
-            if door in rest.doors:
-                rest.doors.remove(door)
+            rest.doors.remove(door)
             for task in list(self.tasks):
                 task.cancel()
             await asyncio.gather(*self.tasks, return_exceptions=True)
-            await self.client.close()
+            await self.http.close()
 
     async def missing_intents(self) -> list[str]:
-        with contextlib.suppress(Exception):
-            return await gateway.intents_not_enabled(self.client)
+        with contextlib.suppress(DiscordError):
+            return await intents_not_enabled(self.http)
         return []
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> None:
@@ -86,9 +93,8 @@ class Session:
         bot = payload["user"]
         application_id = int((payload.get("application") or bot)["id"])
         logger.info("Connected as %s", bot["username"])
-        self.report(
-            state=State.CONNECTED, bot_id=int(bot["id"]), bot_name=bot["username"], application_id=application_id
-        )
+        self.report(bot_id=int(bot["id"]), bot_name=bot["username"], application_id=application_id)
+        self.note_connected(payload)
         self.awaited_servers |= {guild["id"] for guild in payload["guilds"]}
         self.note_servers_seen()
         if not self.was_ready:
@@ -99,31 +105,73 @@ class Session:
             self.spawn(delivery.run())
             self.spawn(self.register_commands(application_id))
 
+    def on_resumed(self, payload: Payload) -> None:
+        shard_id = self.note_connected(payload)
+        # A request that was on its way when the socket closed is not among the events that a resume replays.
+        for server_id in self.awaited_member_lists:
+            if self.gateway.shard_of(server_id).id == shard_id:
+                self.spawn(self.request_members(server_id))
+
+    def note_connected(self, payload: Payload) -> int:
+        # nextcord adds the shard to READY and RESUMED.
+        shard_id: int = payload["__shard_id__"]
+        self.connected_shards.add(shard_id)
+        if len(self.connected_shards) == len(self.gateway.shards):
+            self.report(state=State.CONNECTED)
+        return shard_id
+
+    def on_lost(self, shard_id: int, cause: str) -> None:
+        self.connected_shards.discard(shard_id)
+        self.report(state=State.UNREACHABLE if cause else State.CONNECTING, detail=cause, settled=bool(cause))
+
     def on_server(self, guild: Payload) -> None:
         self.inbox.put("GUILD_CREATE", guild)
         if needs_member_list(guild):
-            self.spawn(gateway.request_member_list(self.client, int(guild["id"])))
+            self.awaited_member_lists.add(int(guild["id"]))
+            self.spawn(self.request_members(int(guild["id"])))
         self.awaited_servers.discard(guild["id"])
         self.note_servers_seen()
 
     def note_servers_seen(self) -> None:
-        if not self.awaited_servers:
+        if not self.awaited_servers and len(self.connected_shards) == len(self.gateway.shards):
             self.all_servers_seen.set()
 
-    async def on_disconnect(self) -> None:
-        if not self.client.is_closed() and self.was_ready:
-            self.report(state=State.CONNECTING)
+    async def request_members(self, server_id: int, *, after: float = 0) -> None:
+        await asyncio.sleep(after)
+        if server_id in self.awaited_member_lists:
+            await self.gateway.request_member_list(server_id)
+
+    def on_members(self, chunk: Payload) -> None:
+        self.inbox.put("GUILD_MEMBERS_CHUNK", chunk)
+        if chunk["chunk_index"] == chunk["chunk_count"] - 1:
+            self.awaited_member_lists.discard(int(chunk["guild_id"]))
+
+    def on_rate_limited(self, refusal: Payload) -> None:
+        if refusal["opcode"] == REQUEST_MEMBERS:
+            self.spawn(self.request_members(int(refusal["meta"]["guild_id"]), after=refusal["retry_after"]))
 
     async def register_commands(self, application_id: int) -> None:
         # Overwriting with the same list changes nothing, and does not count against Discord's daily limit.
-        try:
-            await self.http.request(
-                "PUT",
-                "/applications/{application_id}/commands",
-                json=global_definitions(),
-                application_id=application_id,
-            )
-        except DiscordError as error:
-            logger.error("Discord refused the slash commands: %s", error)
+        overwrite = partial(
+            self.http.request,
+            "PUT",
+            "/applications/{application_id}/commands",
+            json=global_definitions(),
+            application_id=application_id,
+        )
+        for attempt in itertools.count():
+            try:
+                await overwrite()
+                pause = 0.0
+            except DiscordError as error:
+                logger.error("Discord refused the slash commands: %s", error)
+                pause = max(error.retry_after, min(2**attempt, MAX_RETRY_SECONDS)) if error.is_temporary else 0
+            if attempt == 0:
+                self.spawn(self.report_settled())
+            if not pause:
+                return
+            await asyncio.sleep(pause)
+
+    async def report_settled(self) -> None:
         await self.all_servers_seen.wait()
         self.inbox.after_these(partial(self.report, settled=True))

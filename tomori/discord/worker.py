@@ -8,12 +8,12 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-import nextcord
 from django.db import connection as database
 from django.utils import timezone
 
 from tomori.database import UNAVAILABLE, reconnecting
-from tomori.discord.http import Connection
+from tomori.discord.gateway import MAX_RETRY_SECONDS
+from tomori.discord.http import Connection, DiscordError
 from tomori.discord.inbox import Inbox
 from tomori.discord.models import HEARTBEAT_SECONDS, BotStatus
 from tomori.discord.session import MissingIntents, Session
@@ -24,7 +24,7 @@ logger = logging.getLogger(__name__)
 State = BotStatus.State
 
 DATABASE_THREADS = 8
-BAD_TOKEN, SHARDING_REQUIRED = 4004, 4011
+BAD_TOKEN = 4004
 # Discord resets the token of a bot that identifies 1,000 times in a day.
 MAX_PAUSE_SECONDS = 300
 
@@ -61,20 +61,19 @@ class BotWorker(threading.Thread):
         await asyncio.to_thread(self.inbox.stop)
 
     async def stay_connected(self) -> None:
-        sharded, pause = False, 2.0
+        pause = 1.0
         while True:
-            started = self.loop.time()
+            started, longest_pause = self.loop.time(), MAX_PAUSE_SECONDS
             try:
-                await Session(self.connection, self.inbox, self.in_thread, self.report, sharded=sharded).run()
-                state, detail = State.UNREACHABLE, "Discord closed the connection."
+                await Session(self.connection, self.inbox, self.in_thread, self.report).run()
             except Exception as error:
-                if getattr(error, "code", None) == SHARDING_REQUIRED and not sharded:
-                    sharded = True
-                    continue
                 state, detail = _diagnose(error)
+                if isinstance(error, DiscordError) and error.status != 429:
+                    # It never got as far as identifying.
+                    longest_pause = MAX_RETRY_SECONDS
             logger.error("The bot is not connected (%s). %s", state.label.lower(), detail)
             self.report(state=state, detail=detail, settled=True)
-            pause = 2 if self.loop.time() - started > MAX_PAUSE_SECONDS else min(pause * 2, MAX_PAUSE_SECONDS)
+            pause = 2 if self.loop.time() - started > MAX_PAUSE_SECONDS else min(pause * 2, longest_pause)
             self.retry_now.clear()
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(pause if state == State.UNREACHABLE else MAX_PAUSE_SECONDS):
@@ -127,7 +126,7 @@ class BotWorker(threading.Thread):
 
 
 def _diagnose(error: Exception) -> tuple[State, str]:
-    if isinstance(error, nextcord.LoginFailure) or getattr(error, "code", None) == BAD_TOKEN:
+    if getattr(error, "status", None) == 401 or getattr(error, "code", None) == BAD_TOKEN:
         return State.BAD_TOKEN, ""
     if isinstance(error, MissingIntents):
         return State.MISSING_INTENTS, str(error)

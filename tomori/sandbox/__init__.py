@@ -2,5 +2,6 @@
 
 world.py holds its state and Discord's rules, rest.py and gateway.py are what the bot sees, and people.py and
 messages.py are what its members do. pluralkit.py proxies for the systems of systems.py.
+limits.py and bounds.py refuse what Discord refuses, and faults.py makes it fail as Discord does.
 hosting.py runs it under `tomori serve`.
 """

@@ -1,11 +1,13 @@
 """Registering slash commands, with Discord's naming and size rules."""
 
+import time
 import unicodedata
 
 from tomori.sandbox.world import BOT_ID, ApiError, Json, World, invalid
 
 GLOBAL = "global"
 GROUPING_TYPES = (1, 2)
+CREATES_A_DAY = 200
 
 
 def registered(world: World, scope: str) -> list[Json]:
@@ -20,12 +22,20 @@ def overwrite(world: World, scope: str, commands: list[Json]) -> list[Json]:
     if any(_size(command) > 8000 for command in commands):
         raise invalid("Command exceeds maximum size (8000)")
     ids = {command["name"]: command["id"] for command in registered(world, scope)}
+    _count_creates(world, scope, sum(command["name"] not in ids for command in commands))
     place = {} if scope == GLOBAL else {"guild_id": world.guild(scope)["id"]}
     world.state["commands"][scope] = [
         {"type": 1, **command, **place, "id": ids.get(command["name"]) or world.new_id(), "application_id": BOT_ID}
         for command in commands
     ]
     return registered(world, scope)
+
+
+def _count_creates(world: World, scope: str, count: int) -> None:
+    recent = [at for at in world.command_creates.get(scope, []) if at > time.time() - 24 * 3600]
+    if len(recent) + count > CREATES_A_DAY:
+        raise ApiError(400, 30034, "Max number of daily application command creates has been reached (200)")
+    world.command_creates[scope] = recent + [time.time()] * count
 
 
 def _check_siblings(parts: list[Json]) -> None:

@@ -1,19 +1,42 @@
-"""The gateway: identify, heartbeat, dispatch, member lists, and resuming with the missed events."""
+"""The gateway: identify, heartbeat, dispatch, shards, member lists, and resuming with the missed events."""
 
 import asyncio
 import contextlib
 import json
 import secrets
 from collections import deque
+from enum import IntEnum
 
 from aiohttp import WSMsgType, web
 
+from tomori.sandbox.faults import Faults
+from tomori.sandbox.limits import RateLimits, Window
 from tomori.sandbox.world import BOT_ID, Json, World
 
 DISPATCH, HEARTBEAT, IDENTIFY, RESUME, REQUEST_MEMBERS, INVALID_SESSION, HELLO, HEARTBEAT_ACK = 0, 1, 2, 6, 8, 9, 10, 11
 PRIVILEGED_INTENTS = {"members": 1 << 1, "message_content": 1 << 15}
 MEMBERS_PER_CHUNK = 1000
 KEPT_FOR_RESUME = 5000
+HEARTBEAT_SECONDS = 41.25
+MAX_FRAME_BYTES = 4096
+IDENTIFIES_A_DAY = 1000
+FRAMES_SENT, IDENTIFIES, MEMBER_LISTS = (120, 60), (1, 5), (1, 30)
+PATH, RESUME_PATH = "/gateway", "/gateway/resume"
+
+
+class Close(IntEnum):
+    NORMAL = 1000
+    GOING_AWAY = 1001
+    UNKNOWN_ERROR = 4000
+    UNKNOWN_OPCODE = 4001
+    DECODE_ERROR = 4002
+    NOT_AUTHENTICATED = 4003
+    AUTHENTICATION_FAILED = 4004
+    ALREADY_AUTHENTICATED = 4005
+    RATE_LIMITED = 4008
+    INVALID_SHARD = 4010
+    SHARDING_REQUIRED = 4011
+    DISALLOWED_INTENTS = 4014
 
 
 def _frame(op: int, data: object = None, *, name: str | None = None, sequence: int | None = None) -> str:
@@ -24,9 +47,10 @@ class Socket:
     """Frames are queued, so that any thread can send and the order holds."""
 
     def __init__(self) -> None:
-        self.response = web.WebSocketResponse(timeout=1)
+        self.response = web.WebSocketResponse(timeout=1, receive_timeout=1.5 * HEARTBEAT_SECONDS)
         self.loop = asyncio.get_running_loop()
         self.outgoing: asyncio.Queue[str | int] = asyncio.Queue()
+        self.frames_sent = Window(*FRAMES_SENT)
 
     def send(self, frame_or_close_code: str | int) -> None:
         self.loop.call_soon_threadsafe(self.outgoing.put_nowait, frame_or_close_code)
@@ -39,12 +63,17 @@ class Socket:
 
 
 class Session:
-    def __init__(self, socket: Socket, intents: int) -> None:
+    def __init__(self, socket: Socket, intents: int, shard: int, shards: int) -> None:
         self.id = secrets.token_hex(8)
+        self.shard, self.shards = shard, shards
         self.socket: Socket | None = socket
         self.intents = intents
         self.sequence = 0
         self.sent: deque[tuple[int, str]] = deque(maxlen=KEPT_FOR_RESUME)
+
+    def covers(self, guild_id: str | None) -> bool:
+        """DMs go to shard 0."""
+        return (int(guild_id or 0) >> 22) % self.shards == self.shard
 
     def dispatch(self, name: str, payload: Json) -> None:
         if name.startswith("GUILD_MEMBER") and not self.intents & PRIVILEGED_INTENTS["members"]:
@@ -64,83 +93,140 @@ class Session:
 
 
 class Gateway:
-    """Keeps one session, as there is one bot."""
+    """Keeps one session for each shard, as there is one bot."""
 
-    def __init__(self, world: World) -> None:
-        self.world = world
-        self.session: Session | None = None
+    def __init__(self, world: World, limits: RateLimits, faults: Faults) -> None:
+        self.world, self.limits, self.faults = world, limits, faults
+        self.sessions: dict[int, Session] = {}
+        # How many shards the bot needs, and how many of them may identify at once.
+        self.shards = self.max_concurrency = 1
+        self.identifies_left = IDENTIFIES_A_DAY
         world.watchers.append(self.dispatch)
 
-    def dispatch(self, name: str, payload: Json) -> None:
-        if self.session:
-            self.session.dispatch(name, payload)
+    def routes(self) -> list[web.RouteDef]:
+        # nextcord 2 adds a slash to the address, and nextcord 3 does not.
+        return [web.get(path + slash, self.serve) for path in (PATH, RESUME_PATH) for slash in ("", "/")]
 
-    def drop(self, code: int = 4000) -> None:
-        """Close the bot's socket, as Discord does now and then."""
+    def dispatch(self, name: str, payload: Json) -> None:
+        is_about_guild = name in ("GUILD_CREATE", "GUILD_UPDATE", "GUILD_DELETE")
+        for session in self.sessions.values():
+            if session.covers(payload.get("id" if is_about_guild else "guild_id")):
+                session.dispatch(name, payload)
+
+    def drop(self, code: int = Close.UNKNOWN_ERROR, *, shard: int | None = None) -> None:
+        """Close the bot's sockets, as Discord does now and then. Their sessions can be resumed."""
         with self.world.lock:
-            if self.session and self.session.socket:
-                self.session.socket.send(code)
-                self.session.socket = None
+            for session in self.sessions.values():
+                if session.socket and shard in (None, session.shard):
+                    session.socket.send(code)
+                    session.socket = None
+
+    def lose_sessions(self) -> None:
+        """The bot has to identify again, and never hears what happens until then."""
+        with self.world.lock:
+            self.drop()
+            self.sessions.clear()
 
     async def serve(self, request: web.Request) -> web.WebSocketResponse:
+        fault = self.faults.dead_resume_address if request.path.startswith(RESUME_PATH) else ""
+        if self.faults.outage or fault == "refuses":
+            raise web.HTTPServiceUnavailable
         socket = Socket()
         await socket.response.prepare(request)
         writing = asyncio.create_task(socket.write())
-        socket.send(_frame(HELLO, {"heartbeat_interval": 41250}))
+        if fault != "silent":
+            hello = _frame(HELLO, {"heartbeat_interval": int(HEARTBEAT_SECONDS * 1000)})
+            socket.send(Close.UNKNOWN_ERROR if fault else hello)
         try:
-            async for frame in socket.response:
-                if frame.type == WSMsgType.TEXT:
-                    with self.world.lock:
-                        self.receive(socket, json.loads(frame.data), f"ws://{request.host}/gateway")
+            with contextlib.suppress(TimeoutError):
+                async for frame in socket.response:
+                    if frame.type == WSMsgType.TEXT and not fault:
+                        with self.world.lock:
+                            self.receive(socket, frame.data, f"ws://{request.host}{RESUME_PATH}")
         finally:
             with self.world.lock:
-                if self.session and self.session.socket is socket:
-                    self.session.socket = None
-            socket.send(1000)
+                if session := self.session_on(socket):
+                    session.socket = None
+                    if socket.response.close_code in (Close.NORMAL, Close.GOING_AWAY):
+                        del self.sessions[session.shard]
+            socket.send(Close.UNKNOWN_ERROR)
             await writing
         return socket.response
 
-    def receive(self, socket: Socket, frame: Json, url: str) -> None:
+    def session_on(self, socket: Socket) -> Session | None:
+        return next((session for session in self.sessions.values() if session.socket is socket), None)
+
+    def receive(self, socket: Socket, text: str, resume_url: str) -> None:
+        frame, session = json.loads(text), self.session_on(socket)
         op, data = frame["op"], frame["d"]
-        if op == HEARTBEAT:
+        if len(text.encode()) > MAX_FRAME_BYTES:
+            socket.send(Close.DECODE_ERROR)
+        elif not socket.frames_sent.take():
+            socket.send(Close.RATE_LIMITED)
+        elif op == HEARTBEAT:
             socket.send(_frame(HEARTBEAT_ACK))
-        elif op in (IDENTIFY, RESUME) and data["token"] != self.world.token:
-            socket.send(4004)
+        elif op in (IDENTIFY, RESUME) and (session or data["token"] != self.world.token):
+            socket.send(Close.ALREADY_AUTHENTICATED if session else Close.AUTHENTICATION_FAILED)
         elif op == IDENTIFY:
-            self.identify(socket, data.get("intents", 0), url)
+            self.identify(socket, data, resume_url)
         elif op == RESUME:
             self.resume(socket, data["session_id"], data["seq"] or 0)
-        elif op == REQUEST_MEMBERS and self.session and self.session.socket is socket:
-            self.list_members(str(data["guild_id"]))
+        elif op == REQUEST_MEMBERS and session:
+            self.list_members(session, str(data["guild_id"]))
+        else:
+            socket.send(Close.UNKNOWN_OPCODE if session else Close.NOT_AUTHENTICATED)
 
-    def identify(self, socket: Socket, intents: int, url: str) -> None:
+    def identify(self, socket: Socket, data: Json, resume_url: str) -> None:
+        intents, (shard, shards) = data.get("intents", 0), data.get("shard") or (0, 1)
+        self.identifies_left -= 1
         if any(intents & bit and name not in self.world.enabled_intents for name, bit in PRIVILEGED_INTENTS.items()):
-            socket.send(4014)
-            return
-        self.session = Session(socket, intents)
+            socket.send(Close.DISALLOWED_INTENTS)
+        elif not 0 <= shard < shards:
+            socket.send(Close.INVALID_SHARD)
+        elif shards < self.shards:
+            socket.send(Close.SHARDING_REQUIRED)
+        elif not self.limits.window("identify", str(shard % self.max_concurrency), IDENTIFIES).take():
+            self.limits.refused["identify"] += 1
+            socket.send(_frame(INVALID_SESSION, False))
+        else:
+            self.start(Session(socket, intents, shard, shards), resume_url)
+
+    def start(self, session: Session, resume_url: str) -> None:
+        self.sessions[session.shard] = session
+        guilds = [guild for guild in self.world.guilds.values() if session.covers(guild["id"])]
         ready = {
             "v": 10,
             "user": self.world.bot,
-            "guilds": [{"id": guild_id, "unavailable": True} for guild_id in self.world.guilds],
-            "session_id": self.session.id,
-            "resume_gateway_url": url,
+            "guilds": [{"id": guild["id"], "unavailable": True} for guild in guilds],
+            "session_id": session.id,
+            "resume_gateway_url": resume_url,
+            "shard": [session.shard, session.shards],
             "application": {"id": BOT_ID, "flags": 0},
         }
-        self.dispatch("READY", ready)
-        for guild in self.world.guilds.values():
-            self.dispatch("GUILD_CREATE", self.world.guild_payload(guild))
+        session.dispatch("READY", ready)
+        for guild in guilds:
+            session.dispatch("GUILD_CREATE", self.world.guild_payload(guild))
 
     def resume(self, socket: Socket, session_id: str, last_seen: int) -> None:
-        if self.session is None or self.session.id != session_id:
+        session = next((each for each in self.sessions.values() if each.id == session_id), None)
+        if session is None or session.sent[0][0] > last_seen + 1:
             socket.send(_frame(INVALID_SESSION, False))
             return
-        self.session.socket = socket
-        for sequence, frame in self.session.sent:
+        session.socket = socket
+        for sequence, frame in session.sent:
             if sequence > last_seen:
                 socket.send(frame)
-        self.dispatch("RESUMED", {})
+        session.dispatch("RESUMED", {})
 
-    def list_members(self, guild_id: str) -> None:
+    def list_members(self, session: Session, guild_id: str) -> None:
+        if guild_id not in self.world.guilds or not session.covers(guild_id):
+            return
+        window = self.limits.window("members", guild_id, MEMBER_LISTS)
+        if not window.take():
+            self.limits.refused["members"] += 1
+            refusal = {"opcode": REQUEST_MEMBERS, "retry_after": window.seconds_left, "meta": {"guild_id": guild_id}}
+            session.dispatch("RATE_LIMITED", refusal)
+            return
         members = list(self.world.guild(guild_id)["members"].values())
         starts = range(0, len(members), MEMBERS_PER_CHUNK)
         for index, start in enumerate(starts):
@@ -149,4 +235,4 @@ class Gateway:
                 "chunk_index": index,
                 "chunk_count": len(starts),
             }
-            self.dispatch("GUILD_MEMBERS_CHUNK", {"guild_id": guild_id, **chunk})
+            session.dispatch("GUILD_MEMBERS_CHUNK", {"guild_id": guild_id, **chunk})

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tomori.sandbox import commands, messages
+from tomori.sandbox.bounds import check_body
 from tomori.sandbox.world import BOT_ID, ApiError, Json, World, invalid
 
 FIRST_ANSWER_SECONDS = 3
@@ -107,14 +108,17 @@ class Interactions:
         if interaction is None or time.monotonic() - interaction.started > FIRST_ANSWER_SECONDS:
             raise ApiError(404, 10062, "Unknown interaction")
         data = body.get("data") or {}
+        if (body["type"] == 8) != (interaction.payload["type"] == 4):
+            raise invalid("type: This kind of interaction cannot be answered that way.")
         if body["type"] == 8:
-            if len(data["choices"]) > 25 or not all(1 <= len(choice["name"]) <= 100 for choice in data["choices"]):
+            texts = [str(choice[part]) for choice in data["choices"] for part in ("name", "value")]
+            if len(data["choices"]) > 25 or not all(1 <= len(text) <= 100 for text in texts):
                 raise invalid("choices")
             interaction.choices = data["choices"]
         elif body["type"] == 5:
             interaction.message = self._publish(interaction, {"flags": data.get("flags", 0) | LOADING})
         else:
-            messages.check_body(data)
+            check_body(data)
             interaction.message = self._publish(interaction, data)
         interaction.answered.set()
         if body["type"] != 5:
@@ -123,7 +127,7 @@ class Interactions:
     def edit_original(self, token: str, body: Json) -> Json:
         interaction = self._answered(token)
         assert interaction.message
-        messages.check_body(body)
+        check_body(body)
         interaction.message["flags"] &= ~LOADING
         messages.edit(self.world, interaction.message, body)
         interaction.finished.set()
@@ -135,7 +139,7 @@ class Interactions:
         messages.delete(self.world, interaction.payload["channel_id"], interaction.message["id"])
 
     def follow_up(self, token: str, body: Json) -> Json:
-        messages.check_body(body)
+        check_body(body)
         interaction = self._answered(token)
         message = self._publish(interaction, body)
         if not interaction.finished.is_set():

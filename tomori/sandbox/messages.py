@@ -4,6 +4,7 @@ import re
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
+from tomori.sandbox.bounds import check_body
 from tomori.sandbox.world import BOT_ID, ApiError, Json, World, invalid, now
 from tomori.servers.permissions import HOLDS_MESSAGES, THREADS, ChannelType, Permission
 
@@ -13,36 +14,6 @@ EPHEMERAL = 64
 HAS_SNAPSHOT = 1 << 14
 THREAD_STARTER_TYPE = 21
 SNAPSHOT_FIELDS = ("type", "content", "embeds", "attachments", "timestamp", "flags", "mentions", "sticker_items")
-
-
-def check_body(body: Json) -> None:
-    content, embeds = body.get("content") or "", body.get("embeds") or []
-    if not content.strip() and not embeds and not body.get("attachments") and not body.get("sticker_items"):
-        raise ApiError(400, 50006, "Cannot send an empty message")
-    lengths = [(content, 2000), (str(body.get("nonce", "")), 25)]
-    embed_texts = [text for embed in embeds for text in _embed_texts(embed)]
-    for text, limit in lengths + embed_texts:
-        if len(text) > limit:
-            raise invalid(f"Must be {limit} or fewer in length.")
-    if len(embeds) > 10 or sum(len(text) for text, _ in embed_texts) > 6000:
-        raise invalid("Embed size exceeds maximum size of 6000, or there are more than 10 embeds.")
-    if any(len(embed.get("fields", [])) > 25 or not any(text for text, _ in _embed_texts(embed)) for embed in embeds):
-        raise invalid("An embed needs some text, and has at most 25 fields.")
-    allowed = body.get("allowed_mentions") or {}
-    if any(kind in allowed.get("parse", []) and allowed.get(kind) for kind in ("users", "roles")):
-        raise invalid("parse and a list of ids are mutually exclusive.")
-
-
-def _embed_texts(embed: Json) -> list[tuple[str, int]]:
-    fields = embed.get("fields", [])
-    return [
-        (embed.get("title", ""), 256),
-        (embed.get("description", ""), 4096),
-        (embed.get("footer", {}).get("text", ""), 2048),
-        (embed.get("author", {}).get("name", ""), 256),
-        *((field["name"], 256) for field in fields),
-        *((field["value"], 1024) for field in fields),
-    ]
 
 
 def history(world: World, channel_id: str) -> list[Json]:
@@ -71,6 +42,11 @@ def send(world: World, channel_id: str, author_id: str, body: Json) -> Json:
         raise ApiError(400, 50008, "Cannot send messages in a non-text channel")
     if body.get("message_reference") and not world.may(author_id, channel, Permission.READ_MESSAGE_HISTORY):
         raise ApiError(400, 160002, "Cannot reply without permission to read message history")
+    thread = channel.get("thread_metadata", {})
+    if thread.get("locked") and not world.may(author_id, channel, Permission.MANAGE_THREADS):
+        raise ApiError(403, 160005, "Thread is locked")
+    if thread.get("archived"):
+        world.change_thread(channel, archived=False)
     if author_id == BOT_ID:
         world.typing_until.pop(channel_id, None)
     return _with_same_nonce(world, channel_id, author_id, body) or publish(world, channel, world.user(author_id), body)

@@ -8,9 +8,10 @@ from typing import Any
 from aiohttp import web
 
 from tomori.sandbox import commands, messages
+from tomori.sandbox.gateway import IDENTIFIES_A_DAY, PATH, Gateway
 from tomori.sandbox.interactions import Interactions
 from tomori.sandbox.world import BOT_ID, ApiError, Json, World, invalid
-from tomori.servers.permissions import Permission
+from tomori.servers.permissions import VOICE_CHANNELS, Permission
 
 PREFIX = "/api/v10"
 TYPING_SECONDS = 10
@@ -36,17 +37,27 @@ async def read_body(request: web.Request) -> Any:
     return body
 
 
+def _bucket(method: str, path: str) -> str:
+    """Routes with the same name share a limit. An interaction's first answer has none."""
+    if path.startswith("/interactions/"):
+        return ""
+    shared = {"/roles/": "roles", "/webhooks/": "webhook", "/commands": "commands"}
+    usual = "read" if method == "GET" and "/messages" in path else f"{method} {path}"
+    return next((name for part, name in shared.items() if part in path), usual)
+
+
 class Rest:
-    def __init__(self, world: World, interactions: Interactions) -> None:
-        self.world, self.interactions = world, interactions
+    def __init__(self, world: World, interactions: Interactions, gateway: Gateway) -> None:
+        self.world, self.interactions, self.gateway = world, interactions, gateway
+        self.limits, self.faults = gateway.limits, gateway.faults
 
     def routes(self) -> list[web.RouteDef]:
         world, interactions = self.world, self.interactions
         role = "/guilds/{guild}/members/{user}/roles/{role}"
         table: list[tuple[str, str, Callable[..., Any]]] = [
             ("GET", "/users/@me", lambda **_: world.bot),
-            ("GET", "/gateway", self.gateway),
-            ("GET", "/gateway/bot", self.gateway),
+            ("GET", "/gateway", self.gateway_address),
+            ("GET", "/gateway/bot", self.gateway_address),
             ("GET", "/oauth2/applications/@me", self.application),
             ("POST", "/users/@me/channels", lambda body, **_: world.dm_channel(str(body["recipient_id"]))),
             ("GET", "/channels/{channel}/messages", self.history),
@@ -79,29 +90,42 @@ class Rest:
                 lambda token, body, **_: interactions.edit_original(token, body),
             ),
         ]
-        return [web.route(method, PREFIX + path, self.endpoint(action)) for method, path, action in table]
+        return [
+            web.route(method, PREFIX + path, self.endpoint(action, _bucket(method, path)))
+            for method, path, action in table
+        ]
 
-    def endpoint(self, action: Callable[..., Any]) -> Callable[[web.Request], Awaitable[web.Response]]:
+    def endpoint(self, action: Callable[..., Any], bucket: str) -> Callable[[web.Request], Awaitable[web.Response]]:
         async def handle(request: web.Request) -> web.Response:
+            if self.faults.outage:
+                return web.Response(status=503, text="upstream connect error")
+            # Clients take a 429 without this header for a ban by Cloudflare.
+            parts, headers = request.match_info, {"Via": "1.1 sandbox"}
             try:
                 # An interaction's own token stands in for the bot's.
-                if (
-                    "token" not in request.match_info
-                    and request.headers.get("Authorization") != f"Bot {self.world.token}"
-                ):
+                if "token" not in parts and request.headers.get("Authorization") != f"Bot {self.world.token}":
                     raise ApiError(401, 0, "401: Unauthorized")
                 body = await read_body(request)
                 with self.world.lock:
-                    result = action(request=request, body=body, **request.match_info)
-                    return web.Response(status=204) if result is None else json_response(result)
+                    resource = parts.get("channel") or parts.get("guild") or parts.get("token") or ""
+                    headers |= self.limits.count(bucket, resource, is_interaction="token" in parts)
+                    result = action(request=request, body=body, **parts)
+                    if result is None:
+                        return web.Response(status=204, headers=headers)
+                    return json_response(result, headers=headers)
             except ApiError as error:
-                return json_response({"message": str(error), "code": error.code}, error.status)
+                return json_response(error.body, error.status, headers | error.headers)
 
         return handle
 
-    def gateway(self, request: web.Request, **_: Any) -> Json:
-        limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
-        return {"url": f"ws://{request.host}/gateway", "shards": 1, "session_start_limit": limit}
+    def gateway_address(self, request: web.Request, **_: Any) -> Json:
+        limit = {
+            "total": IDENTIFIES_A_DAY,
+            "remaining": self.gateway.identifies_left,
+            "reset_after": 24 * 3600 * 1000,
+            "max_concurrency": self.gateway.max_concurrency,
+        }
+        return {"url": f"ws://{request.host}{PATH}", "shards": self.gateway.shards, "session_start_limit": limit}
 
     def application(self, **_: Any) -> Json:
         return {"id": BOT_ID, "name": "Tomori", "flags": sum(INTENT_FLAGS[name] for name in self.world.enabled_intents)}
@@ -110,7 +134,7 @@ class Rest:
         limit, before = int(request.query.get("limit", 50)), int(request.query.get("before", 2**63))
         if not 1 <= limit <= 100:
             raise invalid("limit must be between 1 and 100")
-        self.world.require(BOT_ID, self.world.channel(channel))
+        self.require_reading(channel)
         if not self.world.may(BOT_ID, self.world.channel(channel), Permission.READ_MESSAGE_HISTORY):
             return []
         newest_first = reversed(messages.history(self.world, channel))
@@ -119,13 +143,19 @@ class Rest:
         ]
 
     def message(self, channel: str, message: str, **_: Any) -> Json:
-        self.world.require(BOT_ID, self.world.channel(channel), Permission.READ_MESSAGE_HISTORY)
+        self.require_reading(channel, Permission.READ_MESSAGE_HISTORY)
         return messages.find(self.world, channel, message)
 
     def delete_message(self, channel: str, message: str, **_: Any) -> None:
         is_own = messages.find(self.world, channel, message)["author"]["id"] == BOT_ID
         self.world.require(BOT_ID, self.world.channel(channel), *([] if is_own else [Permission.MANAGE_MESSAGES]))
         messages.delete(self.world, channel, message)
+
+    def require_reading(self, channel_id: str, *permissions: Permission) -> None:
+        channel = self.world.channel(channel_id)
+        if channel["type"] in VOICE_CHANNELS and not self.world.may(BOT_ID, channel, Permission.CONNECT):
+            raise ApiError(403, 50001, "Missing Access")
+        self.world.require(BOT_ID, channel, *permissions)
 
     def typing(self, channel: str, **_: Any) -> None:
         self.world.require(BOT_ID, self.world.channel(channel))

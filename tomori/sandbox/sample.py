@@ -45,8 +45,8 @@ PEOPLE = [
 ]
 
 
-def add_sample_server(world: World, name: str = "Sandbox") -> Json:
-    first = FIRST_ID + len(world.guilds) * IDS_PER_SERVER
+def add_sample_server(world: World, name: str = "Sandbox", *, server_id: int = 0) -> Json:
+    first = server_id or FIRST_ID + len(world.guilds) * IDS_PER_SERVER
     guild_id, ids = str(first), map(str, range(first + 1, first + IDS_PER_SERVER))
     roles = [role(guild_id, "@everyone", 0, permissions=EVERYONE)] + [
         role(next(ids), name, position, color=color, permissions=permissions, managed=managed)

@@ -6,8 +6,10 @@ from typing import Any, Self
 from aiohttp import web
 
 from tomori.sandbox import pluralkit
+from tomori.sandbox.faults import Faults
 from tomori.sandbox.gateway import Gateway
 from tomori.sandbox.interactions import Interactions
+from tomori.sandbox.limits import RateLimits
 from tomori.sandbox.rest import PREFIX, Rest
 from tomori.sandbox.world import World
 
@@ -15,17 +17,17 @@ from tomori.sandbox.world import World
 class Sandbox:
     """Serves a world on a free loopback port, from a thread of its own."""
 
-    def __init__(self, world: World, *, middlewares: Iterable[Any] = ()) -> None:
+    def __init__(self, world: World, *, middlewares: Iterable[Any] = (), time_scale: float = 1) -> None:
         self.world = world
-        self.gateway = Gateway(world)
+        self.limits, self.faults = RateLimits(time_scale), Faults()
+        self.gateway = Gateway(world, self.limits, self.faults)
         self.interactions = Interactions(world)
         self.loop = asyncio.new_event_loop()
         self.pluralkit = pluralkit.PluralKit(world, self.loop)
         self.app = web.Application(middlewares=middlewares, client_max_size=25 * 2**20)
-        self.app.add_routes(Rest(world, self.interactions).routes())
+        self.app.add_routes(Rest(world, self.interactions, self.gateway).routes())
         self.app.add_routes([web.get(pluralkit.PREFIX + "/{kind:messages|systems}/{id}", self.pluralkit.serve)])
-        # nextcord 2 adds a slash to the gateway's address, and nextcord 3 does not.
-        self.app.add_routes([web.get("/gateway", self.gateway.serve), web.get("/gateway/", self.gateway.serve)])
+        self.app.add_routes(self.gateway.routes())
         self.runner = web.AppRunner(self.app, access_log=None, shutdown_timeout=0.2)
         self.thread = threading.Thread(target=self.loop.run_forever, name="sandbox", daemon=True)
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import Any
 
-from tomori.servers.permissions import EVERY_PERMISSION, THREADS, Permission
+from tomori.servers.permissions import EVERY_PERMISSION, HIDDEN_CHANNEL, THREADS, Permission
 
 Json = dict[str, Any]
 
@@ -20,6 +20,8 @@ class ApiError(Exception):
     def __init__(self, status: int, code: int, message: str) -> None:
         super().__init__(message)
         self.status, self.code = status, code
+        self.body: Json = {"message": message, "code": code}
+        self.headers: dict[str, str] = {}
 
 
 def invalid(cause: str) -> ApiError:
@@ -57,7 +59,10 @@ class World:
         self.bot = user(BOT_ID, "Tomori", bot=True)
         self.token = secrets.token_urlsafe(24)
         self.enabled_intents = {"members", "message_content"}
+        # Whether a channel that the bot cannot view reaches it without its name.
+        self.hides_channels = False
         self.watchers: list[Callable[[str, Json], None]] = []
+        self.command_creates: dict[str, list[float]] = {}
         self.typing_until: dict[str, float] = {}
 
     def new_id(self) -> str:
@@ -161,8 +166,23 @@ class World:
         return guild | {
             "unavailable": False,
             "roles": list(guild["roles"].values()),
-            "channels": [channel for channel in channels if channel["type"] not in THREADS],
-            "threads": [channel for channel in channels if channel["type"] in THREADS],
+            "channels": [self.channel_payload(each) for each in channels if each["type"] not in THREADS],
+            "threads": [each for each in channels if each["type"] in THREADS and self._is_listed_thread(each)],
             "members": [guild["members"][BOT_ID]],
             "member_count": len(guild["members"]),
         }
+
+    def _is_listed_thread(self, thread: Json) -> bool:
+        is_active = not thread.get("thread_metadata", {}).get("archived")
+        return is_active and self.may(BOT_ID, thread, Permission.VIEW_CHANNEL)
+
+    def channel_payload(self, channel: Json) -> Json:
+        if not self.hides_channels or self.may(BOT_ID, channel, Permission.VIEW_CHANNEL):
+            return channel
+        denied = {"id": channel["guild_id"], "type": 0, "allow": "0", "deny": str(int(Permission.VIEW_CHANNEL))}
+        return channel | {"name": "___hidden___", "flags": HIDDEN_CHANNEL, "permission_overwrites": [denied]}
+
+    def change_thread(self, thread: Json, **metadata: bool) -> None:
+        """Set `archived` or `locked`."""
+        thread.setdefault("thread_metadata", {}).update(metadata)
+        self.emit("THREAD_UPDATE", thread)

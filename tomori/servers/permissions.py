@@ -16,8 +16,10 @@ class Permission(IntFlag):
     ATTACH_FILES = 1 << 15
     READ_MESSAGE_HISTORY = 1 << 16
     MENTION_EVERYONE = 1 << 17
+    CONNECT = 1 << 20
     MANAGE_ROLES = 1 << 28
     MANAGE_WEBHOOKS = 1 << 29
+    MANAGE_THREADS = 1 << 34
     SEND_MESSAGES_IN_THREADS = 1 << 38
     MODERATE_MEMBERS = 1 << 40
 
@@ -62,4 +64,9 @@ class ChannelType(IntEnum):
 
 
 THREADS = {ChannelType.ANNOUNCEMENT_THREAD, ChannelType.PUBLIC_THREAD, ChannelType.PRIVATE_THREAD}
+# Reading their text history needs Connect as well.
+VOICE_CHANNELS = {ChannelType.VOICE, ChannelType.STAGE}
 HOLDS_MESSAGES = {ChannelType.TEXT, ChannelType.VOICE, ChannelType.ANNOUNCEMENT, ChannelType.STAGE, *THREADS}
+
+# The flag on a channel that the bot cannot view, which Discord sends without its name or permissions.
+HIDDEN_CHANNEL = 1 << 17
