@@ -3,6 +3,7 @@
 import logging
 import time
 from dataclasses import replace
+from functools import partial
 
 from django.conf import settings
 from django.db import connection
@@ -64,9 +65,9 @@ class Answering:
         while self.steps_left > 0:
             self.steps_left -= 1
             steering.take_in(self.run)
-            reply = self.ask(build_prompt(self.briefing))
+            reply = self.ask(build_prompt(self.briefing, has_draft=bool(self.draft)))
             said = read_answer(reply)
-            if reply.tool_calls:
+            if reply.tool_calls and not reply.cut_off:
                 self.thoughts.append(said.reasoning)
                 self.draft = said.building_on(self.draft).listed_operations or self.draft
                 self.note_model_step()
@@ -79,7 +80,8 @@ class Answering:
 
     def ask(self, prompt: Prompt) -> Answer:
         seconds = self.deadline - time.monotonic()
-        return door.ask(self.endpoint, prompt, self.caller, seconds=seconds, watch=runs.Watch(self.run))
+        watch, notify = runs.Watch(self.run), partial(runs.show_notice, self.run)
+        return door.ask(self.endpoint, prompt, self.caller, seconds=seconds, watch=watch, notify=notify)
 
     def note_model_step(self) -> None:
         with runs.holding(self.run):

@@ -7,6 +7,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from assistant.after import with_connections
 from assistant.foreign_ids import foreign_id_problems
 from graphs.cleaning import clean_fields, clean_graph
 from graphs.document import Card, Graph, Json, read_graph
@@ -16,9 +17,12 @@ from graphs.scope import Scope
 from graphs.validation import find_problems
 from tomori.llm.calls import Answer
 from tomori.llm.reading import json_objects
+from tomori.llm.strict_schema import without_nulls
 from tomori.text import shorten
 
 MAX_TEXT = 20_000
+# A model that is shown its own endless answer goes on with it.
+MAX_CUT_OFF_TEXT = 300
 ANSWER_KEYS = {"message", "operations", "graph"}
 BEGINS_AN_ANSWER = re.compile(r'^\s*(?:```\w*\s*)?[{\[]\s*(?:["\'{}]|$)|["\'](?:operations|op|cards)["\']\s*:')
 
@@ -56,6 +60,7 @@ class Said:
         sent = self.listed_operations
         drafted = {each["ref"] for each in draft if "ref" in each}
         named = {str(each.get(key)) for each in sent for key in ("card", "from", "to")}
+        named |= {str(each.get("after")).partition(".")[0] for each in sent}
         if drafted & named and not drafted & {str(each.get("ref")) for each in sent}:
             return replace(self, operations=[*draft, *self.operations])
         return self
@@ -67,7 +72,7 @@ class Said:
         editing = Editing(screen, scope, highest_number=highest_number)
         try:
             if self.operations:
-                operations = read_operations(self.operations)
+                operations = read_operations(with_connections(self.operations, screen))
                 stored = [_with_ids(each, screen, operations, scope) for each in operations]
                 return replace(_findings(editing.apply(operations)), operations=stored)
             if self.graph:
@@ -93,7 +98,7 @@ def _with_ids(operation: Operation, screen: Graph, operations: list[Operation], 
     """So that a role renamed before Apply is still the role that was proposed."""
     stored = operation.model_dump(by_alias=True, exclude_none=True)
     if isinstance(operation, AddCard):
-        stored["fields"] = clean_fields(operation.type, operation.fields or {}, scope)
+        stored["fields"] = clean_fields(operation.type, without_nulls(operation.fields) or {}, scope)
     elif isinstance(operation, SetFields):
         types = {card.id: card.type for card in screen.cards}
         types |= {each.ref: each.type for each in operations if isinstance(each, AddCard) and each.ref}
@@ -102,6 +107,10 @@ def _with_ids(operation: Operation, screen: Graph, operations: list[Operation], 
 
 
 def read_answer(answer: Answer) -> Said:
+    if answer.cut_off:
+        # Even a whole JSON object in it may only be a draft that the model went on to correct.
+        cause = _("The answer was cut off before its end. A shorter one is needed.")
+        return Said("", shorten(answer.reasoning, MAX_TEXT), shorten(answer.text, MAX_CUT_OFF_TEXT), unreadable=cause)
     objects = [value for value, _start, _end in json_objects(answer.text)]
     # A model that thinks aloud may quote a draft before its answer.
     body = next((each for each in reversed(objects) if ANSWER_KEYS & each.keys() or "cards" in each), None)
@@ -123,8 +132,10 @@ def read_answer(answer: Answer) -> Said:
 
 def arguments_in(answer: Answer, tool: str, parameters: Json) -> Json | None:
     """The arguments for this tool, from a call of it or from plain JSON. A call of another tool gives none."""
+    if answer.cut_off:
+        return None
     given = [call.arguments for call in answer.tool_calls if call.name == tool and call.arguments]
-    given += [value for value, _start, _end in json_objects(answer.text)]
+    given += [without_nulls(value) or {} for value, _start, _end in json_objects(answer.text)]
     return next((each for each in given if each.keys() & parameters["properties"].keys()), None)
 
 
@@ -133,8 +144,6 @@ def _without_json(answer: Answer) -> Said:
     said = Said("", shorten(answer.reasoning, MAX_TEXT), text)
     if text and not BEGINS_AN_ANSWER.search(text):
         return replace(said, message=text)
-    if answer.cut_off:
-        return replace(said, unreadable=_("The answer was cut off before its end. A shorter one is needed."))
     if not text:
         return replace(said, unreadable=_("The answer was empty."))
     return replace(said, unreadable=_("The answer was not one JSON object with “message” and “operations”."))

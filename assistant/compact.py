@@ -1,10 +1,11 @@
 """Graphs and servers in few tokens, with names in place of ids."""
 
 import json
+from collections import defaultdict
 from typing import Any
 
 from graphs.catalogue import card_types
-from graphs.document import Card, Graph, Json
+from graphs.document import Graph, Json
 from graphs.scope import Scope
 from graphs.server_fields import ServerField
 
@@ -27,15 +28,27 @@ def server_for_model(scope: Scope) -> Json:
 
 
 def graph_for_model(graph: Graph, scope: Scope) -> Json:
-    return {
-        "cards": [{"id": card.id, "type": card.type, "fields": _fields_for_model(card, scope)} for card in graph.cards],
-        "links": [f"{link.source} {link.port} {link.to}" for link in graph.links],
-    }
+    """Each card says what it follows, in the words with which the model adds one."""
+    after = defaultdict(list)
+    for link in graph.links:
+        after[link.to].append(link.source if link.port == "next" else f"{link.source}.{link.port}")
+    cards = [
+        {"id": card.id, "type": card.type, "fields": _fields_for_model(card.type, card.fields, scope)}
+        | ({"after": ", ".join(after[card.id])} if after[card.id] else {})
+        for card in graph.cards
+    ]
+    return {"cards": cards}
 
 
-def _fields_for_model(card: Card, scope: Scope) -> Json:
-    declared = card_types()[card.type].fields if card.type in card_types() else {}
+def operation_for_model(stored: Json, types_on_screen: dict[str, str], scope: Scope) -> Json:
+    """It is stored with ids where the model wrote names, and the model would not recognise those."""
+    card_type = stored.get("type") or types_on_screen.get(stored.get("card", ""), "")
+    return stored | ({"fields": _fields_for_model(card_type, stored["fields"], scope)} if "fields" in stored else {})
+
+
+def _fields_for_model(card_type: str, fields: Json, scope: Scope) -> Json:
+    declared = card_types()[card_type].fields if card_type in card_types() else {}
     return {
         name: field.for_model(value, scope) if isinstance(field := declared.get(name), ServerField) else value
-        for name, value in card.fields.items()
+        for name, value in fields.items()
     }

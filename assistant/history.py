@@ -7,8 +7,10 @@ from dataclasses import replace
 from django.db.models import Prefetch, QuerySet
 
 from assistant.briefing import Briefing
-from assistant.compact import data
+from assistant.compact import data, operation_for_model
 from assistant.models import Message, Proposal, Step
+from graphs.document import Json
+from graphs.scope import Scope
 from tomori.llm.calls import Turn
 from tomori.text import shorten
 
@@ -20,6 +22,7 @@ MAX_ANSWER_CHARACTERS = 30_000
 # Within a run, older results make room for newer ones.
 RESULTS_CHARACTERS = 40_000
 MAX_PROBLEMS = 20
+REPAIR = "Read the request again, and send the whole corrected answer. If it cannot be done, say so and ask."
 
 
 def _messages(briefing: Briefing, steps: QuerySet[Step]) -> QuerySet[Message]:
@@ -33,7 +36,10 @@ def earlier_turns(briefing: Briefing) -> list[Turn]:
     kept: list[Turn] = []
     exchange: list[Turn] = []
     for message in _messages(briefing, replayed).filter(pk__lt=briefing.run.question_id).reverse().iterator(50):
-        turns = [*_turns(message), *(turn for step in message.steps.all() for turn in _step_turns(step, brief=True))]
+        turns = [
+            *_turns(message, briefing),
+            *(turn for step in message.steps.all() for turn in _step_turns(step, brief=True)),
+        ]
         exchange[:0] = [replace(turn, text=_cut(briefing.mask(turn.text))) for turn in turns]
         if kept and sum(len(turn.text) for turn in exchange + kept) > HISTORY_CHARACTERS:
             break
@@ -59,12 +65,12 @@ def turns_of_run(briefing: Briefing) -> list[Turn]:
         room -= len(step.result) + len(step.instructions)
     turns: list[Turn] = []
     for message in messages:
-        turns += _turns(message) if message.pk != run.question_id else ()
+        turns += _turns(message, briefing) if message.pk != run.question_id else ()
         turns += (turn for step in message.steps.all() for turn in _step_turns(step))
     return turns
 
 
-def _turns(message: Message) -> Iterator[Turn]:
+def _turns(message: Message, briefing: Briefing) -> Iterator[Turn]:
     name = message.author.name if message.author else "A teammate"
     if message.kind == Message.Kind.QUESTION:
         yield Turn("user", f"{name} asks: {message.text}")
@@ -73,7 +79,7 @@ def _turns(message: Message) -> Iterator[Turn]:
     elif message.kind != Message.Kind.FAILURE:
         yield Turn("assistant", shorten(message.as_written, MAX_ANSWER_CHARACTERS) or "(nothing)")
     if proposal := getattr(message, "proposal", None):
-        yield Turn("user", _outcome(proposal))
+        yield Turn("user", _outcome(proposal, briefing.context.scope))
 
 
 def _step_turns(step: Step, *, brief: bool = False) -> Iterator[Turn]:
@@ -86,16 +92,17 @@ def _step_turns(step: Step, *, brief: bool = False) -> Iterator[Turn]:
         yield Turn("user", f"The tool {step.name} has run. {data('its result', step.result)}{instructions}")
 
 
-def _outcome(proposal: Proposal) -> str:
+def _outcome(proposal: Proposal, scope: Scope) -> str:
     if proposal.state != Proposal.State.REFUSED:
         return f"(That proposal was {'applied' if proposal.state == Proposal.State.APPLIED else 'not applied'}.)"
-    lines = [_problem_line(problem, proposal) for problem in proposal.problems[:MAX_PROBLEMS]]
-    return "\n".join(["That was refused, and none of it was kept:", *lines, "Send the whole corrected answer."])
+    operations = [operation_for_model(each, proposal.card_types, scope) for each in proposal.operations]
+    lines = [_problem_line(problem, operations) for problem in proposal.problems[:MAX_PROBLEMS]]
+    return "\n".join(["That was refused, and none of it was kept:", *lines, REPAIR])
 
 
-def _problem_line(problem: dict[str, str | None], proposal: Proposal) -> str:
+def _problem_line(problem: dict[str, str | None], operations: list[Json]) -> str:
     card = problem["card"]
-    causes = [each for each in proposal.operations if card and card in map(each.get, ("ref", "card", "from", "to"))]
+    causes = [each for each in operations if card and card in map(each.get, ("ref", "card", "from", "to"))]
     place = " ".join(filter(None, [card, problem["field"]]))
     caused_by = f" Caused by: {shorten(json.dumps(causes, ensure_ascii=False), 1000)}" if causes else ""
     return f"- {place}{': ' if place else ''}{problem['message']}{caused_by}"

@@ -102,6 +102,7 @@ class Run(models.Model):
     active = models.BooleanField(default=True)
     lease_until = models.DateTimeField(null=True, blank=True, help_text=_("Empty until a worker takes it."))
     reasoning = models.TextField(blank=True, help_text=_("What the model is thinking right now."))
+    notice = models.TextField(blank=True, default="", help_text=_("Why it is waiting to ask the model again."))
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -107,6 +107,11 @@ def report_if_deleted(run: Run) -> None:
         announce_change(run.conversation)
 
 
+def show_notice(run: Run, notice: str) -> None:
+    with holding(run):
+        Run.objects.filter(pk=run.pk).update(notice=notice)
+
+
 class Watch:
     """While the model answers: keeps the lease, notices Stop, and shows the reasoning so far."""
 

@@ -80,6 +80,7 @@ class Busy(Shape):
     user_id = serializers.IntegerField(source="asker_id")
     conversation = serializers.IntegerField(source="conversation_id")
     reasoning = serializers.CharField()
+    notice = serializers.CharField(help_text="Why it is waiting to ask the model again, if it is.")
     steering = serializers.SerializerMethodField(help_text="What the asker added, which the run has yet to read.")
 
     def get_steering(self, run: Run) -> list[str]:

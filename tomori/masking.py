@@ -1,13 +1,20 @@
 """The one masking of credentials, for pages, prompts and logs alike."""
 
+import html
+import json
 import logging
 import re
 from collections.abc import Iterable
+from functools import lru_cache
+from urllib.parse import quote
 
 from django.conf import settings
 
 MASK = "••••"
 SHORTEST_SECRET = 6
+SHORTEST_PART = 8
+# What the manuals of local endpoints say to enter where no key is needed. Masking these would hide ordinary words.
+PLACEHOLDER_KEYS = {"ollama", "lm-studio", "lmstudio", "llama.cpp", "not-needed", "no-key", "unused", "anything"}
 
 LOOKS_SECRET = re.compile(
     r"""
@@ -24,6 +31,11 @@ LOOKS_SECRET = re.compile(
 
 def mask(text: str, secrets: Iterable[str] = ()) -> str:
     """Hide the operator's secrets, the given ones, and anything shaped like a key."""
+    return LOOKS_SECRET.sub(MASK, mask_known(text, secrets))
+
+
+def mask_known(text: str, secrets: Iterable[str] = ()) -> str:
+    """Hide the operator's secrets and the given ones, also as JSON, a URL or a web page would write them."""
     ours = (
         settings.DISCORD_TOKEN,
         settings.DISCORD_CLIENT_SECRET,
@@ -32,9 +44,23 @@ def mask(text: str, secrets: Iterable[str] = ()) -> str:
         settings.ENCRYPTION_KEY,
     )
     for secret in (*ours, *secrets):
-        if len(secret) >= SHORTEST_SECRET:
-            text = text.replace(secret, MASK)
-    return LOOKS_SECRET.sub(MASK, text)
+        if len(secret) >= SHORTEST_SECRET and secret.casefold() not in PLACEHOLDER_KEYS:
+            for spelling in _spellings(secret):
+                text = _without_cut_secret(text.replace(spelling, MASK), spelling)
+    return text
+
+
+@lru_cache(maxsize=64)
+def _spellings(secret: str) -> set[str]:
+    in_json = json.dumps(secret)[1:-1]
+    return {secret, in_json, in_json.replace("/", "\\/"), quote(secret, safe=""), html.escape(secret)}
+
+
+def _without_cut_secret(text: str, secret: str) -> str:
+    """Text that is still arriving, or was cut off, may end in the middle of one."""
+    start = text.rfind(secret[:SHORTEST_PART], -len(secret))
+    is_cut = start >= 0 and len(secret) > SHORTEST_PART and secret.startswith(text[start:])
+    return text[:start] + MASK if is_cut else text
 
 
 class MaskingFormatter(logging.Formatter):

@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from assistant.models import Run
-from assistant.prompt import INSTRUCTIONS, catalogue
+from assistant.prompt import fixed_part
 from assistant.sweeps import recover_runs
 from graphs.versions import reward_graph_of, scope_of
 from tests.support.assistant import Chat, Talk
@@ -88,7 +88,7 @@ def test_the_schema_allows_only_the_catalogue_and_this_servers_names(talk, llm):
     llm.will(says("Noted."))
     talk.ask()
     schema = jsonschema.Draft202012Validator(llm.requests[0]["response_format"]["json_schema"]["schema"])
-    answer = {"reasoning": "", "message": ""}
+    answer = {"reasoning": "", "message": "", "tool_call": None}
     assert schema.is_valid(answer | {"operations": VETERAN_OPERATIONS})
     for kind in ("unknown card", "missing field", "unknown role"):
         assert not schema.is_valid(answer | {"operations": [BAD_EDITS[kind]]})
@@ -98,7 +98,7 @@ def test_the_fixed_part_of_the_prompt_comes_first(talk, llm, api, world, team):
     llm.otherwise = says("Noted.")
     talk.ask("One thing")
     Talk(api, mirror(world, add_sample_server(world, "Moon Base"), team)).ask("Another", VETERAN)
-    fixed = f"{INSTRUCTIONS}\n{catalogue(scope_of(reward_graph_of(talk.server)))}"
+    fixed = fixed_part(scope_of(reward_graph_of(talk.server)))
     assert llm.prompt(0).startswith(fixed)
     assert llm.prompt(1).startswith(fixed)
 

@@ -99,7 +99,7 @@ def test_a_bad_call_saves_nothing_and_says_so(chat, tool, arguments):
 
 
 def test_a_turn_that_fails_after_a_call_writes_nothing(chat):
-    chat.model.will(calls("remember", text="Plays the oboe"), refuses("Overloaded", 503))
+    chat.model.will(calls("remember", text="Plays the oboe"), refuses("Broken", 500))
     chat.ask("Fox")
     assert not Memory.objects.exists()
 

@@ -1,16 +1,21 @@
 import pytest
 
-from tomori.llm import door
+from tomori.llm import door, retrying
 from tomori.llm.calls import Caller, Endpoint, Prompt, Turn
+
+
+@pytest.fixture(autouse=True)
+def short_waits(monkeypatch):
+    monkeypatch.setattr(retrying, "FIRST_WAIT_SECONDS", 0.01)
 
 
 @pytest.fixture
 def ask(db, endpoint):
     """Ask the scripted endpoint through the door. Other keywords are the prompt's."""
 
-    def ask(*turns, key="", model="scripted", seconds=20, watch=None, team=None, **options):
+    def ask(*turns, key="", model="scripted", seconds=20, watch=None, notify=None, team=None, **options):
         prompt = Prompt(turns or [Turn("system", "Be brief."), Turn("user", "Hello")], **options)
         to = Endpoint(endpoint.url, model, "platform", key)
-        return door.ask(to, prompt, Caller("assistant", team=team), seconds=seconds, watch=watch)
+        return door.ask(to, prompt, Caller("assistant", team=team), seconds=seconds, watch=watch, notify=notify)
 
     return ask

@@ -1,6 +1,8 @@
 import contextlib
 import gzip
+import json
 import socket
+import threading
 
 import pytest
 
@@ -8,27 +10,35 @@ from tests.llm.scripts import Endless, event, sends, streams
 from tests.support.endpoint import Endpoint as ScriptedEndpoint
 from tests.support.endpoint import refuses, says
 from tomori.llm import door
-from tomori.llm.calls import Endpoint, ModelError
+from tomori.llm.calls import Endpoint, ModelError, ToolCall
 from tomori.llm.models import Usage
 
 WORDS = "The quota is spent"
-ERRORS = {
-    "usual": sends({"error": {"message": WORDS}}, 429),
-    "a string": sends({"error": WORDS}, 400),
-    "an array": sends([{"error": {"code": 400, "message": WORDS}}], 400),
-    "top-level message": sends({"object": "error", "message": WORDS}, 400),
-    "detail": sends({"detail": WORDS}, 403),
-    "a list of details": sends({"detail": [{"loc": ["body"], "msg": WORDS}]}, 422),
-    "plain text": sends(WORDS, 503, content_type="text/plain"),
-    "a proxy's page": sends(f"<html><h1>{WORDS}</h1></html>", 502, content_type="text/html"),
-    "the upstream's words": sends({"error": {"message": "Provider failed", "metadata": {"raw": WORDS}}}, 429),
-    "inside a 200": sends({"error": {"message": WORDS}}),
-    "a string inside a 200": sends({"error": WORDS}),
-    "an array inside a 200": sends([{"error": {"message": WORDS}}]),
-    "in the stream": streams({"content": "Hal"}, {"error": {"message": WORDS}}),
-    "a string in the stream": streams({"error": WORDS}),
-    "in a choice": streams({"choices": [{"error": {"message": WORDS}, "finish_reason": "error"}]}),
-}
+
+
+def errors(words):
+    return {
+        "usual": sends({"error": {"message": words}}, 429),
+        "a string": sends({"error": words}, 400),
+        "an array": sends([{"error": {"code": 400, "message": words}}], 400),
+        "top-level message": sends({"object": "error", "message": words}, 400),
+        "detail": sends({"detail": words}, 403),
+        "a list of details": sends({"detail": [{"loc": ["body"], "msg": words}]}, 422),
+        "plain text": sends(words, 503, content_type="text/plain"),
+        "a proxy's page": sends(f"<html><h1>{words}</h1></html>", 502, content_type="text/html"),
+        "the upstream's words": sends({"error": {"message": "Provider failed", "metadata": {"raw": words}}}, 429),
+        "inside a 200": sends({"error": {"message": words}}),
+        "a string inside a 200": sends({"error": words}),
+        "an array inside a 200": sends([{"error": {"message": words}}]),
+        "in the stream": streams({"content": "Hal"}, {"error": {"message": words}}),
+        "a string in the stream": streams({"error": words}),
+        "in a choice": streams({"choices": [{"error": {"message": words}, "finish_reason": "error"}]}),
+        "in a delta's choice": streams({"choices": [{"delta": {}, "error": {"message": words}}]}),
+        "in a whole answer's choice": sends({"choices": [{"error": words}]}),
+    }
+
+
+ERRORS = errors(WORDS)
 
 
 @pytest.mark.parametrize("error", ERRORS.values(), ids=ERRORS)
@@ -37,8 +47,39 @@ def test_the_endpoints_own_words_are_shown_whatever_their_shape(endpoint, ask, e
     with pytest.raises(ModelError, match=WORDS) as raised:
         ask()
     assert not set("{<") & set(str(raised.value))
-    assert len(endpoint.requests) == 1
+    assert WORDS not in raised.value.cause
     assert Usage.objects.get().failed
+
+
+@pytest.mark.parametrize("shape", ERRORS)
+@pytest.mark.parametrize("key", ["plain-old-secret", 'odd/"key"+more'])
+def test_a_key_is_masked_in_every_shape_of_error(endpoint, ask, shape, key):
+    endpoint.otherwise = errors(f"Invalid key {key} given")[shape]
+    with pytest.raises(ModelError, match="Invalid key •••• given") as raised:
+        ask(key=key)
+    assert key[:6] not in f"{raised.value} {raised.value.cause}"
+
+
+def test_a_key_is_masked_in_answers_calls_live_reasoning_and_model_lists(endpoint, ask):
+    key, seen, has_seen = "plain-old-secret", [], threading.Event()
+
+    def echoes(exchange):
+        streams({"reasoning": f"Sent {key[:11]}"})(exchange)
+        has_seen.wait(20)
+        call = {"function": {"name": key, "arguments": json.dumps({"text": key})}}
+        exchange.chunk("stop", reasoning=key[11:], content=f"Use {key}.", tool_calls=[call])
+
+    endpoint.will(echoes)
+    answer = ask(key=key, watch=lambda reasoning: reasoning and (seen.append(reasoning), has_seen.set()))
+    assert (answer.text, answer.reasoning, set(seen)) == ("Use ••••.", "Sent ••••", {"Sent ••••"})
+    assert answer.tool_calls == [ToolCall("••••", {"text": "••••"})]
+    endpoint.models = sends([f"for-{key}"])
+    assert door.list_models(Endpoint(endpoint.url, "", "platform", key)) == ["for-••••"]
+
+
+def test_a_placeholder_for_a_key_hides_no_word(endpoint, ask):
+    endpoint.will(says("Run ollama serve."))
+    assert ask(key="ollama").text == "Run ollama serve."
 
 
 def compresses(exchange):

@@ -23,6 +23,16 @@ ANSWER = {"message": "Done", "operations": []}
         [{"content": "<thought>Let me see.</thought>Hi"}],
         [{"content": "<th"}, {"content": "ink>Let me see.</thi"}, {"content": "nk>Hi"}],
         [{"content": "Let me see.\n</think>\nHi"}],
+        [{"content": "Let me see.</think>Hi"}],
+        [{"content": "<|channel>thought\nLet me see.<channel|>Hi"}],
+        [{"content": "[THINK]Let me see.[/THINK]Hi"}],
+        [
+            {
+                "content": "<|channel|>analysis<|message|>Let me see.<|end|>"
+                "<|start|>assistant<|channel|>final<|message|>Hi"
+            }
+        ],
+        [{"content": "Hi\n<think>Let me see.</think>"}],
         [{"reasoning_content": "Let me see.", "content": "<think>Let me see.</think>Hi"}],
         [{"content": [{"thinking": [{"text": "Let me see."}]}, {"type": "text", "text": "Hi"}]}],
     ],
@@ -34,8 +44,33 @@ def test_reasoning_is_kept_apart_from_the_answer_wherever_it_arrives(endpoint, a
     assert (answer.text, answer.reasoning, answer.cut_off) == ("Hi", "Let me see.", False)
 
 
-def test_an_answer_may_mention_the_closing_tag(endpoint, ask):
-    endpoint.will(says(text := '{"message": "Models end with </think>."}'))
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"message": "Models end with </think>."}',
+        "Reasoning stops at `</think>`, and the answer follows.",
+        'Look for "</think>" or the bare </think> tag.',
+        "<think> and </think> enclose the reasoning.",
+        "It writes <think>hm</think> first.",
+        "Like so:\n```\n<think>\nhm\n</think>\n```",
+    ],
+)
+def test_an_answer_may_talk_about_the_tags(endpoint, ask, text):
+    endpoint.will(says(text))
+    answer = ask()
+    assert (answer.text, answer.reasoning) == (text, "")
+
+
+@pytest.mark.parametrize(
+    ("last", "text"),
+    [
+        ({"message": {"content": "Prune in March."}}, "Prune in March."),
+        ({"delta": {"content": "Prune in March."}}, "Prune in March."),
+        ({"delta": {"content": " March."}}, "Prune in March. March."),
+    ],
+)
+def test_a_stream_that_ends_by_repeating_itself_is_read_once(endpoint, ask, last, text):
+    endpoint.will(streams({"content": "Prune in"}, {"content": " March."}, {"choices": [last | END]}))
     assert ask().text == text
 
 
@@ -60,10 +95,11 @@ def test_reasoning_is_shown_while_it_arrives(endpoint, ask, first):
     [
         ([{"content": "Half"}, {"finish_reason": "length"}], "Half", ""),
         ([{"content": "Half"}], "Half", ""),
+        ([{"content": "Half"}, {"finish_reason": "content_filter"}], "Half", ""),
         ([{"reasoning": "Endless"}, {"finish_reason": "length"}], "", "Endless"),
         ([{"content": "<think>Endless"}, {"finish_reason": "length"}], "", "Endless"),
     ],
-    ids=["at the cap", "stream just ends", "reasoning took the cap", "no closing tag"],
+    ids=["at the cap", "stream just ends", "filtered", "reasoning took the cap", "no closing tag"],
 )
 def test_an_unfinished_answer_is_marked_as_cut_off(endpoint, ask, events, text, reasoning):
     endpoint.will(streams(*events))
@@ -98,6 +134,7 @@ def test_text_that_no_database_could_store_is_replaced(endpoint, ask):
     assert ask().text == "a\ufffdb\ufffdc"
 
 
+THOUGHT_SILENTLY = {"prompt_tokens": 100, "completion_tokens": 1, "total_tokens": 120}
 COUNTS = {"prompt_tokens": 31, "completion_tokens": 7}
 
 
@@ -125,3 +162,33 @@ def test_missing_or_absurd_counts_are_estimated_and_marked(endpoint, ask, usage)
     row = Usage.objects.get()
     assert (row.output_tokens, row.estimated) == (100, True)
     assert 0 < row.input_tokens < 100
+
+
+@pytest.mark.parametrize("completion", [{"completion_tokens": 7}, {}])
+def test_reasoning_that_is_only_in_the_total_is_counted(endpoint, ask, completion):
+    endpoint.will(streams({"content": "Hi"}, END | {"usage": {"prompt_tokens": 31, "total_tokens": 531} | completion}))
+    ask()
+    assert Usage.objects.values_list("input_tokens", "output_tokens").get() == (31, 500)
+
+
+@pytest.mark.parametrize(
+    "first",
+    [
+        says("Ha", reasoning_content="Hm", finish_reason="length"),
+        says("", finish_reason="length"),
+        streams({"content": "Ha"}, {"finish_reason": "length", "usage": THOUGHT_SILENTLY}),
+    ],
+    ids=["shown", "hidden", "only counted"],
+)
+def test_a_model_that_spends_the_cap_on_reasoning_is_given_room_to_answer(endpoint, ask, first):
+    endpoint.will(first, says("Whole."))
+    answer = ask(max_tokens=20)
+    assert (answer.text, answer.cut_off) == ("Whole.", False)
+    assert [request["max_tokens"] for request in endpoint.requests] == [20, 14_020]
+    assert Usage.objects.values_list("input_tokens", "output_tokens").get() == (200, 40)
+
+
+def test_an_answer_that_is_itself_too_long_is_not_asked_for_again(endpoint, ask):
+    endpoint.will(says("On and on", finish_reason="length"))
+    assert ask(max_tokens=20).cut_off
+    assert len(endpoint.requests) == 1

@@ -5,7 +5,7 @@ import pytest
 
 from tests.llm.scripts import REPORT, SCHEMA, WHY, refusing, sends, streams
 from tests.support.endpoint import calls, says
-from tomori.llm.calls import ToolCall, Turn
+from tomori.llm.calls import Tool, ToolCall, Turn
 from tomori.llm.models import LearnedQuirks
 
 TOOLS = [WHY, REPORT]
@@ -14,7 +14,8 @@ WRITTEN = {"name": "why", "arguments": {"member": "Ana"}}
 
 
 def fits(request, answer):
-    return jsonschema.Draft202012Validator(request["response_format"]["json_schema"]["schema"]).is_valid(answer)
+    schema = jsonschema.Draft202012Validator(request["response_format"]["json_schema"]["schema"])
+    return schema.is_valid({"reasoning": None, "tool_call": None} | answer)
 
 
 def delta(name=None, arguments=None, **more):
@@ -86,12 +87,87 @@ def test_a_model_learns_of_the_tools_even_if_its_endpoint_drops_them_silently(en
         '{"tool": "why", "arguments": {"member": "Ana"}}',
         '{"name": "why", "parameters": {"member": "Ana"}}',
         json.dumps({"name": "why", "arguments": '{"member": "Ana"}'}),
+        json.dumps([{"type": "function", "function": WRITTEN}]),
+        f"<tool_call>\n{json.dumps(WRITTEN)}",
+        f"```xml\n<tool_call>{json.dumps(WRITTEN)}</tool_call>\n```",
+        "<tool_call>\n<function=why>\n<parameter=member>\nAna\n</parameter>\n</function>\n</tool_call>",
+        '<function=why>{"member": "Ana"}</function>',
+        '<invoke name="why">\n<parameter name="member">Ana</parameter>\n</invoke>',
+        '<minimax:tool_call><invoke name="why"><parameter name="member">Ana</parameter></invoke></minimax:tool_call>',
+        '<｜DSML｜function_calls><｜DSML｜invoke name="why"><｜DSML｜parameter name="member" string="true">Ana'
+        "</｜DSML｜parameter></｜DSML｜invoke></｜DSML｜function_calls>",
+        "<tool_call>why\n<arg_key>member</arg_key>\n<arg_value>Ana</arg_value>\n</tool_call>",
+        '<|tool_call>call:why{member:<|"|>Ana<|"|>}<tool_call|>',
+        '<|tool_calls_section_begin|><|tool_call_begin|>functions.why:0<|tool_call_argument_begin|>{"member": "Ana"}'
+        "<|tool_call_end|><|tool_calls_section_end|>",
+        '<｜tool▁calls▁begin｜><｜tool▁call▁begin｜>function<｜tool▁sep｜>why\n```json\n{"member": "Ana"}\n```'
+        "<｜tool▁call▁end｜><｜tool▁calls▁end｜>",
+        '<|start|>assistant<|channel|>commentary to=functions.why <|constrain|>json<|message|>{"member":"Ana"}<|call|>',
+        '[TOOL_CALLS]why[ARGS]{"member": "Ana"}',
+        f"[TOOL_CALLS] {json.dumps([WRITTEN])}",
+        f"<|python_tag|>{json.dumps(WRITTEN)}<|eom_id|>",
+        '[why(member="Ana")]',
+        "```tool_code\nwhy(member='Ana')\n```",
     ],
 )
 def test_a_call_written_as_text_is_a_call_and_leaves_the_text(endpoint, ask, written):
     endpoint.will(says(f"Let me look.\n{written}"))
     answer = ask(tools=TOOLS)
     assert (answer.text, answer.tool_calls) == ("Let me look.", [WHY_ANA])
+
+
+SHOWN = json.dumps(WRITTEN)
+ANA = '{"member": "Ana"}'
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Send this:\n```json\n{"name": "book_table", "arguments": {"guests": 4}}\n```',
+        'It takes {"name": "book_table", "arguments": {"guests": 4}} as its body.',
+        f"For example:\n```json\n{SHOWN}\n```",
+        f"First this:\n```json\n{SHOWN}\n```\nThen the tool answers.",
+        f"Write `{SHOWN}` on one line.",
+        'Qwen writes `<function=why>{"member": "Ana"}</function>`, inside `<tool_call>` tags.',
+        "The <tool_call> tag opens a call, and </tool_call> closes it.",
+        '{"name": "why", "description": "A tool.", "parameters": {}}',
+        json.dumps({"message": "Write <function=why><parameter=member>Ana</parameter></function>"}),
+        "print(end='')",
+    ],
+)
+def test_text_that_only_shows_a_call_stays_as_it_is(endpoint, ask, text):
+    endpoint.will(says(text))
+    answer = ask(tools=TOOLS)
+    assert (answer.text, answer.tool_calls) == (text, [])
+
+
+def test_several_written_calls_keep_their_order_their_types_and_the_words_between(endpoint, ask):
+    count = Tool("count", "Counts.", {"type": "object", "properties": {"to": {"type": "integer"}, "of": {}}})
+    counting = '<invoke name="count"><parameter name="to">3</parameter><parameter name="of">7</parameter></invoke>'
+    endpoint.will(says(f"One. <function_calls>{counting}</function_calls>Two. [TOOL_CALLS][{SHOWN}, {SHOWN}]"))
+    answer = ask(tools=[WHY, count])
+    assert (answer.text, answer.tool_calls) == ("One. Two.", [ToolCall("count", {"to": 3, "of": "7"}), *2 * [WHY_ANA]])
+
+
+@pytest.mark.parametrize(
+    ("written", "tools", "expected"),
+    [
+        ('<tool_call>{"name": "why", "arguments": {"member": </tool_call>', TOOLS, [ToolCall("why", None)]),
+        ('<tool_call>{"name": "invented", "arguments": {}}</tool_call>', TOOLS, [ToolCall("invented", {})]),
+        (f"<tool_call>{SHOWN}</tool_call>", [], []),
+    ],
+    ids=["broken", "unknown", "none offered"],
+)
+def test_the_markup_of_a_call_that_cannot_run_is_not_part_of_the_answer(endpoint, ask, written, tools, expected):
+    endpoint.will(says(f"Done. {written}"))
+    answer = ask(tools=tools)
+    assert (answer.text, answer.tool_calls) == ("Done.", expected)
+
+
+@pytest.mark.parametrize("pieces", [["{}", ANA], [ANA, "{}"], [ANA[:5], ANA[5:], ANA]])
+def test_arguments_that_are_sent_empty_or_twice_are_read_once(endpoint, ask, pieces):
+    endpoint.will(streams(*(delta("why", piece, index=0) for piece in pieces), {"finish_reason": "tool_calls"}))
+    assert ask(tools=TOOLS).tool_calls == [WHY_ANA]
 
 
 @pytest.mark.parametrize(

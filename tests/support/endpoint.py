@@ -8,6 +8,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from tests.support.strict_mode import strict_mode_fault
+
 
 class Exchange(BaseHTTPRequestHandler):
     """A scripted step is a function of this. `body` is the request's JSON."""
@@ -18,7 +20,10 @@ class Exchange(BaseHTTPRequestHandler):
         endpoint.requests.append(self.body)
         endpoint.headers.append(self.headers)
         with contextlib.suppress(ConnectionError):
-            (endpoint.script.popleft() if endpoint.script else endpoint.otherwise)(self)
+            if fault := strict_mode_fault(self.body):
+                refuses(f"Invalid schema for response_format: {fault}")(self)
+            else:
+                (endpoint.script.popleft() if endpoint.script else endpoint.otherwise)(self)
 
     def do_GET(self):
         self.server.endpoint.headers.append(self.headers)
@@ -81,7 +86,7 @@ def refuses(message, status=400):
 
 
 class Endpoint:
-    def __init__(self):
+    def __init__(self, tls=None):
         self.script, self.requests, self.headers, self.gates = deque(), [], [], []
         self.otherwise = refuses("The script has no more answers.")
         self.models = lambda exchange: exchange.send({"data": [{"id": "scripted"}, {"id": "other"}]})
@@ -89,6 +94,8 @@ class Endpoint:
         self.server.endpoint, self.server.request_queue_size = self, 256
         self.server.server_bind()
         self.server.server_activate()
+        if tls:
+            self.server.socket = tls.wrap_socket(self.server.socket, server_side=True)
         self.url = f"http://127.0.0.1:{self.server.server_port}/v1"
         threading.Thread(target=self.server.serve_forever, args=[0.02], daemon=True).start()
 
@@ -111,7 +118,7 @@ class Endpoint:
         schema = request.get("response_format", {}).get("json_schema", {}).get("schema", {})
         in_schema = schema.get("properties", {}).get("tool_call", {}).get("anyOf", [])
         native = [tool["function"]["name"] for tool in request.get("tools", [])]
-        return native or [call["properties"]["name"]["enum"][0] for call in in_schema]
+        return native or [call["properties"]["name"]["enum"][0] for call in in_schema if "properties" in call]
 
     def close(self):
         for gate in self.gates:

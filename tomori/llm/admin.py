@@ -1,11 +1,12 @@
 from typing import Any
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.db.models import OuterRef, QuerySet, Subquery, Sum
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from tomori.admin import RecordAdmin
+from tomori.llm.caps import missing_price
 from tomori.llm.endpoints import platform_endpoint
 from tomori.llm.models import CreditCap, LearnedQuirks, PlatformEndpoint, PlatformModel, TeamEndpoint, Usage
 from tomori.llm.usage import this_month
@@ -36,9 +37,9 @@ class PlatformModelAdmin(admin.ModelAdmin[Any]):
     search_fields = ["name"]
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
-        """The model in use is free until it has a row, so it is the first to offer."""
-        in_use = platform_endpoint().model
-        return {} if PlatformModel.objects.filter(name=in_use).exists() else {"name": in_use}
+        """The model in use is the first to need a row. The prices start empty, so that none is free by oversight."""
+        in_use, prices = platform_endpoint().model, {"input_price": None, "output_price": None}
+        return prices | ({} if PlatformModel.objects.filter(name=in_use).exists() else {"name": in_use})
 
 
 @admin.register(CreditCap)
@@ -50,6 +51,11 @@ class CreditCapAdmin(admin.ModelAdmin[Any]):
     def get_queryset(self, request: HttpRequest) -> QuerySet[CreditCap]:
         used = this_month().filter(team=OuterRef("team")).values("team").annotate(total=Sum("credits")).values("total")
         return CreditCap.objects.select_related("team").annotate(used=Subquery(used))
+
+    def save_model(self, request: HttpRequest, obj: CreditCap, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        if problem := missing_price():
+            self.message_user(request, problem, messages.WARNING)
 
     @admin.display(description=_("used this month"), ordering="used")
     def used_this_month(self, cap: Any) -> str:

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from tomori.doctor import Finding
 from tomori.llm import door
 from tomori.llm.calls import Caller, ModelError, Prompt, Turn
+from tomori.llm.caps import missing_price
 from tomori.llm.endpoints import endpoint_for
 
 ANSWER_SECONDS = 60
@@ -23,4 +24,9 @@ def check_model() -> Iterator[Finding]:
         yield Finding("Model", "ok", f"{endpoint.model} answers.")
 
 
-checkups = [check_model]
+def check_prices() -> Iterator[Finding]:
+    if problem := missing_price():
+        yield Finding("Credit caps", "failed", problem)
+
+
+checkups = [check_model, check_prices]

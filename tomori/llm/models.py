@@ -103,16 +103,19 @@ class Usage(models.Model):
 
 
 class LearnedQuirks(models.Model):
-    """What an endpoint refused for a model, so that the next call starts from what worked."""
+    """What an endpoint refused for a model and a key, so that the next call starts from what worked."""
 
     base_url = models.CharField(max_length=500)
     model = models.CharField(max_length=200)
+    key_fingerprint = models.CharField(max_length=64, default="", editable=False)
     quirks = models.JSONField(default=list)
     learned_at = models.DateTimeField(auto_now=True)
 
     class Meta:
         verbose_name_plural = "learned quirks"
-        constraints = [models.UniqueConstraint(fields=["base_url", "model"], name="one_row_per_model")]
+        constraints = [
+            models.UniqueConstraint(fields=["base_url", "model", "key_fingerprint"], name="one_row_per_model_and_key")
+        ]
 
     def __str__(self) -> str:
         return f"{self.model} at {self.base_url}"

@@ -6,18 +6,21 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from django.utils.html import strip_tags
 from django.utils.translation import gettext as _
 from pydantic_core import from_json
 
 from tomori.llm.calls import Json, ModelError, ToolCall
+from tomori.llm.inline_reasoning import split_reasoning
+from tomori.llm.refusals import refusal_from
 from tomori.parsers import read_json
 from tomori.text import storable
 
 MAX_TOKENS = 10**9
 # Bounds the time spent looking for JSON in an answer that is mostly braces.
 MAX_JSON_STARTS = 200
-THINKING_OPENS = re.compile(r"\s*<(think|thinking|thought|reasoning)>")
+# Any other reason, or none, means that the model was stopped: by a cap, a filter, a fault or a lost connection.
+FINISHED = {"stop", "tool_calls", "function_call", "eos", "eos_token", "end_turn", "stop_sequence", "tool_use"}
+REACHED_CAP = {"length", "max_tokens"}
 
 
 def _dict(value: Any) -> Json:
@@ -41,6 +44,7 @@ class Draft:
     # Whether the model began to work, which is when a call starts to cost.
     accepted: bool = False
     finish_reason: str = ""
+    fingerprint: str = ""
     content: list[str] = field(default_factory=list)
     reasoning: list[str] = field(default_factory=list)
     calls: list[dict[str, Any]] = field(default_factory=list)
@@ -55,12 +59,17 @@ class Draft:
                 _("The endpoint's answer is not a chat completion. Check its address, which usually ends in /v1.")
             )
         if choice.get("error"):
-            raise ModelError(f"{_('The endpoint reported an error:')} {storable(explanation_in(choice))[:600]}")
+            raise refusal_from(200, choice["error"])
         self.accepted = True
-        self.finish_reason = _text(choice.get("finish_reason")) or ("stop" if whole else self.finish_reason)
+        self.fingerprint = _text(chunk.get("system_fingerprint")) or self.fingerprint
+        self.finish_reason = _text(choice.get("finish_reason")).lower() or ("stop" if whole else self.finish_reason)
         part = _dict(choice.get("delta")) or _dict(choice.get("message"))
-        self.content.append(_text(part.get("content")) or _text(part.get("refusal")))
-        self.reasoning.append(_reasoning_in(part))
+        is_last, is_message = bool(choice.get("finish_reason")), not choice.get("delta")
+        text = _text(part.get("content")) or _text(part.get("refusal"))
+        self.content = _extended(self.content, text, may_repeat=is_message or (is_last and len(self.content) > 1))
+        self.reasoning = _extended(self.reasoning, _reasoning_in(part), may_repeat=is_message)
+        if is_message and is_last and part.get("tool_calls"):
+            self.calls = []
         for call in _list(part.get("tool_calls")):
             self._add_call(_dict(call))
 
@@ -72,10 +81,15 @@ class Draft:
         if call is None or (name and call["name"] and (index is None or delta.get("id") not in (None, "", call["id"]))):
             self.calls.append(call := {"index": index, "id": delta.get("id"), "name": "", "arguments": ""})
         call["name"] = call["name"] or name
-        call["arguments"] += arguments if isinstance(arguments, str) else json.dumps(arguments)
+        piece = arguments if isinstance(arguments, str) else json.dumps(arguments)
+        # Some endpoints send {} before or after the arguments, or send them again whole.
+        if piece.startswith("{") and call["arguments"].endswith("}") and read_arguments(call["arguments"]) is not None:
+            call["arguments"] = call["arguments"] if piece == "{}" else piece
+        else:
+            call["arguments"] += piece
 
     def text_and_reasoning(self) -> tuple[str, str]:
-        text, inline = split_thinking("".join(self.content))
+        text, inline = split_reasoning("".join(self.content))
         return storable(text.strip()), storable(("".join(self.reasoning) or inline).strip())
 
     def tool_calls(self) -> list[ToolCall]:
@@ -90,12 +104,36 @@ class Draft:
 
     @property
     def cut_off(self) -> bool:
-        return self.finish_reason in ("", "length")
+        return self.finish_reason not in FINISHED
+
+    @property
+    def reasoning_reached_cap(self) -> bool:
+        """Some endpoints return no reasoning, and only count its tokens."""
+        text, reasoning = self.text_and_reasoning()
+        counted = _dict(self.usage.get("completion_tokens_details")).get("reasoning_tokens")
+        hidden = (self.reported_tokens() or (0, 0))[1] > _count(self.usage.get("completion_tokens"))
+        return self.finish_reason in REACHED_CAP and bool(reasoning or counted or hidden or not (text or self.calls))
 
     def reported_tokens(self) -> tuple[int, int] | None:
-        counts = [self.usage.get("prompt_tokens"), self.usage.get("completion_tokens")]
-        sound = [count for count in counts if type(count) is int and 0 <= count <= MAX_TOKENS]
-        return (sound[0], sound[1]) if len(sound) == 2 and any(sound) else None
+        counts = [self.usage.get("prompt_tokens"), self.usage.get("completion_tokens", 0)]
+        if not any(counts) or list(map(_count, counts)) != counts:
+            return None
+        asked, written = map(_count, counts)
+        # Gemini counts its reasoning in the total alone.
+        return asked, max(written, _count(self.usage.get("total_tokens")) - asked)
+
+
+def _count(value: Any) -> int:
+    return value if type(value) is int and 0 <= value <= MAX_TOKENS else 0
+
+
+def _extended(pieces: list[str], piece: str, *, may_repeat: bool) -> list[str]:
+    """Some endpoints end a stream by sending the whole text again."""
+    if may_repeat and piece.strip() and piece.strip().startswith("".join(pieces).strip()):
+        return [piece]
+    if piece:
+        pieces.append(piece)
+    return pieces
 
 
 def _reasoning_in(part: Json) -> str:
@@ -106,16 +144,6 @@ def _reasoning_in(part: Json) -> str:
         or "".join(_text(detail.get("text") or detail.get("summary")) for detail in details)
         or "".join(_text(_dict(piece).get("thinking")) for piece in _list(part.get("content")))
     )
-
-
-def split_thinking(content: str) -> tuple[str, str]:
-    """The answer, and the reasoning written before it. Either tag may be missing."""
-    if opener := THINKING_OPENS.match(content):
-        thinking, _tag, text = content[opener.end() :].partition(f"</{opener[1]}>")
-        return text, thinking
-    thinking, tag, text = content.partition("</think>")
-    # An answer that is itself JSON may mention the tag in one of its strings.
-    return (text, thinking) if tag and not content.lstrip().startswith(("{", "```")) else (content, "")
 
 
 def read_arguments(value: Any) -> Json | None:
@@ -151,19 +179,6 @@ def reasoning_field(text: str) -> str:
         )
     except ValueError:
         return ""
-
-
-def explanation_in(body: Any) -> str:
-    """An endpoint's own words about its error."""
-    if isinstance(body, list):
-        return "; ".join(filter(None, map(explanation_in, body[:5])))
-    if isinstance(body, dict):
-        words = next(filter(None, (explanation_in(body.get(key)) for key in ("error", "message", "detail", "msg"))), "")
-        # OpenRouter's own message is generic, and keeps the provider's beside it.
-        return " ".join(filter(None, [words or json.dumps(body), _text(_dict(body.get("metadata")).get("raw"))]))
-    if isinstance(body, str):
-        return " ".join((strip_tags(body[:4000]) if body.lstrip().startswith("<") else body).split())
-    return ""
 
 
 def model_names(document: Any) -> list[str]:

@@ -13,6 +13,8 @@ from tomori.llm.calls import Endpoint, ModelError
 from tomori.llm.public_addresses import is_public
 
 MAX_ANSWER_BYTES = 4 * 2**20
+# Only for connecting: the caller's deadline bounds the rest.
+TIMEOUT = httpx2.Timeout(None, connect=10)
 # Uncompressed, so that the size limit counts what we would hold in memory.
 HEADERS = {"accept": "application/json", "accept-encoding": "identity", "user-agent": "Tomori"}
 
@@ -29,6 +31,10 @@ def connector() -> httpx2.AsyncBaseTransport:
 @cache
 def _tls() -> ssl.SSLContext:
     return httpx2.create_ssl_context()
+
+
+def http_client(endpoint: Endpoint) -> httpx2.AsyncClient:
+    return httpx2.AsyncClient(transport=Transport(endpoint), trust_env=False, timeout=TIMEOUT)
 
 
 class Transport(httpx2.AsyncBaseTransport):

@@ -26,6 +26,11 @@ export function Working({ busy, here, onStop }: { busy: Busy; here: boolean; onS
           </Button>
         )}
       </div>
+      {busy.notice && (
+        <p className="hint" role="status">
+          {busy.notice}
+        </p>
+      )}
       {here && <LiveReasoning soFar={busy.reasoning} />}
       {here &&
         busy.steering.map((text, index) => (

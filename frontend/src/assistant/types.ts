@@ -40,7 +40,14 @@ export type Usage = {
   dashboard: string;
 };
 
-export type Busy = { user: string; user_id: number; conversation: number; reasoning: string; steering: string[] };
+export type Busy = {
+  user: string;
+  user_id: number;
+  conversation: number;
+  reasoning: string;
+  notice: string;
+  steering: string[];
+};
 export type ConversationSummary = { id: number; title: string };
 export type Conversation = ConversationSummary & {
   agent: Agent;
