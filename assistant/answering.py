@@ -14,7 +14,7 @@ from assistant import runs, steering
 from assistant.answers import Findings, Said, arguments_in, read_answer
 from assistant.briefing import Briefing
 from assistant.citations import with_links
-from assistant.models import Message, Proposal, Run, Step
+from assistant.models import Message, Proposal, Run, Step, StepSubject
 from assistant.prompt import arguments_prompts, build_prompt
 from assistant.proposals import store_proposal
 from assistant.tool_steps import use_tool
@@ -133,7 +133,10 @@ class Answering:
                 reasoning="\n\n".join(filter(None, [*self.thoughts, said.reasoning])),
                 as_written=said.as_written,
             )
-            run.steps.create(kind=Step.Kind.MODEL, name=self.endpoint.model[:200])
+            step = run.steps.create(kind=Step.Kind.MODEL, name=self.endpoint.model[:200])
+            StepSubject.objects.bulk_create(
+                StepSubject(step=step, account_id=each) for each in self.briefing.note_writers
+            )
             if findings:
                 if not refused:
                     steered_away = Proposal.objects.filter(message__question=run.question, state=Proposal.State.OPEN)

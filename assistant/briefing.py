@@ -9,11 +9,12 @@ from assistant.conversations import agent_of
 from assistant.models import Run, Switches
 from assistant.other_servers import OtherServers
 from commands.agents import commands_of
-from commands.tools import MAX_RESULT, Command, Context, Result, subject_of
+from commands.tools import Command, Context, Result, subject_of
 from graphs.cleaning import clean_graph
 from graphs.document import Json, read_graph
 from graphs.versions import scope_of
-from memory.notes import newest_notes
+from memory.models import ServerNote
+from memory.notes import notes_for, writers_of
 from tomori.llm.endpoints import stored_keys
 from tomori.masking import mask
 from tomori.teams.models import User
@@ -49,12 +50,17 @@ class Briefing:
         return mask(text, self.keys)
 
     @cached_property
+    def server_notes(self) -> list[ServerNote]:
+        return notes_for(self.run.graph.server)[:MAX_NOTES] if self.switches.server_notes else []
+
+    @property
     def notes(self) -> list[str]:
-        if not self.switches.server_notes:
-            return []
         # Masked before they are cut, since half a key no longer looks like one.
-        whole = newest_notes(self.run.graph.server, count=MAX_NOTES, length=MAX_RESULT)
-        return [shorten(self.mask(note), MAX_NOTE_CHARACTERS) for note in whole]
+        return [shorten(self.mask(note.text), MAX_NOTE_CHARACTERS) for note in self.server_notes]
+
+    @property
+    def note_writers(self) -> set[int]:
+        return {writer.account_id for note in self.server_notes for writer in writers_of(note)}
 
     @cached_property
     def inventory(self) -> Json | None:

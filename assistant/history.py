@@ -9,6 +9,7 @@ from django.db.models import Prefetch, QuerySet
 from assistant.briefing import Briefing
 from assistant.compact import data, operation_for_model
 from assistant.models import Message, Proposal, Step
+from assistant.subjects import withdrawn_questions
 from graphs.document import Json
 from graphs.scope import Scope
 from tomori.llm.calls import Turn
@@ -35,7 +36,10 @@ def earlier_turns(briefing: Briefing) -> list[Turn]:
     replayed = Step.objects.filter(state=Step.State.DONE, private=False, subjects=None)
     kept: list[Turn] = []
     exchange: list[Turn] = []
+    withdrawn = withdrawn_questions(briefing.run.conversation)
     for message in _messages(briefing, replayed).filter(pk__lt=briefing.run.question_id).reverse().iterator(50):
+        if message.question_id in withdrawn:
+            message.as_written = "(This answer is no longer available.)"
         turns = [
             *_turns(message, briefing),
             *(turn for step in message.steps.all() for turn in _step_turns(step, brief=True)),

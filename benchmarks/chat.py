@@ -55,7 +55,7 @@ numbers = range(SystemMember.objects.count(), SIZE)
 members = [SystemMember(uuid.uuid4(), system, f"N{n}", name_key=f"n{n}") for n in numbers]
 SystemMember.objects.bulk_create(members)
 profiles = Profile.objects.bulk_create(Profile(member=member) for member in members)
-Memory.objects.bulk_create(Memory(profile=profile, text="A fact") for profile in profiles)
+Memory.objects.bulk_create(Memory(profile=profile, text="A fact", extent="anywhere") for profile in profiles)
 message, place, times = Message.from_payload(MESSAGE, timezone.now()), places.place_of(SERVER), []
 for _ in range(9):
     started = time.perf_counter()

@@ -1,4 +1,4 @@
-"""Staff see that memories exist, and never what they say."""
+"""Staff see that memories and notes exist, and never what they say."""
 
 from django.contrib import admin
 
@@ -41,5 +41,5 @@ class MemorySettingsAdmin(RecordAdmin):
 
 @admin.register(ServerNote)
 class ServerNoteAdmin(RecordAdmin):
-    list_display = fields = ("server", "text", "written_at")
-    search_fields = ["server__name", "text"]
+    list_display = fields = ("id", "server", "channel_id", "written_at")
+    search_fields = ["server__name"]

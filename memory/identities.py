@@ -1,10 +1,13 @@
 """Whom a `/personal` command is about: the caller's account, or one of its members. Never anybody else."""
 
+import contextlib
+
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from memory.models import Profile
 from memory.profiles import profile_of
+from proxy.links import LinkUnconfirmed, confirm_links
 from proxy.models import SystemMember
 from proxy.reading import name_key
 from proxy.speakers import Speaker
@@ -15,14 +18,16 @@ ACCOUNT = "account"
 
 
 def _members_of(call: CommandUsed) -> QuerySet[SystemMember]:
+    confirm_links(call.member.id)
     return SystemMember.objects.filter(system__accounts=call.member.id).order_by("name_key", "pk")
 
 
 def suggest_identities(call: CommandUsed) -> dict[str, str]:
     identities = {ACCOUNT: _("%(name)s (your account)") % {"name": call.member.name}}
-    for member in _members_of(call):
-        has_two_names = member.shown_name != member.name
-        identities[str(member.pk)] = f"{member.shown_name} ({member.name})" if has_two_names else member.name
+    with contextlib.suppress(LinkUnconfirmed):
+        for member in _members_of(call):
+            has_two_names = member.shown_name != member.name
+            identities[str(member.pk)] = f"{member.shown_name} ({member.name})" if has_two_names else member.name
     typed = call.options.get("identity", "").strip().casefold()
     return {value: label for value, label in identities.items() if typed in label.casefold() or typed == value}
 

@@ -1,7 +1,11 @@
+from typing import Any
+
 from django.db import models
 from django.db.models import Q
+from django.db.models.deletion import Collector
 from django.utils.translation import gettext_lazy as _
 
+from memory.reach import DMS_ONLY, Extent, Reach
 from proxy.models import SystemMember
 from tomori.encryption import EncryptedTextField
 from tomori.servers.models import Server
@@ -52,15 +56,25 @@ class Profile(models.Model):
         return str(self.member_id or self.account_id)
 
 
+def keep_for_owner(collector: Collector, field: "models.Field[Any, Any]", memories: Any, using: str) -> None:
+    """An `on_delete` for a persona. A team must not destroy members' memories, so those stay in their owners' DMs."""
+    changes = {field.name: None, "extent": Extent.DMS, "server_id": None, "channel_id": None}
+    for each in field.model._meta.fields:
+        if each.name in changes:
+            collector.add_field_update(each, changes[each.name], memories)
+
+
 class Memory(models.Model):
     profile = models.ForeignKey(Profile, models.CASCADE, related_name="memories")
     text = EncryptedTextField()
     is_global = models.BooleanField(default=True, help_text=_("Otherwise only one persona knows it."))
-    persona = models.ForeignKey(Persona, models.CASCADE, null=True, blank=True, related_name="+")
+    persona = models.ForeignKey(Persona, keep_for_owner, null=True, blank=True, related_name="+")
     team = models.ForeignKey(
         Team, models.SET_NULL, null=True, blank=True, related_name="+", help_text=_("In whose server it was written.")
     )
-    line_id = models.BigIntegerField(null=True, blank=True, db_index=True, help_text=_("The message it came from."))
+    extent = models.CharField(max_length=10, choices=Extent, default=Extent.DMS)
+    server_id = models.BigIntegerField(null=True, blank=True)
+    channel_id = models.BigIntegerField(null=True, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -68,6 +82,14 @@ class Memory(models.Model):
 
     def __str__(self) -> str:
         return f"Memory {self.pk}"
+
+    @property
+    def reach(self) -> Reach:
+        return Reach(self.extent, self.server_id, self.channel_id)
+
+    @reach.setter
+    def reach(self, reach: Reach) -> None:
+        self.extent, self.server_id, self.channel_id = reach.extent, reach.server_id, reach.channel_id
 
 
 class ImportMarker(models.Model):
@@ -93,18 +115,39 @@ class MemorySettings(models.Model):
 
 
 class ServerNote(models.Model):
-    """A fact about a server, never about a person."""
+    """A fact about a server, never about a person.
+
+    Somebody else's correction is a row of its own, so that each text has one writer, who can export and erase it.
+    """
 
     server = models.ForeignKey(Server, models.CASCADE, related_name="notes")
     text = models.CharField(_("note"), max_length=500)
     account_id = models.BigIntegerField(
         null=True, blank=True, db_index=True, help_text=_("Who told the bot. Empty if the team wrote it.")
     )
-    line_id = models.BigIntegerField(null=True, blank=True, db_index=True, help_text=_("The message it came from."))
+    member = models.ForeignKey(SystemMember, models.CASCADE, null=True, blank=True, related_name="+")
+    corrects = models.ForeignKey("self", models.CASCADE, null=True, blank=True, related_name="+")
+    channel_id = models.BigIntegerField(null=True, blank=True, help_text=_("Empty if it holds for the whole server."))
+    place_is_unknown = models.BooleanField(default=False, help_text=_("Such a note is used nowhere."))
     written_at = models.DateTimeField(auto_now=True)
 
     class Meta:
         ordering = ["-written_at", "-pk"]
 
     def __str__(self) -> str:
-        return self.text
+        return f"Note {self.pk}"
+
+    @property
+    def reach(self) -> Reach:
+        if self.place_is_unknown:
+            return DMS_ONLY
+        return Reach.around(Extent.CHANNEL if self.channel_id else Extent.SERVER, self.server_id, self.channel_id)
+
+    @property
+    def first_id(self) -> int:
+        """The same for a note and all its corrections."""
+        return self.corrects_id or self.pk
+
+    def replaces(self, other: "ServerNote") -> bool:
+        """Whether it is read in place of the other, wherever that one reaches."""
+        return self.first_id == other.first_id and self.pk > other.pk and self.reach.covers(other.reach)

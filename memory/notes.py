@@ -1,8 +1,10 @@
-"""A server's AI Memory switch, and its notes."""
+"""A server's AI Memory switch, and which of its notes may be read where."""
 
-from memory.models import MemorySettings
+from memory.models import MemorySettings, ServerNote
+from memory.reach import Extent
+from proxy.speakers import Speaker, hosts_of, is_opted_in, strictest_privacy
+from tomori.accounts.models import Privacy
 from tomori.servers.models import Server
-from tomori.text import shorten
 
 
 def memory_is_on(server: Server) -> bool:
@@ -14,8 +16,36 @@ def switch_memory(server: Server, *, on: bool) -> None:
     MemorySettings.objects.update_or_create(server=server, defaults={"enabled": on})
 
 
-def newest_notes(server: Server, *, count: int = 20, length: int = 300) -> list[str]:
-    """Newest first, and none while AI Memory is off."""
+def notes_for(server: Server, channel_id: int | None = None) -> list[ServerNote]:
+    """What a model may read in one channel, or in front of the whole server. Newest first; none with AI Memory off."""
     if not memory_is_on(server):
         return []
-    return [shorten(text, length) for text in server.notes.values_list("text", flat=True)[:count]]
+    here = [
+        note
+        for note in allowed_notes(server)
+        if (note.reach.includes(server.pk, channel_id) if channel_id else note.reach.extent == Extent.SERVER)
+    ]
+    newest = {note.first_id: note for note in sorted(here, key=lambda note: note.pk)}
+    return [note for note in here if note in newest.values()]
+
+
+def allowed_notes(server: Server) -> list[ServerNote]:
+    """Those whose writers let the bot keep and use what they say. Newest first, replaced ones included."""
+    notes = list(server.notes.select_related("member", "corrects__member"))
+    hosts = hosts_of([writer for note in notes for writer in writers_of(note)])
+    return [
+        note
+        for note in notes
+        if all(
+            strictest_privacy(hosts[writer.key]) == Privacy.MINIMAL and is_opted_in(writer, hosts[writer.key])
+            for writer in writers_of(note)
+        )
+    ]
+
+
+def writers_of(note: ServerNote) -> list[Speaker]:
+    """A correction usually repeats the first text, so it is that writer's too."""
+    texts = filter(None, [note, note.corrects])
+    return [
+        Speaker(each.account_id, "", each.member, is_proxied=bool(each.member)) for each in texts if each.account_id
+    ]

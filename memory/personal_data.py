@@ -13,11 +13,13 @@ holdings = [
     Holding(
         "memories",
         lambda account: Memory.objects.filter(profile__in=_profiles(account)),
-        ("profile_id", "text", "is_global", "persona__name", "created_at"),
+        ("profile_id", "text", "is_global", "persona__name", "extent", "server_id", "channel_id", "created_at"),
     ),
     Holding(
         "server_notes",
-        lambda account: ServerNote.objects.filter(account_id=account),
-        ("server_id", "text", "written_at"),
+        lambda account: ServerNote.objects.filter(
+            Q(account_id=account) | Q(member__in=_profiles(account).values("member"))
+        ),
+        ("server_id", "channel_id", "text", "written_at"),
     ),
 ]

@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from memory.models import ImportMarker, Memory, Profile
 from memory.notes import memory_is_on
+from memory.reach import Extent
 from proxy.pluralkit import PublicMember
 from proxy.reading import name_key
 from proxy.speakers import Speaker
@@ -42,4 +43,6 @@ def import_once(profile: Profile, public: PublicMember, server: Server, privacy:
         return
     is_first = ImportMarker.objects.get_or_create(pk=fingerprint("imported", public.uuid))[1]
     if is_first and public.description.strip():
-        Memory.objects.create(profile=profile, text=public.description.strip(), team_id=server.team_id)
+        Memory.objects.create(
+            profile=profile, text=public.description.strip(), team_id=server.team_id, extent=Extent.ANYWHERE
+        )

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from django.db.models import Q
 
 from memory.models import Memory, Persona, Profile
-from proxy.speakers import Speaker, hosts_of, strictest_privacy
+from proxy.speakers import Speaker, hosts_of, is_opted_in, strictest_privacy
 from tomori.accounts.models import HostAccount, Privacy
 from tomori.llm.models import Payer
 
@@ -16,17 +16,23 @@ MEMORIES_OF_OTHERS = 12
 
 @dataclass(frozen=True)
 class Reader:
-    """Whose key a prompt is sent on: whoever holds a key can read what was sent with it."""
+    """Where the answer is posted, and on whose key the prompt is sent: whoever holds a key can read what it sends."""
 
+    server_id: int | None
+    channel_id: int
     payer: str
     team_id: int | None
     account_id: int
+    # Whether PluralKit has just confirmed which system the account is in.
+    is_link_confirmed: bool = False
 
-    def may_read(self, memory: Memory, hosts: Sequence[HostAccount]) -> bool:
+    def may_read(self, memory: Memory, speaker: Speaker, hosts: Sequence[HostAccount]) -> bool:
+        if not memory.reach.includes(self.server_id, self.channel_id):
+            return False
         if self.payer == Payer.PLATFORM or all(host.shares_memories for host in hosts):
             return True
         if self.payer == Payer.HOST:
-            return any(host.pk == self.account_id for host in hosts)
+            return any(host.pk == self.account_id for host in hosts) and (self.is_link_confirmed or not speaker.member)
         return memory.team_id is not None and memory.team_id == self.team_id
 
 
@@ -37,13 +43,9 @@ class Person:
     profile: Profile | None
     memories: list[Memory]
 
-    @property
-    def privacy(self) -> Privacy:
-        return strictest_privacy(self.hosts)
-
 
 def recall(speakers: list[Speaker], reader: Reader, persona: Persona | None, *, with_memories: bool) -> list[Person]:
-    """Of those who are visible to chat. The first is the one being answered, and has all their memories."""
+    """Of those who are visible to chat. The first is being answered, and has all their memories that reach here."""
     hosts = hosts_of(speakers)
     visible = [speaker for speaker in speakers if _is_visible(speaker, hosts[speaker.key])]
     rows = Profile.objects.filter(
@@ -52,14 +54,15 @@ def recall(speakers: list[Speaker], reader: Reader, persona: Persona | None, *, 
     )
     profiles = {profile.key: profile for profile in rows}
     remembered = {
-        profile.pk: key
-        for key, profile in profiles.items()
-        if with_memories and strictest_privacy(hosts[key]) == Privacy.MINIMAL
+        profiles[speaker.key].pk: speaker
+        for speaker in visible
+        if with_memories and speaker.key in profiles and strictest_privacy(hosts[speaker.key]) == Privacy.MINIMAL
     }
     memories: dict[str, list[Memory]] = defaultdict(list)
     for memory in Memory.objects.filter(Q(is_global=True) | Q(persona=persona), profile__in=remembered).order_by("pk"):
-        if reader.may_read(memory, hosts[key := remembered[memory.profile_id]]):
-            memories[key].append(memory)
+        owner = remembered[memory.profile_id]
+        if reader.may_read(memory, owner, hosts[owner.key]):
+            memories[owner.key].append(memory)
     return [
         Person(
             speaker,
@@ -72,5 +75,4 @@ def recall(speakers: list[Speaker], reader: Reader, persona: Persona | None, *, 
 
 
 def _is_visible(speaker: Speaker, hosts: list[HostAccount]) -> bool:
-    is_opted_in = not speaker.is_proxied or any(host.uses_pluralkit for host in hosts)
-    return is_opted_in and not speaker.is_bot and strictest_privacy(hosts) != Privacy.FULL
+    return is_opted_in(speaker, hosts) and not speaker.is_bot and strictest_privacy(hosts) != Privacy.FULL

@@ -1,19 +1,29 @@
+from collections.abc import Sequence
+from itertools import chain
+from typing import Any
+
 from django.db import transaction
+from django.db.models import Model
 from django.utils.translation import gettext, gettext_lazy
 
 from memory import writing
+from memory.chat.undo import undo_unconfirmed
 from memory.identities import chosen_speaker, profile_to_change, stored_profile, suggest_identities
 from memory.models import Memory, Persona, Profile
+from memory.notes import memory_is_on
 from memory.profiles import change_profile
+from memory.reach import ANYWHERE, Extent, Reach, reach_of_words_in
 from proxy.speakers import Speaker, hosts_of, strictest_privacy
 from tomori.accounts.models import Privacy
 from tomori.discord.events import CommandUsed
 from tomori.discord.messages import MAX_CONTENT, escape
 from tomori.discord.slash import Option, OptionType, Reply, slash_command
 from tomori.errors import Refused
-from tomori.servers.models import Server
-from tomori.text import storable
+from tomori.servers.models import Channel, Server
+from tomori.text import shorten, storable
 
+ALL = "all"
+MAX_SUGGESTION = 100
 IDENTITY = Option(
     "identity", gettext_lazy("One of your members. Leave it out for the account itself"), suggest=suggest_identities
 )
@@ -61,7 +71,8 @@ def _suggest_memories(call: CommandUsed) -> dict[str, str]:
     except Refused:
         return {}
     typed = call.options.get(call.typing_in or "", "").casefold()
-    labels = {str(memory.pk): f"#{memory.pk} {memory.text}" for memory in memories}
+    labels = {ALL: gettext("All of them")} if call.typing_in == "memory" and memories else {}
+    labels |= {str(memory.pk): _label(memory) for memory in memories}
     return {value: label for value, label in labels.items() if typed in label.casefold()}
 
 
@@ -75,18 +86,23 @@ def _suggest_memories(call: CommandUsed) -> dict[str, str]:
         Option("correct", gettext_lazy("A memory to correct"), suggest=_suggest_memories),
         Option("to", gettext_lazy("With correct: its new text"), limits={"max_length": writing.MAX_LENGTH}),
         Option("forget", gettext_lazy("A memory to forget"), suggest=_suggest_memories),
+        Option("memory", gettext_lazy("A memory whose reach to change"), suggest=_suggest_memories),
+        Option("reach", gettext_lazy("With memory or add: where the bot may use it"), choices=dict(Extent.choices)),
     ],
     private=True,
     anywhere=True,
 )
 def memories(call: CommandUsed) -> Reply:
+    undo_unconfirmed()
     speaker = chosen_speaker(call)
     is_private = strictest_privacy(hosts_of([speaker])[speaker.key]) != Privacy.MINIMAL
-    _change_memories(call, speaker, is_private=is_private)
-    heading = [gettext("What the bot remembers about **%(name)s**:") % {"name": escape(speaker.name)}]
+    heading = _change_memories(call, speaker, is_private=is_private)
     if is_private:
-        heading.insert(0, gettext("Your privacy level keeps these out of chat."))
-    lines = [f"#{memory.pk} ({_scope(memory)}) {memory.text}" for memory in _memories_of(speaker)]
+        heading.append(gettext("Your privacy level keeps these out of chat."))
+    heading.append(gettext("What the bot remembers about **%(name)s**:") % {"name": escape(speaker.name)})
+    kept = _memories_of(speaker)
+    places = {reach: _in_words(reach) for reach in {memory.reach for memory in kept}}
+    lines = [f"#{memory.pk} ({places[memory.reach]}{_persona_of(memory)}) {memory.text}" for memory in kept]
     listed = [f"- {escape(line)}" for line in lines] or [gettext("Nothing. Tell it something in chat, or use `add:`.")]
     if len(text := "\n".join(heading + listed)) <= MAX_CONTENT:
         return Reply(text)
@@ -94,36 +110,85 @@ def memories(call: CommandUsed) -> Reply:
 
 
 @transaction.atomic
-def _change_memories(call: CommandUsed, speaker: Speaker, *, is_private: bool) -> None:
-    options = call.options
-    team_id = Server.objects.filter(pk=call.server_id or 0).values_list("team", flat=True).first()
+def _change_memories(call: CommandUsed, speaker: Speaker, *, is_private: bool) -> list[str]:
+    """Returns a sentence for each change. If any is refused, none is made."""
+    options, server = call.options, Server.objects.filter(pk=call.server_id or 0).first()
+    _check_options(options, server, is_private=is_private)
+    team_id, here = server.team_id if server else None, reach_of_words_in(server, call.channel_id)
+    chosen = Reach.around(options["reach"], call.server_id, call.channel_id) if "reach" in options else here
+    changes: list[writing.Change] = []
+    if "forget" in options:
+        changes += writing.forget(profile_to_change(speaker), [_chosen_memory(speaker, options["forget"])])
+    if "correct" in options:
+        changes += writing.correct(_chosen_memory(speaker, options["correct"]), options["to"], here, team_id=team_id)
+    if "add" in options:
+        persona = Persona.objects.filter(team=team_id, speaks_in__server=call.server_id or 0).first()
+        is_global, profile = not options.get("this-persona-only"), profile_to_change(speaker)
+        changes += writing.remember(
+            profile, options["add"], chosen, team_id=team_id, is_global=is_global, persona=persona
+        )
+    told = _told(changes)
+    if "memory" in options:
+        moved = _memories_of(speaker) if options["memory"] == ALL else [_chosen_memory(speaker, options["memory"])]
+        writing.set_reach(profile_to_change(speaker), moved, chosen, team_id=team_id)
+        told += [gettext("Changed the reach of %(numbers)s.") % {"numbers": _numbers(moved)}] if moved else []
+    elif not told and options.keys() & {"add", "correct"}:
+        told.append(gettext("The bot already knew that, so nothing changed."))
+    return told
+
+
+def _check_options(options: dict[str, Any], server: Server | None, *, is_private: bool) -> None:
     if ("correct" in options) != ("to" in options):
         raise Refused(gettext("To correct a memory, pick it under `correct:` and write its new text under `to:`."))
-    if "forget" in options:
-        _chosen_memory(speaker, options["forget"]).delete()
-    if "correct" in options:
-        writing.correct(_chosen_memory(speaker, options["correct"]), options["to"], team_id=team_id)
-    if "add" in options:
+    if ("memory" in options) != ("reach" in options) and ("memory" in options or "add" not in options):
+        raise Refused(gettext("To change where a memory is used, pick it under `memory:` and choose a `reach:`."))
+    if options.get("reach") in (Extent.CHANNEL, Extent.SERVER) and server is None:
+        raise Refused(gettext("Run this in the server or channel that you mean."))
+    if options.keys() & {"add", "correct"}:
         if is_private:
             raise Refused(gettext("Your privacy level keeps no memories. Change it with `/personal privacy`."))
-        writing.remember(
-            profile_to_change(speaker),
-            options["add"],
-            team_id=team_id,
-            is_global=not options.get("this-persona-only"),
-            persona=Persona.objects.filter(team=team_id, speaks_in__server=call.server_id or 0).first(),
-        )
+        if server and not memory_is_on(server):
+            raise Refused(gettext("AI Memory is off in this server, so nothing was saved."))
 
 
 def _chosen_memory(speaker: Speaker, typed: str) -> Memory:
-    number = typed.strip().removeprefix("#").partition(" ")[0]
-    found = next((memory for memory in _memories_of(speaker) if str(memory.pk) == number), None)
-    if found is None:
+    """By its number, its suggestion or its whole text. A text that merely starts with a number is not that number."""
+    memories, typed = _memories_of(speaker), typed.strip()
+    by_number = (each for each in memories if typed.lstrip("#") == str(each.pk) or typed == _label(each))
+    by_text = (each for each in memories if writing.fact_key(typed) == writing.fact_key(each.text))
+    if (found := next(chain(by_number, by_text), None)) is None:
         raise Refused(gettext("This identity has no such memory. Choose `identity:` first, then pick a suggestion."))
     return found
 
 
-def _scope(memory: Memory) -> str:
+def _told(changes: list[writing.Change]) -> list[str]:
+    kinds = {
+        gettext("Forgot %(numbers)s."): [each.before for each in changes if each.before and not each.after],
+        gettext("Corrected %(numbers)s."): [each.after for each in changes if each.before and each.after],
+        gettext("Added %(numbers)s."): [each.after for each in changes if each.after and not each.before],
+    }
+    return [sentence % {"numbers": _numbers(rows)} for sentence, rows in kinds.items() if rows]
+
+
+def _numbers(rows: Sequence[Model]) -> str:
+    return ", ".join(f"#{row.pk}" for row in rows)
+
+
+def _label(memory: Memory) -> str:
+    return shorten(f"#{memory.pk} {memory.text}", MAX_SUGGESTION)
+
+
+def _in_words(reach: Reach) -> str:
+    if reach.server_id is None:
+        return gettext("anywhere") if reach == ANYWHERE else gettext("only in your DMs")
+    names = {
+        "server": Server.objects.filter(pk=reach.server_id).first() or reach.server_id,
+        "channel": Channel.objects.filter(pk=reach.channel_id or 0).first() or f"#{reach.channel_id}",
+    }
+    return (gettext("in %(channel)s of %(server)s") if reach.channel_id else gettext("in %(server)s")) % names
+
+
+def _persona_of(memory: Memory) -> str:
     if memory.is_global:
-        return gettext("everywhere")
-    return memory.persona.name if memory.persona else gettext("default persona")
+        return ""
+    return f", {memory.persona.name if memory.persona else gettext('default persona')}"

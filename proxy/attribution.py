@@ -9,6 +9,7 @@ from proxy.pluralkit import Proxied, PublicMember, PublicSystem
 from proxy.reading import name_key
 from tomori.accounts.fingerprints import fingerprint
 from tomori.accounts.models import HostAccount, Privacy
+from tomori.accounts.privacy import withdraw_answers
 from tomori.discord.events import Message
 
 
@@ -64,7 +65,11 @@ def _reproxied(message: Message, account: HostAccount, *, surely: bool, maybe: b
 
 def _link(public: PublicSystem, account: HostAccount) -> System:
     system = System.objects.get_or_create(pk=public.uuid)[0]
-    system.accounts.add(account)
+    hosts = list(system.accounts.values_list("pk", flat=True))
+    if account.pk not in hosts:
+        # Earlier answers about its members do not list this account, whose privacy covers them from now on.
+        withdraw_answers(hosts)
+        system.accounts.add(account)
     # An account that moved to another system leaves the old one to its other accounts. The last one stays with it,
     # or nobody could see or erase its memories.
     former = System.objects.filter(pk__in=account.systems.exclude(pk=system.pk))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.utils import timezone
@@ -12,6 +12,7 @@ from proxy.models import Hold, Repost
 from proxy.reading import is_pluralkit_command, webhook_name
 from proxy.speakers import Speaker, hosts_of, strictest_privacy
 from tomori.accounts.models import HostAccount, Privacy
+from tomori.accounts.privacy import PrivacyHistory
 from tomori.discord import rest
 from tomori.discord.events import Message
 from tomori.discord.http import DiscordError
@@ -24,11 +25,16 @@ GONE_OR_CLOSED = (403, 404)
 
 @dataclass(frozen=True)
 class Line:
-    """`forwarded` is the line that this one forwards, where its text is included and its writer is known."""
+    """`privacy` is the strictest of its speaker's when it was written, when it was edited, and now.
+
+    `forwarded` is the line that this one forwards, where its text is included and its writer is known.
+    """
 
     message: Message
     speaker: Speaker
     text: str
+    hosts: list[HostAccount]
+    privacy: Privacy
     forwarded: "Line | None" = None
 
 
@@ -51,26 +57,32 @@ def lines_of(messages: Sequence[Message], server: Server | None, *, keep: LineFi
 
 
 def _readable(messages: Sequence[Message], names: Names, *, is_dm: bool) -> list[Line]:
-    """Without people on full privacy, PluralKit's commands and the originals that it reposts.
+    """Without what full privacy covers, PluralKit's commands and the originals that it reposts.
 
-    A webhook's message is kept only if PluralKit vouched for it: any other could be anybody's, under any name.
+    A webhook's message is kept only if PluralKit vouched for it, to an account that still has support on: any other
+    could be anybody's, under any name.
     """
     spoken = [message for message in messages if message.is_spoken and not is_pluralkit_command(message)]
     ids = [message.id for message in spoken]
-    reposts = Repost.objects.filter(deleted=False).select_related("member__system").in_bulk(ids)
+    vouched = Repost.objects.filter(deleted=False, account__uses_pluralkit=True)
+    reposts = vouched.select_related("member__system").in_bulk(ids)
     holds = dict(Hold.objects.filter(pk__in=ids).values_list("pk", "state"))
-    lines = [
-        Line(message, speaker, names.fill_in(text_of(message.payload)))
-        for message in spoken
-        if (speaker := _speaker(message, reposts.get(message.id), names))
-    ]
-    hosts = hosts_of([line.speaker for line in lines])
-    return [
-        line
-        for line in lines
-        if strictest_privacy(hosts[line.speaker.key]) != Privacy.FULL
-        and (line.speaker.is_proxied or is_dm or _is_their_own(line.message, holds, hosts[line.speaker.key][0]))
-    ]
+    said = [(message, speaker) for message in spoken if (speaker := _speaker(message, reposts.get(message.id), names))]
+    hosts = hosts_of([speaker for _message, speaker in said])
+    past = PrivacyHistory(host.pk for covering in hosts.values() for host in covering)
+    lines = []
+    for message, speaker in said:
+        covering = hosts[speaker.key]
+        then = [past.level_at(host, moment) for host in covering for moment in _written_at(message)]
+        privacy = max([strictest_privacy(covering), *then])
+        if privacy != Privacy.FULL and (speaker.is_proxied or is_dm or _is_their_own(message, holds, covering[0])):
+            lines.append(Line(message, speaker, names.fill_in(text_of(message.payload)), covering, privacy))
+    return lines
+
+
+def _written_at(message: Message) -> list[datetime]:
+    edited = message.payload.get("edited_timestamp")
+    return [message.posted_at, *([datetime.fromisoformat(edited)] if edited else [])]
 
 
 def _forwarded_sources(messages: Sequence[Message]) -> tuple[list[Message], set[int]]:

@@ -1,10 +1,28 @@
+from django.db.models import QuerySet
+
+from proxy.links import confirm_links
 from proxy.models import Hold, Repost, System, SystemMember
 from tomori.accounts.holdings import Holding
+
+
+def _erase_systems(systems: QuerySet[System]) -> None:
+    """A shared system leaves its id and its accounts, so that their privacy levels still protect its members."""
+    for system in systems:
+        if system.accounts.count() > 1:
+            System(pk=system.pk).save()
+        else:
+            system.delete()
+
+
+ownership_checks = [confirm_links]
 
 # A system goes as a whole, whichever of its accounts asks.
 holdings = [
     Holding(
-        "plural_systems", lambda account: System.objects.filter(accounts=account), ("id", "name", "tag", "description")
+        "plural_systems",
+        lambda account: System.objects.filter(accounts=account),
+        ("id", "name", "tag", "description"),
+        _erase_systems,
     ),
     Holding(
         "system_members",

@@ -4,7 +4,7 @@ import threading
 import time
 from functools import cache
 from importlib.metadata import version
-from typing import Annotated
+from typing import Annotated, TypeVar
 from uuid import UUID
 
 import httpx2
@@ -21,6 +21,10 @@ TIMEOUT_SECONDS = 3
 # PluralKit allows an address ten a second, and refuses the last of a burst.
 RATE = RateLimitItemPerSecond(8)
 SHORTEST_PAUSE_SECONDS = 0.1
+PATIENCE_SECONDS = 1.5
+SYSTEM_NOT_FOUND = 20001
+
+Shape = TypeVar("Shape", bound=BaseModel)
 
 # Lookups that hang may fill only half of a worker's threads, so the rest still end waits on time.
 _in_flight = threading.BoundedSemaphore(max(1, settings.CELERY_WORKER_CONCURRENCY // 2))
@@ -75,18 +79,46 @@ class RateRefusal(BaseModel):
     retry_after: Annotated[float, Field(ge=0, le=60_000, description="Milliseconds.")] = 1000
 
 
+class Refusal(BaseModel):
+    code: int
+
+
 def find_message(message_id: int) -> Proxied:
     """By the id of a repost or of its original."""
+    found = _get(f"messages/{message_id}", Proxied)
+    if found is None:
+        raise NotFound
+    return found
+
+
+def find_system(reference: int | UUID) -> UUID | None:
+    """By its own id, or that of one of its accounts. Someone is waiting, so a busy PluralKit counts as unavailable."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while True:
+        try:
+            system = _get(f"systems/{reference}", PublicSystem, missing_code=SYSTEM_NOT_FOUND)
+        except Throttled as throttled:
+            if time.monotonic() + throttled.seconds > deadline:
+                raise Unavailable(str(throttled)) from throttled
+            time.sleep(throttled.seconds)
+        else:
+            return system.uuid if system else None
+
+
+def _get(path: str, shape: type[Shape], *, missing_code: int | None = None) -> Shape | None:
+    """`None` for a 404. A wrong address gives one too, which `missing_code` tells apart."""
     if not _in_flight.acquire(blocking=False):
         raise Throttled(SHORTEST_PAUSE_SECONDS)
     try:
         take_slot()
-        response = _client().get(f"{settings.PLURALKIT_API_URL}/messages/{message_id}")
-        if response.status_code == 404:
-            raise NotFound
+        response = _client().get(f"{settings.PLURALKIT_API_URL}/{path}")
+        if response.status_code == 404 and (
+            missing_code is None or Refusal.model_validate_json(response.content).code == missing_code
+        ):
+            return None
         if response.status_code == 429:
             raise Throttled(RateRefusal.model_validate_json(response.content).retry_after / 1000)
-        return Proxied.model_validate_json(response.raise_for_status().content)
+        return shape.model_validate_json(response.raise_for_status().content)
     except ValidationError as error:
         raise Unavailable("Its answer could not be read. Does PLURALKIT_API_URL end in /v2?") from error
     except (httpx2.HTTPError, httpx2.InvalidURL, StorageError) as error:

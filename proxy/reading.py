@@ -8,6 +8,7 @@ from tomori.discord.events import Message, Payload
 PLURALKIT_ID = 466378653216014359
 
 _COMMAND = re.compile(rf"\s*(pk[;!]|<@!?{PLURALKIT_ID}>)", re.IGNORECASE)
+_UNLINK = re.compile(rf"{_COMMAND.pattern}\s*unlink\b", re.IGNORECASE)
 _REPLY_LINK = re.compile(r"https://(?:\w+\.)?discord\.com/channels/\d+/\d+/(\d{1,19})")
 _REPLY_MARK = "\u21a9\ufe0f"
 # PluralKit slips these into webhook names that Discord would refuse.
@@ -19,6 +20,10 @@ _WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[\u0300-\u036f\u0900-\u
 
 def is_pluralkit_command(message: Message) -> bool:
     return message.is_from_person and bool(_COMMAND.match(message.content))
+
+
+def is_unlink_command(message: Message) -> bool:
+    return message.is_from_person and bool(_UNLINK.match(message.content))
 
 
 def may_be_repost(message: Message) -> bool:

@@ -1,7 +1,9 @@
 from django.conf import settings
+from django.db import transaction
 from django.utils.translation import gettext, gettext_lazy
 
 from tomori.accounts.models import HostAccount
+from tomori.accounts.privacy import withdraw_answers
 from tomori.discord.events import CommandUsed
 from tomori.discord.slash import Option, Reply, slash_command
 
@@ -29,7 +31,10 @@ SERVICE = Option(
 )
 def message_proxy(call: CommandUsed) -> Reply:
     on = call.options["service"] == "pluralkit"
-    HostAccount.objects.update_or_create(pk=call.member.id, defaults={"uses_pluralkit": on})
+    with transaction.atomic():
+        if not on and HostAccount.objects.filter(pk=call.member.id, uses_pluralkit=True).exists():
+            withdraw_answers([call.member.id])
+        HostAccount.objects.update_or_create(pk=call.member.id, defaults={"uses_pluralkit": on})
     if not on:
         return Reply(
             gettext(

@@ -41,3 +41,8 @@ def hosts_of(speakers: list[Speaker]) -> dict[str, list[HostAccount]]:
 
 def strictest_privacy(hosts: list[HostAccount]) -> Privacy:
     return Privacy(max((host.privacy for host in hosts), default=Privacy.FULL))
+
+
+def is_opted_in(speaker: Speaker, hosts: list[HostAccount]) -> bool:
+    """A member exists for the bot only while one of their accounts has PluralKit support on."""
+    return not speaker.is_proxied or any(host.uses_pluralkit for host in hosts)

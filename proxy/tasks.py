@@ -15,3 +15,10 @@ def look_up(message_id: int, tries: int) -> None:
     from proxy import lookups
 
     lookups.try_lookup(message_id, tries)
+
+
+@shared_task
+def check_links(account_id: int) -> None:
+    from proxy import links
+
+    links.check_systems_of(account_id)

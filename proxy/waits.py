@@ -7,13 +7,13 @@ from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from proxy import tasks
+from proxy import copies, tasks
 from proxy.attribution import text_fingerprint
 from proxy.locks import channel_lock
-from proxy.models import Hold, Lookup, Repost
+from proxy.models import Hold, Lookup, Repost, System
 from proxy.outcomes import Resolved, announce_resolved, announce_retracted
 from proxy.packing import pack, unpack
-from proxy.reading import is_pluralkit_command, may_be_copy, may_be_repost
+from proxy.reading import is_pluralkit_command, is_unlink_command, may_be_copy, may_be_repost
 from tomori.accounts.models import HostAccount, Privacy
 from tomori.discord.events import Message, MessageDeleted
 from tomori.queueing import wake
@@ -27,6 +27,9 @@ ORIGINAL_KNOWN_FOR = timedelta(minutes=30)
 # How long a lookup may queue behind the rate limit.
 LOOKUP_LIFETIME = timedelta(seconds=30)
 
+# PluralKit asks for a confirmation before it unlinks an account, and waits some minutes for it.
+UNLINK_CHECKS_SECONDS = (1, 15, 60, 330)
+
 # Events can come this far out of order. These are the newest that meant nothing when they came.
 DISORDER = timedelta(seconds=10)
 _unexpected_reposts: deque[Message] = deque(maxlen=500)
@@ -38,8 +41,12 @@ def hold_back(messages: list[Message]) -> list[Message]:
     deleted = set(_deleted_ids)
     in_servers = {message.author.id for message in messages if message.server_id}
     opted_in = HostAccount.objects.filter(uses_pluralkit=True).in_bulk(in_servers)
-    prompt = []
+    prompt, reposted = [], set()
     for message in messages:
+        if is_unlink_command(message):
+            _check_links_soon(message.author.id)
+        elif message.server_id and (original_id := _note_for_copies(message)):
+            reposted.add(original_id)
         if message.is_from_person and message.server_id and message.author.id in opted_in:
             _hold(message, opted_in[message.author.id], already_deleted=message.id in deleted)
         elif message.id in deleted:
@@ -48,7 +55,25 @@ def hold_back(messages: list[Message]) -> list[Message]:
             _hear_webhook(message)
         elif message.is_from_person and not is_pluralkit_command(message):
             prompt.append(message)
-    return prompt
+    return [message for message in prompt if message.id not in reposted]
+
+
+def _note_for_copies(message: Message) -> int | None:
+    """An account without support is answered at once, so its repost takes that back. Returns the original's id."""
+    if message.is_from_person:
+        copies.note_original(message)
+    elif may_be_repost(message) and (original_id := copies.note_copy(message)):
+        with channel_lock(message.channel_id):
+            if not Hold.objects.filter(pk=original_id).exists():
+                announce_retracted(original_id)
+                return original_id
+    return None
+
+
+def _check_links_soon(account_id: int) -> None:
+    if System.objects.filter(accounts=account_id).exists():
+        for seconds in UNLINK_CHECKS_SECONDS:
+            wake(tasks.check_links, account_id, countdown=seconds)
 
 
 def _hold(message: Message, account: HostAccount, *, already_deleted: bool) -> None:
@@ -127,6 +152,9 @@ def overdue_holds() -> QuerySet[Hold]:
 
 def note_edits(messages: list[Message]) -> None:
     by_id = {message.id: message for message in messages}
+    for message in messages:
+        if message.is_from_person:
+            copies.note_original(message)
     for hold in Hold.objects.filter(pk__in=by_id, state__in=[State.WAITING, State.RELEASED]):
         with channel_lock(hold.channel_id):
             # Editing tags into a message makes PluralKit repost it.

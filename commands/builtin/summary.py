@@ -1,17 +1,20 @@
 """/summarize: the latest messages of a channel that everyone can read, since the whole team sees the result."""
 
+from functools import partial
+
 from django.utils.translation import gettext as _
 
 from commands.naming import named_in, words_of
 from commands.tools import Context, Result, subject_of
 from graphs.document import Json
+from proxy.audience import READING, is_public, public_channels
 from proxy.history import Line, lines_of
 from tomori.discord.http import DiscordError
 from tomori.discord.rest import recent_messages
 from tomori.errors import Refused
 from tomori.masking import mask
 from tomori.servers.models import Channel
-from tomori.servers.permissions import HOLDS_MESSAGES, THREADS, ChannelType, Permission
+from tomori.servers.permissions import HOLDS_MESSAGES
 from tomori.servers.snapshot import Snapshot
 from tomori.text import shorten
 
@@ -19,7 +22,6 @@ MAX_MESSAGES = 100
 MAX_MESSAGE_CHARACTERS = 600
 MAX_CHARACTERS = 12_000
 MAX_SUGGESTED = 30
-READING = Permission.VIEW_CHANNEL | Permission.READ_MESSAGE_HISTORY
 # Shorter words, such as "the", are in too many names to point at one.
 SHORTEST_TELLING_WORD = 4
 
@@ -28,7 +30,7 @@ def summarize(context: Context, arguments: Json) -> Result:
     snapshot = context.scope.snapshot
     channel = _channel_named_in(subject_of(arguments), snapshot)
     named = {"channel": channel}
-    if not is_public(channel, snapshot):
+    if not is_public(snapshot.server, channel.pk):
         raise Refused(_("Not everyone on the server can read %(channel)s, and your whole team would see this.") % named)
     if not (snapshot.bot and snapshot.may(snapshot.bot, READING, channel)):
         raise Refused(_("The bot cannot read %(channel)s. Allow it View Channel and Read Message History.") % named)
@@ -36,7 +38,9 @@ def summarize(context: Context, arguments: Json) -> Result:
         messages = recent_messages(channel.pk, limit=MAX_MESSAGES)
     except DiscordError as error:
         raise Refused(_("Discord did not hand over the messages: %(cause)s") % {"cause": error}) from None
-    lines = _newest_that_fit(lines_of(messages, snapshot.server))
+    lines = _newest_that_fit(
+        lines_of(messages, snapshot.server, keep=partial(_without_the_bot, bot_id=snapshot.server.bot_id))
+    )
     if not lines:
         return Result(_("There are no messages to sum up in %(channel)s.") % named)
     address = f"https://discord.com/channels/{snapshot.server.pk}/{channel.pk}"
@@ -44,13 +48,13 @@ def summarize(context: Context, arguments: Json) -> Result:
     return Result(
         "\n".join([_("The latest messages in %(channel)s, oldest first:") % named, *told]),
         "Sum these up. After each point, put the numbers of the messages that it leans on, such as [2].",
-        about=[line.speaker.account_id for line, _text in lines],
+        about=[host.pk for line, _text in lines for each in (line, line.forwarded) if each for host in each.hosts],
     )
 
 
-def is_public(channel: Channel, snapshot: Snapshot) -> bool:
-    is_orphan = channel.type in THREADS and channel.parent_id not in snapshot.channels
-    return channel.type != ChannelType.PRIVATE_THREAD and not is_orphan and snapshot.may(None, READING, channel)
+def _without_the_bot(lines: list[Line], bot_id: int | None) -> list[Line]:
+    """Its answers recite personal memories, which the assistant never gets."""
+    return [line for line in lines if line.speaker.account_id != bot_id]
 
 
 def _channel_named_in(text: str, snapshot: Snapshot) -> Channel:
@@ -60,8 +64,10 @@ def _channel_named_in(text: str, snapshot: Snapshot) -> Channel:
     found = [key for key in found if key not in {channels[other].parent_id for other in found}]
     if len(found) == 1:
         return channels[found[0]]
-    choices = [f"{channels[key]} ({key})" for key in found] or [
-        str(each) for each in channels.values() if is_public(each, snapshot)
+    public = {each.pk for each in public_channels(snapshot.server, channels)}
+    # The whole team reads this list, so it names no private channel.
+    choices = [f"{channels[key]} ({key})" for key in found if key in public] or [
+        str(each) for each in channels.values() if each.pk in public
     ]
     raise Refused(_("Name one channel or thread: %(names)s") % {"names": ", ".join(choices[:MAX_SUGGESTED])})
 

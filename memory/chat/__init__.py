@@ -2,5 +2,5 @@
 
 admission.py decides whether a message gets a turn, turns.py keeps each channel's queue, and answering.py runs one
 turn: transcript.py reads the channel, scene.py gathers what the model may know, prompt.py words it, and tools.py
-handles what it wants remembered.
+handles what it wants remembered. undo.py takes that back, and sources.py decides which earlier answers may be read.
 """

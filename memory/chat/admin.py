@@ -1,6 +1,6 @@
 from django.contrib import admin
 
-from memory.chat.models import Allowance, Block, ChatSettings, Turn
+from memory.chat.models import Allowance, Block, ChatSettings, Turn, UndoRecord
 from tomori.admin import RecordAdmin
 
 
@@ -32,3 +32,9 @@ class TurnAdmin(RecordAdmin):
     list_select_related = ["server"]
     list_filter = ["state"]
     search_fields = ["server__name", "=channel_id", "=message_id", "=line_id"]
+
+
+@admin.register(UndoRecord)
+class UndoRecordAdmin(RecordAdmin):
+    list_display = fields = ("row", "created_at", "is_undone")
+    search_fields = ["=account_id"]

@@ -2,12 +2,12 @@
 
 from django.utils import timezone, translation
 
-from memory.chat import turns
+from memory.chat import turns, undo
 from memory.chat.allowances import OverTheLimit, charge
 from memory.chat.models import Turn
 from memory.chat.places import Place, place_of
 from memory.chat.replies import language_of, send_reply
-from memory.models import Memory, Profile
+from memory.models import Profile
 from memory.profiles import import_once, note_heard, profile_of
 from proxy.outcomes import Resolved
 from proxy.packing import pack
@@ -57,11 +57,10 @@ def _take_over(turn: Turn, profile: Profile | None, privacy: Privacy) -> bool:
         return True
     if turn.state == State.DROPPED or (turn.state == State.INTERRUPTED and turn.profile != profile):
         return True
-    learned = Memory.objects.filter(line_id=turn.line_id)
     if profile and privacy == Privacy.MINIMAL:
-        learned.update(profile=profile)
+        undo.move_to(turn, profile)
     else:
-        learned.delete()
+        undo.undo_all(turn)
     return False
 
 

@@ -4,22 +4,24 @@ import contextlib
 import logging
 import re
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 from pydantic import BaseModel, Field, ValidationError
 
-from memory.chat import tools, turns
+from memory.chat import tools, turns, undo
 from memory.chat.allowances import refund
 from memory.chat.models import Turn
 from memory.chat.paying import endpoint_for_chat
-from memory.chat.places import place_of
+from memory.chat.places import Place, place_of
 from memory.chat.prompt import turns_for
-from memory.chat.replies import language_of, send_reply
+from memory.chat.replies import language_of, send_reply, without_confirmations
 from memory.chat.scene import Scene, gather
-from memory.chat.transcript import read_transcript
+from memory.chat.sources import is_withdrawn
+from memory.chat.transcript import read_transcript, was_edited
 from memory.recall import Reader
+from proxy.links import LinkUnconfirmed, confirm_links
 from proxy.locks import channel_lock
 from proxy.message_text import MENTION
 from tomori.accounts.models import Privacy
@@ -42,6 +44,10 @@ RENEW_SECONDS = 5
 
 class Dropped(Exception):
     """The turn is no longer this worker's, or no longer to be answered."""
+
+
+class Outdated(Exception):
+    """The message was edited, or someone whom the prompt drew on has become more private."""
 
 
 class CutOff(ModelError):
@@ -90,6 +96,10 @@ def answer_next(channel_id: int) -> None:
             with channel_lock(channel_id):
                 if turns.still_held(turn).exists():
                     turns.end(turn, Turn.State.DROPPED)
+        except Outdated:
+            with channel_lock(channel_id):
+                if turns.still_held(turn).exists():
+                    turns.start_again(turn)
         except CutOff as error:
             fail(turn, error.cause, _("Sorry, my answer was cut off. Please try again, or ask for something shorter."))
         except ModelError as error:
@@ -122,39 +132,67 @@ def _answer(turn: Turn, endpoint: Endpoint) -> None:
     if (place := place_of(turn.server_id)) is None:
         raise Dropped
     (pulse := Pulse(turn)).check()
-    transcript, reader = read_transcript(turn), Reader(endpoint.payer, place.team_id, turn.account_id)
+    reader, turn.read_at = _reader(turn, endpoint, place), timezone.now()
+    transcript = read_transcript(turn)
+    undo.undo_unconfirmed()
     scene = gather(place, transcript, reader, turn.heard_before_at) if transcript else None
     if scene is None:
         raise Dropped
     text, wanted = _converse(turn, scene, endpoint, pulse)
+    # The event that tells of an edit can come later than this, and memories must not hold the old text.
+    if wanted and was_edited(scene.line.message):
+        raise Outdated
     with channel_lock(turn.channel_id):
         place = place_of(turn.server_id)
         if not turns.still_held(turn).select_for_update().first() or not place or not place.chats_in(turn.channel_id):
             raise Dropped
         if (privacy := place.privacy_of(scene.line.speaker)) == Privacy.FULL:
             raise Dropped
-        outcomes = tools.Writer(scene, turn.line_id, privacy).run(wanted)
+        _check_sources(turn, scene)
+        outcomes = (writer := tools.Writer(scene, privacy)).run(wanted)
+        sources = None if scene.sources is None else sorted(scene.sources)
+        turns.still_held(turn).update(sources=sources, read_at=turn.read_at)
         turns.end(turn, Turn.State.ANSWERED)
-        send_reply(turn, text, tools.as_confirmations(outcomes))
+        if confirmation := send_reply(turn, text, outcomes):
+            undo.record(turn, writer.changes, confirmation)
+
+
+def _reader(turn: Turn, endpoint: Endpoint, place: Place) -> Reader:
+    reader = Reader(turn.server_id, turn.channel_id, endpoint.payer, place.team_id, turn.account_id)
+    if endpoint.payer != Payer.HOST or place.server is None:
+        return reader
+    # An account's key may read its members' memories. PluralKit vouched for a repost a moment ago.
+    try:
+        if turn.message_id == turn.line_id:
+            confirm_links(turn.account_id)
+    except LinkUnconfirmed:
+        return reader
+    return replace(reader, is_link_confirmed=True)
+
+
+def _check_sources(turn: Turn, scene: Scene) -> None:
+    if turn.read_at and is_withdrawn(scene.sources, turn.read_at):
+        raise Outdated
 
 
 def _converse(turn: Turn, scene: Scene, endpoint: Endpoint, pulse: Pulse) -> tuple[str, list[ToolCall]]:
     """A model that only calls tools is told how that went, and asked for its words."""
     offered, deadline = tools.tools_for(scene), time.monotonic() + TURN_SECONDS
-    conversation, server = turns_for(scene, has_tools=bool(offered)), scene.place.server
+    conversation, server = turns_for(scene, offered), scene.place.server
     caller = Caller("chat", team=server.team if server else None, account_id=turn.account_id, server=server)
     wanted: list[ToolCall] = []
     for _round in range(MAX_ROUNDS):
         pulse.check()
+        _check_sources(turn, scene)
         prompt = Prompt(conversation, tools=offered, max_tokens=MAX_TOKENS)
         answer = door.ask(endpoint, prompt, caller, seconds=deadline - time.monotonic(), watch=pulse)
         if answer.cut_off or len(answer.text) > MAX_CHARACTERS:
             raise CutOff
-        new = [call for call in answer.tool_calls if call not in wanted][: tools.MAX_CALLS - len(wanted)]
+        new = [call for call in answer.tool_calls if call not in wanted]
         wanted += new
         if (text := _fit_for_discord(answer.text, scene)) or not new:
             break
-        outcomes = tools.Writer(scene, turn.line_id, scene.speaker.privacy).rehearse(wanted)
+        outcomes = tools.Writer(scene, scene.line.privacy).rehearse(wanted)
         report = "\n".join(["Your tool calls were handled:", *outcomes, "Now answer the message, in plain text."])
         conversation = [*conversation, calls.Turn("user", report)]
     if not text and not wanted:
@@ -171,4 +209,4 @@ def _fit_for_discord(text: str, scene: Scene) -> str:
     text = MENTION.sub(lambda mention: names.get(int(mention[1]), _("someone")), storable(text))
     for person in (scene.speaker, *scene.present, *scene.named):
         text = re.sub(rf"(?<!\w)@(?={re.escape(person.speaker.name)})", "", text)
-    return tools.without_confirmations(text)
+    return without_confirmations(text)

@@ -34,6 +34,11 @@ def hear(messages: list[Message]) -> None:
 @listens_to(MessageEdited)
 def hear_edits(edits: list[MessageEdited]) -> None:
     waits.note_edits([edit.message for edit in edits])
+    newest = {edit.message.id: edit.message for edit in edits}
+    being_answered = Turn.objects.filter(message_id__in=newest, state__in=turns.OPEN)
+    for channel_id, message_id in being_answered.values_list("channel_id", "message_id"):
+        with channel_lock(channel_id):
+            turns.note_edit(newest[message_id])
 
 
 @listens_to(MessageDeleted)

@@ -89,6 +89,12 @@ class Turn(models.Model):
     attempt = models.IntegerField(default=0, help_text=_("A worker holds the turn only while this stays the same."))
     lease_until = models.DateTimeField(null=True, blank=True)
     error = models.TextField(blank=True)
+    sources = models.JSONField(
+        null=True, blank=True, editable=False, help_text=_("Fingerprints of the accounts that its answer drew on.")
+    )
+    read_at = models.DateTimeField(
+        null=True, blank=True, help_text=_("When it read the channel. Empty if no model may read its answer.")
+    )
     created_at = models.DateTimeField(auto_now_add=True, db_index=True)
     queued_at = models.DateTimeField(auto_now_add=True)
 
@@ -100,3 +106,19 @@ class Turn(models.Model):
 
     def __str__(self) -> str:
         return f"Turn {self.pk}"
+
+
+class UndoRecord(models.Model):
+    """One memory or note as it was before and after a turn. It is kept for some minutes, to undo that turn."""
+
+    turn = models.ForeignKey(Turn, models.CASCADE, related_name="undo_records")
+    row = models.CharField(max_length=60)
+    account_id = models.BigIntegerField(db_index=True, help_text=_("Whose words it holds."))
+    before = EncryptedTextField(blank=True)
+    after = EncryptedTextField(blank=True)
+    is_undone = models.BooleanField(default=False)
+    confirmation_key = models.CharField(max_length=200, help_text=_("The effect that tells of the change."))
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.row

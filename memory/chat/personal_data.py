@@ -1,4 +1,4 @@
-from memory.chat.models import Block, Turn
+from memory.chat.models import Block, Turn, UndoRecord
 from tomori.accounts.holdings import Holding
 
 holdings = [
@@ -12,5 +12,10 @@ holdings = [
         "chat_turns",
         lambda account: Turn.objects.filter(account_id=account),
         ("server_id", "channel_id", "message_id", "state", "created_at"),
+    ),
+    Holding(
+        "recent_memory_changes",
+        lambda account: UndoRecord.objects.filter(account_id=account),
+        ("row", "is_undone", "created_at"),
     ),
 ]

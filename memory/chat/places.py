@@ -11,7 +11,7 @@ from memory.chat.triggers import has_trigger_word
 from memory.models import Persona
 from proxy.message_text import ROLE_MENTION, ids_in
 from proxy.outcomes import Resolved
-from proxy.speakers import Speaker, hosts_of, strictest_privacy
+from proxy.speakers import Speaker, hosts_of, is_opted_in, strictest_privacy
 from tomori.accounts.fingerprints import fingerprint
 from tomori.accounts.models import Privacy
 from tomori.discord.models import BotStatus
@@ -73,7 +73,7 @@ class Place:
         """Someone whom the bot may not talk to here is as invisible as on full privacy."""
         hosts = hosts_of([speaker])[speaker.key]
         is_welcome = not self.blocked_among([host.pk for host in hosts]) if self.server else _may_dm(speaker.account_id)
-        return strictest_privacy(hosts) if is_welcome else Privacy.FULL
+        return strictest_privacy(hosts) if is_welcome and is_opted_in(speaker, hosts) else Privacy.FULL
 
 
 def block_fingerprint(account_id: int) -> str:

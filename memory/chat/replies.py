@@ -1,6 +1,7 @@
 """Puts a turn's answer in the outbox, in as many messages as it needs."""
 
 import re
+from collections.abc import Sequence
 
 from django.conf import settings
 from django.db.models import QuerySet
@@ -12,6 +13,9 @@ from tomori.discord.models import Effect
 from tomori.discord.slash import language_for
 from tomori.servers.models import Server
 
+# Discord's small print. Only the application writes lines that start like this.
+CONFIRMATION = "-# 📝 "
+_CONFIRMATIONS = re.compile(r"^[^\S\n]*-#\s*📝.*$", re.MULTILINE)
 FENCE = "```"
 # Leaves room to close a code block, and to open it again in the next part.
 PART_LENGTH = MAX_CONTENT - 40
@@ -21,15 +25,33 @@ def language_of(server: Server | None) -> str:
     return language_for(server.locale) if server else settings.LANGUAGE_CODE
 
 
-def send_reply(turn: Turn, text: str, footer: str = "") -> None:
-    parts = split(text)
-    if parts and footer and len(parts[-1]) + len(footer) < MAX_CONTENT:
-        parts[-1] += f"\n{footer}"
-    else:
-        parts += split(footer)
+def send_reply(turn: Turn, text: str, outcomes: Sequence[str] = ()) -> Effect | None:
+    """Each outcome is confirmed in small print, on a line that is never split. Returns the effect with the first."""
+    parts, confirming = split(text), None
+    for line in (CONFIRMATION + outcome for outcome in outcomes):
+        if parts and len(parts[-1]) + len(line) < MAX_CONTENT and parts[-1].count(FENCE) % 2 == 0:
+            parts[-1] += f"\n{line}"
+        else:
+            parts.append(line)
+        confirming = len(parts) - 1 if confirming is None else confirming
+    effects = []
     for index, part in enumerate(parts):
         body = message_body(part, reply_to=None if index else turn.message_id)
-        outbox.send_message(f"{_key(turn)}{index}", turn.server, turn.channel_id, body, about=turn.account_id)
+        key = f"{_key(turn)}{index}"
+        effects.append(outbox.send_message(key, turn.server, turn.channel_id, body, about=turn.account_id))
+    return None if confirming is None else effects[confirming]
+
+
+def without_confirmations(text: str) -> str:
+    """They quote memories, which must not reach a later prompt through the channel's history."""
+    return _CONFIRMATIONS.sub("", text).strip()
+
+
+def delete_reply(turn: Turn) -> None:
+    parts = Effect.objects.filter(account_id=turn.account_id, key__startswith=_key(turn))
+    outbox.cancel(parts)
+    for part in parts.exclude(state__in=[Effect.State.CANCELLED, Effect.State.FAILED]):
+        outbox.delete_message(part)
 
 
 def cancel_reply(turn: Turn) -> bool:
@@ -46,6 +68,11 @@ def unsent_in(channel_id: int) -> QuerySet[Effect]:
 
 def _key(turn: Turn) -> str:
     return f"chat:{turn.line_id}:{turn.attempt}:"
+
+
+def line_id_of(effect_key: str) -> int | None:
+    """The line that an effect answers, if it is one of chat's."""
+    return int(effect_key.split(":")[1]) if effect_key.startswith("chat:") else None
 
 
 def split(text: str) -> list[str]:

@@ -4,13 +4,16 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from memory.chat.places import Place
+from memory.chat.sources import Sources, combined, readable_answers
 from memory.chat.transcript import Transcript
 from memory.models import ServerNote
 from memory.naming import namings_in
-from memory.notes import memory_is_on
+from memory.notes import memory_is_on, notes_for, writers_of
+from memory.reach import Reach, reach_of_words_in
 from memory.recall import Person, Reader, recall
 from proxy.history import Line, lines_of
 from proxy.speakers import Speaker, hosts_of
+from tomori.accounts.privacy import privacy_fingerprint
 from tomori.servers.models import Channel
 
 # Someone is present if they spoke this shortly before the message being answered, or after it.
@@ -34,12 +37,22 @@ class Scene:
     notes: list[ServerNote]
     has_memory: bool
     heard_before_at: datetime | None
+    # The reach of what is said here, and whose words and memories all of the above holds.
+    reach: Reach
+    sources: Sources
 
 
 def gather(place: Place, transcript: Transcript, reader: Reader, heard_before_at: datetime | None) -> Scene | None:
     """`None` if the speaker has become invisible to chat."""
     server, message = place.server, transcript.message
-    lines = lines_of([*transcript.earlier, message], server, keep=lambda lines: _unblocked(lines, place))
+    answers: dict[int, Sources] = {}
+
+    def keep(lines: list[Line]) -> list[Line]:
+        answers.update(readable_answers([line.message for line in lines if line.speaker.account_id == place.bot_id]))
+        unblocked = _unblocked(lines, place)
+        return [line for line in unblocked if line.speaker.account_id != place.bot_id or line.message.id in answers]
+
+    lines = lines_of([*transcript.earlier, message], server, keep=keep)
     if not lines or lines[-1].message.id != message.id:
         return None
     *earlier, line = lines
@@ -52,6 +65,7 @@ def gather(place: Place, transcript: Transcript, reader: Reader, heard_before_at
     people = [person for person in people if not any(host.pk in blocked for host in person.hosts)]
     if not people or people[0].speaker != line.speaker:
         return None
+    notes = notes_for(server, message.channel_id)[:MAX_NOTES] if server else []
     return Scene(
         place=place,
         history=earlier,
@@ -64,16 +78,26 @@ def gather(place: Place, transcript: Transcript, reader: Reader, heard_before_at
         host_names=dict(server.members.filter(account_id__in=host_ids).values_list("account_id", "name"))
         if server
         else {},
-        notes=list(server.notes.all()[:MAX_NOTES]) if server and has_memory else [],
+        notes=notes,
         has_memory=has_memory,
         heard_before_at=heard_before_at,
+        reach=reach_of_words_in(server, message.channel_id),
+        sources=combined([*answers.values(), _sources(lines, people, notes)]),
     )
 
 
 def _unblocked(lines: list[Line], place: Place) -> list[Line]:
-    hosts = hosts_of([line.speaker for line in lines])
-    blocked = place.blocked_among({host.pk for covering in hosts.values() for host in covering})
-    return [line for line in lines if not any(host.pk in blocked for host in hosts[line.speaker.key])]
+    blocked = place.blocked_among({host.pk for line in lines for host in line.hosts})
+    return [line for line in lines if not any(host.pk in blocked for host in line.hosts)]
+
+
+def _sources(lines: list[Line], people: list[Person], notes: list[ServerNote]) -> Sources:
+    covering = [
+        *(each.hosts for line in lines for each in (line, line.forwarded) if each and not each.speaker.is_bot),
+        *(person.hosts for person in people),
+        *hosts_of([writer for note in notes for writer in writers_of(note)]).values(),
+    ]
+    return frozenset(map(privacy_fingerprint, {host.pk for hosts in covering for host in hosts}))
 
 
 def _present(line: Line, history: list[Line]) -> list[Speaker]:

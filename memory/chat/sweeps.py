@@ -3,7 +3,7 @@ from datetime import timedelta
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from memory.chat import turns
+from memory.chat import turns, undo
 from memory.chat.answering import fail
 from memory.chat.models import Allowance, Turn
 from memory.chat.replies import language_of
@@ -42,6 +42,10 @@ def _run_again(turn: Turn) -> None:
         return
     with channel_lock(turn.channel_id):
         turns.still_held(turn).filter(lease_until__lt=timezone.now()).update(state=State.QUEUED)
+
+
+every(seconds=1)(undo.undo_unconfirmed)
+every(seconds=60)(undo.prune_records)
 
 
 @every(seconds=300)

@@ -1,28 +1,30 @@
 """The model's memory tools. None takes a person: whose memory changes is always the verified speaker's."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from django.db import transaction
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
-from memory import writing
+from memory import note_writing, writing
 from memory.chat.scene import Scene
 from memory.models import Memory, Profile, ServerNote
 from memory.naming import names_of_people_in
 from memory.notes import memory_is_on
+from memory.writing import Change
 from tomori.accounts.models import Privacy
 from tomori.discord.messages import escape
 from tomori.errors import Refused
 from tomori.llm.calls import Json, Tool, ToolCall
-from tomori.text import shorten
 
-MAX_CALLS = 5
-MAX_CONFIRMED_TEXT = 200
-# Discord's small print. Only the application writes lines that start like this.
-CONFIRMATION = "-# 📝 "
-_CONFIRMATIONS = re.compile(r"^\s*-#\s*📝.*$", re.MULTILINE)
+# Room to forget every memory, one by one, and to save as many again.
+MAX_CALLS = 2 * writing.MAX_MEMORIES
+EVERYTHING = "all"
+# A note that opens in the first person is about its speaker, though it names nobody.
+_ABOUT_ONESELF = re.compile(r"(?:I|My|Je|Mon|Ma|Mes|Eu|Meu|Minha|The (?:user|speaker))\b|J['’]", re.IGNORECASE)
 
 
 def _tool(name: str, description: str, *required: str, **properties: Json) -> Tool:
@@ -36,13 +38,19 @@ _SCOPE = {"type": "string", "enum": ["global", "persona"], "description": "perso
 REMEMBER = _tool("remember", "Save a fact about the speaker, and nobody else.", "text", text=_TEXT, scope=_SCOPE)
 NOTE = _tool("save_server_note", "Save a fact about this server. Never about a person.", "text", text=_TEXT)
 CORRECT = _tool("correct_memory", "Replace the text of a memory.", "id", "text", id=_ID, text=_TEXT)
-FORGET = _tool("forget_memory", "Delete a memory.", "id", id=_ID)
+FORGET = _tool(
+    "forget_memory", f'Delete a memory. The id "{EVERYTHING}" deletes every memory of the speaker.', "id", id=_ID
+)
 
 
 def tools_for(scene: Scene) -> list[Tool]:
-    personal = [REMEMBER] if scene.speaker.profile and scene.speaker.privacy == Privacy.MINIMAL else []
-    saving = personal + ([NOTE] if scene.place.server else [])
-    return [*saving, CORRECT, FORGET] if saving and scene.has_memory else []
+    """Someone on partial privacy can have nothing saved, but can have their earlier memories deleted."""
+    if not scene.has_memory:
+        return []
+    if scene.line.privacy != Privacy.MINIMAL:
+        return [FORGET]
+    saving = ([REMEMBER] if scene.speaker.profile else []) + ([NOTE] if scene.place.server else [])
+    return [*saving, CORRECT, FORGET] if saving else []
 
 
 def handle_of(stored: Memory | ServerNote) -> str:
@@ -54,22 +62,14 @@ def may_change(note: ServerNote) -> bool:
     return note.account_id is not None
 
 
-def without_confirmations(text: str) -> str:
-    """They quote memories, which must not reach a later prompt through the channel's history."""
-    return _CONFIRMATIONS.sub("", text).strip()
-
-
-def as_confirmations(outcomes: Sequence[str]) -> str:
-    return "\n".join(CONFIRMATION + outcome for outcome in dict.fromkeys(outcomes))
-
-
-@dataclass(frozen=True)
+@dataclass
 class Writer:
-    """`privacy` is the speaker's as it is now, which may be stricter than when the turn began."""
+    """Runs one turn's calls. `privacy` is the speaker's as it is now, which may be stricter than when they wrote."""
 
     scene: Scene
-    line_id: int
     privacy: Privacy
+    changes: list[Change] = field(default_factory=list)
+    forgotten: list[Change] = field(default_factory=list)
 
     def rehearse(self, calls: Sequence[ToolCall]) -> list[str]:
         """What `run` would say. Nothing is kept, since the turn may still be interrupted."""
@@ -79,14 +79,35 @@ class Writer:
         return outcomes
 
     def run(self, calls: Sequence[ToolCall]) -> list[str]:
-        """One sentence for each call, for the model and for the channel."""
-        outcomes = []
-        for call in calls:
+        """Sentences that say exactly what changed and what was refused, for the model and for the channel."""
+        outcomes, refusals = [], Counter[str]()
+        for call in calls[:MAX_CALLS]:
             try:
                 outcomes.append(self._run(call.name, call.arguments or {}))
             except Refused as refusal:
-                outcomes.append(_("Nothing was saved. %(reason)s") % {"reason": refusal})
-        return outcomes
+                refusals[str(refusal)] += 1
+        if len(calls) > MAX_CALLS:
+            refusals[_("One message can make at most %(limit)d changes.") % {"limit": MAX_CALLS}] = (
+                len(calls) - MAX_CALLS
+            )
+        outcomes += self._forgetting()
+        return [*dict.fromkeys(filter(None, outcomes)), *(self._refusal(*each) for each in refusals.items())]
+
+    def _refusal(self, reason: str, count: int) -> str:
+        if not self.changes:
+            return _("Nothing was saved. %(reason)s") % {"reason": reason}
+        text = ngettext(
+            "%(count)d change was not made. %(reason)s", "%(count)d changes were not made. %(reason)s", count
+        )
+        return text % {"count": count, "reason": reason}
+
+    def _forgetting(self) -> list[str]:
+        """The text is not repeated, since a copy of it may have been told in private."""
+        count = sum(isinstance(change.before, Memory) for change in self.forgotten)
+        notes = len({change.before.first_id for change in self.forgotten if isinstance(change.before, ServerNote)})
+        memories = ngettext("Forgot one memory of %(name)s.", "Forgot %(count)d memories of %(name)s.", count)
+        of_notes = ngettext("Forgot one server note.", "Forgot %(count)d server notes.", notes)
+        return [text % {**self._parts(), "count": n} for text, n in [(memories, count), (of_notes, notes)] if n]
 
     def _run(self, name: str, arguments: Json) -> str:
         server = self.scene.place.server
@@ -99,43 +120,66 @@ class Writer:
         if name == CORRECT.name:
             return self._correct(self._find(arguments.get("id")), arguments.get("text"))
         if name == FORGET.name:
-            stored = self._find(arguments.get("id"))
-            type(stored).objects.filter(pk=stored.pk).delete()
-            # The text is not repeated: it may have been told in private.
-            return (
-                _("Forgot one memory of %(name)s.") % self._parts()
-                if isinstance(stored, Memory)
-                else _("Forgot a server note.")
-            )
+            return self._forget(arguments.get("id"))
         raise Refused(_("The model asked for a tool that does not exist."))
+
+    def _confirm(self, changes: list[Change], sentence: str, text: str) -> str:
+        self.changes += changes
+        return (sentence if changes else _("Already known: %(text)s")) % self._parts(text)
 
     def _remember(self, wanted: object, *, is_global: bool = True) -> str:
         place, profile, text = self.scene.place, self._profile(), self._about_the_speaker(wanted)
-        writing.remember(
-            profile, text, team_id=place.team_id, is_global=is_global, persona=place.persona, line_id=self.line_id
+        changes = writing.remember(
+            profile, text, self.scene.reach, team_id=place.team_id, is_global=is_global, persona=place.persona
         )
-        return _("Remembered for %(name)s: %(text)s") % self._parts(text)
+        return self._confirm(changes, _("Remembered for %(name)s: %(text)s"), text)
 
     def _note(self, wanted: object) -> str:
         server, speaker, text = self.scene.place.server, self.scene.line.speaker, writing.checked_text(wanted)
         if server is None:
             raise Refused(_("A DM has no server notes."))
+        self._require_consent()
         named = [naming.person and naming.person.key for naming in names_of_people_in(text, server)]
-        if set(named) == {speaker.key}:
+        if set(named) == {speaker.key} or _ABOUT_ONESELF.match(text):
             return self._remember(text)
-        writing.add_note(server, text, account_id=speaker.account_id, line_id=self.line_id)
-        return _("Noted for this server: %(text)s") % self._parts(text)
+        changes = note_writing.add_note(server, text, channel_id=self.scene.reach.channel_id, by=speaker)
+        return self._confirm(changes, self._where(_("Noted for this server: %(text)s"), changes), text)
+
+    def _where(self, sentence: str, changes: list[Change]) -> str:
+        note = changes[0].after if changes else None
+        return _("Noted for this channel: %(text)s") if note and note.channel_id else sentence
 
     def _correct(self, stored: Memory | ServerNote, wanted: object) -> str:
+        self._require_consent()
         if isinstance(stored, ServerNote):
-            writing.correct_note(stored, writing.checked_text(wanted), account_id=self.scene.line.speaker.account_id)
-            return _("Corrected a server note: %(text)s") % self._parts(stored.text)
-        self._profile()
-        writing.correct(stored, text := self._about_the_speaker(wanted), team_id=self.scene.place.team_id)
-        return _("Corrected for %(name)s: %(text)s") % self._parts(text)
+            if _ABOUT_ONESELF.match(text := writing.checked_text(wanted)):
+                return self._remember(text)
+            changes = note_writing.correct_note(stored, text, self.scene.reach, by=self.scene.line.speaker)
+            return self._confirm(changes, self._where(_("Corrected a server note: %(text)s"), changes), text)
+        text = self._about_the_speaker(wanted)
+        changes = writing.correct(stored, text, self.scene.reach, team_id=self.scene.place.team_id)
+        self.forgotten += [change for change in changes if change.after is None]
+        return self._confirm(changes, _("Corrected for %(name)s: %(text)s"), text)
+
+    def _forget(self, handle: object) -> str:
+        profile, changes = self.scene.speaker.profile, []
+        if handle == EVERYTHING:
+            changes = writing.forget(profile, None) if profile else []
+        elif isinstance(stored := self._find(handle), ServerNote):
+            changes = note_writing.delete_note(stored)
+        elif profile:
+            changes = writing.forget(profile, [stored])
+        self.changes += changes
+        self.forgotten += changes
+        return "" if self.forgotten else _("There was nothing to forget.")
+
+    def _require_consent(self) -> None:
+        if max(self.privacy, self.scene.line.privacy) != Privacy.MINIMAL:
+            raise Refused(_("No personal memories are kept for %(name)s.") % self._parts())
 
     def _profile(self) -> Profile:
-        if self.scene.speaker.profile is None or self.privacy != Privacy.MINIMAL:
+        self._require_consent()
+        if self.scene.speaker.profile is None:
             raise Refused(_("No personal memories are kept for %(name)s.") % self._parts())
         return self.scene.speaker.profile
 
@@ -157,4 +201,4 @@ class Writer:
 
     def _parts(self, text: str = "") -> dict[str, str]:
         name = " ".join(self.scene.line.speaker.name.split())
-        return {"name": escape(name), "text": escape(shorten(text, MAX_CONFIRMED_TEXT))}
+        return {"name": escape(name), "text": escape(text)}

@@ -51,6 +51,13 @@ def read_transcript(turn: Turn) -> Transcript | None:
     return Transcript(message, sorted(found.values(), key=lambda each: each.id), target_id, thread)
 
 
+def was_edited(message: Message) -> bool:
+    try:
+        return rest.fetch_message(message.channel_id, message.id).content != message.content
+    except DiscordError:
+        return False
+
+
 def _starter_channel_id(thread: Channel) -> int | None:
     """A thread has its starter's id. That message is in the thread's channel, except in a forum."""
     if thread.type == ChannelType.PRIVATE_THREAD:

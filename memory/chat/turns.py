@@ -5,16 +5,21 @@ from datetime import timedelta
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from memory.chat import tasks
+from memory.chat import tasks, undo
 from memory.chat.models import Turn
-from memory.chat.replies import cancel_reply
-from memory.models import Memory, ServerNote
+from memory.chat.replies import cancel_reply, delete_reply
+from memory.chat.sources import withdraw_from_channel
+from proxy.copies import was_copied
 from proxy.locks import channel_lock
+from proxy.models import Hold
+from proxy.packing import pack, unpack
+from tomori.discord.events import Message
 from tomori.queueing import wake
 
 State = Turn.State
 
 OPEN = (State.QUEUED, State.RUNNING)
+MAX_STARTS = 5
 LEASE = timedelta(seconds=15)
 
 
@@ -51,12 +56,35 @@ def take_back(turn: Turn) -> bool:
     """Drop the turn with what it saved, unless its answer has begun to go out. Returns whether it was dropped."""
     if turn.state not in OPEN and not (turn.state in (State.ANSWERED, State.FAILED) and cancel_reply(turn)):
         return False
-    Memory.objects.filter(line_id=turn.line_id).delete()
-    ServerNote.objects.filter(line_id=turn.line_id).delete()
+    undo.undo_all(turn)
     end(turn, State.DROPPED)
     return True
 
 
 def retract(message_id: int) -> None:
+    """The message is deleted, or has been reposted under a name that the bot does not answer."""
     for turn in Turn.objects.filter(message_id=message_id):
-        take_back(turn)
+        if take_back(turn):
+            continue
+        if was_copied(message_id) and not Hold.objects.filter(pk=message_id).exists():
+            undo.undo_all(turn)
+            delete_reply(turn)
+        elif timezone.now() - turn.queued_at < undo.UNDO_FOR:
+            undo.undo_what_was_said(turn)
+        withdraw_from_channel(turn)
+
+
+def start_again(turn: Turn) -> None:
+    """What it read is out of date. Each start costs a model call, so there is a limit."""
+    if turn.attempt >= MAX_STARTS:
+        end(turn, State.DROPPED)
+    elif still_held(turn).update(state=State.QUEUED):
+        wake_channel(turn.channel_id)
+
+
+def note_edit(message: Message) -> None:
+    """A link's preview also arrives as an edit, and changes no text."""
+    for turn in open_turns(message.channel_id).filter(message_id=message.id):
+        if unpack(turn.message).content != message.content:
+            Turn.objects.filter(pk=turn.pk).update(message=pack(message))
+            start_again(turn)

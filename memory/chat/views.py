@@ -7,14 +7,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from memory import writing
 from memory.chat.forms import BlockForm, ChatSettingsForm
 from memory.chat.models import Turn
 from memory.chat.paying import endpoint_for_server
 from memory.chat.places import block_fingerprint
-from memory.notes import memory_is_on
 from tomori.discord.models import Effect
-from tomori.errors import Refused
 from tomori.llm.calls import ModelError
 from tomori.pages import SignedInRequest
 from tomori.servers.access import editable_server_for, may_edit, require_edit, server_for
@@ -59,7 +56,7 @@ def _failures(server: Server) -> list[tuple[datetime, Channel | None, str]]:
     turns = server.chat_turns.filter(state=Turn.State.FAILED).order_by("-pk")[:SHOWN_FAILURES]
     refused = server.effects.filter(key__startswith="chat:", state=Effect.State.FAILED).order_by("-pk")
     advice = _("Discord refused the answer (%(error)s). Check that the bot may send messages in that channel.")
-    found = [(turn.created_at, turn.channel_id, turn.error) for turn in turns] + [
+    found = [(turn.created_at, turn.channel_id, turn.error or _("The cause was not kept.")) for turn in turns] + [
         (effect.created_at, int(effect.lane.removeprefix("channel:")), advice % {"error": effect.error})
         for effect in refused[:SHOWN_FAILURES]
     ]
@@ -79,32 +76,3 @@ def _why_no_model(server: Server) -> str:
 def unblock(request: SignedInRequest, server_id: int, block_id: int) -> HttpResponse:
     get_object_or_404(editable_server_for(request.user, server_id).chat_blocks, pk=block_id).delete()
     return redirect("chat_settings", server_id)
-
-
-def notes(request: SignedInRequest, server_id: int, note_id: int | None = None) -> HttpResponse:
-    server = server_for(request.user, server_id)
-    note = get_object_or_404(server.notes, pk=note_id) if note_id else None
-    text, error = request.POST.get("text", ""), ""
-    if request.method == "POST":
-        require_edit(request.user, server)
-        try:
-            if note and "delete" in request.POST:
-                note.delete()
-            elif note:
-                writing.correct_note(note, text)
-            else:
-                writing.add_note(server, text)
-        except Refused as refusal:
-            error = str(refusal)
-        else:
-            messages.success(request, _("The note is deleted.") if "delete" in request.POST else _("Saved."))
-            return redirect("server_notes", server.pk)
-    context = {
-        "server": server,
-        "can_edit": may_edit(request.user, server),
-        "has_memory": memory_is_on(server),
-        "notes": server.notes.all(),
-        "max_length": writing.MAX_LENGTH,
-        "refused": {"id": note_id, "text": text, "error": error} if error else None,
-    }
-    return render(request, "chat/notes.html", context)

@@ -16,6 +16,7 @@ from tests.support.commands import Commands
 from tests.support.endpoint import calls, proposes, says
 from tests.support.graphs import VETERAN, graph, save
 from tests.support.people import Client, channel_id, mirror, role_id
+from tomori.accounts.holdings import erase_account
 from tomori.sandbox.sample import add_sample_server
 from tomori.servers.models import Role, Server
 
@@ -108,6 +109,17 @@ def test_notes_are_the_open_servers_newest_and_only_when_switched_on(talk, llm, 
         assert absent not in llm.prompt(1)
     assert "note-" not in llm.prompt(0) + llm.prompt(2)
     assert server.notes.count() == 25
+
+
+def test_notes_keep_their_reach_and_an_answer_from_one_is_erased_with_its_writer(talk, llm, api, server):
+    api.patch(SWITCHES, {"server_notes": True})
+    server.notes.create(text="staff-note", channel_id=5, account_id=1)
+    server.notes.create(text="public-note", account_id=2)
+    talk.ask("What do you know?")
+    assert ("public-note" in llm.prompt(), "staff-note" in llm.prompt()) == (True, False)
+    for account_id, text in [(1, "Noted."), (2, "Erased")]:
+        erase_account(account_id)
+        assert talk.state()["messages"][-1]["text"].startswith(text)
 
 
 def test_a_note_cannot_close_its_block_of_data(talk, llm, api, server):

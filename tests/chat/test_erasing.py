@@ -1,6 +1,7 @@
 """Erasing an account, checked against every model, those not yet written included."""
 
 import itertools
+import json
 from datetime import date
 
 import pytest
@@ -10,6 +11,7 @@ from django.utils import timezone
 from memory.chat.models import Block
 from memory.chat.places import block_fingerprint
 from memory.models import ImportMarker
+from memory.notes import notes_for
 from tomori.accounts.holdings import erase_account
 from tomori.accounts.models import HostAccount
 from tomori.discord.models import Effect
@@ -117,3 +119,56 @@ def test_erasing_removes_a_discord_sign_in_unless_a_team_depends_on_it(team, is_
     erase_account(7)
     assert User.objects.filter(pk=user.pk).exists() == is_in_a_team
     assert list(HostAccount.objects.values_list("name", "uses_pluralkit")) == [("", False)] * is_in_a_team
+
+
+@pytest.mark.parametrize(
+    "afterwards", [("personal erase", {"confirm": True}), ("personal privacy", {"level": "minimal"})]
+)
+def test_a_line_written_on_full_privacy_is_never_read(chat, afterwards):
+    chat.command("Heron", "personal privacy", level="full")
+    chat.say("Heron", "I fear geese")
+    chat.command("Heron", afterwards[0], **afterwards[1])
+    chat.say("Heron", "Lovely day")
+    chat.ask("Fox")
+    assert [text for _name, text in chat.lines()[:-1]] == ["Lovely day"] * (afterwards[0] == "personal privacy")
+
+
+def test_a_line_edited_on_full_privacy_is_never_read(chat):
+    line = chat.say("Heron", "Lovely day")
+    chat.command("Heron", "personal privacy", level="full")
+    chat.edit(line, "I fear geese")
+    chat.command("Heron", "personal privacy", level="minimal")
+    chat.ask("Fox")
+    assert "geese" not in chat.model.prompt()
+
+
+@pytest.fixture
+def corrected(chat, server):
+    """Heron told the bot a note, and Fox corrected it."""
+    chat.will_call("save_server_note", text="Quiz on Monday")
+    chat.ask("Heron")
+    chat.will_call("correct_memory", id=f"n{server.notes.get().pk}", text="Quiz on Monday at six")
+    chat.ask("Fox")
+    return chat
+
+
+def exported_notes(chat, person):
+    return [note["text"] for note in json.loads(chat.command(person, "personal export")["file"][1])["server_notes"]]
+
+
+@pytest.mark.parametrize(("eraser", "left"), [("Heron", []), ("Fox", ["Quiz on Monday"])])
+def test_a_corrected_note_goes_with_its_writer_and_outlives_its_corrector(corrected, server, eraser, left):
+    assert [note.text for note in notes_for(server)] == exported_notes(corrected, "Fox") == ["Quiz on Monday at six"]
+    assert exported_notes(corrected, "Heron") == ["Quiz on Monday"]
+    corrected.command(eraser, "personal erase", confirm=True)
+    assert [note.text for note in notes_for(server)] == left
+    assert models_mentioning("at six") <= {Effect}
+
+
+@pytest.mark.parametrize("text", ["Quiz on Monday", "Quiz on Mondays"])
+def test_a_note_that_an_admin_saved_is_still_its_writers(chat, server, api, text):
+    note = server.notes.create(text="Quiz on Monday", account_id=chat.id_of("Heron"))
+    api.submit(f"/servers/{server.pk}/notes/{note.pk}/", text=text)
+    assert exported_notes(chat, "Heron") == ["Quiz on Monday"]
+    chat.command("Heron", "personal erase", confirm=True)
+    assert not server.notes.exists()

@@ -108,7 +108,7 @@ def check(chat, story):
         assert (chat.memories("Mirri")[1:], chat.memories("Wren")[1:]) == (["A new fact"], []), story.log
     if not story.is_saved:
         assert story.repost["id"] not in replies, story.log
-    assert Memory.objects.count() == len(SECRETS) + len(replies), story.log
+    assert Memory.objects.count() == len(SECRETS) + (story.is_saved and not story.is_crossed), story.log
     for index in range(len(chat.model.requests)):
         [(speaker, _)] = chat.lines(index)
         recalled = {name for name, secret in SECRETS.items() if secret in chat.model.prompt(index)}

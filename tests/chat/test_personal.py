@@ -125,8 +125,8 @@ def test_memories_are_added_corrected_and_forgotten_for_one_member(plural):
 
     run(add="Collects fossils")
     listed = run(add="Likes *puns*", **{"this-persona-only": True})["content"]
-    assert "(everywhere) Collects fossils" in listed
-    assert r"(default persona) Likes \*puns\*" in listed
+    assert "(in Lantern Hall) Collects fossils" in listed
+    assert r"(in Lantern Hall, default persona) Likes \*puns\*" in listed
     fossils, puns = (choice["value"] for choice in run(typing_in="forget", forget=""))
     assert "no such memory" in plural.command("Fox", "personal memories", forget=fossils)["content"]
     assert plural.command("Fox", "personal memories", typing_in="forget", forget="", identity="Kestrel") == []

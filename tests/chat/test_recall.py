@@ -106,9 +106,8 @@ def test_a_dm_recalls_only_its_speaker(known):
 
 def test_a_confirmation_in_the_history_does_not_carry_a_memory_into_later_prompts(plural):
     plural.will_call("remember", text="Collects fossils")
-    repost = plural.proxy("Kestrel")
+    plural.proxy("Kestrel")["timestamp"] = (datetime.now(UTC) - timedelta(hours=1)).isoformat()
     assert "Collects fossils" in plural.replies()[0]["content"]
-    plural.delete(repost)
     plural.ask("Fox")
     assert "Very well." in plural.model.prompt()
     assert "fossils" not in plural.model.prompt()
@@ -136,7 +135,7 @@ def test_with_ai_memory_off_nothing_is_recalled_offered_or_deleted(known, server
 
 
 def test_a_teams_key_reads_only_memories_made_in_its_servers_unless_the_host_allows_more(known, team):
-    known.command("Heron", "personal memories", "dm", add="Told in private")
+    known.command("Heron", "personal memories", "dm", add="Told in private", reach="anywhere")
     endpoint = TeamEndpoint.objects.create(team=team, key="team-key", key_origin=known.model.url.removesuffix("/v1"))
     known.ask("Heron")
     assert "Told in private" in known.model.prompt()

@@ -6,7 +6,7 @@ import pytest
 
 from memory import writing
 from memory.models import Memory, Profile
-from memory.notes import newest_notes, switch_memory
+from memory.notes import notes_for, switch_memory
 from tests.support.endpoint import calls, refuses, says
 
 
@@ -143,13 +143,11 @@ def test_chat_changes_notes_that_it_learned_but_not_those_of_the_team(chat, serv
     chat.ask("Fox")
     chat.will_call("correct_memory", id=f"n{learned.pk}", text="Quiz on Friday")
     chat.ask("Fox")
-    assert newest_notes(server) == ["Quiz on Friday", "Be kind"]
+    assert [note.text for note in notes_for(server)] == ["Quiz on Friday", "Be kind"]
 
 
-def test_the_newest_notes_are_cut_and_none_while_ai_memory_is_off(server):
-    for index in range(22):
-        server.notes.create(text=f"{index} " + "x" * 400)
-    notes = newest_notes(server)
-    assert (len(notes), len(notes[0]), notes[0][:2]) == (20, 300, "21")
+def test_no_note_is_read_while_ai_memory_is_off(server):
+    note = server.notes.create(text="Be kind")
+    assert notes_for(server) == [note]
     switch_memory(server, on=False)
-    assert newest_notes(server) == []
+    assert notes_for(server) == []

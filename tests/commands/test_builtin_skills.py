@@ -2,11 +2,14 @@ import asyncio
 import json
 import threading
 from datetime import timedelta
+from importlib import import_module
 from uuid import uuid4
 
 import pytest
+from django.apps import apps
 from django.utils import timezone
 
+from assistant.models import Message, Step
 from proxy.models import Repost, System, SystemMember
 from tests.support.endpoint import calls, proposes, says
 from tests.support.graphs import VETERAN, VETERAN_OPERATIONS, graph, save
@@ -14,9 +17,10 @@ from tests.support.people import channel_id, person_id
 from tests.support.waiting import until
 from tomori.accounts.holdings import erase_account
 from tomori.accounts.models import HostAccount, Privacy
+from tomori.accounts.privacy import set_privacy
 from tomori.sandbox import messages
 from tomori.sandbox.sample import channel
-from tomori.sandbox.world import user
+from tomori.sandbox.world import BOT_ID, user
 from tomori.servers.permissions import ChannelType
 
 
@@ -115,6 +119,42 @@ def test_why_reads_that_members_runs_and_forgets_them_when_they_are_erased(a_wee
     assert ["Erased" in step["result"] for step in chat.steps()] == [True, False]
 
 
+def test_erasing_removes_answers_written_from_a_persons_data_and_later_ones_that_name_them(talk, llm, guild):
+    llm.will(says("They are at level 1.", reasoning_content="Level 1."), says("Moth needs more XP."), says("Sure."))
+    for question in ("/why Moth", "And so?", "Thanks"):
+        talk.ask(question)
+    erase_account(int(person_id(guild, "Moth")))
+    answers = Message.objects.filter(kind="answer")
+    assert [(each.text[:5], each.as_written[:5], each.reasoning) for each in answers] == [
+        *[("Erase", "Erase", "")] * 2,
+        ("Sure.", "Sure.", ""),
+    ]
+
+
+def test_upgrading_erases_the_answers_that_an_earlier_erasure_left(talk, llm):
+    talk.ask("/why Moth")
+    Step.objects.filter(kind="tool").update(result="Apagado a pedido de uma pessoa citada.")
+    talk.ask("/why Fox")
+    import_module("assistant.migrations.0005_erase_answers_about_erased_people").erase_answers(apps, None)
+    assert [each.text[:6] for each in Message.objects.all()] == ["/why M", "Apagad", "/why F", "Noted."]
+
+
+def test_a_summary_holds_no_answer_of_the_bot_and_is_not_replayed_once_a_speaker_is_private(
+    discord, chat, model, guild
+):
+    with discord.world.lock:
+        messages.send(discord.world, discord.channel("general"), BOT_ID, {"content": "You take insulin"})
+    discord.say("Fox", "I fear geese")
+    model.will(says("Fox fears geese."))
+    chat.ask("/summarize general")
+    assert "insulin" not in model.prompt()
+    chat.ask("And so?")
+    assert "geese" in model.prompt()
+    set_privacy(int(person_id(guild, "Fox")), Privacy.FULL)
+    chat.ask("And so?")
+    assert "geese" not in model.prompt()
+
+
 def test_why_asks_which_of_two_members_with_one_name(talk, server):
     server.members.filter(name="Wren").update(name="Fox")
     assert "Several members fit" in result_of(talk, "/why Fox")
@@ -150,7 +190,7 @@ def test_a_summary_links_its_messages_and_leaves_out_people_on_full_privacy(
     def proxied(host, name, text):
         with world.lock:
             sent = messages.publish(world, thread, user("9", name, bot=True), {"content": text}, webhook_id="9")
-        account = HostAccount.objects.get_or_create(pk=person_id(guild, host))[0]
+        account = HostAccount.objects.update_or_create(pk=person_id(guild, host), defaults={"uses_pluralkit": True})[0]
         system = System.objects.create(pk=uuid4())
         system.accounts.add(account)
         member = SystemMember.objects.create(pk=uuid4(), system=system, name=name)

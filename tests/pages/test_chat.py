@@ -1,6 +1,7 @@
 """The sandbox's chat page, and a team's pages for chat, in Chromium."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -11,8 +12,10 @@ from proxy.models import System
 from tests.support.endpoint import calls, refuses, says
 from tests.support.looks import check_page
 from tests.support.waiting import until
+from tomori.accounts.models import HostAccount, Privacy
 from tomori.discord.worker import BotWorker
 from tomori.sandbox.hosting import add_sandbox_server, hosted_sandbox
+from tomori.servers.models import Channel
 
 
 @pytest.fixture
@@ -82,7 +85,7 @@ def test_a_plural_member_opts_in_is_remembered_corrects_it_and_erases_it(page, m
     page.get_by_role("button", name="Kestrel", exact=True).click()
     check_page(page, "sandbox-pluralkit")
     page.get_by_role("button", name="Run").click()
-    expect(newest(page)).to_contain_text("(everywhere) Collects shells")
+    expect(newest(page)).to_contain_text(re.compile(r"\(in .+\) Collects shells"))
 
     run(page, "personal export")
     with page.expect_download() as download:
@@ -142,5 +145,20 @@ def test_an_admin_writes_a_persona_and_a_note_blocks_someone_and_reads_a_failure
     assert "Talk like a pirate." in model.prompt()
     assert "The quiz is on Fridays." in model.prompt()
     page.get_by_role("link", name="Chat", exact=True).click()
-    expect(page.get_by_role("main")).to_contain_text("Your credit has run out")
+    expect(page.get_by_role("main")).to_contain_text("HTTP 402")
     check_page(page, "chat-settings")
+
+
+def test_an_admin_sees_where_each_note_is_used_and_widens_one(page):
+    page.get_by_role("link", name="Server notes").click()
+    staff = Channel.objects.get(name="staff", server=page.url.split("/")[-3])
+    HostAccount.objects.create(pk=2, privacy=Privacy.PARTIAL)
+    staff.server.notes.create(text="The raid is on Monday.", account_id=1, channel_id=staff.pk)
+    staff.server.notes.create(text="Bring a torch.", account_id=1, place_is_unknown=True)
+    staff.server.notes.create(text="Insulin is in the fridge.", account_id=2)
+    page.reload()
+    expect(page.get_by_role("main")).not_to_contain_text("Insulin")
+    check_page(page, "server-notes-reach")
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("listitem").filter(has_text="only in #staff").get_by_role("button", name="whole server").click()
+    expect(page.get_by_role("listitem").filter(has_text="raid")).to_contain_text("Used in the whole server")

@@ -5,9 +5,11 @@ test chooses the order of events. Both reach Discord, PluralKit and the model ov
 """
 
 import asyncio
+import contextlib
 import json
 import logging
 import time
+from unittest import mock
 
 import pytest
 from django.utils import timezone
@@ -18,7 +20,7 @@ from memory.chat.models import ChatSettings, Turn
 from memory.chat.prompt import DATA_RULES
 from memory.chat.transcript import HISTORY_LENGTH
 from memory.models import Memory
-from proxy import pluralkit
+from proxy import copies, pluralkit
 from proxy import tasks as proxy_tasks
 from proxy.models import Hold, Lookup
 from tests.support.discord import Discord
@@ -29,6 +31,7 @@ from tomori.discord import claims, interactions, rest, slash
 from tomori.discord.events import CommandUsed
 from tomori.discord.inbox import Inbox
 from tomori.discord.models import BotStatus, Effect
+from tomori.llm import door
 from tomori.sandbox import commands, messages, sample, systems
 from tomori.sandbox.world import BOT_ID
 from tomori.servers.permissions import THREADS, Permission
@@ -42,6 +45,8 @@ class Chat(Discord):
         self.model, self.pluralkit = model, sandbox.pluralkit
         self.system = systems.system_of(self.world, person_id(guild, "Wren"))
         model.otherwise = says("Hello!")
+        # Every test has the same channel ids, and a bot of its own.
+        copies._originals.clear()
 
     def id_of(self, person):
         return int(person_id(self.guild, person))
@@ -109,7 +114,9 @@ class Chat(Discord):
 
     def answered(self, channel="general"):
         """The ids of the messages that the bot replied to, even if they are gone."""
-        sent = Effect.objects.filter(lane=f"channel:{self.channel(channel)}", state="sent").order_by("pk")
+        sent = Effect.objects.filter(
+            lane=f"channel:{self.channel(channel)}", state="sent", kind="send_message"
+        ).order_by("pk")
         references = [effect.payload["body"].get("message_reference") for effect in sent]
         return [reference["message_id"] for reference in references if reference]
 
@@ -174,8 +181,26 @@ class SteppedChat(Chat):
         for lane in claims.due_lanes(sandbox=False):
             while effect := claims.claim_next(lane, sandbox=False):
                 with self.world.lock:
-                    messages.send(self.world, effect.payload["channel"], BOT_ID, effect.payload["body"])
-                claims.settle(effect, "sent")
+                    channel, posted = effect.payload["channel"], None
+                    if effect.kind == Effect.Kind.DELETE_MESSAGE:
+                        messages.delete(self.world, channel, str(claims.posted_message_id(effect.payload["effect"])))
+                    else:
+                        posted = messages.send(self.world, channel, BOT_ID, effect.payload["body"])["id"]
+                claims.settle(effect, "sent", message_id=posted)
+
+    @contextlib.contextmanager
+    def after_the_first_call(self, step):
+        """The step is taken when the model has answered, and before the turn ends."""
+        ask, steps = door.ask, [step]
+
+        def ask_then_step(*arguments, **options):
+            answer = ask(*arguments, **options)
+            while steps:
+                steps.pop()()
+            return answer
+
+        with mock.patch.object(door, "ask", ask_then_step):
+            yield
 
     def settle(self):
         self.hear()

@@ -1,6 +1,6 @@
 from django.contrib import admin
 
-from tomori.accounts.models import HostAccount
+from tomori.accounts.models import HostAccount, PastPrivacy, Withdrawal
 from tomori.admin import RecordAdmin
 
 
@@ -9,3 +9,8 @@ class HostAccountAdmin(RecordAdmin):
     list_display = fields = ("id", "name", "user", "accepts_reward_dms")
     list_filter = [("user", admin.EmptyFieldListFilter), "accepts_reward_dms"]
     search_fields = ["=id", "name", "user__username"]
+
+
+@admin.register(PastPrivacy, Withdrawal)
+class PrivacyMarkerAdmin(RecordAdmin):
+    search_fields = ["=fingerprint"]

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from tomori.accounts.models import HostAccount
+from tomori.accounts.privacy import hide_everything_said
 from tomori.discovery import collect
 
 
@@ -22,16 +23,25 @@ class Holding:
     erase: Callable[[QuerySet[Any]], object] = QuerySet.delete
 
 
+def _check_ownership(account_id: int) -> None:
+    """An app's `ownership_checks` make sure that what it lists is still this account's, or raise `Refused`."""
+    for check in collect("personal_data", "ownership_checks"):
+        check(account_id)
+
+
 def export_account(account_id: int) -> dict[str, list[dict[str, Any]]]:
+    _check_ownership(account_id)
     return {
         each.name: list(each.rows(account_id).values(*each.fields)) for each in collect("personal_data", "holdings")
     }
 
 
-@transaction.atomic
 def erase_account(account_id: int) -> None:
-    # Whatever is storing something for this account finishes first, or finds it gone.
-    HostAccount.objects.select_for_update(no_key=True).filter(pk=account_id).first()
-    # Higher apps go first, since their rows are found through those of lower ones.
-    for holding in reversed(collect("personal_data", "holdings")):
-        holding.erase(holding.rows(account_id))
+    _check_ownership(account_id)
+    with transaction.atomic():
+        # Whatever is storing something for this account finishes first, or finds it gone.
+        HostAccount.objects.select_for_update(no_key=True).filter(pk=account_id).first()
+        # Higher apps go first, since their rows are found through those of lower ones.
+        for holding in reversed(collect("personal_data", "holdings")):
+            holding.erase(holding.rows(account_id))
+        hide_everything_said(account_id)

@@ -1,4 +1,5 @@
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from tomori.encryption import EncryptedTextField
@@ -32,3 +33,27 @@ class HostAccount(models.Model):
 
     def __str__(self) -> str:
         return self.name or str(self.pk)
+
+
+class PastPrivacy(models.Model):
+    """The level that an account had until some moment. It still covers what the account wrote before then."""
+
+    fingerprint = models.CharField(max_length=64, db_index=True, editable=False)
+    level = models.IntegerField(choices=Privacy)
+    until = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        verbose_name_plural = "past privacy levels"
+
+    def __str__(self) -> str:
+        return f"{self.get_level_display()} until {self.until}"
+
+
+class Withdrawal(models.Model):
+    """When an account last became more private, had a memory forgotten, or erased its data."""
+
+    fingerprint = models.CharField(max_length=64, primary_key=True)
+    at = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return f"Withdrawal at {self.at}"

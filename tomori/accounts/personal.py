@@ -9,6 +9,7 @@ from django.utils.translation import gettext, gettext_lazy
 
 from tomori.accounts.holdings import erase_account, export_account
 from tomori.accounts.models import HostAccount, Privacy
+from tomori.accounts.privacy import set_privacy
 from tomori.discord.events import CommandUsed
 from tomori.discord.slash import Option, OptionType, Reply, slash_command
 from tomori.errors import Refused
@@ -46,7 +47,7 @@ PRIVACY_MEANS = {
 def privacy(call: CommandUsed) -> Reply:
     changes: dict[str, object] = {}
     if "level" in call.options:
-        changes["privacy"] = Privacy[call.options["level"].upper()]
+        set_privacy(call.member.id, Privacy[call.options["level"].upper()])
     if "share-memories" in call.options:
         changes["shares_memories"] = call.options["share-memories"]
     account = _changed(call, changes)
@@ -140,13 +141,16 @@ def erase(call: CommandUsed) -> Reply:
         )
     erase_account(call.member.id)
     lines = [
-        gettext("Your data is erased. PluralKit support is off, and your privacy level is back to minimal."),
         gettext(
-            "Only hashed markers are kept: that a member's description was already imported, so that it never is "
-            "again, today's count of replies, and a server's block if you have one. You also stay in the bot's copy "
-            "of a server's member list until you leave that server."
+            "Your data is erased, and no model reads what you wrote before now. PluralKit support is off. Your privacy "
+            "level stays as it was, and so does a refusal of reward DMs."
+        ),
+        gettext(
+            "Otherwise only hashed markers are kept: when you erased, that a member's description was already "
+            "imported, today's count of replies, and a server's block if you have one. You also stay in the bot's "
+            "copy of a server's member list until you leave that server."
         ),
     ]
-    if HostAccount.objects.filter(pk=call.member.id).exists():
+    if HostAccount.objects.filter(pk=call.member.id, user__isnull=False).exists():
         lines.append(gettext("Your dashboard sign-in stays linked, since you are in a team and have no password."))
     return Reply("\n\n".join(lines))

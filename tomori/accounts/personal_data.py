@@ -1,22 +1,37 @@
 from django.db.models import QuerySet
 
 from tomori.accounts.holdings import Holding
-from tomori.accounts.models import HostAccount
+from tomori.accounts.models import HostAccount, Privacy
+from tomori.accounts.privacy import past_privacy_of
+from tomori.teams.models import OneTimeLink
 
 
 def _erase(accounts: QuerySet[HostAccount]) -> None:
     for account in accounts.select_related("user"):
-        account_id, user = account.pk, account.user
-        account.delete()
-        if user is None or user.has_usable_password():
-            continue
-        if user.is_staff or user.teams.exists():
-            # Discord is their only way to sign in, and a team must not lose its owner.
-            HostAccount.objects.create(pk=account_id, user=user)
-        elif user.username.startswith(f"discord-{account_id}"):
+        user = account.user
+        is_only_sign_in = user is not None and not user.has_usable_password()
+        # A team must not lose its owner.
+        stays_linked = user is not None and is_only_sign_in and (user.is_staff or user.teams.exists())
+        # Erasing never makes anyone less private.
+        emptied = HostAccount(
+            pk=account.pk,
+            user=user if stays_linked else None,
+            privacy=account.privacy,
+            accepts_reward_dms=account.accepts_reward_dms,
+        )
+        OneTimeLink.objects.filter(account=account).delete()
+        if account.privacy == Privacy.MINIMAL:
+            # Otherwise it keeps its link to a shared system, whose members its level protects.
+            account.delete()
+        if stays_linked or emptied.privacy != Privacy.MINIMAL or not emptied.accepts_reward_dms:
+            emptied.save()
+        if user and is_only_sign_in and not stays_linked and user.username.startswith(f"discord-{emptied.pk}"):
             user.delete()
 
 
 FIELDS = ("id", "name", "user__username", "uses_pluralkit", "privacy", "shares_memories", "accepts_reward_dms")
 
-holdings = [Holding("account", lambda account: HostAccount.objects.filter(pk=account), (*FIELDS, "key_origin"), _erase)]
+holdings = [
+    Holding("account", lambda account: HostAccount.objects.filter(pk=account), (*FIELDS, "key_origin"), _erase),
+    Holding("past_privacy_levels", past_privacy_of, ("level", "until")),
+]

@@ -1,0 +1,56 @@
+"""Whose words and memories each of the bot's answers drew on, and so whether a later prompt may hold that answer.
+
+A set of sources holds privacy fingerprints. `None` stands for unknown, and so for anybody.
+"""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from memory.chat.models import Turn
+from memory.chat.replies import line_id_of
+from tomori.accounts.privacy import withdrawals_since
+from tomori.discord.events import Message
+from tomori.discord.models import Effect
+
+Sources = frozenset[str] | None
+
+# An answer inherits the sources of those that it read, so in a channel that never pauses they only grow.
+MAX_SOURCES = 200
+
+
+def readable_answers(messages: list[Message]) -> dict[int, Sources]:
+    """Of the bot's own messages, by id: those whose sources have withdrawn nothing since, with those sources."""
+    if not messages:
+        return {}
+    keys = dict(Effect.objects.filter(message_id__in=[each.id for each in messages]).values_list("message_id", "key"))
+    line_ids = {message_id: line_id_of(key) for message_id, key in keys.items()}
+    turns = Turn.objects.filter(read_at__isnull=False).in_bulk(filter(None, line_ids.values()), field_name="line_id")
+    written: dict[int, tuple[datetime | None, Sources]] = {}
+    for message in messages:
+        if message.id not in keys:
+            # Its record has been pruned or erased.
+            written[message.id] = message.posted_at, None
+        elif (line_id := line_ids[message.id]) is None:
+            # A graph's message, which no model wrote.
+            written[message.id] = message.posted_at, frozenset()
+        elif turn := turns.get(line_id):
+            written[message.id] = turn.read_at, None if turn.sources is None else frozenset(turn.sources)
+    return {key: sources for key, (at, sources) in written.items() if at and not is_withdrawn(sources, at)}
+
+
+def is_withdrawn(sources: Sources, since: datetime) -> bool:
+    return withdrawals_since(since, sources).exists()
+
+
+def combined(parts: Iterable[Sources]) -> Sources:
+    total: frozenset[str] = frozenset()
+    for part in parts:
+        if part is None or len(total := total | part) > MAX_SOURCES:
+            return None
+    return total
+
+
+def withdraw_from_channel(turn: Turn) -> None:
+    """The turn's message is gone, and its answer and those after it may repeat what it said."""
+    if turn.read_at:
+        Turn.objects.filter(channel_id=turn.channel_id, line_id__gte=turn.line_id).update(read_at=None)
