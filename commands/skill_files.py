@@ -1,9 +1,11 @@
 """SKILL.md, in and out. The format knows no commands, so several are listed in `metadata` and given a heading each."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import IO, Any
 
+import webencodings
 import yaml
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
@@ -19,6 +21,11 @@ MAX_COMMANDS = 100
 
 FENCE = re.compile(r"^---[ \t]*$", re.MULTILINE)
 HEADING = re.compile(r"^##[ \t]+/(\S+)[ \t]*$", re.MULTILINE)
+CODE_OR_HEADING = re.compile(rf"^(?:```|~~~)|{HEADING.pattern}", re.MULTILINE)
+# In an export, a space keeps a line of the instructions from being read as a command's heading.
+INDENTED_HEADING = re.compile(r"^ ( *##[ \t]+/)", re.MULTILINE)
+TITLE = re.compile(r"^#[ \t]+(.{1,200})", re.MULTILINE)
+NAME_WORDS = 4
 # A key whose value is unquoted prose, with its indented lines. People write colons and #channels there.
 PROSE = re.compile(
     r"""^([\w-]+:[ \t]+|description:[ \t]*\n[ \t]+)((?:[^\s"'\[{|>&!#].*|\[[^]\n]*\] .*)(?:\n[ \t]+\S.*)*)""",
@@ -66,22 +73,28 @@ def read_skill(file: IO[bytes], *, default_name: str = "") -> SkillText:
     if not description:
         raise BadSkillFile(first_line, _("The front matter needs a “description” that says what the skill does."))
     written = _string(keys.pop("name", ""))
-    name = command_name(written) or command_name(default_name)
-    if not name:
-        raise BadSkillFile(first_line, _("The front matter needs a “name” in Latin letters, digits and hyphens."))
+    name = command_name(written) or command_name(default_name) or _name_from(body, description)
     warnings = [] if name == written else [_("It is named “%(name)s” here.") % {"name": name}]
     if len(description) > MAX_DESCRIPTION:
         description = shorten(description, MAX_DESCRIPTION)
         warnings.append(_("Its description was cut to %(limit)d characters.") % {"limit": MAX_DESCRIPTION})
     extras = _extras(keys)
-    listed = re.findall(r"[^\s,/]+", extras.get("metadata", {}).pop("commands", ""))
-    instructions, commands = _sections(body, listed, first_line + front.count("\n"))
-    if listed and not commands:
-        warnings.append(_("None of its “commands” has a heading such as “## /name”, so it is one command."))
+    listed = list(dict.fromkeys(re.findall(r"[^\s,/]+", extras.get("metadata", {}).pop("commands", ""))))
+    headings = _headings(body, set(listed))
+    instructions, commands = _sections(body, headings if listed else [], listed, first_line + front.count("\n"))
+    warnings += _heading_warnings(headings, listed)
     commands = commands or [CommandText(name, description)]
     if any(len(instructions) + len(each.instructions) > MAX_RESULT for each in commands):
         warnings.append(_("The model is handed only its first %(limit)s characters.") % {"limit": grouped(MAX_RESULT)})
     return SkillText(name, description, instructions, commands, {k: v for k, v in extras.items() if v}, warnings)
+
+
+def _name_from(body: str, description: str) -> str:
+    """A browser does not tell the name of the file's folder."""
+    title = TITLE.search(body)
+    return (
+        command_name(title[1] if title else "") or command_name(" ".join(description.split()[:NAME_WORDS])) or "skill"
+    )
 
 
 def _text_of(file: IO[bytes]) -> str:
@@ -89,7 +102,7 @@ def _text_of(file: IO[bytes]) -> str:
     if len(data) > MAX_BYTES:
         raise BadSkillFile(data.count(b"\n") + 1, _("The file goes past 1 MB here, the most that a skill may be."))
     try:
-        text = re.sub(r"\r\n?", "\n", data.decode("utf-8-sig"))
+        text = re.sub(r"\r\n?", "\n", webencodings.decode(data, "utf-8", errors="strict")[0])
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise BadSkillFile(line, _("This is not UTF-8 text. Save the file as UTF-8.")) from None
@@ -114,7 +127,9 @@ def _split(text: str) -> tuple[str, int, str]:
 
 
 def _quoted(prose: re.Match[str]) -> str:
-    words = " ".join(re.sub(r"[ \t]#[ \t].*", "", prose[2]).split()).replace("'", "''")
+    # Elsewhere “ # ” starts a comment, as YAML says.
+    text = prose[2] if prose[1].lower().startswith("description") else re.sub(r"[ \t]#[ \t].*", "", prose[2])
+    words = " ".join(text.split()).replace("'", "''")
     # The lines are kept, so that an error further down is reported at its own.
     return f"{prose[1]}'{words}'" + "\n" * prose[2].count("\n")
 
@@ -156,9 +171,33 @@ def _extras(keys: dict[str, Any]) -> dict[str, Any]:
     return extras
 
 
-def _sections(body: str, listed: list[str], first_line: int) -> tuple[str, list[CommandText]]:
-    """The instructions that all commands share, and each listed command."""
-    headings = [heading for heading in HEADING.finditer(body) if heading[1] in listed]
+def _headings(body: str, listed: set[str]) -> list[re.Match[str]]:
+    """In a block of code, one that is not listed is an example."""
+    headings, in_code = [], False
+    for found in CODE_OR_HEADING.finditer(body):
+        if not found[1]:
+            in_code = not in_code
+        elif found[1] in listed or not in_code:
+            headings.append(found)
+    return headings
+
+
+def _heading_warnings(headings: list[re.Match[str]], listed: list[str]) -> Iterator[str]:
+    if listed and not headings:
+        yield _("None of its “commands” has a heading such as “## /name”, so it is one command.")
+    elif headings and not listed:
+        message = _("It is one command. To make a command of “## /%(name)s”, list it as “commands” under “metadata”.")
+        yield message % {"name": shorten(headings[0][1], MAX_NAME)}
+    elif unlisted := [f"/{command_name(each[1])}" for each in headings if each[1] not in listed]:
+        yield _("These are not listed in “commands”, and became commands too: %(names)s.") % {
+            "names": " ".join(unlisted)
+        }
+
+
+def _sections(
+    body: str, headings: list[re.Match[str]], listed: list[str], first_line: int
+) -> tuple[str, list[CommandText]]:
+    """The instructions that all commands share, and each command."""
     if not headings:
         return body.strip(), []
     if max(len(listed), len(headings)) > MAX_COMMANDS:
@@ -174,8 +213,16 @@ def _sections(body: str, listed: list[str], first_line: int) -> tuple[str, list[
             raise BadSkillFile(line, _("Each command needs a name of its own, in Latin letters, digits and hyphens."))
         if not 0 < len(description) <= MAX_DESCRIPTION:
             raise BadSkillFile(line, _("Under this heading, say in one short line what the command does."))
-        commands[name] = CommandText(name, description.strip(), instructions.strip())
-    return body[: headings[0].start()].strip(), list(commands.values())
+        commands[name] = CommandText(name, description.strip(), _unescaped(instructions))
+    return _unescaped(body[: headings[0].start()]), list(commands.values())
+
+
+def _unescaped(instructions: str) -> str:
+    return INDENTED_HEADING.sub(r"\1", instructions).strip()
+
+
+def _escaped(instructions: str) -> str:
+    return re.sub(r"^(?= *##[ \t]+/)", " ", instructions, flags=re.MULTILINE)
 
 
 def write_skill(skill: SkillText) -> str:
@@ -183,6 +230,8 @@ def write_skill(skill: SkillText) -> str:
     parts = [skill.instructions]
     if skill.has_sections:
         keys["metadata"] = {**keys.get("metadata", {}), "commands": " ".join(each.name for each in skill.commands)}
-        parts += [part for each in skill.commands for part in (f"## /{each.name}", each.description, each.instructions)]
+        parts = [_escaped(skill.instructions)]
+        for each in skill.commands:
+            parts += [f"## /{each.name}", _escaped(each.description), _escaped(each.instructions)]
     front = yaml.safe_dump(keys, allow_unicode=True, sort_keys=False, width=MAX_FRONT_MATTER)
     return "\n\n".join(filter(None, [f"---\n{front}---", *parts])) + "\n"

@@ -7,7 +7,7 @@ from graphs.diff import compare
 from graphs.document import Graph
 from graphs.problems import Problem
 from graphs.scope import Scope
-from graphs.server_fields import RoleField
+from graphs.server_fields import RoleField, id_in
 from tomori.accounts.linking import linked_account_id
 from tomori.servers.snapshot import Snapshot
 from tomori.teams.models import Membership, User
@@ -23,11 +23,11 @@ def authority_problems(saved: Graph, graph: Graph, scope: Scope, user: User) -> 
     ]
     affected = graph.reached_from(card_id for card_id in edited if card_id in graph.by_id)
     places = [
-        (card.id, name, int(card.fields[name]))
+        (card.id, name, id_in(card.fields[name]))
         for card in graph.cards
         if card.id in affected and card.type in card_types()
         for name, field in card_types()[card.type].fields.items()
-        if isinstance(field, RoleField) and field.use != "read" and str(card.fields.get(name)).isdecimal()
+        if isinstance(field, RoleField) and field.use != "read" and id_in(card.fields.get(name))
     ]
     refusals = roles_out_of_reach({role_id for _card, _name, role_id in places}, scope.snapshot, user)
     return [

@@ -1,3 +1,4 @@
+import io
 import os
 import sys
 from importlib import import_module
@@ -7,6 +8,9 @@ from django.core.management import execute_from_command_line
 
 
 def main() -> None:
+    # A character that the terminal lacks must not fail a command whose work is done.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         # Left to Django, a bad setting would be reported as an unknown command.
         import_module(os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tomori.settings"))

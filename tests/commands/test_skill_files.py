@@ -46,6 +46,7 @@ AS_TYPED = {
     "folded": CLEAN.replace(PURPOSE, ">-\n  " + PURPOSE.replace(". ", ".\n  ")),
     "wrapped": CLEAN.replace(". Use", ".\n  Use"),
     "wrapped from the next line": CLEAN.replace(": Welcomes", ":\n  Welcomes").replace(". Use", ".\n  Use"),
+    "PowerShell": CLEAN.encode("utf-16"),
     "a comment": CLEAN.replace("greet", "greet # short"),
     "a title for a name": CLEAN.replace("name: greet", "Name: Greet"),
 }
@@ -67,10 +68,37 @@ def test_several_commands_are_listed_in_the_metadata_and_have_a_heading_each():
     skill = read(SEVERAL)
     assert skill.instructions == "Times are in UTC."
     assert skill.commands == [
-        CommandText("plan", "Drafts a plan.", "Ask for the date.\n\n## /not-listed\nOnly a heading."),
+        CommandText("plan", "Drafts a plan.", "Ask for the date."),
+        CommandText("not-listed", "Only a heading."),
         CommandText("announce", "Writes the announcement."),
     ]
+    assert "became commands too: /not-listed" in skill.warnings[0]
     assert read(write_skill(skill)) == skill
+
+
+def test_a_heading_that_is_part_of_the_instructions_stays_there():
+    typed = SkillText("a", "b", "## /first", [CommandText("c", "d", "Routes:\n## /users\nAll of them.")])
+    assert read(write_skill(typed)) == typed
+    assert len(read(SEVERAL.replace("## /not-listed\n", "```\n## /not-listed\n```\n")).commands) == 2
+    plain = read(CLEAN + "## /plan\nDrafts a plan.")
+    assert (len(plain.commands), "To make a command of “## /plan”" in plain.warnings[0]) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("Hi\n---\n# Weekly Digest", "weekly-digest"),
+        ("Plans a game night for us\n---", "plans-a-game-night"),
+        ("挨拶\n---", "skill"),
+    ],
+)
+def test_a_skill_with_no_name_and_no_folder_is_given_one(text, name):
+    skill = read(f"---\ndescription: {text}\n")
+    assert (skill.name, skill.warnings) == (name, [f"It is named “{name}” here."])
+
+
+def test_a_description_keeps_what_follows_a_hash():
+    assert read(CLEAN.replace("#general", "# general")).description == PURPOSE.replace("#", "# ")
 
 
 def test_commands_in_the_metadata_with_no_heading_at_all_only_warn():
@@ -84,7 +112,11 @@ UNUSABLE = {
     "no front matter": ("# Greet\n\n---\nSay hello.\n---\n", 1, "starts with a line of ---"),
     "never closed": ("\n---\nname: greet\n", 2, "never closed"),
     "no description": ("---\nname: greet\n---\n", 1, "“description”"),
-    "no name": ("---\ndescription: Hi\n---\n", 1, "“name”"),
+    "a megabyte of headings": (
+        SEVERAL.replace("plan,", " ".join(map(str, range(6000)))) + "## /z\n" * 160_000,
+        7,
+        "100",
+    ),
     "open quote": ('---\nname: a\n  b\ndescription: "Hi\nlicense: MIT\n---\n', 4, "not valid YAML"),
     "open bracket": ("---\nname: a\ndescription: [Hi\n---\n", 3, "not valid YAML"),
     "stray line": ("---\nname: a\ndescription: Hi\n- item\n---\n", 4, "not valid YAML"),

@@ -7,6 +7,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
+from graphs.levels.curves import MEE6
 from graphs.levels.models import ImportedXp, XpImport
 from graphs.levels.rewards import reward_roles_of
 from graphs.levels.sweeps import prune_history, resume_imports
@@ -96,6 +97,7 @@ def test_a_preview_counts_level_changes_and_changes_nothing(levels):
         ('{"players": [{"id": ID, "xp": 225198}]}', "MEE6, Carl-bot, Experienced", 46),
         ('{"levels": [{"userId": ID, "xp": 28900, "level": 25}]}', "Lurkr", 25),
         ('{"data": [{"id": ID, "exp": 11555, "level": 25}]}', "Amari", 25),
+        ('{"ID": {"xp": 502500, "level": 100}}', "Arcane", 100),
         ("id,xp,level\nID,502500,100", "Arcane", 100),
         ('{"settings": {"curve": {"1": 12.5}, "rounding": 5}, "users": {"ID": {"xp": 40}}}', "Custom", 3),
         ('[{"id": ID, "xp": 2500}]', "", 5),
@@ -116,8 +118,9 @@ def test_a_file_brings_its_curve_so_that_nobody_loses_a_level(levels, api, conte
         ({"settings": [1]}, "settings could not be read"),
         ({"xp_per_message": [25, 15]}, "settings could not be read"),
         ({"role_rewards": [{"rank": 5}]}, "role rewards could not be read"),
-        ({"guild": {"id": "923456789012345678"}}, "another Discord server"),
-        ({}, "do not fit this server's curve"),
+        ({"users": {"923456789012345678": {}}}, "gives them no XP (1): 923456789012345678."),
+        ({"users": {"923456789012345678": 1.5}}, "rounded down"),
+        ({}, "fit no known curve"),
     ],
 )
 def test_what_cannot_be_brought_along_is_said(levels, extra, note):
@@ -245,6 +248,42 @@ def test_the_command_line_brings_the_curve_and_rewards_and_says_so(levels, cli):
     assert "The curve is now: Polaris." in said
     assert "Reward: @Veteran at level 9." in said
     assert (settings_of(levels.server).xp_max, len(reward_roles_of(levels.server).first_levels)) == (10, 4)
+
+
+def test_an_import_moves_nobody_who_is_not_in_the_file_unless_asked(levels, cli):
+    levels.put_at("Fox", 10)
+    assert preview(levels, polaris(levels))["curve"] == "keep"
+    assert "`--curve file` takes it" in cli("import", content=polaris(levels))
+    assert (levels.xp("Wren"), settings_of(levels.server).curve) == (7000, MEE6)
+    assert "The curve is now: Polaris." in cli("import", "--curve", "file", content=polaris(levels))
+
+
+@pytest.mark.parametrize(
+    "shape",
+    ['{"guild": {"id": "OTHER"}, "players": [ROW]}', '{"guild_id": "OTHER", "rankings": [ROW]}', '{"OTHER": [ROW]}'],
+)
+def test_another_servers_file_is_refused_unless_asked_for(levels, cli, api, shape):
+    content = shape.replace("OTHER", "923456789012345678").replace("ROW", json.dumps(rows(levels, Wren=5)[0]))
+    with pytest.raises(CommandError, match="--other-server"):
+        cli("import", content=content)
+    assert api.post(f"{levels.path}imports/{levels.upload(content).json()['id']}/apply/", {}).status_code == 400
+    assert levels.everyone() == {}
+    cli("import", "--other-server", content=content)
+    assert levels.xp("Wren") == 5
+
+
+def test_a_reward_that_validation_warns_about_is_left_out_and_named(levels, cli):
+    page = {"players": rows(levels, Wren=1), "role_rewards": [{"rank": 1, "role_id": levels.role("Moderator")}]}
+    assert "Reward left out: @Moderator at level 1. @Moderator has moderation" in cli("import", content=page)
+    assert reward_roles_of(levels.server).first_levels == {}
+
+
+def test_a_terminal_that_has_only_ascii_still_gets_the_report(installation, tmp_path):
+    installation.bootstrap(server=(server := 923456789012345678))
+    (file := tmp_path / "xp.csv").write_text("id,xp\n123456789012345678,5")
+    installation.env["PYTHONIOENCODING"] = "ascii"
+    done = installation.run("levels", "import", server, file)
+    assert (done.returncode, "Imported the XP of 1 member" in done.stdout) == (0, True), done.stderr
 
 
 def test_the_command_line_imports_xp_even_where_rewards_cannot_be_added(levels, cli, team):

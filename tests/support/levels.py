@@ -42,8 +42,11 @@ def as_bytes(content):
     )
 
 
+HERE = 555555555555555555
+
+
 def read(content):
-    return read_xp_file(io.BytesIO(as_bytes(content))).xp
+    return read_xp_file(io.BytesIO(as_bytes(content)), HERE).members.xp
 
 
 class Levels:

@@ -24,6 +24,8 @@ type Preview = {
   others_moved: number;
   examples: { id: string; name: string; old_xp: number; old_level: number; xp: number; level: number }[];
   file_curve: string;
+  curve: string;
+  from_other_server: boolean;
   file_settings: Record<string, unknown>;
   rewards: { level: number; name: string; left_out: string }[];
   notes: string[];
@@ -32,8 +34,8 @@ type Preview = {
 export function ImportWindow({ item, onClose }: { item: XpImport; onClose: () => void }) {
   const { base, canEdit, presets } = usePage();
   const path = `${base}imports/${item.id}/`;
-  const [levelling, setLevelling] = useState({ mode: "replace", curve: "file" });
-  const [brings, setBrings] = useState({ rewards: true, settings: true });
+  const [levelling, setLevelling] = useState({ mode: "replace", curve: "auto" });
+  const [brings, setBrings] = useState({ rewards: true, settings: true, other_server: false });
   const [answer, setAnswer] = useState<{ to: object; preview?: Preview; error?: string }>();
   const { run, error, pending } = useAction();
   const preview = answer?.preview;
@@ -64,12 +66,14 @@ export function ImportWindow({ item, onClose }: { item: XpImport; onClose: () =>
       : [{ id: "file", name: own }]),
     ...presets.map(({ key, name }) => ({ id: key, name })),
   ];
-  const apply = () => run(() => api("POST", `${path}apply/`, { ...levelling, ...brings }).then(onClose));
+  const curve = levelling.curve === "auto" ? (preview?.curve ?? "file") : levelling.curve;
+  const isReady = preview && isCurrent && (brings.other_server || !preview.from_other_server);
+  const apply = () => run(() => api("POST", `${path}apply/`, { ...levelling, curve, ...brings }).then(onClose));
   const footer = (
     <>
       <ErrorNotice error={error} />
       <div className="row">
-        <Button className="primary" disabled={!canEdit || !preview || !isCurrent || pending} onClick={apply}>
+        <Button className="primary" disabled={!canEdit || !isReady || pending} onClick={apply}>
           {gettext("Import")}
         </Button>
         <Button onClick={onClose}>{gettext("Not now")}</Button>
@@ -90,11 +94,25 @@ export function ImportWindow({ item, onClose }: { item: XpImport; onClose: () =>
           label={gettext("Level curve")}
           hint={preview?.file_curve ? "" : gettext("Choose the bot that made the file, so that levels stay the same.")}
           choices={curves}
-          value={levelling.curve}
+          value={curve}
           onValue={(curve) => setLevelling({ ...levelling, curve })}
         />
       </div>
       <ErrorNotice error={answer?.error} />
+      {levelling.curve === "auto" && curve === "keep" && (
+        <p className="notice warning">
+          {gettext("This server's curve is kept, because the file's would move members who are not in the file.")}
+        </p>
+      )}
+      {preview?.from_other_server && (
+        <div className="notice warning">
+          <Check
+            label={gettext("This file comes from another Discord server. Import it here anyway")}
+            checked={brings.other_server}
+            onCheck={(other_server) => setBrings({ ...brings, other_server })}
+          />
+        </div>
+      )}
       {preview?.notes.map((note) => (
         <p key={note} className="notice warning">
           {note}

@@ -46,7 +46,9 @@ export function Imports() {
       >
         <Field
           label={gettext("XP file")}
-          hint={gettext("From MEE6, Polaris, Lurkr, Amari or Experienced, or any CSV with the columns “ID” and “XP”.")}
+          hint={gettext(
+            "From MEE6, Polaris, Lurkr, Amari, Tatsu or Experienced, or any spreadsheet with the columns “ID” and “XP”.",
+          )}
         >
           {(wiring) => (
             <input {...wiring} type="file" disabled={!canEdit || pending} onChange={(event) => send(event.target)} />

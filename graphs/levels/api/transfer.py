@@ -19,13 +19,15 @@ from graphs.levels.transfer.applying import begin_import, begin_undo, undoable_i
 from graphs.levels.transfer.exporting import WRITERS
 from graphs.levels.transfer.reading import check_size
 from graphs.levels.transfer.staging import (
+    AUTO_CURVE,
     CURVE_CHOICES,
-    FILE_CURVE,
     Choices,
     delete_import,
+    is_from_other_server,
     preview_import,
     sort_rewards,
     stage_file,
+    with_curve_decided,
 )
 from tomori.api import DiscordIdField, Shape, View
 from tomori.errors import Conflict
@@ -92,10 +94,13 @@ class ImportView(View):
 class ImportChoices(Shape):
     mode = serializers.ChoiceField(XpImport.Mode.choices, default=XpImport.Mode.REPLACE)
     curve = serializers.ChoiceField(
-        CURVE_CHOICES, default=FILE_CURVE, help_text="The file's, this server's or a bot's."
+        CURVE_CHOICES,
+        default=AUTO_CURVE,
+        help_text="The file's, this server's or a bot's. `auto` is the file's, unless that moves someone not in it.",
     )
     rewards = serializers.BooleanField(default=True, help_text="Add the file's role rewards to the reward graph.")
     settings = serializers.BooleanField(default=False, help_text="Take the file's XP range and multipliers.")
+    other_server = serializers.BooleanField(default=False, help_text="Import it although it is another server's.")
 
 
 class ImportExample(Shape):
@@ -120,6 +125,8 @@ class ImportPreview(Shape):
     others_moved = serializers.IntegerField(help_text="Members outside the file whose level the curve changes.")
     examples = ImportExample(many=True)
     file_curve = serializers.CharField(help_text="Its name, or empty if the file does not tell.")
+    curve = serializers.CharField(help_text="The choice of curve, with `auto` decided.")
+    from_other_server = serializers.BooleanField()
     file_settings = serializers.JSONField()
     rewards = ImportReward(many=True)
     notes = serializers.ListField(child=serializers.CharField())
@@ -137,8 +144,9 @@ class ImportPreviewView(View):
         ]
         extras = staged.extras
         about = {"file_curve": _name_of(extras["curve"]), "file_settings": extras["settings"], "notes": extras["notes"]}
-        preview = preview_import(staged, Choices(**self.read(ImportChoices)))
-        return Response(ImportPreview({**asdict(preview), **about, "rewards": rewards}).data)
+        choices = with_curve_decided(staged, Choices(**self.read(ImportChoices)))
+        about |= {"curve": choices.curve, "from_other_server": is_from_other_server(staged)}
+        return Response(ImportPreview({**asdict(preview_import(staged, choices)), **about, "rewards": rewards}).data)
 
 
 def _name_of(curve: dict[str, Any]) -> str:

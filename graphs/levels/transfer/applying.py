@@ -13,7 +13,15 @@ from graphs.levels import bulk
 from graphs.levels.curves import MAX_XP
 from graphs.levels.models import ImportedXp, XpImport
 from graphs.levels.reward_cards import add_rewards, remove_cards
-from graphs.levels.transfer.staging import Choices, let_others_write, new_settings, next_rows, sort_rewards
+from graphs.levels.transfer.staging import (
+    Choices,
+    is_from_other_server,
+    let_others_write,
+    new_settings,
+    next_rows,
+    sort_rewards,
+    with_curve_decided,
+)
 from graphs.levels.xp import lock_xp
 from tomori.errors import Conflict, Refused
 from tomori.live import announce
@@ -34,8 +42,11 @@ class RewardsRefused(Refused):
 @transaction.atomic
 def begin_import(staged: XpImport, choices: Choices, *, by: User | None) -> None:
     """Sets the curve and the rewards at once. `by` becomes the author of the graph's new version."""
+    if is_from_other_server(staged) and not choices.other_server:
+        raise Refused(_("This file comes from another Discord server. Confirm that you want it here."))
     settings = lock_xp(staged.server)
     _claim(staged, State.READY, State.APPLYING, _("This file has been imported already."))
+    choices = with_curve_decided(staged, choices)
     changes = {name: value for name, value in new_settings(staged, choices).items() if getattr(settings, name) != value}
     staged.mode, staged.settings_before = choices.mode, {name: getattr(settings, name) for name in changes}
     vars(settings).update(changes)

@@ -1,6 +1,6 @@
 """What a file brings beside XP: its curve, its settings and its role rewards. What is unsound is left, with a note."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, field
 from decimal import Decimal
 from typing import Any
@@ -12,12 +12,14 @@ from graphs.levels.curves import MAX_LEVEL, PRESETS, Curve
 from graphs.levels.models import LevelSettings
 from graphs.levels.reward_cards import Reward
 from graphs.levels.settings_shape import LevelSettingsShape, curve_settings
-from graphs.levels.transfer.cells import BadCell, Contents, read_id, whole_number
+from graphs.levels.transfer.cells import BadCell, read_id
+from graphs.levels.transfer.contents import Contents
 
 # A bot is known by the name of its list of members.
 BOTS = {"players": "mee6", "levels": "lurkr", "data": "amari"}
 # Other bots update a member's level only at their next message, so a few may be behind.
 AGREEMENT = 0.9
+NAMED_WITHOUT_XP = 10
 UNSOUND = (KeyError, TypeError, ValueError, AttributeError, ArithmeticError, BadCell, ValidationError)
 
 Json = dict[str, Any]
@@ -31,6 +33,7 @@ class Extras:
     settings: Json = field(default_factory=dict)
     rewards: list[Json] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    from_other_server: bool = False
 
 
 def extras_in(contents: Contents, current: LevelSettings) -> Extras:
@@ -48,11 +51,32 @@ def extras_in(contents: Contents, current: LevelSettings) -> Extras:
     rewards = attempt(lambda: _rewards(parts), _("The file's role rewards could not be read."))
     extras.curve, extras.settings, extras.rewards = curve or {}, settings or {}, [*map(asdict, rewards or ())]
     if not curve and contents.stated_levels and not _agrees(current.curve, contents):
-        extras.notes.append(_("The levels in the file do not fit this server's curve. Check the curve."))
-    guild = parts.get("guild")
-    if isinstance(guild, dict) and whole_number(guild.get("id")) not in (None, current.pk):
-        extras.notes.append(_("This file comes from another Discord server."))
+        extras.notes.append(_curve_note(contents))
+    extras.from_other_server = contents.source_id not in (None, current.pk)
+    extras.notes += _notes_on_members(contents)
     return extras
+
+
+def _curve_note(contents: Contents) -> str:
+    if any(_agrees(curve, contents) for curve in PRESETS.values()):
+        return _("The levels in the file do not fit this server's curve. Check the curve.")
+    return _(
+        "The levels in the file fit no known curve, so members keep their XP but get other levels. You can keep this "
+        "server's curve, choose a bot's, or enter the old bot's formula as a Custom curve under Levels."
+    )
+
+
+def _notes_on_members(contents: Contents) -> Iterator[str]:
+    if without_xp := contents.members.without_xp:
+        ids = ", ".join([*map(str, without_xp[:NAMED_WITHOUT_XP]), *(["…"] if without_xp[NAMED_WITHOUT_XP:] else [])])
+        yield _("Left as they are, since the file gives them no XP (%(count)d): %(ids)s.") % {
+            "count": len(without_xp),
+            "ids": ids,
+        }
+    if contents.by_server:
+        yield _("The file also holds other servers' members, who were left out.")
+    if contents.amounts.has_fractions:
+        yield _("Fractions of XP were rounded down.")
 
 
 def _checked(values: Json) -> Json:

@@ -1,37 +1,42 @@
-"""The JSON of MEE6, Polaris, Experienced, Lurkr and Amari. It is read as a stream, since a file may be 200 MB."""
+"""The JSON of other bots: lists of members, or maps by member or by server. It is streamed, since it may be 200 MB."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import islice
-from types import SimpleNamespace
-from typing import Any, TextIO
+from typing import Any
 
 import ijson
 from django.utils.translation import gettext as _
 
 from graphs.levels.transfer.cells import (
+    LEVEL_NAMES,
+    LONGEST_NAME,
+    MAX_COLUMNS,
     XP_NAMES,
     BadCell,
-    Contents,
     column_named,
     columns_named,
     plain_name,
     refusal_at,
 )
+from graphs.levels.transfer.contents import Contents
+from graphs.server_fields import SHORTEST_ID_DIGITS
 from tomori.errors import Refused
 from tomori.text import shorten
 
-MEMBER_LISTS = {"players", "levels", "data", "users", "members", "leaderboard"}
-MEMBER_MAPS = {"users", "xp"}
+MEMBER_LISTS = {"players", "levels", "data", "users", "members", "leaderboard", "rankings"}
+MEMBER_MAPS = {"users", "xp", "members", "levels", "data", "guilds", "servers"}
 KEPT_PARTS = {"settings", "rolerewards", "xppermessage", "guild"}
+KEPT_FIELDS = {"xprate", "guildid"}
 OPENS, CLOSES = {"start_map", "start_array"}, {"end_map", "end_array"}
-MAX_DEPTH = 4
+MAX_DEPTH = 5
 MAX_PART_EVENTS = 200_000
+# The parser reads an unfinished value again with each chunk, which takes quadratic time.
+MAX_VALUE_CHARACTERS = 2**20
 
 
-def read_json(text: TextIO) -> Contents:
-    file = SimpleNamespace(read=lambda size: text.read(size).encode())
-    # Without use_float, a number of 4,300 digits crashes the interpreter. Whole numbers stay exact up to 2⁶³.
-    reader = _Reader(ijson.basic_parse(file, use_float=True))
+def read_json(chunks: Iterable[str], contents: Contents) -> None:
+    reader = _Reader(_events(chunks), contents)
     try:
         for kind, _value in reader.events:
             reader.item(kind, depth=0)
@@ -41,14 +46,40 @@ def read_json(text: TextIO) -> Contents:
         details = {"cause": shorten(str(error).partition("\n")[0], 100), "rows": reader.row}
         message = _("The file is not valid JSON, or it was cut short, after %(rows)d members: %(cause)s")
         raise Refused(message % details) from None
-    return reader.contents
+
+
+def _events(chunks: Iterable[str]) -> Iterator[tuple[str, Any]]:
+    events, unfinished = ijson.sendable_list(), 0
+    # Without use_float, a number of 4,300 digits crashes the interpreter. Whole numbers stay exact up to 2⁶³.
+    parser = ijson.basic_parse_coro(events, use_float=True)
+    for chunk in filter(None, chunks):
+        try:
+            parser.send(chunk.encode())
+        except ijson.JSONError:
+            # So that the error is reported at its row.
+            yield from events
+            raise
+        yield from events
+        unfinished = 0 if events else unfinished + len(chunk)
+        if unfinished > MAX_VALUE_CHARACTERS:
+            raise Refused(_("One value in this file is longer than 1 MB, which no bot writes."))
+        events.clear()
+    parser.close()
+    yield from events
+
+
+@lru_cache(maxsize=64)
+def _xp_and_level(names: tuple[str, ...]) -> tuple[int | None, int | None]:
+    return column_named(names, XP_NAMES), column_named(names, LEVEL_NAMES)
 
 
 class _Reader:
     """A row is a member's place in the file, counted from 1."""
 
-    def __init__(self, events: Iterator[tuple[str, Any]]) -> None:
-        self.events, self.contents, self.row = events, Contents(), 0
+    def __init__(self, events: Iterator[tuple[str, Any]], contents: Contents) -> None:
+        self.events, self.contents, self.row = events, contents, 0
+        # The id under which the members now being read are listed.
+        self.server: str | None = None
 
     def item(self, kind: str, depth: int) -> None:
         """The whole file, a page of it, or one member."""
@@ -65,60 +96,73 @@ class _Reader:
     def member_or_page(self, depth: int) -> None:
         names, values, is_page = self.read_object(depth)
         if is_page:
-            self.contents.parts |= {plain_name(name): value for name, value in zip(names, values, strict=True)}
+            fields = zip(map(plain_name, names), values, strict=True)
+            self.contents.parts |= {name: value for name, value in fields if name in KEPT_FIELDS}
             return
         self.row += 1
+        self.add_member(names, values)
+
+    def add_member(self, names: tuple[str, ...], values: list[Any]) -> None:
         if not (columns := columns_named(names)):
             raise BadCell(self.lacking())
-        level = None if columns.level is None else values[columns.level]
-        self.contents.add(self.row, values[columns.id], values[columns.xp], level)
+        wanted = (columns.xp, columns.level, columns.server)
+        xp, level, server = (None if column is None else values[column] for column in wanted)
+        self.contents.add(self.row, values[columns.id], xp, level, server or self.server)
 
     def read_object(self, depth: int) -> tuple[tuple[str, ...], list[Any], bool]:
         """Its plain fields, and whether it held members, which have been added by then."""
-        names, values, is_page = [], [], False
+        names: list[str] = []
+        values, is_page = [], False
         for kind, key in self.events:
             if kind == "end_map":
                 break
             kind, value = next(self.events)
             if key[:1].isdecimal():
-                self.member_by_id(key, kind, value)
+                self.entry_by_id(key, kind, value, depth)
                 is_page = True
             elif kind in OPENS:
                 is_page |= self.read_part(plain_name(key), kind, depth)
-            else:
-                names.append(key)
+            elif len(names) < MAX_COLUMNS:
+                names.append(key[:LONGEST_NAME])
                 values.append(value)
         return tuple(names), values, is_page
 
     def read_part(self, name: str, kind: str, depth: int) -> bool:
         if depth < MAX_DEPTH and name in (MEMBER_LISTS if kind == "start_array" else MEMBER_MAPS):
+            rows_before = self.row
+            if kind == "start_map":
+                self.read_object(depth + 1)
+                return self.row > rows_before
             self.contents.parts[name] = True
-            if kind == "start_array":
-                self.item(kind, depth + 1)
-            else:
-                self.members_by_id()
+            self.item(kind, depth + 1)
             return True
-        if name in KEPT_PARTS and depth <= 1:
+        if name in KEPT_PARTS and depth <= 1 and self.server in (None, str(self.contents.server_id)):
             self.contents.parts[name] = self.build(kind)
         else:
             self.skip()
         return False
 
-    def members_by_id(self) -> None:
-        for kind, key in self.events:
-            if kind == "end_map":
+    def entry_by_id(self, key: str, kind: str, value: Any, depth: int) -> None:
+        """Under an id stands a member's XP, a member's fields, or a server's members."""
+        names: tuple[str, ...] = ("xp",)
+        values = [value]
+        if kind in OPENS:
+            outer, self.server = self.server, key
+            if kind == "start_array" or depth >= MAX_DEPTH:
+                self.item(kind, depth + 1)
+                is_server = True
+            else:
+                names, values, is_server = self.read_object(depth + 1)
+            self.server = outer
+            if is_server:
                 return
-            self.member_by_id(key, *next(self.events))
-
-    def member_by_id(self, key: str, kind: str, xp: Any) -> None:
-        if kind == "start_array":
-            self.refuse_row()
         self.row += 1
-        if kind == "start_map":
-            fields = self.build(kind)
-            column = column_named(tuple(fields), XP_NAMES)
-            xp = None if column is None else list(fields.values())[column]
-        self.contents.add(self.row, key, xp)
+        # The key may be a row number.
+        if len(key) < SHORTEST_ID_DIGITS and columns_named(names):
+            self.add_member(names, values)
+        else:
+            xp, level = (None if column is None else values[column] for column in _xp_and_level(names))
+            self.contents.add(self.row, key, xp, level, self.server)
 
     def build(self, kind: str) -> Any:
         builder = ijson.ObjectBuilder()

@@ -14,7 +14,7 @@ from graphs.cards.actions import GiveRole
 from graphs.levels import bulk
 from graphs.levels.activity import names_of
 from graphs.levels.curves import MAX_LEVEL, MAX_XP, PRESETS, Curve
-from graphs.levels.models import LevelSettings, XpImport
+from graphs.levels.models import XpImport
 from graphs.levels.reward_cards import Reward
 from graphs.levels.rewards import reward_roles_of
 from graphs.levels.settings_shape import curve_settings
@@ -29,35 +29,38 @@ from tomori.text import shorten, storable
 
 ROWS_AT_ONCE = 100_000
 EXAMPLES = 10
-FILE_CURVE, OWN_CURVE = "file", "keep"
-CURVE_CHOICES = [FILE_CURVE, OWN_CURVE, *PRESETS]
+# The first is the file's curve, unless that would move a member who is not in the file.
+AUTO_CURVE, FILE_CURVE, OWN_CURVE = "auto", "file", "keep"
+CURVE_CHOICES = [AUTO_CURVE, FILE_CURVE, OWN_CURVE, *PRESETS]
 
 
 @dataclass(frozen=True)
 class Choices:
     mode: str = XpImport.Mode.REPLACE
-    curve: str = FILE_CURVE
+    curve: str = AUTO_CURVE
     rewards: bool = True
     settings: bool = False
+    other_server: bool = False
 
 
 def stage_file(server: Server, file: IO[bytes], name: str, *, by: User | None) -> XpImport:
-    contents = read_xp_file(file)
+    contents = read_xp_file(file, server.pk)
+    extras, xp = extras_in(contents, settings_of(server)), contents.members.xp
     bots = server.members.filter(is_bot=True).values_list("account_id", flat=True)
-    left_out = [contents.xp.pop(account_id) for account_id in bots if account_id in contents.xp]
+    left_out = [xp.pop(account_id) for account_id in bots if account_id in xp]
     staged = server.xp_imports.create(
         file_name=storable(shorten(name, 200)),
         uploaded_by=by,
-        extras=asdict(extras_in(contents, settings_of(server))),
-        members=len(contents.xp),
+        extras=asdict(extras),
+        members=len(xp),
         bots=len(left_out),
     )
-    for ids in chunks(sorted(contents.xp), ROWS_AT_ONCE):
+    for ids in chunks(sorted(xp), ROWS_AT_ONCE):
         bulk.execute(
             f"""INSERT INTO levels_importedxp (source_id, account_id, xp)
             SELECT %s, account_id, xp FROM {bulk.given("account_id", "xp")}""",
             staged.pk,
-            bulk.packed((account_id, contents.xp[account_id]) for account_id in ids),
+            bulk.packed((account_id, xp[account_id]) for account_id in ids),
         )
         if len(ids) == ROWS_AT_ONCE:
             let_others_write()
@@ -99,8 +102,22 @@ def delete_import(staged: XpImport) -> None:
     staged.delete()
 
 
+def with_curve_decided(staged: XpImport, choices: Choices) -> Choices:
+    if choices.curve != AUTO_CURVE:
+        return choices
+    settings = settings_of(staged.server)
+    old = settings.curve
+    vars(settings).update(staged.extras["curve"])
+    moves_others = settings.curve != old and any(_others_moving(staged, old, settings.curve))
+    return replace(choices, curve=OWN_CURVE if moves_others else FILE_CURVE)
+
+
+def is_from_other_server(staged: XpImport) -> bool:
+    return bool(staged.extras.get("from_other_server"))
+
+
 def new_settings(staged: XpImport, choices: Choices) -> Json:
-    """The fields of `LevelSettings` that the import would set."""
+    """The fields of `LevelSettings` that the import would set, once the curve is decided."""
     curves = {FILE_CURVE: staged.extras["curve"], OWN_CURVE: {}}
     curve = curves[choices.curve] if choices.curve in curves else curve_settings(PRESETS[choices.curve])
     return {**curve, **(staged.extras["settings"] if choices.settings else {})}
@@ -111,16 +128,20 @@ def sort_rewards(staged: XpImport) -> list[tuple[Reward, str]]:
     scope, present = scope_of(reward_graph_of(staged.server)), reward_roles_of(staged.server).first_levels
 
     def obstacle(role_id: int) -> str:
+        """A warning is one too, since nobody reads it here before the reward is live."""
         if scope.snapshot.is_known and role_id not in scope.snapshot.roles:
             return _("This server has no such role.")
-        return next((each.message for each in GiveRole.role.check(role_id, scope) if each.blocks), "")
+        return next((each.message for each in GiveRole.role.check(role_id, scope)), "")
 
     def reason(reward: Reward) -> str:
         if not 1 <= reward.level <= MAX_LEVEL:
             return _("Rewards start at level 1 and end at level %(level)d.") % {"level": MAX_LEVEL}
-        return _("It is a level reward already.") if reward.role_id in present else obstacle(reward.role_id)
+        if reward.role_id in present:
+            return _("It is a level reward already.")
+        return obstacle(reward.role_id)
 
     rewards = [Reward(**each) for each in staged.extras["rewards"]]
+    # A role that is not given is not taken either: whoever has it was given it by hand.
     return [
         (replace(reward, replaces=[role for role in reward.replaces if not obstacle(role)]), reason(reward))
         for reward in rewards
@@ -172,7 +193,7 @@ def preview_import(staged: XpImport, choices: Choices) -> Preview:
         up=sum(count for move, count in moves.items() if move > 0),
         down=sum(count for move, count in moves.items() if move < 0),
         same=moves[0],
-        others_moved=_others_moved(staged, old_curve, settings) if new_curve != old_curve else 0,
+        others_moved=sum(_others_moving(staged, old_curve, new_curve)) if new_curve != old_curve else 0,
         examples=examples,
     )
 
@@ -190,6 +211,6 @@ def _old_and_new(staged: XpImport, after: int, last: int) -> list[list[int]]:
     )
 
 
-def _others_moved(staged: XpImport, old: Curve, settings: LevelSettings) -> int:
-    others, new = staged.server.xp.exclude(account_id__in=staged.rows.values("account_id")), settings.curve
-    return sum(old.level_at(xp) != new.level_at(xp) for xp in others.values_list("xp", flat=True).iterator(10_000))
+def _others_moving(staged: XpImport, old: Curve, new: Curve) -> Iterator[bool]:
+    others = staged.server.xp.exclude(account_id__in=staged.rows.values("account_id"))
+    return (old.level_at(xp) != new.level_at(xp) for xp in others.values_list("xp", flat=True).iterator(10_000))

@@ -1,3 +1,4 @@
+import io
 import sys
 from argparse import ArgumentParser
 from dataclasses import replace
@@ -11,13 +12,16 @@ from graphs.levels.models import XpImport
 from graphs.levels.transfer.applying import AT_WORK, RewardsRefused, begin_import, begin_undo, carry_on, undoable_import
 from graphs.levels.transfer.exporting import WRITERS
 from graphs.levels.transfer.staging import (
+    AUTO_CURVE,
     CURVE_CHOICES,
-    FILE_CURVE,
+    OWN_CURVE,
     Choices,
     delete_import,
+    is_from_other_server,
     preview_import,
     sort_rewards,
     stage_file,
+    with_curve_decided,
 )
 from graphs.levels.xp import settings_of
 from tomori.errors import Refused
@@ -25,6 +29,11 @@ from tomori.management.base import TomoriCommand
 from tomori.servers.models import Server
 from tomori.servers.snapshot import snapshot_of
 from tomori.teams.models import User
+
+CURVE_KEPT = (
+    "This server's curve was kept, because the file's would move members who are not in the file. "
+    "`--curve file` takes it."
+)
 
 
 class Command(TomoriCommand):
@@ -39,7 +48,13 @@ class Command(TomoriCommand):
             each.add_argument("server_id", type=int, metavar="SERVER_ID")
         bring.add_argument("file", type=Path, metavar="FILE")
         bring.add_argument("--add", action="store_true", help="Add to members' XP instead of replacing it.")
-        bring.add_argument("--curve", choices=CURVE_CHOICES, default=FILE_CURVE, help="The file's, by default.")
+        bring.add_argument(
+            "--curve",
+            choices=CURVE_CHOICES,
+            default=AUTO_CURVE,
+            help="By default the file's, unless that would move someone who is not in the file.",
+        )
+        bring.add_argument("--other-server", action="store_true", help="Import it although it is another server's.")
         bring.add_argument("--no-rewards", action="store_true", help="Leave out the file's role rewards.")
         bring.add_argument("--with-settings", action="store_true", help="Also take its XP range and multipliers.")
         bring.add_argument("--dry-run", action="store_true", help="Say what would change, and change nothing.")
@@ -50,12 +65,17 @@ class Command(TomoriCommand):
         if server is None:
             raise CommandError(f"No server has the id {server_id}. Add it with `tomori bootstrap --server`.")
         if action == "export":
+            # A file of names, whatever the terminal can show.
+            if isinstance(sys.stdout, io.TextIOWrapper):
+                sys.stdout.reconfigure(encoding="utf-8")
             WRITERS[options["format"]](server, sys.stdout)
         elif action == "undo":
             self.undo(server)
         else:
             mode = XpImport.Mode.ADD if options["add"] else XpImport.Mode.REPLACE
-            choices = Choices(mode, options["curve"], not options["no_rewards"], options["with_settings"])
+            choices = Choices(
+                mode, options["curve"], not options["no_rewards"], options["with_settings"], options["other_server"]
+            )
             self.bring(server, options["file"], choices, dry_run=options["dry_run"])
 
     def bring(self, server: Server, path: Path, choices: Choices, *, dry_run: bool) -> None:
@@ -66,7 +86,16 @@ class Command(TomoriCommand):
             raise CommandError(f"Cannot read {path}: {error.strerror or error}.") from error
         except Refused as error:
             raise CommandError(f"{path.name} was not imported, and nothing changed. {error}") from error
-        notes = self.notes(staged, choices)
+        if is_from_other_server(staged) and not choices.other_server:
+            delete_import(staged)
+            raise CommandError(
+                f"{path.name} comes from another Discord server, so nothing changed. Add --other-server to import it."
+            )
+        if not dry_run:
+            self.finish_others(server)
+        decided = with_curve_decided(staged, choices)
+        curve_notes = [CURVE_KEPT] if decided.curve == OWN_CURVE != choices.curve else []
+        notes = self.notes(staged, choices := decided)
         if dry_run:
             preview = preview_import(staged, choices)
             notes.insert(
@@ -74,7 +103,6 @@ class Command(TomoriCommand):
             )
             delete_import(staged)
         else:
-            self.finish_others(server)
             try:
                 begin_import(staged, choices, by=owner_of(server))
             except RewardsRefused as refusal:
@@ -83,7 +111,7 @@ class Command(TomoriCommand):
                 notes = [*self.notes(staged, choices), f"{refusal} The XP was imported without them."]
             self.finish(staged)
             notes = [*self.changes(staged), *notes]
-        self.stdout.write("\n".join(notes))
+        self.stdout.write("\n".join([*notes, *curve_notes]))
 
     def notes(self, staged: XpImport, choices: Choices) -> list[str]:
         notes: list[str] = [*staged.extras["notes"]]
