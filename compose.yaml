@@ -4,7 +4,9 @@ x-tomori: &tomori
   env_file: .env
   environment:
     TOMORI_DATA_DIR: /data
-    DATABASE_URL: postgres://tomori:${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in .env}@postgres/tomori
+    DATABASE_URL: postgres://tomori@postgres/tomori
+    # Outside the URL, where characters such as / and @ would need encoding. PostgreSQL's client reads it.
+    PGPASSWORD: ${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in .env}
     REDIS_URL: redis://redis/0
   # Every process needs the same two keys, which the first start writes here.
   volumes: [data:/data]

@@ -1,6 +1,11 @@
-from django.contrib import admin
+from typing import Any
 
-from graphs.models import GraphRun, GraphVersion, Passage, RunEffect, SavedGraph, TimedRole, Waiting
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from graphs.anonymity import CONFIDENTIAL
+from graphs.models import Backlog, GraphRun, GraphVersion, Passage, RunEffect, SavedGraph, TimedRole, Waiting
 from tomori.admin import RecordAdmin
 
 
@@ -19,15 +24,35 @@ class GraphVersionAdmin(RecordAdmin):
     search_fields = ["graph__server__name", "author__username", "note"]
 
 
+def _open_runs() -> QuerySet[GraphRun]:
+    """Who used a command with options, and what they typed, is only for those who may edit the server."""
+    return GraphRun.objects.exclude(CONFIDENTIAL)
+
+
+class PartOfRunAdmin(RecordAdmin):
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        return super().get_queryset(request).filter(run__in=_open_runs())
+
+
+@admin.register(Backlog)
+class BacklogAdmin(RecordAdmin):
+    list_display = ["server", "member_name", "actions_left"]
+    list_select_related = ["server"]
+    search_fields = ["server__name", "member_name"]
+
+
 @admin.register(GraphRun)
 class GraphRunAdmin(RecordAdmin):
     list_display = ["at", "server", "member_name", "event"]
     list_filter = ["event"]
     search_fields = ["server__name", "member_name", "=account_id"]
 
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        return _open_runs()
+
 
 @admin.register(RunEffect)
-class RunEffectAdmin(RecordAdmin):
+class RunEffectAdmin(PartOfRunAdmin):
     list_display = ["run", "card", "kind", "delivery", "skipped"]
     list_filter = ["kind", "skipped"]
     list_select_related = ["run", "delivery"]
@@ -35,7 +60,7 @@ class RunEffectAdmin(RecordAdmin):
 
 
 @admin.register(Waiting)
-class WaitingAdmin(RecordAdmin):
+class WaitingAdmin(PartOfRunAdmin):
     list_display = ["run", "card", "due_at"]
     list_filter = ["due_at"]
     search_fields = ["run__member_name", "run__server__name"]

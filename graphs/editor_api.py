@@ -47,6 +47,7 @@ class Tried(Shape):
     event = serializers.CharField()
     path = serializers.ListField(child=serializers.DictField())
     outcome = serializers.ListField(child=serializers.CharField())
+    fails = serializers.BooleanField(help_text="Whether some of the outcome is known not to happen.")
     left_out = serializers.ListField(child=serializers.CharField())
 
 

@@ -55,11 +55,24 @@ class RemoveRole(Effect):
         return _("loses %(role)s") % {"role": snapshot.role_name(self.role)}
 
 
+class SendsText(Effect):
+    text: Text
+
+    @property
+    def is_empty(self) -> bool:
+        """As when its only content is an option that was left out. Discord refuses an empty message."""
+        return not self.text.content.strip()
+
+
 @dataclass(frozen=True)
-class PostMessage(Effect):
+class PostMessage(SendsText):
     channel: int
     text: Text
     embed: Embed | None = None
+
+    @property
+    def is_empty(self) -> bool:
+        return super().is_empty and not (self.embed and self.embed.title)
 
     def body(self) -> Payload:
         if self.embed is None:
@@ -73,12 +86,12 @@ class PostMessage(Effect):
         if self.embed is None:
             return _("“%(text)s” is posted in %(channel)s") % named
         color = "" if self.embed.color is None else f" (#{self.embed.color:06x})"
-        text = f"{Text(self.embed.title)}: {self.text}" if self.embed.title else str(self.text)
+        text = f"{self.embed.title}: {self.text}" if self.embed.title else str(self.text)
         return _("the embed “%(text)s” is posted in %(channel)s") % {**named, "text": text} + color
 
 
 @dataclass(frozen=True)
-class DirectMessage(Effect):
+class DirectMessage(SendsText):
     text: Text
 
     def describe(self, snapshot: Snapshot) -> str:
@@ -86,7 +99,7 @@ class DirectMessage(Effect):
 
 
 @dataclass(frozen=True)
-class Answer(Effect):
+class Answer(SendsText):
     """The reply to a command, or to the message that started the run."""
 
     text: Text

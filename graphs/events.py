@@ -19,6 +19,8 @@ class Mention:
     """A value that is written as Discord's own markup, such as <#123> for a channel. It never pings."""
 
     markup: str
+    # For where Discord draws no mention: a title, code or a link.
+    name: str = ""
 
     def __str__(self) -> str:
         return self.markup
@@ -35,6 +37,8 @@ class Event:
     message_id: int | None = None
     # What the member wrote. Unlike `values`, it is never stored.
     text: str = ""
+    # The same for events that one thing caused together, such as the levels of a jump.
+    cause: str = ""
 
 
 @dataclass(frozen=True)

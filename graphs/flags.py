@@ -1,6 +1,8 @@
 """Live cards that worked when they were saved, and that a change in Discord has broken since."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from django.db.models import F
 
@@ -11,7 +13,7 @@ from graphs.problems import blocking
 from graphs.scope import Scope
 from graphs.validation.cards import card_problems
 from tomori.servers.models import Server
-from tomori.servers.snapshot import snapshot_of
+from tomori.servers.snapshot import Snapshot, snapshot_of
 
 MAX_FLAGS = 20
 
@@ -25,14 +27,14 @@ class Flag:
 
 
 def flagged_cards(server: Server) -> list[Flag]:
-    snapshot, flags = snapshot_of(server), []
-    live = GraphVersion.objects.filter(graph__server=server, number=F("graph__version")).select_related("graph")
-    for version in live.order_by("graph__name"):
+    return list(islice(flags_in(snapshot_of(server)), MAX_FLAGS))
+
+
+def flags_in(snapshot: Snapshot) -> Iterator[Flag]:
+    live = GraphVersion.objects.filter(graph__server=snapshot.server, number=F("graph__version"))
+    for version in live.select_related("graph").order_by("graph__name"):
         graph = read_graph(version.document)
         scope = Scope(snapshot, graph.kind, version.graph.variables)
-        flags += [
-            Flag(version.graph.name, card.id, stop_in_words(card, scope), problem.message)
-            for card in graph.cards
-            for problem in blocking(card_problems(card, scope))
-        ]
-    return flags[:MAX_FLAGS]
+        for card in graph.cards:
+            for problem in blocking(card_problems(card, scope)):
+                yield Flag(version.graph.name, card.id, stop_in_words(card, scope), problem.message)

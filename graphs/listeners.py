@@ -8,7 +8,8 @@ from django.db.models import F
 
 from graphs import runner
 from graphs.events import BOOST_STARTED, MEMBER_JOINED, MESSAGE_SENT, Event
-from graphs.live import Keyed, fire, live_reward_versions
+from graphs.live import fire, live_reward_versions
+from graphs.runs import Keyed
 from graphs.versions import graph_in
 from tomori.discord.events import Member, MemberChanged, MemberJoined, Message
 from tomori.discord.inbox import listens_to

@@ -64,6 +64,10 @@ class GraphRun(models.Model):
     depth = models.IntegerField(default=0, help_text=_("How many runs in a row led to this one."))
     path = models.JSONField(help_text=_("Each card that ran, and the port that it left by."))
     at = models.DateTimeField(auto_now_add=True, db_index=True)
+    anonymous = models.BooleanField(default=False, help_text=_("Nobody is shown who used it or what they typed."))
+    reached_limit = models.BooleanField(
+        default=False, help_text=_("Further actions from the same event were left out.")
+    )
 
     class Meta:
         indexes = [models.Index(fields=["server", "-id"], name="runs_by_server")]
@@ -106,6 +110,20 @@ class Waiting(models.Model):
 
     def __str__(self) -> str:
         return f"{self.card} until {self.due_at}"
+
+
+class Backlog(models.Model):
+    """Runs that one event has caused, and that wait for their server's turn."""
+
+    server = models.ForeignKey(Server, models.CASCADE, related_name="backlog")
+    version = models.ForeignKey(GraphVersion, models.CASCADE, related_name="+")
+    account_id = models.BigIntegerField(db_index=True)
+    member_name = models.CharField(max_length=100)
+    starts = models.JSONField()
+    actions_left = models.IntegerField()
+
+    def __str__(self) -> str:
+        return f"{len(self.starts)} runs for {self.member_name}"
 
 
 class TimedRole(models.Model):

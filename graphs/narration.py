@@ -1,6 +1,6 @@
 """Graphs, made-up events and what they lead to, in plain words."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -10,6 +10,7 @@ from graphs.document import Card, Graph
 from graphs.durations import in_words
 from graphs.effects import Effect, MarkPassed, Pause
 from graphs.fields import is_blank
+from graphs.obstacles import why_not
 from graphs.runner import Step
 from graphs.samples import BOOSTER, CHANNEL, HAS_ROLE, ROLL, SECONDS_IN_SERVER, SECONDS_SINCE_PASSING, Sample
 from graphs.scope import Scope
@@ -124,9 +125,17 @@ def deeds_in(steps: Iterable[Step]) -> list[Deed]:
     ]
 
 
-def deed_in_words(deed: Deed, scope: Scope) -> str:
+def effect_in_words(effect: Effect, among: Sequence[Effect], scope: Scope) -> str:
+    """`among` are all the effects of its run."""
+    what, is_command = effect.describe(scope.snapshot), scope.kind == "command"
+    if not (what and (cause := why_not(effect, among, scope.snapshot, is_command=is_command))):
+        return what
+    return _("not done: %(effect)s. %(cause)s") % {"effect": what, "cause": cause}
+
+
+def deed_in_words(deed: Deed, scope: Scope, among: Sequence[Deed] = ()) -> str:
     seconds, effect = deed
-    what = effect.describe(scope.snapshot)
+    what = effect_in_words(effect, [each for _seconds, each in among], scope)
     return _("%(time)s later, %(effect)s") % {"time": in_words(seconds), "effect": what} if seconds else what
 
 

@@ -7,6 +7,7 @@ from graphs.effects import AddRole, Answer, DirectMessage, MarkPassed, Pause, Po
 from graphs.events import COMMAND_USED
 from graphs.models import Passage
 from graphs.performing import Occasion, Outcome, performs
+from graphs.runs import OPTED_OUT
 from tomori.accounts.models import HostAccount
 from tomori.discord import outbox
 from tomori.discord.messages import message_body
@@ -39,7 +40,7 @@ def post_message(effect: PostMessage, occasion: Occasion) -> Outcome:
 def send_dm(effect: DirectMessage, occasion: Occasion) -> Outcome:
     member = occasion.event.member
     if HostAccount.objects.filter(pk=member.id, accepts_reward_dms=False).exists():
-        return Outcome(skipped="opted_out")
+        return Outcome(skipped=OPTED_OUT)
     return Outcome(outbox.send_dm(occasion.key, occasion.server, member.id, message_body(effect.text.content)))
 
 

@@ -1,5 +1,5 @@
 from graphs import timed_roles
-from graphs.models import GraphRun, Passage, RunEffect, TimedRole
+from graphs.models import Backlog, GraphRun, Passage, RunEffect, TimedRole
 from tomori.accounts.holdings import Holding
 
 holdings = [
@@ -12,6 +12,11 @@ holdings = [
         "graph_run_effects",
         lambda account_id: RunEffect.objects.filter(run__account_id=account_id),
         ("run__server_id", "run__at", "kind", "details"),
+    ),
+    Holding(
+        "waiting_graph_runs",
+        lambda account_id: Backlog.objects.filter(account_id=account_id),
+        ("server_id", "member_name", "starts"),
     ),
     Holding(
         "once_per_member_rewards",

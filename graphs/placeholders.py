@@ -1,17 +1,22 @@
 """{member} and its like. They are looked up by name, and nothing is evaluated."""
 
 import re
+from decimal import Decimal
 from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
 from graphs.effects import Text
-from graphs.events import Situation
+from graphs.events import Mention, Situation
 from graphs.fields import PLACEHOLDER_NAME
+from tomori.discord import markdown
 from tomori.discord.events import Member
-from tomori.discord.messages import escape
+from tomori.discord.messages import MAX_CONTENT
 
 PLACEHOLDER = re.compile(rf"\{{({PLACEHOLDER_NAME})\}}")
+
+# Discord takes 6,000 characters in an option. Once a text is this long, its further placeholders are left out.
+MAX_FILLED = 14_000
 
 ALWAYS_SUPPLIED = {
     "member": _("a mention of the member"),
@@ -28,14 +33,50 @@ def values_in(situation: Situation) -> dict[str, Any]:
     return always | dict(situation.event.values)
 
 
+def as_text(value: Any) -> str:
+    """A member, role or channel by its name, and a number with no exponent."""
+    if isinstance(value, Member | Mention):
+        return value.name or str(value if isinstance(value, Mention) else value.id)
+    return format(Decimal(str(value)), "f") if isinstance(value, float) else str(value)
+
+
+def fill_title(template: str, situation: Situation) -> str:
+    """Discord draws no mention or Markdown in an embed's title, so nothing is escaped."""
+    values = values_in(situation)
+    return PLACEHOLDER.sub(lambda match: as_text(values.get(match[1], match[0])), template).strip()
+
+
 def fill(template: str, situation: Situation) -> Text:
     """Only {member} pings. What a member typed or is called stays text."""
-    values = values_in(situation)
+    values, code = values_in(situation), markdown.code_spans(template)
+    content, position = "", 0
+    for match in PLACEHOLDER.finditer(template):
+        content, position = content + template[position : match.start()], match.end()
+        if match[1] not in values:
+            content += match[0]
+        elif len(content) > MAX_FILLED:
+            content += "…"
+        elif fence := next((fence for span, fence in code if match.start() in span), None):
+            content += markdown.escape_in_code(as_text(values[match[1]]), fence, before=content)
+        else:
+            content += _outside_code(match[1], values[match[1]], content)
+    return Text(content + template[position:], ping=(situation.member.id,) if "{member}" in template else ())
 
-    def replace(match: re.Match[str]) -> str:
-        value = values.get(match[1], match[0])
-        return (
-            f"<@{value.id}>" if isinstance(value, Member) else escape(value) if isinstance(value, str) else str(value)
-        )
 
-    return Text(PLACEHOLDER.sub(replace, template), ping=(situation.member.id,) if "{member}" in template else ())
+def fill_messages(template: str, situation: Situation, *, limit: int = MAX_CONTENT) -> list[Text]:
+    """As many messages as it takes, so that nothing that a member typed is lost."""
+    text = fill(template, situation)
+    return [Text(part, text.ping) for part in markdown.split(text.content, limit)]
+
+
+def _outside_code(name: str, value: Any, before: str) -> str:
+    if markdown.ends_in_link(before):
+        return markdown.escape_in_link(as_text(value), before=before)
+    if isinstance(value, Member):
+        return f"<@{value.id}>"
+    if not isinstance(value, str):
+        return str(value) if isinstance(value, Mention) else as_text(value)
+    text = markdown.escape_name(value) if name in ALWAYS_SUPPLIED else markdown.escape(value, before=before)
+    # A lone backslash in the template would undo the first escape.
+    follows_backslash = (len(before) - len(before.rstrip("\\"))) % 2
+    return "\\" + text if follows_backslash and text.startswith("\\") else text

@@ -60,7 +60,7 @@ def _row(take: Take, exploration: Exploration) -> Json:
         "before": before,
         "after": after,
         "lost": [deed_in_words(deed, scope) for deed in lost[:MAX_LISTED]],
-        "gained": [deed_in_words(deed, scope) for deed in gained[:MAX_LISTED]],
+        "gained": [deed_in_words(deed, scope, take.after) for deed in gained[:MAX_LISTED]],
         "near_miss": _near_miss(take, gained, exploration),
         "text": sentence % {"event": event, "before": listed(before), "after": listed(after)},
     }
@@ -69,7 +69,7 @@ def _row(take: Take, exploration: Exploration) -> Json:
 def _told(deeds: list[Deed], differing: list[Deed], scope: Scope) -> list[str]:
     """A long list keeps what differs."""
     shown = deeds if len(deeds) <= MAX_LISTED else (differing or deeds)[:MAX_LISTED]
-    told, left = [deed_in_words(deed, scope) for deed in shown], len(deeds) - len(shown)
+    told, left = [deed_in_words(deed, scope, deeds) for deed in shown], len(deeds) - len(shown)
     return [*told, ngettext("%(count)d more", "%(count)d more", left) % {"count": left}] if left else told
 
 

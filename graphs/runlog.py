@@ -9,10 +9,16 @@ from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
 from django.utils.translation import gettext as _
 from pydantic import TypeAdapter
 
+from graphs.anonymity import CONFIDENTIAL, without_text
+from graphs.backlog import MAX_ACTIONS
 from graphs.effects import AddRole, DirectMessage, Effect, Pause, PostMessage, RemoveRole
+from graphs.events import COMMAND_USED
 from graphs.models import GraphRun, RunEffect
 from graphs.narration import event_in_words, port_in_words, stop_in_words
+from graphs.obstacles import obstacle_to
 from graphs.performing import effect_kinds
+from graphs.runner import MAX_ACTIONS_A_RUN
+from graphs.runs import COMMAND_REFUSED, EMPTY, FALSE_CLAIM, OPTED_OUT
 from graphs.scope import Scope
 from graphs.versions import graph_in
 from tomori.api import MAX_ID
@@ -21,6 +27,7 @@ from tomori.discord.refusals import explain
 from tomori.servers.members import find_members
 from tomori.servers.models import Server
 from tomori.servers.snapshot import snapshot_of
+from tomori.text import grouped
 
 State = Delivery.State
 TONES: dict[str, str] = {State.SENT: "success", State.FAILED: "error", State.UNKNOWN: "warning"}
@@ -51,11 +58,17 @@ class Entry:
     event: str
     path: list[Stop]
     results: list[Result]
+    # Why the member, the path and the texts are not shown.
+    withheld: str = ""
 
 
-def find_runs(server: Server, *, member: str = "", failed: bool = False) -> QuerySet[GraphRun]:
+def find_runs(
+    server: Server, *, member: str = "", failed: bool = False, for_editor: bool = False
+) -> QuerySet[GraphRun]:
     """Newest first. `member` is an id, a mention, or part of a name that they have now or had then."""
     runs, text = server.graph_runs.order_by("-pk"), member.strip().strip("<@!>")
+    if text:
+        runs = runs.exclude(anonymous=True) if for_editor else runs.exclude(CONFIDENTIAL)
     if text.isascii() and text.isdigit() and len(text) < 20 and int(text) <= MAX_ID:
         runs = runs.filter(Q(account_id=int(text)) | Q(member_name__icontains=text))
     elif text:
@@ -63,19 +76,22 @@ def find_runs(server: Server, *, member: str = "", failed: bool = False) -> Quer
         runs = runs.filter(Q(member_name__icontains=text) | Q(account_id__in=named_now))
     if failed:
         troubled = Q(delivery__state__in=[State.FAILED, State.UNKNOWN]) | ~Q(skipped="") | Q(ended_chain=True)
-        runs = runs.filter(Exists(RunEffect.objects.filter(troubled, run=OuterRef("pk"))))
+        runs = runs.filter(Exists(RunEffect.objects.filter(troubled, run=OuterRef("pk"))) | Q(reached_limit=True))
     return runs
 
 
-def entries(server: Server, runs: QuerySet[GraphRun], limit: int) -> list[Entry]:
+def entries(server: Server, runs: QuerySet[GraphRun], limit: int, *, for_editor: bool = False) -> list[Entry]:
     scope = Scope(snapshot_of(server), "reward")
     effects = Prefetch("effects", RunEffect.objects.select_related("delivery").order_by("pk"))
     loaded = runs.select_related("version__graph").defer("version__document").prefetch_related(effects, "waits")
-    return [_entry(run, scope) for run in loaded[:limit]]
+    return [_entry(run, scope, for_editor) for run in loaded[:limit]]
 
 
 def runs_in_words(server: Server, member: str, *, limit: int = 10) -> str:
-    """A member's latest runs, each with its path and the outcome of its effects."""
+    """A member's latest runs, each with its path and the outcome of its effects.
+
+    It goes into conversations that the whole team reads, so it leaves out what only editors may see.
+    """
     lines = []
     for entry in entries(server, find_runs(server, member=member), limit):
         path = " → ".join(f"{stop.name} [{stop.card}] {stop.answer}".strip() for stop in entry.path)
@@ -85,12 +101,31 @@ def runs_in_words(server: Server, member: str, *, limit: int = 10) -> str:
     return "\n".join(lines) or _("No trigger has fired for this member in the last 30 days.")
 
 
-def _entry(run: GraphRun, scope: Scope) -> Entry:
-    cards, command = graph_in(run.version).by_id, run.version.graph.name
-    event = event_in_words(run.event, run.member_name, run.values)
-    path = [Stop(card, stop_in_words(cards[card], scope), port, port_in_words(port)) for card, port in run.path]
-    results = [_result(record, run, scope) for record in run.effects.all()]
-    return Entry(run, f"{event} /{command}" if command else event, path, [each for each in results if each.text])
+def _entry(run: GraphRun, scope: Scope, for_editor: bool) -> Entry:
+    cards, command, withheld = graph_in(run.version).by_id, run.version.graph.name, _why_withheld(run, for_editor)
+    event = event_in_words(run.event, _("A member") if withheld else run.member_name, run.values)
+    stops = [] if withheld else run.path
+    path = [Stop(card, stop_in_words(cards[card], scope), port, port_in_words(port)) for card, port in stops]
+    results = [_result(record, run, scope, shows_text=not withheld) for record in run.effects.all()]
+    results = [each for each in results if each.text] + ([_limit_result()] if run.reached_limit else [])
+    return Entry(run, f"{event} /{command}" if command else event, path, results, withheld)
+
+
+def _why_withheld(run: GraphRun, for_editor: bool) -> str:
+    if run.anonymous:
+        return _("This command keeps no record of who used it or what they typed.")
+    if run.event == COMMAND_USED and run.values and not for_editor:
+        return _("Only those who may edit this server see who used it and what they typed.")
+    return ""
+
+
+def _limit_result() -> Result:
+    why = _(
+        "One run may have %(run)s actions, and one event %(event)s with the level-ups that it causes. Check the graph "
+        "for rewards that grant XP at every level, and use Sync roles to give any role that was missed."
+    )
+    limits = {"run": grouped(MAX_ACTIONS_A_RUN), "event": grouped(MAX_ACTIONS)}
+    return Result("", _("further actions from the same event were left out"), _("Stopped"), "error", why % limits)
 
 
 @cache
@@ -98,9 +133,12 @@ def _reader(kind: str) -> TypeAdapter[Any]:
     return TypeAdapter(effect_kinds()[kind])
 
 
-def _result(record: RunEffect, run: GraphRun, scope: Scope) -> Result:
+def _result(record: RunEffect, run: GraphRun, scope: Scope, *, shows_text: bool) -> Result:
     effect: Effect = _reader(record.kind).validate_python(record.details)
+    effect = effect if shows_text else without_text(effect)
     told, delivery = (record.card, effect.describe(scope.snapshot)), record.delivery
+    if record.skipped == COMMAND_REFUSED and (cause := obstacle_to(effect, scope.snapshot)):
+        return Result(*told, _("Skipped"), "error", cause)
     if record.skipped:
         return Result(*told, _("Skipped"), "warning", _why_skipped(record.skipped))
     if record.ended_chain:
@@ -122,7 +160,10 @@ def _result(record: RunEffect, run: GraphRun, scope: Scope) -> Result:
 
 def _why_skipped(reason: str) -> str:
     return {
-        "opted_out": _("They turned off DMs from rewards. Only they can turn them on, with /personal dms."),
+        EMPTY: _("Its text is empty, and Discord takes no empty message."),
+        FALSE_CLAIM: _("It names a role that the bot cannot give."),
+        COMMAND_REFUSED: _("A command does nothing when one of its cards cannot work."),
+        OPTED_OUT: _("They turned off DMs from rewards. Only they can turn them on, with /personal dms."),
         "held_for_good": _("They already had this role with no time limit, so they keep it."),
         "no_channel": _("This event happened in no channel. Use “Send message” to choose one."),
         "left": _("They had left the server when the wait ended, so the cards after it did not run."),

@@ -13,6 +13,9 @@ from graphs.document import Graph
 from graphs.effects import Effect, Pause
 from graphs.events import Event, Facts, Situation
 
+# A run is one transaction, which other servers wait for. The count starts again after a wait.
+MAX_ACTIONS_A_RUN = 150
+
 
 class Step(NamedTuple):
     card: str
@@ -22,6 +25,8 @@ class Step(NamedTuple):
     after_seconds: int = 0
     # For a wait: the seconds until the cards after it run.
     pause: int = 0
+    # The run reached its limit here, and the cards that were still to come did not run.
+    is_cut_off: bool = False
 
 
 class Loaded:
@@ -54,9 +59,9 @@ def triggered_by(graph: Graph, event: Event) -> list[str]:
     return [trigger.id for trigger in loaded(graph).triggers.get(event.kind, ()) if trigger.matches(event)]
 
 
-def run(graph: Graph, event: Event, facts: Facts) -> list[Step]:
+def run(graph: Graph, event: Event, facts: Facts, triggers: list[str] | None = None) -> list[Step]:
     """A port's links run in order, each to its end before the next. A card runs once. A path stops at a wait."""
-    return _follow(graph, triggered_by(graph, event), Situation(event, facts), done=())
+    return _follow(graph, triggers or triggered_by(graph, event), Situation(event, facts), done=())
 
 
 def resume(graph: Graph, wait: str, event: Event, facts: Facts, *, done: Collection[str]) -> list[Step]:
@@ -66,7 +71,12 @@ def resume(graph: Graph, wait: str, event: Event, facts: Facts, *, done: Collect
 
 def preview(graph: Graph, event: Event, facts: Facts) -> list[Step]:
     """The whole run with its waits skipped, supposing that only the clock moves meanwhile."""
-    steps = run(graph, event, facts)
+    return with_waits(graph, run(graph, event, facts), event, facts)
+
+
+def with_waits(graph: Graph, first_steps: list[Step], event: Event, facts: Facts) -> list[Step]:
+    """These steps, and those that would follow their waits."""
+    steps = list(first_steps)
     done = {step.card for step in steps}
     waits = sorted((step.pause, order, step.card) for order, step in enumerate(steps) if step.pause)
     while waits:
@@ -82,9 +92,14 @@ def preview(graph: Graph, event: Event, facts: Facts) -> list[Step]:
 
 def _follow(graph: Graph, starts: Iterable[str], situation: Situation, done: Collection[str]) -> list[Step]:
     ready, steps, waiting = loaded(graph), dict[str, Step](), list(starts)[::-1]
+    actions = 0
     while waiting:
         if (card_id := waiting.pop()) not in steps and card_id not in done:
+            if actions >= MAX_ACTIONS_A_RUN:
+                *earlier, last = steps.values()
+                return [*earlier, last._replace(is_cut_off=True)]
             step = steps[card_id] = _step(ready.cards[card_id], situation)
+            actions += bool(step.effects)
             if not step.pause:
                 waiting += ready.following.get((card_id, step.port), ())
     return list(steps.values())

@@ -178,6 +178,8 @@ class ChannelField(ServerField):
             yield Problem("deleted_channel", _("%(channel)s was deleted in Discord. Choose another channel.") % named)
         elif self.writes and channel.type not in HOLDS_MESSAGES:
             yield Problem("not_a_text_channel", _("%(channel)s cannot hold messages. Choose a text channel.") % named)
+        elif self.writes and channel.locked and snapshot.bot and not snapshot.may_write(snapshot.bot, channel):
+            yield Problem("cannot_write", _("%(channel)s is locked. Unlock it, or choose another channel.") % named)
         elif self.writes and snapshot.bot and not snapshot.may_write(snapshot.bot, channel):
             message = _(
                 "The bot cannot write in %(channel)s. Allow it View Channel and Send Messages there, or choose another."

@@ -1,24 +1,49 @@
 import logging
+import time
 from datetime import timedelta
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Window
+from django.db.models.functions import RowNumber
 from django.utils import timezone
 
 from graphs import live, timed_roles
-from graphs.models import GraphRun, Waiting
+from graphs.models import Backlog, GraphRun, Waiting
 from tomori.database import UNAVAILABLE
 from tomori.sweeping import every
 
 logger = logging.getLogger(__name__)
 
 KEEP_RUNS = timedelta(days=30)
+SWEEP_SECONDS = 1
 RETRY_WAIT_AFTER = timedelta(minutes=10)
+
+
+@every(seconds=0)
+def work_through_backlogs() -> None:
+    """Servers take turns, for long enough to keep busy and not so long that other sweeps are late."""
+    deadline = time.monotonic() + SWEEP_SECONDS
+    while time.monotonic() < deadline and (servers := set(Backlog.objects.values_list("server", flat=True).distinct())):
+        for server_id in servers:
+            try:
+                live.take_turn(server_id)
+            except UNAVAILABLE:
+                raise
+            except Exception:
+                # Trying it again would fail again, and hold up the rest of this server's backlog.
+                logger.exception("Could not go on with the backlog of server %d", server_id)
+                oldest = Backlog.objects.filter(server=server_id).order_by("pk").values_list("pk", flat=True)
+                Backlog.objects.filter(pk=oldest.first() or 0).delete()
 
 
 @every(seconds=1)
 def resume_waits() -> None:
-    due = Waiting.objects.filter(due_at__lte=timezone.now()).order_by("due_at", "pk")
-    for waiting_id in list(due.values_list("pk", flat=True)[:500]):
+    """Each server's first wait, then each one's second, and so on."""
+    place = Window(RowNumber(), partition_by="run__server", order_by=["due_at", "pk"])
+    due = Waiting.objects.filter(due_at__lte=timezone.now()).annotate(place=place).order_by("place", "due_at")
+    deadline = time.monotonic() + SWEEP_SECONDS
+    for waiting_id, number in list(due.values_list("pk", "place")[:500]):
+        if number > 1 and time.monotonic() > deadline:
+            return
         try:
             live.resume(waiting_id)
         except UNAVAILABLE:

@@ -63,7 +63,7 @@ def end_due_timers() -> None:
         with transaction.atomic():
             if TimedRole.objects.filter(pk=timer.pk, ended=False, until=timer.until).update(ended=True, until=now):
                 delivery = _take_away(timer)
-                if timer.run:
+                if timer.run and not timer.run.anonymous:
                     RunEffect.of(timer.run, timer.card, RemoveRole(timer.role_id), delivery).save()
 
 

@@ -12,10 +12,20 @@ from graphs.catalogue import CardType, Condition, Trigger
 from graphs.cleaning import runnable_part
 from graphs.document import Graph, Json
 from graphs.durations import DAY, LONGEST, MINUTE, DurationField, written
+from graphs.effects import Effect
 from graphs.exploration import first_sample
 from graphs.fields import BadValue, BooleanField, Field, NumberField, TextField, is_blank
 from graphs.models import Passage, SavedGraph
-from graphs.narration import deed_in_words, deeds_in, listed, port_in_words, sample_in_words, stop_in_words
+from graphs.narration import (
+    deed_in_words,
+    deeds_in,
+    effect_in_words,
+    listed,
+    port_in_words,
+    sample_in_words,
+    stop_in_words,
+)
+from graphs.obstacles import why_not
 from graphs.performing import facts_about
 from graphs.samples import BOOSTER, CHANNEL, HAS_ROLE, ROLL, SECONDS_IN_SERVER, SECONDS_SINCE_PASSING, TEXT, Sample
 from graphs.scope import Scope
@@ -77,6 +87,8 @@ def try_event(
     sample = sample.but({trait: _read(field, given[trait], scope) for trait, field in inputs.items() if trait in given})
     situation = sample.situation(scope, name=person.name) if person else sample.situation(scope)
     steps = runner.preview(graph, situation.event, situation.facts)
+    deeds, is_command = deeds_in(steps), scope.kind == "command"
+    effects = [effect for _seconds, effect in deeds]
     return {
         "trigger": chosen.id,
         "inputs": [
@@ -86,8 +98,10 @@ def try_event(
         "event": sample_in_words(
             sample, _asked([loaded.cards[step.card] for step in steps]), scope, who=person.name if person else ""
         ),
-        "path": [_told(step, graph, scope) for step in steps],
-        "outcome": [deed_in_words(deed, scope) for deed in deeds_in(steps)],
+        "path": [_told(step, effects, graph, scope) for step in steps],
+        "outcome": [deed_in_words(deed, scope, deeds) for deed in deeds],
+        "fails": any(step.is_cut_off for step in steps)
+        or any(why_not(effect, effects, scope.snapshot, is_command=is_command) for effect in effects),
         "left_out": [card.id for card in whole.cards if card.id not in graph.by_id],
     }
 
@@ -147,7 +161,9 @@ def _shown(field: Field[Any], value: Any) -> Any:
     return written(value) if isinstance(field, DurationField) else str(value)
 
 
-def _told(step: runner.Step, graph: Graph, scope: Scope) -> Json:
-    result = port_in_words(step.port) or ", ".join(effect.describe(scope.snapshot) for effect in step.effects)
+def _told(step: runner.Step, effects: list[Effect], graph: Graph, scope: Scope) -> Json:
+    result = port_in_words(step.port) or ", ".join(effect_in_words(each, effects, scope) for each in step.effects)
+    if step.is_cut_off:
+        result += ". " + _("The run stops here, after %(limit)d actions.") % {"limit": runner.MAX_ACTIONS_A_RUN}
     name = stop_in_words(graph.by_id[step.card], scope)
     return {"card": step.card, "port": step.port, "result": result, "text": f"{name} → {result}" if result else name}

@@ -14,7 +14,7 @@ from tomori.api import MAX_ID
 from tomori.errors import Refused
 from tomori.pages import SignedInRequest
 from tomori.servers.access import may_edit, server_for
-from tomori.servers.api import describe_server
+from tomori.servers.api import channel_names, describe_server
 
 RUNS_A_PAGE = 25
 
@@ -26,17 +26,18 @@ def reward_graph(request: SignedInRequest, server_id: int) -> HttpResponse:
 def editor(request: SignedInRequest, saved: SavedGraph, *, title: str, extra: Json | None = None) -> HttpResponse:
     """The editor page for any graph, which the caller has fetched through a guard. `extra` joins the page's props:
     `back`, as {"url", "label"}, is drawn as a link, and `command` goes to the assistant with each question."""
-    server, scope = saved.server, scope_of(saved)
+    server, scope, graph = saved.server, scope_of(saved), live_graph(saved)
+    chosen = [card.fields.get("channel", "") for card in graph.cards]
     assert server.team
     props = {
         "id": saved.pk,
         "title": title,
         "team": server.team.slug,
         "user": {"id": request.user.pk, "isOwner": server.team.owner_id == request.user.pk},
-        "server": describe_server(scope.snapshot),
+        "server": describe_server(scope.snapshot) | {"channel_names": channel_names(scope.snapshot, chosen)},
         "canEdit": may_edit(request.user, server),
         "version": saved.version,
-        "graph": live_graph(saved).as_json(),
+        "graph": graph.as_json(),
         "highestCardNumber": saved.highest_card_number,
         "catalogue": [describe(card_type) for card_type in card_types_for(scope.kind)],
         "placeholders": {**{name: str(label) for name, label in ALWAYS_SUPPLIED.items()}, **scope.variables},
@@ -55,14 +56,17 @@ def run_log(request: SignedInRequest, server_id: int) -> HttpResponse:
     server, form = server_for(request.user, server_id), RunSearch(request.GET)
     if not form.is_valid():
         raise Refused(_("Search by a name or an id of at most 100 characters."))
-    search = form.cleaned_data
-    runs = runlog.find_runs(server, member=search["member"], failed=search["failed"])
-    found = runlog.entries(server, runs.filter(pk__lt=search["before"] or MAX_ID), RUNS_A_PAGE + 1)
+    search, for_editor = form.cleaned_data, may_edit(request.user, server)
+    runs = runlog.find_runs(server, member=search["member"], failed=search["failed"], for_editor=for_editor)
+    found = runlog.entries(
+        server, runs.filter(pk__lt=search["before"] or MAX_ID), RUNS_A_PAGE + 1, for_editor=for_editor
+    )
     context = {
         "server": server,
         "search": search,
         "entries": found[:RUNS_A_PAGE],
         "older": found[RUNS_A_PAGE - 1].run.pk if len(found) > RUNS_A_PAGE else None,
+        "backlog": server.backlog.count(),
         "flags": flagged_cards(server),
     }
     return render(request, "graphs/run_log.html", context)

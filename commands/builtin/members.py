@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from commands.naming import named_in
 from commands.tools import Context, Result, subject_of
+from graphs.anonymity import CONFIDENTIAL
 from graphs.document import Json
 from graphs.narration import graph_in_words
 from graphs.notices import notices_for
@@ -48,7 +49,8 @@ def member_named_in(text: str, server: Server) -> ServerMember | None:
 
 
 def _former_member_in(text: str, server: Server) -> int:
-    rows = server.graph_runs.filter(_could_be(text, "member_name")).values_list("account_id", "member_name")
+    open_runs = server.graph_runs.exclude(CONFIDENTIAL)
+    rows = open_runs.filter(_could_be(text, "member_name")).values_list("account_id", "member_name")
     found = named_in(text, {key: [name] for key, name in rows.distinct()[:MAX_CANDIDATES]})
     if len(found) != 1:
         raise Refused(_("No member of this server was named. Give their name as Discord shows it, or their id."))

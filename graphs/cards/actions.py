@@ -8,12 +8,13 @@ from graphs.durations import DurationField
 from graphs.effects import AddRole, Answer, DirectMessage, Effect, Embed, Pause, PostMessage, RemoveRole
 from graphs.events import Situation
 from graphs.fields import ChoiceField, ColorField, TemplateField
-from graphs.placeholders import fill
+from graphs.placeholders import fill_messages, fill_title
 from graphs.problems import Problem, warning
 from graphs.scope import Scope
 from graphs.server_fields import ChannelField, RoleField
-from tomori.discord.messages import MAX_CONTENT, MAX_EMBED_TITLE
+from tomori.discord.messages import MAX_CONTENT, MAX_EMBED_DESCRIPTION, MAX_EMBED_TITLE
 from tomori.servers.permissions import Permission
+from tomori.servers.snapshot import Snapshot
 
 
 @card("give_role", label=_("Give role"), icon="🏅", help=_("Gives the member a role."))
@@ -42,20 +43,24 @@ class SendMessage(Action):
     color = ColorField(_("Colour"), required=False, only_if=("style", "embed"))
 
     def effects(self, situation: Situation) -> list[Effect]:
-        # Discord draws no mention in a title.
-        title = fill((self.title or "").replace("{member}", "{name}"), situation).content
-        embed = Embed(title, self.color) if self.style == "embed" else None
-        return [PostMessage(self.channel, fill(self.text, situation), embed)]
+        if self.style != "embed":
+            return [PostMessage(self.channel, text) for text in fill_messages(self.text, situation)]
+        title = fill_title(self.title or "", situation)
+        texts = fill_messages(self.text, situation, limit=MAX_EMBED_DESCRIPTION)
+        return [PostMessage(self.channel, text, Embed(title, self.color)) for text in texts]
 
     def check(self, scope: Scope) -> Iterator[Problem]:
-        snapshot = scope.snapshot
-        channel = snapshot.channels.get(self.channel)
-        if self.style != "embed":
-            if self.title or self.color is not None:
-                yield warning("unused", gettext("A title and a colour show only in the style “embed”."), field="style")
-        elif channel and snapshot.bot and not snapshot.may(snapshot.bot, Permission.EMBED_LINKS, channel):
-            message = gettext("The bot cannot post embeds in %(channel)s. Allow it Embed Links there, or use text.")
-            yield Problem("cannot_embed", message % {"channel": channel}, field="style")
+        if self.style == "embed":
+            yield from embed_problems(self.channel, scope.snapshot)
+        elif self.title or self.color is not None:
+            yield warning("unused", gettext("A title and a colour show only in the style “embed”."), field="style")
+
+
+def embed_problems(channel_id: int, snapshot: Snapshot) -> Iterator[Problem]:
+    channel = snapshot.channels.get(channel_id)
+    if channel and snapshot.bot and not snapshot.may(snapshot.bot, Permission.EMBED_LINKS, channel):
+        message = gettext("The bot cannot post embeds in %(channel)s. Allow it Embed Links there, or use text.")
+        yield Problem("cannot_embed", message % {"channel": channel}, field="style")
 
 
 @card("send_dm", label=_("Send DM"), icon="✉️", help=_("Sends the member a private message."))
@@ -63,7 +68,7 @@ class SendDm(Action):
     text = TemplateField(_("Text"), max_length=MAX_CONTENT)
 
     def effects(self, situation: Situation) -> list[Effect]:
-        return [DirectMessage(fill(self.text, situation))]
+        return [DirectMessage(text) for text in fill_messages(self.text, situation)]
 
 
 @card("reply", label=_("Reply"), icon="↩️", help=_("Answers where it happened. Every path of a command needs one."))
@@ -72,7 +77,7 @@ class Reply(Action):
     text = TemplateField(_("Text"), max_length=MAX_CONTENT)
 
     def effects(self, situation: Situation) -> list[Effect]:
-        return [Answer(fill(self.text, situation))]
+        return [Answer(text) for text in fill_messages(self.text, situation)]
 
 
 @card("wait", label=_("Wait"), icon="⏳", help=_("Runs the next cards later."))

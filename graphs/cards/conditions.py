@@ -12,7 +12,7 @@ from graphs.durations import DAY, DurationField, just_under
 from graphs.effects import Effect, MarkPassed
 from graphs.events import Situation
 from graphs.fields import ChoiceField, NumberField, PlaceholderField, TextField
-from graphs.placeholders import values_in
+from graphs.placeholders import as_text, values_in
 from graphs.problems import Problem
 from graphs.samples import BOOSTER, CHANNEL, HAS_ROLE, ROLL, SECONDS_IN_SERVER, SECONDS_SINCE_PASSING
 from graphs.scope import Scope
@@ -98,6 +98,7 @@ class Compare(Condition):
 
     def holds(self, situation: Situation) -> bool:
         value = values_in(situation).get(self.value, "")
+        value = as_text(value) if isinstance(value, float) else value
         left, right = str(value.id if isinstance(value, Member) else value).strip().casefold(), self.to.strip()
         if self.test == "contains":
             return right.casefold() in left

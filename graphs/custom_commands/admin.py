@@ -25,9 +25,11 @@ class CustomCommandAdmin(RecordAdmin):
 
 @admin.register(LastUse)
 class LastUseAdmin(RecordAdmin):
-    list_display = ["command", "account_id", "at"]
+    # Who used a command is only for those who may edit its server.
+    exclude = ["account_id"]
+    list_display = ["command", "at"]
     list_select_related = ["command"]
-    search_fields = ["command__name", "account_id"]
+    search_fields = ["command__name"]
 
 
 @admin.register(Registration)

@@ -15,26 +15,47 @@ from graphs.custom_commands.options import values_of
 from graphs.effects import Text
 from graphs.events import COMMAND_USED, Event, Facts, Situation
 from graphs.performing import facts_about
-from graphs.placeholders import fill
+from graphs.placeholders import fill_messages, fill_title
+from tomori.accounts.fingerprints import fingerprint
 from tomori.discord.events import CommandUsed, Member
 from tomori.discord.messages import embed
 from tomori.discord.slash import Reply
 from tomori.errors import NotAllowed, Refused
 
 
-@transaction.atomic
 def answer(command: CustomCommand, call: CommandUsed) -> Reply:
+    # Raised after the transaction, so that the run log keeps the reason.
+    if (reply := _run(command, call)) is None:
+        raise Refused(
+            _(
+                "Nothing was done: a role or channel that this command uses is gone, or out of the bot's reach. "
+                "An admin can see which in the run log."
+            )
+        )
+    return reply
+
+
+@transaction.atomic
+def _run(command: CustomCommand, call: CommandUsed) -> Reply | None:
     _pass_gate(command, call.member)
-    _start_cooldown(command, call.member)
+    cooldown = _start_cooldown(command, call.member)
     server, values = command.server, values_of(command, call.options)
     facts = Facts(str(server), timezone.now(), Random(), **facts_about(server, call.member.id))
     situation = Situation(Event(COMMAND_USED, call.member, values, call.channel_id), facts)
     if command.graph:
-        texts = live.run_command(command.graph, f"command:{call.id}", call.member, values, channel_id=call.channel_id)
+        key, anonymous = f"command:{call.id}", command.anonymous
+        result = live.run_command(
+            command.graph, key, call.member, values, channel_id=call.channel_id, anonymous=anonymous
+        )
     else:
-        texts = [fill(command.reply, situation)]
+        result = live.CommandResult(fill_messages(command.reply, situation))
+    if result.is_refused:
+        if cooldown:
+            cooldown.delete()
+        return None
+    replies = [_reply(command, text, situation) for text in result.replies if text.content.strip()]
     # Discord refuses an empty message, and tells the member that the command failed if there is none.
-    first, *rest = [_reply(command, text, situation) for text in texts if text.content.strip()] or [Reply(_("Done."))]
+    first, *rest = [*(replies or [Reply(_("Done."))]), *(Reply(f"-# {note}") for note in result.notes)]
     return replace(first, follow_ups=rest)
 
 
@@ -47,13 +68,12 @@ def _pass_gate(command: CustomCommand, member: Member) -> None:
         raise NotAllowed(_("This command needs one of these roles: %(roles)s") % {"roles": roles})
 
 
-def _start_cooldown(command: CustomCommand, member: Member) -> None:
+def _start_cooldown(command: CustomCommand, member: Member) -> LastUse | None:
     if not command.cooldown_seconds:
-        return
+        return None
     now, cooldown = timezone.now(), timedelta(seconds=command.cooldown_seconds)
-    who = LastUse.EVERYONE if command.cooldown_is_shared else member.id
     last, is_first = LastUse.objects.select_for_update().get_or_create(
-        command=command, account_id=who, defaults={"at": now}
+        command=command, account_id=_who_waits(command, member), defaults={"at": now}
     )
     if not is_first and now < last.at + cooldown:
         # Discord draws this as "in 5 minutes", in the member's language.
@@ -61,13 +81,18 @@ def _start_cooldown(command: CustomCommand, member: Member) -> None:
         raise Refused(_("This command is cooling down. You can use it again %(when)s.") % {"when": when})
     last.at = now
     last.save(update_fields=["at"])
+    return last
+
+
+def _who_waits(command: CustomCommand, member: Member) -> int:
+    if command.cooldown_is_shared:
+        return LastUse.EVERYONE
+    # Below zero, where no account's id is.
+    return -int(fingerprint(f"cooldown:{command.pk}", member.id)[:15], 16) if command.anonymous else member.id
 
 
 def _reply(command: CustomCommand, text: Text, situation: Situation) -> Reply:
     if not command.embed:
         return Reply(text.content, ping=text.ping)
-    # Discord draws no mention in a title.
-    named = {name: each.name if isinstance(each, Member) else each for name, each in situation.event.values.items()}
-    event = replace(situation.event, values=named | {"member": situation.member.name})
-    title = fill(command.embed_title, replace(situation, event=event)).content.strip()
+    title = fill_title(command.embed_title, situation)
     return Reply(embeds=[embed(title=title, description=text.content, color=int(command.embed_color[1:], 16))])

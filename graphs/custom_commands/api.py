@@ -6,6 +6,7 @@ from rest_framework.response import Response
 
 from graphs.custom_commands import editing, registration
 from graphs.custom_commands.shapes import Command, CommandChange, RegistrationState
+from graphs.flags import flags_in
 from tomori.api import View
 from tomori.servers.access import editable_server_for, server_for
 from tomori.servers.models import Server
@@ -13,7 +14,8 @@ from tomori.servers.snapshot import snapshot_of
 
 
 def shown(commands: Any, server: Server, *, many: bool = False) -> Any:
-    return Command(commands, many=many, context={"snapshot": snapshot_of(server)}).data
+    snapshot = snapshot_of(server)
+    return Command(commands, many=many, context={"snapshot": snapshot, "flags": list(flags_in(snapshot))}).data
 
 
 class CommandsView(View):

@@ -8,12 +8,13 @@ from django.db import transaction
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
+from graphs.anonymity import anonymize
 from graphs.authority import authority_problems
 from graphs.custom_commands import registration, rules
 from graphs.custom_commands.models import CustomCommand, Mode
 from graphs.custom_commands.options import variables_of
 from graphs.document import Card, Graph, Json, Link
-from graphs.models import SavedGraph
+from graphs.models import GraphRun, SavedGraph
 from graphs.problems import blocking
 from graphs.validation import find_problems
 from graphs.versions import live_graph, save_graph, scope_of
@@ -111,8 +112,15 @@ def _save(before: CustomCommand, fields: Json, by: User) -> CustomCommand:
     if command.graph:
         command.reply = ""
     command.save()
+    if command.anonymous and not before.anonymous:
+        _forget_earlier_uses(command)
     registration.register(command.server)
     return command
+
+
+def _forget_earlier_uses(command: CustomCommand) -> None:
+    command.last_uses.filter(account_id__gt=0).delete()
+    anonymize(GraphRun.objects.filter(version__graph=command.graph_id or 0))
 
 
 def _unknown_roles(before: CustomCommand, command: CustomCommand) -> list[rules.Fault]:

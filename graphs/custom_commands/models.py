@@ -22,6 +22,7 @@ class CustomCommand(models.Model):
     reply = models.TextField(blank=True)
     graph = models.OneToOneField(SavedGraph, models.CASCADE, null=True, blank=True, related_name="command")
     private = models.BooleanField(default=False, help_text=_("Only the member who uses it sees the reply."))
+    anonymous = models.BooleanField(default=False, help_text=_("Keeps no record of who used it or what they typed."))
     embed = models.BooleanField(default=False)
     embed_title = models.CharField(max_length=256, blank=True)
     embed_color = models.CharField(max_length=7, default="#5b4be0")
@@ -55,7 +56,7 @@ class LastUse(models.Model):
         constraints = [models.UniqueConstraint(fields=["command", "account_id"], name="one_last_use_per_member")]
 
     def __str__(self) -> str:
-        return f"{self.account_id} at {self.at}"
+        return f"Use at {self.at}"
 
 
 class Registration(models.Model):

@@ -3,13 +3,16 @@
 from collections.abc import Mapping
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 from graphs.custom_commands.models import CustomCommand
 from graphs.document import Json
 from graphs.events import Mention
 from tomori.discord.slash import Option, OptionType, option_definition
+from tomori.servers.models import Server
 
 TYPES = {each.name.lower(): each for each in OptionType}
-MARKUP = {"channel": "<#{}>", "role": "<@&{}>"}
+MARKUP = {"channel": ("<#{}>", "#"), "role": ("<@&{}>", "@")}
 
 
 def definition_of(command: CustomCommand) -> Json:
@@ -39,14 +42,17 @@ def variables_of(command: CustomCommand) -> dict[str, str]:
 
 def values_of(command: CustomCommand, given: Mapping[str, Any]) -> dict[str, Any]:
     """An option that was left out reads as empty."""
-    return {option["name"]: _value(option["type"], given.get(option["name"])) for option in command.options}
+    return {each["name"]: _value(command.server, each["type"], given.get(each["name"])) for each in command.options}
 
 
-def _value(kind: str, value: Any) -> Any:
+def _value(server: Server, kind: str, value: Any) -> Any:
     if value is None:
         return ""
     if isinstance(value, bool):
         return "yes" if value else "no"
     if kind in MARKUP and isinstance(value, int):
-        return Mention(MARKUP[kind].format(value))
+        markup, sigil = MARKUP[kind]
+        rows = server.roles if kind == "role" else server.channels.filter(hidden=False)
+        name = rows.filter(pk=value).values_list("name", flat=True).first() or _("unknown")
+        return Mention(markup.format(value), sigil + name.removeprefix(sigil))
     return int(value) if isinstance(value, float) and value.is_integer() else value

@@ -10,6 +10,7 @@ from graphs.custom_commands.models import CustomCommand
 from graphs.custom_commands.options import variables_of
 from graphs.document import Json
 from graphs.fields import PLACEHOLDER_NAME
+from graphs.flags import Flag
 from graphs.placeholders import ALWAYS_SUPPLIED, PLACEHOLDER
 from tomori.discord.slash import built_in_commands
 from tomori.servers.snapshot import Snapshot
@@ -72,6 +73,8 @@ def command_faults(command: CustomCommand) -> Iterator[Fault]:
         yield "options", message % {"limit": MAX_TOTAL_CHARACTERS, "size": size}
     if set(command.allowed_roles) & set(command.blocked_roles):
         yield "blocked_roles", _("A role cannot be both allowed and blocked.")
+    if command.anonymous and not command.private:
+        yield "anonymous", _("Discord shows who used a command above a public reply. Make the reply private as well.")
     if not command.graph_id and not command.reply:
         yield "reply", _("Write what the bot should answer.")
     supplied = [*ALWAYS_SUPPLIED, *variables_of(command)]
@@ -95,3 +98,9 @@ def gate_warning(command: CustomCommand, snapshot: Snapshot) -> str:
     if command.allowed_roles and live.isdisjoint(command.allowed_roles):
         return _("Nobody can use this, because the roles that were allowed have been deleted. Choose others.")
     return ""
+
+
+def card_warning(command: CustomCommand, flags: list[Flag]) -> str:
+    """The first of its cards that a change in Discord has broken since it was saved."""
+    flag = next((each for each in flags if each.command == command.name), None) if command.graph_id else None
+    return f"{flag.name} ({flag.card}): {flag.message}" if flag else ""

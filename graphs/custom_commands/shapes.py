@@ -64,6 +64,7 @@ class Command(Shape):
     options = serializers.ListField(child=CommandOption(), max_length=rules.MAX_OPTIONS, required=False)
     reply = serializers.CharField(max_length=MAX_CONTENT, allow_blank=True, required=False)
     private = serializers.BooleanField(required=False)
+    anonymous = serializers.BooleanField(required=False, help_text="Keep no record of who used it or what they typed.")
     embed = serializers.BooleanField(required=False)
     embed_title = serializers.CharField(max_length=MAX_EMBED_TITLE, allow_blank=True, required=False)
     embed_color = serializers.RegexField(
@@ -76,7 +77,8 @@ class Command(Shape):
     warning = serializers.SerializerMethodField()
 
     def get_warning(self, command: CustomCommand) -> str:
-        return rules.gate_warning(command, self.context["snapshot"])
+        snapshot = self.context["snapshot"]
+        return rules.gate_warning(command, snapshot) or rules.card_warning(command, self.context["flags"])
 
     def validate_options(self, options: list[Json]) -> list[Json]:
         found: dict[Any, Any] = {

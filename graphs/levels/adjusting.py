@@ -39,8 +39,8 @@ def adjust_xp(
     new = max(0, min(change(old), MAX_XP))
     set_xp(server, member.id, new)
     level = settings.curve.level_at(new)
-    if level < settings.curve.level_at(old):
-        follow_demotion(server, key, member, level)
+    if level < (old_level := settings.curve.level_at(old)):
+        follow_demotion(server, key, member, level, old_level)
     elif rewards:
         events = reach_levels(settings, key, member, old, new, channel_id)
         fire(server, [(f"{key}:{event.values['level']}", event) for event in events])

@@ -27,8 +27,8 @@ def queue_change(
     return store(f"{key}:{account_id}:{change.role_id}", server, account_id, change.role_id, reason=reason, **options)
 
 
-def follow_demotion(server: Server, key: str, member: Member, level: int) -> None:
-    changes = reward_roles_of(server).changes_for(_with_changes_under_way(server, member), level)
+def follow_demotion(server: Server, key: str, member: Member, level: int, old_level: int) -> None:
+    changes = reward_roles_of(server).changes_for(_with_changes_under_way(server, member), level, fallen_from=old_level)
     for change in changes:
         if not (change.give and member.pending):
             queue_change(key, server, member.id, change, reason=f"Tomori: now level {level}")

@@ -167,6 +167,7 @@ class RoleSync(models.Model):
     started_by = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
     started_at = models.DateTimeField(auto_now_add=True)
     graph_version = models.IntegerField()
+    take_unearned = models.BooleanField(default=False, help_text=_("Also takes roles from members below their level."))
     state = models.CharField(max_length=10, choices=State, default=State.RUNNING)
     last_account_id = models.BigIntegerField(default=0)
     in_flight = models.JSONField(default=list, blank=True, help_text=_("The ids of the effects now in the outbox."))

@@ -71,12 +71,17 @@ class RewardRoles:
         self._survey()
         self._replays: dict[object, dict[int, bool]] = {}
 
-    def changes_for(self, member: Member, level: int) -> list[RoleChange]:
-        """Gains come first, so that nobody is left with no role between the two."""
+    def changes_for(self, member: Member, level: int, *, fallen_from: int = 0) -> list[RoleChange]:
+        """Gains come first, so that nobody is left with no role between the two.
+
+        A role above their level is taken only up to `fallen_from`. One above that was given by hand.
+        """
         held, due = set(member.role_ids), self._due(member, level)
         gains = {role for role, has in due.items() if has} - self.maybe_taken - held
         replaced = {role for role, has in due.items() if not has} - self.maybe_given
-        unearned = {role for role, first in self.first_levels.items() if level < first} - self.given_elsewhere
+        unearned = {
+            role for role, first in self.first_levels.items() if level < first <= fallen_from
+        } - self.given_elsewhere
         losses = (replaced | unearned) & held
         return [RoleChange(role, give) for give, roles in ((True, gains), (False, losses)) for role in sorted(roles)]
 

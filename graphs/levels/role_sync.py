@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 
 from graphs.authority import roles_out_of_reach
 from graphs.cards.actions import TakeRole
+from graphs.levels.curves import MAX_LEVEL
 from graphs.levels.following import queue_change
 from graphs.levels.models import MemberXp, RoleSync
 from graphs.levels.rewards import RoleChange, reward_roles_of
@@ -45,7 +46,8 @@ class Due:
 
 
 class Plan:
-    def __init__(self, server: Server) -> None:
+    def __init__(self, server: Server, *, take_unearned: bool = False) -> None:
+        self.fallen_from = MAX_LEVEL if take_unearned else 0
         self.server, self.curve, self.rewards = server, settings_of(server).curve, reward_roles_of(server)
         self.scope = scope_of(reward_graph_of(server))
         touched = {card.role for card in self.rewards.cards.values() if isinstance(card, TakeRole)}
@@ -64,7 +66,8 @@ class Plan:
         found = []
         for row in people.annotate(xp=xp).order_by("account_id")[:MEMBERS_AT_ONCE]:
             member, level = Member.from_row(row), self.curve.level_at(row.xp or 0)
-            changes = [each for each in self.rewards.changes_for(member, level) if each.role_id not in self.blocked]
+            due = self.rewards.changes_for(member, level, fallen_from=self.fallen_from)
+            changes = [each for each in due if each.role_id not in self.blocked]
             found.append(Due(member, level, changes))
         return found
 
@@ -83,8 +86,9 @@ class Preview:
     examples: list[Due]
 
 
-def preview_sync(server: Server) -> Preview:
-    plan, members, counts, examples = Plan(server), 0, Counter[RoleChange](), list[Due]()
+def preview_sync(server: Server, *, take_unearned: bool = False) -> Preview:
+    plan = Plan(server, take_unearned=take_unearned)
+    members, counts, examples = 0, Counter[RoleChange](), list[Due]()
     for due in plan.everything_due():
         members += 1
         counts.update(due.changes)
@@ -92,15 +96,17 @@ def preview_sync(server: Server) -> Preview:
     return Preview(plan, members, counts, examples)
 
 
-def start_sync(server: Server, *, by: User) -> RoleSync:
-    version, preview = reward_graph_of(server).version, preview_sync(server)
+def start_sync(server: Server, *, by: User, take_unearned: bool = False) -> RoleSync:
+    version, preview = reward_graph_of(server).version, preview_sync(server, take_unearned=take_unearned)
     if not preview.members:
         raise Refused(_("Everyone already has the roles of their level."))
     if refusals := roles_out_of_reach({each.role_id for each in preview.counts}, preview.plan.scope.snapshot, by):
         raise NotAllowed(next(iter(refusals.values())))
     try:
         with transaction.atomic():
-            sync = server.role_syncs.create(started_by=by, graph_version=version, total=preview.counts.total())
+            sync = server.role_syncs.create(
+                started_by=by, graph_version=version, total=preview.counts.total(), take_unearned=take_unearned
+            )
     except IntegrityError:
         raise Conflict(_("Roles are being synced already.")) from None
     advance_sync(sync.pk)
@@ -119,7 +125,7 @@ def advance_sync(sync_id: int) -> None:
         _count_outcomes(sync)
         if server.team_id is None or reward_graph_of(server).version != sync.graph_version:
             sync.state, sync.trouble = State.STOPPED, _("The rewards were changed meanwhile. Sync again.")
-        elif found := Plan(server).members_after(sync.last_account_id):
+        elif found := Plan(server, take_unearned=sync.take_unearned).members_after(sync.last_account_id):
             _queue_next(sync, found)
         else:
             sync.state = State.DONE

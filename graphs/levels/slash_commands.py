@@ -10,7 +10,8 @@ from graphs.levels.models import PaidEvent
 from graphs.levels.standings import Standing, leaderboard_page, standing_of
 from graphs.levels.xp import settings_of
 from tomori.discord.events import CommandUsed, Member
-from tomori.discord.messages import embed, escape
+from tomori.discord.markdown import escape_name
+from tomori.discord.messages import embed
 from tomori.discord.slash import Option, OptionType, Reply, command_group, slash_command
 from tomori.errors import Refused
 from tomori.servers.models import Server
@@ -53,10 +54,10 @@ def rank(call: CommandUsed) -> Reply:
         raise Refused(gettext("Bots have no XP."))
     standing = standing_of(server, member.id)
     if standing.rank is None:
-        return _why_nothing(server, gettext("%(name)s has no XP yet.") % {"name": escape(member.name)})
+        return _why_nothing(server, gettext("%(name)s has no XP yet.") % {"name": escape_name(member.name)})
     figures = {"rank": grouped(standing.rank), "level": standing.level, "xp": grouped(standing.xp)}
     lines = [gettext("Rank **#%(rank)s** · Level **%(level)d** · **%(xp)s** XP") % figures, _progress(standing)]
-    return Reply(embeds=[embed(title=escape(member.name), description="\n".join(lines), color=COLOR)])
+    return Reply(embeds=[embed(title=member.name, description="\n".join(lines), color=COLOR)])
 
 
 def _progress(standing: Standing) -> str:
@@ -83,7 +84,7 @@ def leaderboard(call: CommandUsed) -> Reply:
         gettext("**#%(rank)s** %(name)s · Level %(level)d · %(xp)s XP")
         % {
             "rank": grouped(each.rank or 0),
-            "name": escape(each.name) or f"<@{each.account_id}>",
+            "name": escape_name(each.name) or f"<@{each.account_id}>",
             "level": each.level,
             "xp": grouped(each.xp),
         }
@@ -133,5 +134,10 @@ def _adjust(call: CommandUsed, change: Callable[[int], int]) -> Reply:
         raise Refused(gettext("That was already done."))
     member: Member = call.options["member"]
     done = adjust_xp(_server(call), f"xp:{call.id}", member, change, channel_id=call.channel_id)
-    figures = {"name": escape(member.name), "xp": grouped(done.xp), "old": grouped(done.old_xp), "level": done.level}
+    figures = {
+        "name": escape_name(member.name),
+        "xp": grouped(done.xp),
+        "old": grouped(done.old_xp),
+        "level": done.level,
+    }
     return Reply(gettext("%(name)s went from %(old)s to %(xp)s XP, and is level %(level)d.") % figures)

@@ -10,7 +10,7 @@ from graphs.levels.xp import settings_of
 from graphs.placeholders import ALWAYS_SUPPLIED
 from tomori.pages import SignedInRequest
 from tomori.servers.access import may_edit, server_for
-from tomori.servers.api import describe_server
+from tomori.servers.api import channel_names, describe_server
 from tomori.servers.snapshot import snapshot_of
 
 PAGES = ["level_settings", "level_roles", "level_import", "leaderboard", "reward_graph"]
@@ -19,11 +19,12 @@ PAGES = ["level_settings", "level_roles", "level_import", "leaderboard", "reward
 def page(request: SignedInRequest, server_id: int, *, name: str) -> HttpResponse:
     server = server_for(request.user, server_id)
     assert server.team
-    settings = settings_of(server)
+    settings, snapshot = settings_of(server), snapshot_of(server)
+    chosen = [*settings.channel_multipliers, *settings.no_xp_channels, settings.announce_channel or ""]
     props = {
         "page": name,
         "team": server.team.slug,
-        "server": describe_server(snapshot_of(server)),
+        "server": describe_server(snapshot) | {"channel_names": channel_names(snapshot, chosen)},
         "canEdit": may_edit(request.user, server),
         "settings": LevelSettingsShape(settings).data,
         "presets": [{"key": key, "name": PRESET_NAMES[key], **curve_settings(each)} for key, each in PRESETS.items()],

@@ -38,7 +38,7 @@ def reach_levels(
     """The level-ups for the caller to fire: a jump reaches each level once, in order. Only the last is announced."""
     curve = settings.curve
     levels = range(curve.level_at(old_xp) + 1, curve.level_at(new_xp) + 1)
-    events = [Event(LEVEL_UP, member, {"level": level}, channel_id) for level in levels]
+    events = [Event(LEVEL_UP, member, {"level": level}, channel_id, cause=key) for level in levels]
     if events:
         announce_level(settings, key, events[-1], new_xp)
     return events

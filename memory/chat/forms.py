@@ -51,7 +51,7 @@ class ChatSettingsForm(forms.ModelForm[ChatSettings]):
         fields["channel_ids"].choices = [
             (each.pk, gettext("%(channel)s (deleted)") % {"channel": each} if each.deleted else str(each))
             for each in channels
-            if not each.deleted or each.pk in chat.channel_ids
+            if not (each.deleted or each.hidden) or each.pk in chat.channel_ids
         ]
         fields["persona"].queryset = Persona.objects.filter(team=server.team_id or 0)
         fields["persona"].empty_label = gettext("Tomori (the default)")

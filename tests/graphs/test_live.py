@@ -6,13 +6,13 @@ from threading import Barrier
 import pytest
 from django.db import connection
 
-from graphs import live, sweeps
+from graphs import live, runs, sweeps
 from graphs.document import read_graph
 from graphs.events import Event, Mention
 from graphs.models import GraphRun, SavedGraph, TimedRole, Waiting
 from graphs.runlog import runs_in_words
 from graphs.versions import save_graph
-from tests.support.graphs import graph, save
+from tests.support.graphs import graph, save, work_through_backlogs
 from tomori.accounts.holdings import erase_account, export_account
 from tomori.discord.models import Effect
 from tomori.servers.models import Channel
@@ -167,7 +167,9 @@ def test_a_daily_command_used_many_times_at_once_pays_once(transactional_db, ser
     cards = [USED, ("once", {"period": "1d"}), ("grant_xp", {"amount": 9}), ("reply", {"text": "paid"})]
     saved = command(*cards, ("reply", {"text": "no"}), links=["c1 next c2", "c2 yes c3", "c3 next c4", "c2 no c5"])
     wren = member("Wren")
-    replies = at_once(lambda number: live.run_command(saved, f"use:{number}", wren, {}, channel_id=None)[0].content)
+    replies = at_once(
+        lambda number: live.run_command(saved, f"use:{number}", wren, {}, channel_id=None).replies[0].content
+    )
     assert (sorted(replies), server.xp.get().xp) == (["no"] * 5 + ["paid"], 9)
 
 
@@ -199,7 +201,8 @@ def test_in_channel_covers_the_threads_of_a_category(api, server, happen):
 def test_xp_that_causes_level_ups_that_grant_xp_comes_to_an_end(api, server, happen):
     save(api, server, graph(("level_up", {}), ("grant_xp", {"amount": 10_000})))
     happen("level_up", level=1)
-    assert max(GraphRun.objects.values_list("depth", flat=True)) == live.MAX_DEPTH
+    work_through_backlogs()
+    assert max(GraphRun.objects.values_list("depth", flat=True)) == runs.MAX_DEPTH
     assert "five times in a row" in runs_in_words(server, "Wren", limit=500)
 
 
@@ -207,9 +210,9 @@ def test_a_commands_options_fill_its_reply_and_ping_nobody(command, member, late
     text = "{say} {who} {where}{left_out}"
     saved = command(USED, ("reply", {"text": text}), wait("1m"), dm(text), say="", who="", where="", left_out="")
     options = {"say": "@everyone <@1>", "who": member("Fox"), "where": Mention("<#5>")}
-    (reply,) = live.run_command(saved, "use", member("Wren"), options, channel_id=None)
+    (reply,) = live.run_command(saved, "use", member("Wren"), options, channel_id=None).replies
     assert (reply.content, reply.ping) == (f"\\@everyone \\<\\@1\\> <@{member('Fox').id}> <#5>", ())
-    assert live.run_command(saved, "use", member("Wren"), options, channel_id=None) == []
+    assert live.run_command(saved, "use", member("Wren"), options, channel_id=None).replies == []
     later(minutes=1)
     assert sent() == [reply.content]
 

@@ -2,6 +2,7 @@ import pytest
 
 from graphs.levels import role_sync
 from graphs.levels.adjusting import adjust_xp
+from graphs.levels.models import MemberXp
 from graphs.levels.rewards import reward_roles_of
 from graphs.levels.sweeps import advance_role_syncs
 from tests.support.graphs import VETERAN, graph, save
@@ -11,6 +12,7 @@ from tests.support.waiting import until
 from tomori.discord.events import Member
 from tomori.discord.models import Effect
 from tomori.sandbox import people
+from tomori.sandbox.world import user
 
 AT_5, GIVE = ("level_reached", {"level": 5}), ("give_role", {"role": "Veteran"})
 
@@ -37,9 +39,9 @@ def rejoin(levels, discord):
     return rejoin
 
 
-def run_sync(levels):
+def run_sync(levels, **choices):
     path = f"{levels.path}role-sync/"
-    assert levels.api.post(path).status_code == 202
+    assert levels.api.post(path, choices).status_code == 202
     until(lambda: advance_role_syncs() or levels.api.get(path).json()["sync"]["state"] != "running")
     return levels.api.get(path).json()["sync"]
 
@@ -68,7 +70,7 @@ def test_roles_come_back_after_a_rejoin_only_if_asked_and_never_while_pending(le
     levels.configure(restore_roles_on_rejoin=True)
     assert rejoin("Wren") == {"Regular"}
     assert rejoin("Wren", pending=True) == set()
-    assert api.get(f"{levels.path}role-sync/preview/").json()["examples"][0]["name"] == "Moth"
+    assert api.get(f"{levels.path}role-sync/preview/").json()["examples"] == []
     with discord.world.lock:
         discord.world.change_member(levels.guild["id"], levels.id("Wren"), nick="Still screening")
     discord.settle()
@@ -87,15 +89,54 @@ def test_a_sync_does_what_it_previewed_and_nothing_else(levels, api, discord, mo
     levels.configure(announce="dm")
     levels.put_at("Wren", 9)
     levels.put_at("Fox", 5)
-    before, preview = levels.everyone(), api.get(f"{levels.path}role-sync/preview/").json()
+    before, preview = levels.everyone(), api.get(f"{levels.path}role-sync/preview/?take_unearned=true").json()
     assert (preview["members"], preview["roles"]) == (3, [{"name": "@Regular", "gained": 2, "lost": 1}])
     assert not Effect.objects.exists()
-    sync = run_sync(levels)
+    sync = run_sync(levels, take_unearned=True)
     assert (sync["state"], sync["total"], sync["changed"], sync["failed"]) == ("done", 3, 3, 0)
     assert [discord.has_role(person, "Regular") for person in ("Wren", "Fox", "Moth")] == [True, True, False]
     assert (discord.wiretap.sent("POST", "/messages"), levels.everyone()) == ([], before)
     discord.settle()
     assert api.post(f"{levels.path}role-sync/").status_code == 400
+
+
+def test_a_role_given_by_hand_outlasts_a_sync_and_a_demotion_below_its_level(levels, api, set_level):
+    save(api, levels.server, STACKED)
+    levels.put_at("Moth", 7)
+    assert run_sync(levels)["changed"] == 1
+    assert levels.roles_of("Moth") == {"Regular", "Newcomer"}
+    assert set_level("Moth", 2) == {"Regular"}
+
+
+def test_a_sync_keeps_to_discords_limit_waits_out_a_shared_one_and_delays_no_live_reward(levels, api, discord):
+    world, limits, guild_id = discord.world, discord.sandbox.limits, levels.guild["id"]
+    crowd = [str(700_000_000_000_000_000 + number) for number in range(60)]
+    with world.lock:
+        for each in crowd:
+            people.join(world, guild_id, user(each, f"Member {each}"))
+    discord.settle()
+    levels.server.xp.bulk_create(MemberXp(server=levels.server, account_id=each, xp=2000) for each in crowd)
+    cards = [
+        AT_5,
+        ("give_role", {"role": "Newcomer"}),
+        ("message_matches", {"text": "gg"}),
+        ("give_role", {"role": "Veteran"}),
+    ]
+    save(api, levels.server, graph(*cards, links=["c1 next c2", "c3 next c4"]))
+
+    def interrupt(_request):
+        if len(discord.wiretap.sent("PUT", "/roles/")) == 5:
+            limits.exhaust_shared(guild_id, 0.5)
+            discord.say("Fox", "gg")
+
+    discord.wiretap.interceptors.append(interrupt)
+    sync = run_sync(levels)
+
+    assert (sync["state"], sync["changed"], sync["failed"]) == ("done", 60, 0)
+    assert all(levels.guild["members"][each]["roles"] == [levels.role("Newcomer")] for each in crowd)
+    assert limits.refused == {"shared": 1}
+    assert discord.has_role("Fox", "Veteran")
+    assert levels.role("Veteran") not in discord.wiretap.sent("PUT", "/roles/")[-1].path
 
 
 def test_a_role_that_discord_refuses_in_a_sync_is_counted_with_its_fix(levels, api, discord):
@@ -167,7 +208,9 @@ TAKEN_LATER = graph(AT_5, GIVE, ("wait", {"duration": "1 day"}), ("remove_role",
 def test_a_role_changes_only_where_the_graph_leaves_no_doubt(levels, api, rewards, level, held, expected):
     save(api, levels.server, rewards)
     member = Member(1, role_ids=(int(levels.role("Veteran")),) * held)
-    assert [change.give for change in reward_roles_of(levels.server).changes_for(member, level)] == expected
+    assert [
+        change.give for change in reward_roles_of(levels.server).changes_for(member, level, fallen_from=100)
+    ] == expected
 
 
 def test_members_at_one_level_are_told_apart_by_the_graphs_conditions(levels, api):

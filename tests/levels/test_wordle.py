@@ -155,3 +155,22 @@ def test_recaps_are_counted_by_their_streak_when_their_hour_drifts(wordle):
 def test_nothing_is_stored_where_no_card_asks_for_it(levels):
     levels.hear(levels.message("Wren", share()))
     assert not levels.server.wordle_results.exists()
+
+
+@pytest.mark.parametrize(
+    ("names", "line", "paid"),
+    [
+        (["Tea @ Five", "Tea"], "@Tea @ Five @Fox", ["Tea @ Five", "Fox"]),
+        (["Tea @Five", "Tea"], "@Fox @Tea @Five", ["Tea @Five", "Fox"]),
+        (["@home", "a@b"], "@@home @a@b", ["@home", "a@b"]),
+        (["Tea @ Five", "Tea"], "@Tea \\@ Five", ["Tea @ Five"]),
+        (["Cake", "Tea"], "@Tea @ Five", []),
+        (["Tea @Fox", "Tea"], "@Tea @Fox", []),
+    ],
+)
+def test_a_name_with_an_at_sign_is_paid_unless_it_could_be_two_players(wordle, names, line, paid):
+    members = wordle.server.members
+    for old, new in zip(["Moth", "Heron"], names, strict=True):
+        members.filter(name=old).update(name=new)
+    wordle.hear(from_app(wordle, recap(f"👑 3/6: {line}")))
+    assert sorted(members.filter(account_id__in=wordle.everyone()).values_list("name", flat=True)) == sorted(paid)

@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 from pathlib import Path
 
 import pytest
@@ -162,3 +163,9 @@ def test_an_admin_sees_where_each_note_is_used_and_widens_one(page):
     page.on("dialog", lambda dialog: dialog.accept())
     page.get_by_role("listitem").filter(has_text="only in #staff").get_by_role("button", name="whole server").click()
     expect(page.get_by_role("listitem").filter(has_text="raid")).to_contain_text("Used in the whole server")
+
+
+def test_a_timestamp_is_drawn_as_discord_draws_it_except_in_code(page):
+    soon = int(time.time()) + 2 * 3600
+    send(page, f"Starts <t:{soon}:R>, in <t:1700000000:D>, written `<t:1:R>`")
+    expect(page.get_by_text("Starts in 2 hours, in November")).to_contain_text("2023, written <t:1:R>")

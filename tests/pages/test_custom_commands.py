@@ -110,3 +110,30 @@ def test_a_teammate_without_the_right_only_looks(commands, page_of, teammate):
     page.get_by_role("link", name="/hello").click()
     expect(page.get_by_label("Reply", exact=True)).to_be_disabled()
     expect(page.get_by_role("button", name="Save", exact=True)).to_have_count(0)
+
+
+def test_an_anonymous_command_and_a_deleted_role_show_in_the_pages(commands, page_of, owner, discord, server):
+    post = ("send_message", {"channel": "levels", "text": "{text}"})
+    vent = commands.add_graph("vent", post, ("reply", {"text": "Sent"}), options=[option("text")])
+    join = commands.add_graph("join", ("give_role", {"role": "Veteran"}), ("reply", {"text": "The role is yours"}))
+    page = page_of(owner, f"/{commands.path}{vent['id']}/")
+    page.get_by_label("Anonymous").check()
+    expect(page.get_by_label("Only the member who uses it")).to_be_checked()
+    check_page(page, "command-anonymous")
+    server.roles.filter(name="Veteran").update(deleted=True)
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(page.get_by_text("@Veteran was deleted in Discord")).to_be_visible()
+    check_page(page, "command-list-warning")
+
+    page.goto(f"/{commands.path}{join['id']}/graph/")
+    page.get_by_role("button", name="Test", exact=True).click()
+    expect(page.locator(".tester .notice.error")).to_contain_text("not done: gets the reply")
+    check_page(page, "command-test-fails")
+
+    discord.settle()
+    discord.command("Wren", "vent", text="I dread Mondays")
+    discord.command("Fox", "join")
+    discord.settle()
+    page.goto(f"/servers/{server.pk}/runs/")
+    expect(page.get_by_text("keeps no record")).to_be_visible()
+    check_page(page, "run-log-anonymous")

@@ -5,6 +5,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import psycopg
 from playwright.sync_api import expect
 
 from tests.support.deployment import events, open_socket
@@ -144,3 +145,36 @@ def test_everything_recovers_from_a_restart_of_redis_and_then_of_postgresql(scal
     scaled.model.will(proposes(message="Back again."))
     assert scaled.send(conversation) == 202
     expect(page.get_by_text("Back again.")).to_be_visible()
+
+
+def test_each_timer_ends_once_although_the_bot_and_two_workers_all_look_for_it(scaled):
+    discord, everyone = scaled.discord, ["Fox", "Wren", "Moth", "Heron"]
+    cards = [("give_role", {"role": "Veteran", "duration": "1h"}), ("wait", {"duration": "1h"})]
+    post = ("send_message", {"channel": "#levels", "text": "{name}"})
+    scaled.save(graph(("message_matches", {"text": "gg"}), *cards, ("grant_xp", {"amount": 5}), post))
+    for person in everyone:
+        discord.say(person, "gg")
+    until(lambda: all(discord.has_role(person, "Veteran") for person in everyone), 60)
+
+    with psycopg.connect(scaled.postgres.url) as database:
+        database.execute("UPDATE graphs_waiting SET due_at = now(); UPDATE graphs_timedrole SET until = now()")
+    until(lambda: len(discord.bot_messages("levels")) >= 4 and len(discord.wiretap.sent("DELETE", "/roles/")) >= 4, 60)
+    until(lambda: not scaled.postgres.count("bot_effect WHERE settled_at IS NULL"))
+    assert sorted(message["content"] for message in discord.bot_messages("levels")) == sorted(everyone)
+    assert (len(discord.wiretap.sent("DELETE", "/roles/")), scaled.postgres.count("levels_memberxp WHERE xp = 5")) == (
+        4,
+        4,
+    )
+
+    # With the bot stopped, a worker ends the wait, and the message goes out once the bot is back.
+    discord.say("Otter", "gg")
+    until(lambda: discord.has_role("Otter", "Veteran"))
+    scaled.bot.send_signal(signal.SIGTERM)
+    assert scaled.bot.wait(40) == 0
+    until(lambda: not discord.sandbox.gateway.sessions)
+    with psycopg.connect(scaled.postgres.url) as database:
+        database.execute("UPDATE graphs_waiting SET due_at = now()")
+    until(lambda: not scaled.postgres.count("graphs_waiting"), 60)
+    scaled.start_bot()
+    until(lambda: len(discord.bot_messages("levels")) == 5, 60)
+    assert not [each.output() for each in (scaled.bot, *scaled.workers.values()) if "Traceback" in each.output()]

@@ -1,4 +1,6 @@
+from graphs import sweeps
 from graphs.catalogue import card_types
+from graphs.models import Backlog
 
 
 def graph(*cards, links=None, kind="reward"):
@@ -31,3 +33,9 @@ def save(api, server, document):
     response = api.put(path, {"version": api.get(path).json()["version"], "graph": document})
     assert response.status_code == 200, response.json()
     return response.json()["graph"]
+
+
+def work_through_backlogs():
+    """As the sweeper of a running Tomori would."""
+    while Backlog.objects.exists():
+        sweeps.work_through_backlogs()

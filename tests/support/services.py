@@ -11,9 +11,11 @@ import sys
 import tempfile
 from contextlib import closing
 from pathlib import Path
+from urllib.parse import quote
 
 import psycopg
 import redis
+from psycopg import sql
 
 from tests.support.processes import free_port
 from tests.support.waiting import until
@@ -68,6 +70,14 @@ class Postgres(Service):
         except psycopg.OperationalError:
             return False
         return True
+
+    def require_password(self, password):
+        with psycopg.connect(self.url, autocommit=True) as connection:
+            connection.execute(sql.SQL("ALTER ROLE tomori PASSWORD {}").format(password))
+        self.stop()
+        Path(self.folder, "pg_hba.conf").write_text("host all all 127.0.0.1/32 scram-sha-256\n")
+        self.url = self.url.replace("tomori@", f"tomori:{quote(password, safe='')}@")
+        self.start()
 
     def count(self, rows):
         with psycopg.connect(self.url) as connection:

@@ -1,8 +1,9 @@
-from allauth.socialaccount.providers.discord.views import oauth2_callback, oauth2_login
+from allauth.socialaccount.providers.discord.views import oauth2_login
 from django.urls import path
 from django.views.decorators.http import require_POST
 
 from tomori.accounts import views
+from tomori.accounts.oauth import oauth2_callback
 
 pages = [
     path("discord/link/<str:secret>/", views.discord_link, name="discord_link"),

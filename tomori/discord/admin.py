@@ -1,4 +1,8 @@
+from typing import Any
+
 from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
 
 from tomori.admin import RecordAdmin
 from tomori.discord.models import BotStatus, Effect
@@ -12,6 +16,9 @@ class EffectAdmin(RecordAdmin):
     search_fields = ["key", "=account_id", "server__name"]
     # A payload can hold what the bot said to someone in private.
     exclude = ["payload"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        return super().get_queryset(request).exclude(confidential=True, settled_at=None)
 
 
 @admin.register(BotStatus)

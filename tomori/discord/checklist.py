@@ -87,7 +87,8 @@ def intents_step(status: BotStatus) -> Step:
 
 def invite_step(status: BotStatus, servers: list[Server]) -> Step:
     text = _(
-        "The link asks only for what the bot uses: reading and sending messages, embeds, history and managing roles."
+        "The link asks only for what the bot uses: reading and sending messages, embeds, history and managing roles. "
+        "Connect lets it read the text history of voice channels."
     )
     link = (_("Invite the bot"), invite_url(status.application_id)) if status.application_id else None
     return Step("invite", _("Invite the bot to your server"), bool(servers), text, link=link)

@@ -7,6 +7,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from tomori.discord.models import Effect
+from tomori.discord.outbox import FORGOTTEN
 
 State = Effect.State
 
@@ -51,7 +52,9 @@ def posted_message_id(effect_id: int) -> int | None:
 
 
 def settle(effect: Effect, state: str, **outcome: Any) -> None:
-    _unchanged(effect).update(state=state, settled_at=timezone.now(), **outcome)
+    _unchanged(effect).update(
+        state=state, settled_at=timezone.now(), **outcome | (FORGOTTEN if effect.confidential else {})
+    )
 
 
 def put_back(effect: Effect, error: str, *, may_have_arrived: bool) -> None:

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import hashlib
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any
 
 from channels.layers import get_channel_layer
@@ -19,6 +19,9 @@ logger = logging.getLogger(__name__)
 
 # A wake-up can be lost, and a timed effect has none.
 POLL_SECONDS = 0.5
+# Of the bot's database threads. The rest stay free for commands, however many lanes are busy.
+DATABASE_THREADS = 3
+STOP_SECONDS = 3
 MAX_ATTEMPTS = 20
 MAX_BACKOFF_SECONDS = 15
 REJOIN_GROUP_SECONDS = 60
@@ -38,10 +41,15 @@ class Delivery:
     """Each lane with due effects has one task, so a slow or flooded server holds up only itself."""
 
     def __init__(self, http: Http, in_thread: InThread, *, application_id: int, sandbox: bool) -> None:
-        self.http, self.in_thread = http, in_thread
+        self.http, self.run_in_thread = http, in_thread
+        self.database_turns = asyncio.Semaphore(DATABASE_THREADS)
         self.application_id, self.sandbox = application_id, sandbox
         self.woken = asyncio.Event()
         self.busy_lanes: set[str] = set()
+
+    async def in_thread(self, work: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+        async with self.database_turns:
+            return await self.run_in_thread(work, *args, **kwargs)
 
     async def run(self) -> None:
         loop = asyncio.get_running_loop()
@@ -83,33 +91,45 @@ class Delivery:
 
     async def drain(self, lane: str) -> None:
         try:
-            while effect := await self.in_thread(claims.claim_next, lane, sandbox=self.sandbox):
-                await self.deliver(effect)
+            while (pause := await self.finishing(self.deliver_next(lane))) is not None:
                 # An effect may arrive between this lane's last look and its end.
                 self.woken.set()
+                await asyncio.sleep(pause)
         except Exception:
             # Raising would end the delivery of every other lane. This one is tried again at the next look.
             logger.exception("Could not work on the lane %s", lane)
         finally:
             self.busy_lanes.discard(lane)
 
-    async def deliver(self, effect: Effect) -> None:
+    async def finishing(self, work: Coroutine[Any, Any, float | None]) -> float | None:
+        """A bot that is stopped finishes the request under way. Otherwise nobody would know whether it arrived."""
+        task = asyncio.create_task(work)
+        try:
+            return await asyncio.shield(task)
+        except asyncio.CancelledError:
+            await asyncio.wait([task], timeout=STOP_SECONDS)
+            task.cancel()
+            raise
+
+    async def deliver_next(self, lane: str) -> float | None:
+        """Returns how long to pause before the next, or None if the lane is empty."""
+        effect = await self.in_thread(claims.claim_next, lane, sandbox=self.sandbox)
+        if effect is None:
+            return None
         try:
             message_id = await self.send(effect)
         except DiscordError as error:
             if _is_worth_retrying(error, effect):
                 await self.in_thread(claims.put_back, effect, str(error), may_have_arrived=error.may_have_arrived)
-                await asyncio.sleep(max(error.retry_after, min(2 ** (effect.attempts - 1), MAX_BACKOFF_SECONDS)))
-            else:
-                logger.info("Discord refused %s: %s", effect, error)
-                await self.in_thread(
-                    claims.settle, effect, Effect.State.FAILED, error=str(error), error_code=error.code
-                )
+                return error.retry_after or min(float(2 ** min(effect.attempts - 1, 10)), MAX_BACKOFF_SECONDS)
+            logger.info("Discord refused %s: %s", effect, error)
+            await self.in_thread(claims.settle, effect, Effect.State.FAILED, error=str(error), error_code=error.code)
         except Exception as error:
             logger.exception("Could not send %s", effect)
             await self.in_thread(claims.settle, effect, Effect.State.FAILED, error=repr(error))
         else:
             await self.in_thread(claims.settle, effect, Effect.State.SENT, error="", message_id=message_id)
+        return 0
 
     async def send(self, effect: Effect) -> int | None:
         """Returns the id of the message, where one was posted."""
@@ -153,6 +173,9 @@ class Delivery:
                 "POST",
                 "/channels/{channel_id}/messages",
                 json={**body, "nonce": nonce, "enforce_nonce": True},
+                server_id=effect.server_id,
+                # It waits in the outbox, where a restart cannot mistake it for one that may have been posted.
+                max_wait=0,
                 channel_id=channel_id,
             )
         except DiscordError as error:

@@ -83,9 +83,13 @@ class Http:
         reason: str | None = None,
         file: tuple[str, bytes] | None = None,
         max_wait: float = MAX_WAIT_SECONDS,
+        server_id: int | None = None,
         **parts: Any,
     ) -> Any:
-        """`parts` fill the path. An interaction's `token` stands in for the bot's, and is outside the global limit."""
+        """`parts` fill the path. An interaction's `token` stands in for the bot's, and is outside the global limit.
+
+        Requests with the same `server_id` share one place in the queue for that limit.
+        """
         url = self.connection.api_url + path.format_map({name: quote(str(part)) for name, part in parts.items()})
         resource = str(parts.get("channel_id") or parts.get("guild_id") or parts.get("token") or "")
         is_global = "token" not in parts
@@ -97,7 +101,9 @@ class Http:
             body: dict[str, Any] = {"data": _form(json, *file)} if file else {"json": json}
             return self.session.request(method, url, headers=headers, params=query, **body)
 
-        attempt = partial(self._within_limits, send, f"{method} {path}", resource, is_global, max_wait)
+        attempt = partial(
+            self._within_limits, send, f"{method} {path}", resource, str(server_id or resource), is_global, max_wait
+        )
         # The outbox tries its own requests again. These have a person waiting, and are safe to repeat.
         for pause in SERVER_ERROR_PAUSES if method in ("GET", "PATCH") else ():
             try:
@@ -113,6 +119,7 @@ class Http:
         send: Callable[[], Awaitable[aiohttp.ClientResponse]],
         route: str,
         resource: str,
+        sender: str,
         is_global: bool,
         max_wait: float,
     ) -> Any:
@@ -124,7 +131,7 @@ class Http:
                         raise DiscordError("You are being rate limited.", status=429, retry_after=seconds)
                     await asyncio.sleep(seconds)
                 if is_global:
-                    await limiter.wait_for_global_turn()
+                    await limiter.wait_for_global_turn(sender)
                 response, body = await _read(send())
                 limiter.note_headers(route, resource, response.headers)
                 if response.ok:

@@ -1,7 +1,7 @@
 """Hands gateway events, in order, to the listeners in each app's `listeners.py`.
 
 One thread takes whatever has arrived since its last turn. A quiet server's message is therefore handled at once,
-and a burst is handled in large batches, with no timer.
+and a burst is handled in large batches, with no timer. Each server's events keep their order, and servers take turns.
 """
 
 import itertools
@@ -10,6 +10,7 @@ import threading
 from collections import defaultdict, deque
 from collections.abc import Callable
 from datetime import UTC, datetime
+from functools import partial
 from time import time
 from typing import Any, TypeVar
 
@@ -24,6 +25,9 @@ logger = logging.getLogger(__name__)
 
 E = TypeVar("E")
 Listener = Callable[[list[E]], object]
+
+# An event's name, its payload, and when it came.
+Item = tuple[str, Any, float]
 
 MAX_BATCH = 1000
 CATCH_UP_SECONDS = 1
@@ -63,12 +67,22 @@ MESSAGE_EVENTS: dict[str, Callable[[Payload, datetime], list[object]]] = {
 }
 
 
+ABOUT_A_SERVER = ("GUILD_CREATE", "GUILD_UPDATE", "GUILD_DELETE")
+# These wait for every event before them. The one with no name is a callback.
+ABOUT_EVERY_SERVER = ("READY", "")
+
+
+def _is_named(name: str, item: Item) -> bool:
+    return item[0] == name
+
+
 class Inbox(threading.Thread):
     def __init__(self, *, sandbox: bool) -> None:
         super().__init__(name="inbox", daemon=True)
         self.mirror = Mirror(sandbox=sandbox)
         self.event_names = [*MESSAGE_EVENTS, *self.mirror.handlers]
-        self.waiting: deque[tuple[str, Any, float]] = deque()
+        self.waiting: deque[Item] = deque()
+        self.by_server: dict[str | None, deque[Item]] = defaultdict(deque)
         self.arrived = threading.Event()
         self.taken = threading.Event()
         self.stopping = threading.Event()
@@ -95,11 +109,11 @@ class Inbox(threading.Thread):
         self.join()
 
     def run(self) -> None:
-        while self.waiting or not self.stopping.is_set():
+        while self.waiting or self.by_server or not self.stopping.is_set():
             self.arrived.clear()
-            if not self.waiting and not self.stopping.is_set():
+            if not self.waiting and not self.by_server and not self.stopping.is_set():
                 self.arrived.wait()
-            batch = [self.waiting.popleft() for _ in range(min(len(self.waiting), MAX_BATCH))]
+            batch = self.next_round()
             self.taken.set()
             for name, group in itertools.groupby(batch, key=lambda item: item[0]):
                 reads = (self.read(name, payload, at) for _, payload, at in group)
@@ -107,6 +121,23 @@ class Inbox(threading.Thread):
                 for events in [list(itertools.chain.from_iterable(reads))] if name in MESSAGE_EVENTS else reads:
                     self.dispatch(events)
         connection.close()
+
+    def next_round(self) -> list[Item]:
+        """From each server, one change to the mirror or a stretch of messages."""
+        while self.waiting and self.waiting[0][0] not in ABOUT_EVERY_SERVER:
+            name, payload, _at = item = self.waiting.popleft()
+            self.by_server[payload.get("id" if name in ABOUT_A_SERVER else "guild_id")].append(item)
+        if not self.by_server:
+            return [self.waiting.popleft()] if self.waiting and self.waiting[0][0] in ABOUT_EVERY_SERVER else []
+        batch = []
+        for server_id, queue in list(self.by_server.items()):
+            name = queue[0][0]
+            alike = itertools.takewhile(partial(_is_named, name), itertools.islice(queue, MAX_BATCH))
+            batch += [queue.popleft() for _ in range(len(list(alike)) if name in MESSAGE_EVENTS else 1)]
+            if not queue:
+                del self.by_server[server_id]
+        # Several servers' messages then share one call to each listener.
+        return sorted(batch, key=lambda item: item[0])
 
     def read(self, name: str, payload: Any, at: float) -> list[object]:
         try:

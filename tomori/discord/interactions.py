@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections import deque
 from typing import Any, cast
+from weakref import WeakValueDictionary
 
 from django.utils import translation
 from django.utils.translation import gettext as _
@@ -21,6 +22,8 @@ from tomori.text import shorten
 logger = logging.getLogger(__name__)
 
 DEFER_AFTER_SECONDS = 1.5
+# The other database threads stay free for other servers' commands.
+AT_ONCE_A_SERVER = 2
 COMMAND, AUTOCOMPLETE = 2, 4
 RESPOND, DEFER, SUGGEST = 4, 5, 8
 EPHEMERAL = 64
@@ -30,6 +33,7 @@ ORIGINAL = "/messages/@original"
 class Interactions:
     def __init__(self, http: Http, in_thread: InThread) -> None:
         self.http, self.in_thread = http, in_thread
+        self.turns = WeakValueDictionary[int, asyncio.Semaphore]()
         # The gateway can repeat an event, and a command must not run twice.
         self.recent_ids: deque[str] = deque(maxlen=1000)
 
@@ -53,7 +57,8 @@ class Interactions:
         async def find_and_run() -> tuple[Reply, bool]:
             nonlocal command
             command = command or await self.in_thread(find_command, call)
-            return cast(tuple[Reply, bool], await self.in_thread(run_command, command, call))
+            async with self.turns.setdefault(call.server_id or call.member.id, asyncio.Semaphore(AT_ONCE_A_SERVER)):
+                return cast(tuple[Reply, bool], await self.in_thread(run_command, command, call))
 
         running = asyncio.ensure_future(find_and_run())
         await asyncio.wait([running], timeout=DEFER_AFTER_SECONDS)

@@ -1,6 +1,5 @@
 """Builds message bodies that fit Discord's limits and ping only whom we name."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 from tomori.discord.events import Payload
@@ -9,13 +8,6 @@ from tomori.text import shorten
 MAX_CONTENT = 2000
 MAX_EMBED_TITLE = 256
 MAX_EMBED_DESCRIPTION = 4096
-
-_MARKUP = re.compile(r"[\\*_~`|<>\[\]#@]|^-|:(?=//)", re.MULTILINE)
-
-
-def escape(text: str) -> str:
-    """Make someone's name or words show as typed: no Markdown, link or mention."""
-    return _MARKUP.sub(r"\\\g<0>", text)
 
 
 def message_body(

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from tomori.discord.events import (
@@ -19,7 +19,7 @@ from tomori.discord.events import (
 )
 from tomori.live import announce
 from tomori.servers.models import Channel, Role, Server, ServerMember
-from tomori.servers.permissions import THREADS
+from tomori.servers.permissions import HIDDEN_CHANNEL, THREADS
 
 MAX_REMEMBERED_AUTHORS = 200_000
 MEMBER_FIELDS = ["username", "name", "is_bot", "role_ids", "joined_at", "boosting_since", "pending", "mirrored_at"]
@@ -73,6 +73,7 @@ class Mirror:
         server_id = int(guild["id"])
         self.server_changed(guild)
         Channel.objects.filter(server_id=server_id).exclude(type__in=THREADS).update(deleted=True)
+        _active_threads(server_id).update(archived=True)
         _store_channels(server_id, [*guild.get("channels", []), *guild.get("threads", [])])
         if not needs_member_list(guild):
             self.listing_since[server_id] = timezone.now()
@@ -127,7 +128,12 @@ class Mirror:
             _announce_change(channel["guild_id"])
 
     def threads_listed(self, payload: Payload) -> None:
+        threads = _active_threads(int(payload["guild_id"]))
+        if "channel_ids" in payload:
+            threads = threads.filter(parent_id__in=payload["channel_ids"])
+        threads.update(archived=True)
         _store_channels(int(payload["guild_id"]), payload["threads"])
+        _announce_change(payload["guild_id"])
 
     def members_listed(self, chunk: Payload) -> None:
         if chunk["chunk_index"] == 0:
@@ -227,6 +233,11 @@ def _store_roles(server_id: int, roles: list[Payload]) -> None:
     Role.objects.bulk_create(rows, update_conflicts=True, unique_fields=["id"], update_fields=changing)
 
 
+def _active_threads(server_id: int) -> QuerySet[Channel]:
+    """Discord lists only active threads, so one that a list leaves out was archived while the bot was not looking."""
+    return Channel.objects.filter(server_id=server_id, type__in=THREADS, archived=False)
+
+
 def _store_channels(server_id: int, channels: list[Payload]) -> None:
     rows = [
         Channel(
@@ -236,6 +247,9 @@ def _store_channels(server_id: int, channels: list[Payload]) -> None:
             type=channel["type"],
             position=channel.get("position", 0),
             parent_id=optional_id(channel.get("parent_id")),
+            hidden=bool(channel.get("flags", 0) & HIDDEN_CHANNEL),
+            archived=channel.get("thread_metadata", {}).get("archived", False),
+            locked=channel.get("thread_metadata", {}).get("locked", False),
             overwrites={
                 overwrite["id"]: {"allow": int(overwrite["allow"]), "deny": int(overwrite["deny"])}
                 for overwrite in channel.get("permission_overwrites", [])
@@ -243,8 +257,11 @@ def _store_channels(server_id: int, channels: list[Payload]) -> None:
         )
         for channel in channels
     ]
-    changing = ["name", "type", "position", "parent_id", "overwrites", "deleted"]
-    Channel.objects.bulk_create(rows, update_conflicts=True, unique_fields=["id"], update_fields=changing)
+    changing = ["type", "position", "parent_id", "overwrites", "hidden", "archived", "locked", "deleted"]
+    # A channel that becomes hidden keeps its last name, so that the cards which use it can name it.
+    for hidden, fields in ((False, ["name", *changing]), (True, changing)):
+        some = [row for row in rows if row.hidden == hidden]
+        Channel.objects.bulk_create(some, update_conflicts=True, unique_fields=["id"], update_fields=fields)
 
 
 def _announce_change(server_id: int | str) -> None:

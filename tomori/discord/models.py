@@ -36,6 +36,7 @@ class Effect(models.Model):
     account_id = models.BigIntegerField(null=True, blank=True, db_index=True, help_text=_("Whom it is about."))
     payload = models.JSONField()
     lane = models.CharField(max_length=60, help_text=_("A lane's effects go out in order; lanes run side by side."))
+    confidential = models.BooleanField(default=False, help_text=_("Once settled, it loses its text and its account."))
     for_sandbox = models.BooleanField(default=False)
     state = models.CharField(max_length=10, choices=State, default=State.PENDING)
     created_at = models.DateTimeField(auto_now_add=True)

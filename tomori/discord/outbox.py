@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from datetime import datetime
-from typing import TypedDict, Unpack
+from typing import Any, TypedDict, Unpack
 
 from django.conf import settings
 from django.db import transaction
@@ -15,6 +15,8 @@ from tomori.live import send_to_group
 from tomori.servers.models import Server
 
 BOT_GROUP = "bot"
+# What a confidential effect loses once it is settled.
+FORGOTTEN: dict[str, Any] = {"payload": {}, "account_id": None, "message_id": None}
 
 # Set by the bot worker, where it runs in this process.
 wake_local_bot: list[Callable[[], None]] = []
@@ -71,6 +73,15 @@ def set_commands(key: str, server: Server, commands: list[Payload]) -> Effect:
     return _store(
         key, Effect.Kind.SET_COMMANDS, server, None, {"commands": commands}, {"lane": f"commands:{server.pk}"}
     )
+
+
+def make_confidential(effects: QuerySet[Effect]) -> None:
+    effects.update(confidential=True)
+    forget_confidential(effects)
+
+
+def forget_confidential(effects: QuerySet[Effect]) -> None:
+    effects.filter(confidential=True, settled_at__isnull=False).update(**FORGOTTEN)
 
 
 def cancel(effects: QuerySet[Effect]) -> int:

@@ -37,9 +37,9 @@ class RateLimiter:
         free_at = max(self.free_at.get(self._key(route, resource), 0), self.global_free_at if is_global else 0)
         return max(0, free_at - time.monotonic())
 
-    async def wait_for_global_turn(self) -> None:
-        """First come, first served. A bucket has one request here at most, so busy servers take turns with the rest."""
-        async with self.global_lock:
+    async def wait_for_global_turn(self, sender: str) -> None:
+        """Each sender has one request in the queue at most, so a server with many busy channels delays no other."""
+        async with self.locks.setdefault(("sender", sender), asyncio.Lock()), self.global_lock:
             oldest = self.sent_at[0] if len(self.sent_at) == REQUESTS_A_SECOND else float("-inf")
             while (seconds := max(oldest + 1, self.global_free_at) - time.monotonic()) > 0:
                 await asyncio.sleep(seconds)

@@ -3,6 +3,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from tomori.discord.models import Effect
+from tomori.discord.outbox import forget_confidential
 from tomori.sweeping import every
 
 KEEP_SETTLED_EFFECTS = timedelta(days=30)
@@ -10,6 +11,8 @@ KEEP_SETTLED_EFFECTS = timedelta(days=30)
 
 @every(seconds=3600)
 def prune_effects() -> None:
+    # Those that were cancelled, or became confidential while they were being sent.
+    forget_confidential(Effect.objects.exclude(payload={}))
     old = Effect.objects.filter(settled_at__lt=timezone.now() - KEEP_SETTLED_EFFECTS)
     while ids := list(old.values_list("pk", flat=True)[:1000]):
         Effect.objects.filter(pk__in=ids).delete()

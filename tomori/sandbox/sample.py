@@ -13,6 +13,7 @@ EVERYONE = (
     | Permission.SEND_MESSAGES_IN_THREADS
     | Permission.READ_MESSAGE_HISTORY
     | Permission.EMBED_LINKS
+    | Permission.CONNECT
 )
 
 # Lowest first: name, colour, permissions, whether an integration manages it.

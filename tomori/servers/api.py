@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from typing import Any
 
 from drf_spectacular.utils import extend_schema
@@ -66,6 +67,12 @@ def describe_server(snapshot: Snapshot) -> dict[str, Any]:
     return ServerDetail(
         {"id": snapshot.server.pk, "name": str(snapshot.server), "roles": roles, "channels": channels}
     ).data
+
+
+def channel_names(snapshot: Snapshot, ids: Iterable[int | str]) -> dict[str, str]:
+    """For a page to name the channels that are already chosen, since its lists leave out hidden and archived ones."""
+    channels = (snapshot.channels.get(int(each)) for each in ids if str(each).isdecimal())
+    return {str(channel.pk): channel.name for channel in channels if channel and not channel.deleted}
 
 
 class ServersView(View):

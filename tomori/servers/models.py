@@ -49,6 +49,9 @@ class Channel(models.Model):
     position = models.IntegerField(default=0)
     parent_id = models.BigIntegerField(null=True, blank=True, help_text=_("Its category, or a thread's channel."))
     overwrites = models.JSONField(default=dict, help_text=_("For a role or member id: what is allowed and denied."))
+    hidden = models.BooleanField(default=False, help_text=_("Discord keeps its name and permissions from the bot."))
+    archived = models.BooleanField(default=False, help_text=_("A thread that Discord no longer lists as active."))
+    locked = models.BooleanField(default=False, help_text=_("A thread in which only moderators can write."))
     deleted = models.BooleanField(default=False)
 
     def __str__(self) -> str:

@@ -33,6 +33,7 @@ BOT_PERMISSIONS = (
     | Permission.SEND_MESSAGES_IN_THREADS
     | Permission.EMBED_LINKS
     | Permission.READ_MESSAGE_HISTORY
+    | Permission.CONNECT
     | Permission.MANAGE_ROLES
 )
 

@@ -6,7 +6,7 @@ from functools import reduce
 from operator import or_
 
 from tomori.servers.models import Channel, Role, Server, ServerMember
-from tomori.servers.permissions import EVERY_PERMISSION, THREADS, Permission
+from tomori.servers.permissions import EVERY_PERMISSION, THREADS, VOICE_CHANNELS, Permission
 
 
 @dataclass(frozen=True)
@@ -27,8 +27,13 @@ class Snapshot:
         return sorted(roles, key=rank, reverse=True)
 
     def live_channels(self) -> list[Channel]:
-        channels = [channel for channel in self.channels.values() if not channel.deleted]
+        """Those to offer to people and models. A card that names another still finds it in `channels`."""
+        channels = [each for each in self.channels.values() if not (each.deleted or each.archived or self.hides(each))]
         return sorted(channels, key=lambda channel: (channel.type in THREADS, channel.position, channel.pk))
+
+    def hides(self, channel: Channel) -> bool:
+        parent = self.channels.get(channel.parent_id or 0) if channel.type in THREADS else None
+        return (parent or channel).hidden
 
     def role_name(self, role_id: int | str) -> str:
         role = self.roles.get(int(role_id))
@@ -55,14 +60,16 @@ class Snapshot:
             overwrites = [channel.overwrites[str(holder)] for holder in holders if str(holder) in channel.overwrites]
             granted &= ~reduce(or_, (overwrite["deny"] for overwrite in overwrites), 0)
             granted |= reduce(or_, (overwrite["allow"] for overwrite in overwrites), 0)
-        return granted if granted & Permission.VIEW_CHANNEL else 0
+        if channel.type in VOICE_CHANNELS and not granted & Permission.CONNECT:
+            granted &= ~int(Permission.READ_MESSAGE_HISTORY)
+        return granted if granted & Permission.VIEW_CHANNEL and not channel.hidden else 0
 
     def may(self, member: ServerMember | None, permission: Permission, channel: Channel | None = None) -> bool:
         return self.permissions(member, channel) & permission == permission
 
     def may_write(self, member: ServerMember, channel: Channel) -> bool:
         needed = Permission.SEND_MESSAGES_IN_THREADS if channel.type in THREADS else Permission.SEND_MESSAGES
-        return self.may(member, needed, channel)
+        return self.may(member, needed | Permission.MANAGE_THREADS if channel.locked else needed, channel)
 
     def outranks(self, member: ServerMember, role: Role) -> bool:
         if member.account_id == self.server.owner_id:
@@ -78,10 +85,10 @@ def rank(role: Role) -> tuple[int, int]:
     return role.position, -role.pk
 
 
-def snapshot_of(server: Server) -> Snapshot:
+def snapshot_of(server: Server, *, with_channels: bool = True) -> Snapshot:
     return Snapshot(
         server=server,
         roles={role.pk: role for role in server.roles.all()},
-        channels={channel.pk: channel for channel in server.channels.all()},
+        channels={channel.pk: channel for channel in server.channels.all()} if with_channels else {},
         bot=server.members.filter(account_id=server.bot_id or 0).first(),
     )

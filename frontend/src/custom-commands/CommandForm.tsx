@@ -55,7 +55,7 @@ export function CommandForm({ server, canEdit, command: saved, roles, placeholde
     errors: errors[name],
     onText: (value: string) => set({ [name]: value }),
   });
-  const tick = (name: "enabled" | "private" | "embed" | "cooldown_is_shared") => ({
+  const tick = (name: "enabled" | "embed" | "cooldown_is_shared") => ({
     checked: command[name],
     onTick: (on: boolean) => set({ [name]: on }),
   });
@@ -131,7 +131,23 @@ export function CommandForm({ server, canEdit, command: saved, roles, placeholde
               )}
             </Field>
           )}
-          <Check label={gettext("Only the member who uses it sees the reply")} {...tick("private")} />
+          <Check
+            label={gettext("Only the member who uses it sees the reply")}
+            checked={command.private}
+            onTick={(on) => set({ private: on, anonymous: on && command.anonymous })}
+          />
+          <Check
+            label={gettext("Anonymous: keep no record of who uses it or what they type")}
+            checked={command.anonymous}
+            onTick={(on) => set({ anonymous: on, private: on || command.private })}
+          />
+          {command.anonymous && (
+            <p className="hint">
+              {gettext(
+                "Saving also clears its earlier uses from the run log. Roles, XP and “Once per member” still belong to a member, so leave those cards out.",
+              )}
+            </p>
+          )}
           <Check label={gettext("Show the reply as an embed")} {...tick("embed")} />
           {command.embed && (
             <div className="command-columns">

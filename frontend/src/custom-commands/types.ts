@@ -18,6 +18,7 @@ export type Command = {
   options: Option[];
   reply: string;
   private: boolean;
+  anonymous: boolean;
   embed: boolean;
   embed_title: string;
   embed_color: string;

@@ -32,7 +32,9 @@ export function Editor(props: EditorProps) {
   const draft = useDraft(props);
   useTeamEvents(props.team, (event) => {
     if (event.topic === "server" && event.server === server.id) {
-      api<Server>("GET", `servers/${server.id}/`).then(setServer).then(recheck, console.warn);
+      api<Server>("GET", `servers/${server.id}/`)
+        .then((fresh) => setServer({ ...props.server, ...fresh }))
+        .then(recheck, console.warn);
     }
   });
   return (

@@ -16,6 +16,7 @@ export type Tried = {
   event: string;
   path: { card: string; port: string; result: string; text: string }[];
   outcome: string[];
+  fails: boolean;
   left_out: string[];
 };
 
@@ -119,7 +120,7 @@ function Outcome({ tried }: { tried?: Tried }) {
   if (!tried) return <p className="muted">{gettext("Running…")}</p>;
   const nothing = tried.path.length ? gettext("Nothing happens.") : gettext("No trigger matches, so nothing happens.");
   return (
-    <div className={`notice ${tried.outcome.length ? "success" : "warning"}`}>
+    <div className={`notice ${tried.fails ? "error" : tried.outcome.length ? "success" : "warning"}`}>
       <strong>{tried.event}</strong>
       {tried.outcome.map((line, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: a line can repeat

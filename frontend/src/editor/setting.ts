@@ -30,11 +30,12 @@ function showDuration(text: string): string {
 export function showValue(field: Field, value: unknown, server: Server): string {
   // An id that the server no longer has says nothing to anyone. A name comes from an import.
   const missing = /^\d{15,}$/.test(String(value)) ? "?" : String(value).replace(/^[@#]/, "");
-  const nameIn = (list: { id: string; name: string }[]) => list.find((each) => each.id === value)?.name ?? missing;
+  const nameIn = (list: { id: string; name: string }[], fallback = missing) =>
+    list.find((each) => each.id === value)?.name ?? fallback;
   if (field.kind === "placeholder") return `{${value}}`;
   if (field.kind === "duration") return showDuration(String(value));
   if (field.kind === "role") return `@${nameIn(server.roles)}`;
-  if (field.kind === "channel") return `#${nameIn(server.channels)}`;
+  if (field.kind === "channel") return `#${nameIn(server.channels, server.channel_names?.[String(value)])}`;
   return field.choices?.find((choice) => choice.value === value)?.label ?? String(value);
 }
 

@@ -47,6 +47,8 @@ export type Server = {
   name: string;
   roles: { id: string; name: string; color: number; bot_can_give: boolean }[];
   channels: { id: string; name: string; holds_messages: boolean; bot_can_write: boolean }[];
+  /** Names for channels that were already chosen. `channels` leaves out those that are hidden or archived. */
+  channel_names?: Record<string, string>;
 };
 
 export type Problem = { card: string | null; field: string | null; code: string; message: string };

@@ -5,7 +5,7 @@ import { fill } from "../shared/text";
 import { useAction } from "../shared/useAction";
 import { useResource } from "../shared/useResource";
 import { grouped, usePage } from "./page";
-import { Progress, Section, Table } from "./parts";
+import { Check, Progress, Section, Table } from "./parts";
 
 type Sync = { state: "running" | "done" | "stopped"; total: number; changed: number; failed: number; trouble: string };
 
@@ -79,9 +79,12 @@ function Outcome({ sync }: { sync: Sync }) {
 
 function PreviewWindow({ onClose }: { onClose: () => void }) {
   const { base, canEdit } = usePage();
-  const { data: preview, error: unread } = useResource<Preview>(`${base}role-sync/preview/`);
+  const [takeUnearned, setTakeUnearned] = useState(false);
+  const { data: preview, error: unread } = useResource<Preview>(
+    `${base}role-sync/preview/?take_unearned=${takeUnearned}`,
+  );
   const { run, error, pending } = useAction();
-  const start = () => run(() => api("POST", `${base}role-sync/`).then(onClose));
+  const start = () => run(() => api("POST", `${base}role-sync/`, { take_unearned: takeUnearned }).then(onClose));
   const footer = (
     <>
       <ErrorNotice error={error} />
@@ -95,6 +98,11 @@ function PreviewWindow({ onClose }: { onClose: () => void }) {
   );
   return (
     <Dialog title={gettext("Sync roles")} onClose={onClose} footer={footer}>
+      <Check
+        label={gettext("Also take reward roles from members below their level, even if given by hand")}
+        checked={takeUnearned}
+        onCheck={setTakeUnearned}
+      />
       <ErrorNotice error={unread?.message} />
       {!preview && !unread && <Progress label={gettext("Checking every member…")} />}
       {preview?.skipped.map((reason) => (

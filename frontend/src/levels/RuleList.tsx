@@ -1,6 +1,7 @@
 import { useState } from "react";
 import { Button, IconButton } from "../shared/controls";
 import { fill } from "../shared/text";
+import { unlistedChannels, usePage } from "./page";
 import { Check, type Choice, Select } from "./parts";
 import type { Editing } from "./SettingsForm";
 
@@ -11,7 +12,8 @@ export function RuleList({ kind, label, choices, draft, change, errorIn }: Props
   const [chosen, setChosen] = useState("");
   const [multipliers, noXp] = [draft[`${kind}_multipliers`], draft[`no_xp_${kind}s`]];
   const listed = [...new Set([...Object.keys(multipliers), ...noXp])].sort();
-  const nameOf = (id: string) => choices.find((each) => each.id === id)?.name ?? gettext("Deleted in Discord");
+  const named = [...choices, ...unlistedChannels(usePage().server)];
+  const nameOf = (id: string) => named.find((each) => each.id === id)?.name ?? gettext("Deleted in Discord");
 
   function set(id: string, rule: number | string | "none" | null) {
     const { [id]: _old, ...others } = multipliers;

@@ -5,7 +5,7 @@ import { Button } from "../shared/controls";
 import { useAction } from "../shared/useAction";
 import { CurveEditor } from "./CurveEditor";
 import { EarningCheck } from "./EarningCheck";
-import { channelChoices, roleChoices, type Settings, usePage } from "./page";
+import { channelChoices, roleChoices, type Settings, unlistedChannels, usePage } from "./page";
 import { Check, Field, Input, Section, Select } from "./parts";
 import { RuleList } from "./RuleList";
 
@@ -140,7 +140,10 @@ function Announcements({ draft, change, errorIn }: Editing) {
           <Select
             label={gettext("Announcement channel")}
             blank={gettext("Choose…")}
-            choices={channelChoices(server.channels.filter((channel) => channel.holds_messages))}
+            choices={[
+              ...channelChoices(server.channels.filter((channel) => channel.holds_messages)),
+              ...unlistedChannels(server).filter(({ id }) => id === draft.announce_channel),
+            ]}
             value={draft.announce_channel ?? ""}
             error={errorIn("announce_channel")}
             onValue={(channel) => change({ announce_channel: channel || null })}

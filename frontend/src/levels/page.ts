@@ -51,3 +51,9 @@ export const roleChoices = ({ roles }: Server) => roles.map(({ id, name }) => ({
 
 export const channelChoices = (channels: Server["channels"]) =>
   channels.map(({ id, name, holds_messages }) => ({ id, name: holds_messages ? `#${name}` : name }));
+
+/** Hidden channels and archived threads that the settings already name. */
+export const unlistedChannels = ({ channels, channel_names = {} }: Server) =>
+  Object.entries(channel_names)
+    .filter(([id]) => !channels.some((channel) => channel.id === id))
+    .map(([id, name]) => ({ id, name: `#${name}` }));

@@ -1,15 +1,8 @@
 import { IconButton } from "../shared/controls";
 import { Markdown } from "../shared/Markdown";
 import { cssColor } from "../shared/text";
+import { drawMarkup } from "./markup";
 import type { Embed, Message, View } from "./types";
-
-function withNames(text: string, view: View): string {
-  const everything = [...view.people, ...view.roles, ...view.channels];
-  return text.replace(/<([@#])[&!]?(\d+)>/g, (whole, sigil, id) => {
-    const found = everything.find((each) => each.id === id);
-    return found ? sigil + found.name : whole;
-  });
-}
 
 // Discord shows a line that starts like this in small print.
 const SMALL_PRINT = "-# ";
@@ -40,18 +33,18 @@ export function MessageRow({ message, view, onReply, onCross }: Props) {
       </span>
       <div className="grow">
         {command && <p className="hint">{`↱ ${command.user}: /${command.path}`}</p>}
-        {reply_to && <p className="hint clip">{`↱ ${reply_to.author}: ${withNames(reply_to.content, view)}`}</p>}
+        {reply_to && <p className="hint clip">{`↱ ${reply_to.author}: ${drawMarkup(reply_to.content, view)}`}</p>}
         <p className="row tight">
           <strong>{author.name}</strong>
           {author.is_bot && <span className="badge accent">{gettext("App")}</span>}
           <time className="hint">{new Date(message.at).toLocaleTimeString([], { timeStyle: "short" })}</time>
           {message.private && <span className="badge">{gettext("Only you can see this")}</span>}
         </p>
-        <Content text={message.loading ? "…" : withNames(message.content, view)} />
+        <Content text={message.loading ? "…" : drawMarkup(message.content, view)} />
         {message.embeds.map((embed) => (
           <div key={embedText(embed)} className="embed" style={{ borderColor: cssColor(embed.color ?? 0) }}>
             <strong>{embed.title ?? embed.author?.name}</strong>
-            <Content text={withNames(embedText(embed), view)} />
+            <Content text={drawMarkup(embedText(embed), view)} />
           </div>
         ))}
         {message.attachments.map(({ filename, text }) => (

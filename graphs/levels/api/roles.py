@@ -86,11 +86,19 @@ class SyncPreview(Shape):
     skipped = serializers.ListField(child=serializers.CharField(), help_text="Why some roles are left as they are.")
 
 
+class SyncChoices(Shape):
+    take_unearned = serializers.BooleanField(
+        default=False, help_text="Also take reward roles from members below their level, even if given by hand."
+    )
+
+
 class SyncPreviewView(View):
-    @extend_schema(responses=SyncPreview)
+    @extend_schema(parameters=[SyncChoices], responses=SyncPreview)
     def get(self, request: Request, server_id: int) -> Response:
         """What syncing roles would change now."""
-        preview = preview_sync(server_for(self.user, server_id))
+        server, choices = server_for(self.user, server_id), SyncChoices(data=request.query_params)
+        choices.is_valid(raise_exception=True)
+        preview = preview_sync(server, **choices.validated_data)
         name_of, roles = preview.plan.scope.snapshot.role_name, dict[int, dict[str, Any]]()
         for change, count in preview.counts.items():
             row = roles.setdefault(change.role_id, {"name": name_of(change.role_id), "gained": 0, "lost": 0})
@@ -133,10 +141,10 @@ class SyncView(View):
     def get(self, request: Request, server_id: int) -> Response:
         return _latest_sync(server_for(self.user, server_id))
 
-    @extend_schema(request=None, responses={202: LatestSync})
+    @extend_schema(request=SyncChoices, responses={202: LatestSync})
     def post(self, request: Request, server_id: int) -> Response:
         """Start giving every member the reward roles of their level. No message is sent."""
-        start_sync(server := editable_server_for(self.user, server_id), by=self.user)
+        start_sync(server := editable_server_for(self.user, server_id), by=self.user, **self.read(SyncChoices))
         return _latest_sync(server, 202)
 
     @extend_schema(responses={200: LatestSync})

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator
 from datetime import timedelta
+from itertools import accumulate, takewhile
 
 from django.db import transaction
 from django.db.models import Q
@@ -15,12 +16,13 @@ from graphs.levels.xp import lock_xp
 from graphs.live import fire
 from graphs.versions import live_graph, reward_graph_of
 from tomori.discord.events import Member, Message
-from tomori.servers.models import Server
+from tomori.servers.models import Server, ServerMember
 
 logger = logging.getLogger(__name__)
 
 # The official app's account. Anyone can take its name, and nobody its id.
 WORDLE_APP_ID = 1211781489931452447
+MAX_NAME = 32
 SAME_RECAP_WITHIN = timedelta(hours=12)
 
 
@@ -52,9 +54,10 @@ def _results(server: Server, message: Message) -> Iterator[tuple[Member, Share]]
     text = "\n".join([message.content, *texts_in(message.payload.get("components") or ())])
     if recap := read_recap(text):
         puzzle = _puzzle_of(recap, server, message)
-        for player, guesses in recap.results:
-            if member := _find_player(server, player, message.mentions):
-                yield member, Share(puzzle, guesses)
+        for players, guesses in recap.results:
+            for player in _with_whole_names(server, players):
+                if member := _find_player(server, player, message.mentions):
+                    yield member, Share(puzzle, guesses)
     elif user := (message.payload.get("interaction_metadata") or {}).get("user"):
         sharer = Member.from_payload(user)
         if member := _find_player(server, sharer.id, [sharer]):
@@ -81,13 +84,35 @@ def _puzzle_of(recap: Recap, server: Server, message: Message) -> int:
     return puzzle
 
 
+def _with_whole_names(server: Server, players: list[int | str]) -> Iterator[int | str]:
+    """Joins "Tea" and "Five" again where a member is called "Tea @Five"."""
+    position = 0
+    while position < len(players):
+        following = [str(each) for each in takewhile(lambda each: isinstance(each, str), players[position:])]
+        joined = list(takewhile(lambda name: len(name) <= MAX_NAME, accumulate(following, "{} @{}".format)))
+        count = next((n for n in range(len(joined), 1, -1) if _named(server, joined[n - 1])), 1)
+        if count == 1:
+            yield players[position]
+        elif all(_named(server, name) for name in following[:count]):
+            logger.warning(
+                "A Wordle recap in %s names %r, who could be one member or several", server, joined[count - 1]
+            )
+        else:
+            yield joined[count - 1]
+        position += count
+
+
+def _named(server: Server, name: str) -> list[ServerMember]:
+    name = name.strip()
+    return list(server.members.filter(Q(name=name) | Q(username=name), is_bot=False)[:2])
+
+
 def _find_player(server: Server, player: int | str, named_in_message: list[Member]) -> Member | None:
-    people = server.members.filter(is_bot=False)
     if isinstance(player, int):
-        row = people.filter(account_id=player).first()
+        row = server.members.filter(account_id=player, is_bot=False).first()
         unlisted = (member for member in named_in_message if member.id == player and not member.is_bot)
         return Member.from_row(row) if row else next(unlisted, None)
-    matches = list(people.filter(Q(name=player) | Q(username=player))[:2])
+    matches = _named(server, player)
     if len(matches) == 1:
         return Member.from_row(matches[0])
     cause = "several members have" if matches else "no member has"

@@ -34,10 +34,13 @@ class Share:
 
 @dataclass(frozen=True)
 class Recap:
-    """Each player is an account id where the app mentioned them, and else the name that they played under."""
+    """Each score has its players: an account id where the app mentioned them, and else the name that they played under.
+
+    A name that holds " @" looks like two, which only the server's members can tell apart.
+    """
 
     streak: int | None
-    results: list[tuple[int | str, int | None]]
+    results: list[tuple[list[int | str], int | None]]
 
 
 def puzzle_at(moment: datetime) -> int:
@@ -76,14 +79,14 @@ def _grid_agrees(rows: list[str], guesses: int | None) -> bool:
 
 
 def read_recap(text: str) -> Recap | None:
-    results = [(player, _guesses(score)) for score, line in RECAP_LINE.findall(text) for player in _players(line)]
+    results = [(players, _guesses(score)) for score, line in RECAP_LINE.findall(text) if (players := [*_players(line)])]
     streak = STREAK.search(text.partition("\n")[0])
     return Recap(int(streak[1]) if streak else None, results) if results else None
 
 
 def _players(line: str) -> Iterator[int | str]:
-    for word in re.split(r" +(?=@|<@)", line.strip()):
-        if mention := MENTION.fullmatch(word):
+    for word in re.split(r" (?=@\S|<@[!0-9])", line.strip()):
+        if mention := MENTION.fullmatch(word.rstrip()):
             yield int(mention[1])
         elif word.startswith("@"):
             yield re.sub(r"\\(\W|_)", r"\1", word[1:])

@@ -91,10 +91,11 @@ def test_a_graph_branches_on_an_option_gives_a_role_and_sends_each_reply(command
     assert not discord.has_role("Wren", "Regular")
 
 
-def test_a_reply_that_comes_out_empty_or_too_long_is_still_answered(commands, use):
+def test_a_reply_that_comes_out_empty_or_too_long_is_still_answered(commands, use, discord):
     commands.add(reply="{said}", options=[option("said")])
     assert use("Fox")["content"] == "Done."
-    assert len(use("Fox", said="x" * 6000)["content"]) == 2000
+    use("Fox", said="x" * 6000)
+    until(lambda: sum(message["content"].count("x") for message in discord.bot_messages()) == 6000)
 
 
 def test_role_gates_refuse_privately_and_start_no_cooldown(commands, use, discord, guild):

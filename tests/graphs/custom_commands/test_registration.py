@@ -1,3 +1,4 @@
+import time
 from datetime import timedelta
 
 from django.utils import timezone
@@ -91,3 +92,33 @@ def test_a_released_server_loses_its_commands_until_it_is_claimed_again(commands
     give_server(server, team)
     keep_commands_registered()
     assert names_in(discord) == ["hello"]
+
+
+def test_the_daily_limit_is_shown_at_once_even_as_a_429_and_the_earlier_commands_stay(commands, discord):
+    commands.add("first")
+    discord.settle()
+    body = {"code": 30034, "message": "Max number of daily creates", "retry_after": 40_000, "global": False}
+    discord.wiretap.refuse("PUT", "/guilds/", 429, body, times=1)
+    second = commands.add("second")
+    assert (names_in(discord), commands.registration()["state"]) == (["first"], "failed")
+    commands.delete(second)
+    assert (names_in(discord), commands.registration()["state"]) == (["first"], "live")
+
+
+def test_discord_counts_each_new_name_against_the_day(commands, discord):
+    discord.world.command_creates[discord.guild["id"]] = [time.time()] * 199
+    first = commands.add("first")
+    discord.settle()
+    commands.change(first, description="Changed")
+    assert (names_in(discord), commands.registration()["state"]) == (["first"], "live")
+    commands.change(first, name="renamed")
+    assert names_in(discord) == ["first"]
+    assert "200 new commands a day" in commands.registration()["detail"]
+
+
+def test_a_field_that_discord_refuses_is_named(commands, discord):
+    errors = {"0": {"name": {"_errors": [{"code": "STRING_TYPE_REGEX", "message": "Not a valid name."}]}}}
+    discord.wiretap.refuse("PUT", "/guilds/", 400, {"code": 50035, "message": "Invalid Form Body", "errors": errors})
+    commands.add()
+    discord.settle()
+    assert commands.registration()["detail"] == "Discord said: Invalid Form Body (0.name: Not a valid name.)"

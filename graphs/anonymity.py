@@ -1,0 +1,49 @@
+"""Runs of an anonymous command keep no record of who used it or what they typed.
+
+A wait and an unsent message need both, so those are kept, unseen, until they are over.
+"""
+
+from dataclasses import replace
+from typing import Any
+
+from django.db.models import Q, QuerySet
+
+from graphs.effects import Answer, DirectMessage, Effect, Embed, PostMessage, Text
+from graphs.events import COMMAND_USED
+from graphs.models import GraphRun, RunEffect
+from tomori.discord import outbox
+from tomori.discord.models import Effect as Delivery
+
+# The path goes too: its conditions tell of the member's roles and of what they typed.
+FORGOTTEN: dict[str, Any] = {"account_id": 0, "member_name": "", "values": {}, "channel_id": None, "path": []}
+HIDDEN_TEXT = "…"
+
+# Teammates, staff and the assistant see neither the member nor the text of these. Editors do, unless it is anonymous.
+CONFIDENTIAL = Q(anonymous=True) | Q(event=COMMAND_USED) & ~Q(values={})
+
+
+def without_text(effect: Effect) -> Effect:
+    if isinstance(effect, PostMessage) and effect.embed:
+        effect = replace(effect, embed=Embed(color=effect.embed.color))
+    return (
+        replace(effect, text=Text(HIDDEN_TEXT)) if isinstance(effect, PostMessage | DirectMessage | Answer) else effect
+    )
+
+
+def forget_finished(runs: QuerySet[GraphRun]) -> None:
+    runs.filter(waits=None).update(**FORGOTTEN)
+
+
+def make_deliveries_confidential(runs: QuerySet[GraphRun]) -> None:
+    outbox.make_confidential(Delivery.objects.filter(pk__in=RunEffect.objects.filter(run__in=runs).values("delivery")))
+
+
+def anonymize(runs: QuerySet[GraphRun]) -> None:
+    """For the earlier uses of a command that has just become anonymous."""
+    runs.update(anonymous=True)
+    forget_finished(runs)
+    make_deliveries_confidential(runs)
+    records = list(RunEffect.objects.filter(run__in=runs, details__has_key="text"))
+    for record in records:
+        record.details |= {"text": {"content": HIDDEN_TEXT}} | ({"embed": {}} if record.details.get("embed") else {})
+    RunEffect.objects.bulk_update(records, ["details"], batch_size=500)

@@ -1,0 +1,33 @@
+"""Makes a process's threads take turns at writing to SQLite.
+
+SQLite has no queue for its one write lock: a writer that waits sleeps and tries again, so a thread that writes without
+a pause keeps all others out. Here a writer holds a gate while it waits, and the busy thread has to pass that gate too.
+"""
+
+import re
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from django.db.backends.base.base import BaseDatabaseWrapper
+
+# Past this, another process holds the lock, and each writer is left to SQLite's own timeout.
+MAX_WAIT_SECONDS = 2
+WRITE = re.compile(r"\s*(BEGIN|INSERT|UPDATE|DELETE)\b", re.IGNORECASE)
+
+_gate = threading.Lock()
+
+
+def on_connection(connection: BaseDatabaseWrapper, **_: Any) -> None:
+    if connection.vendor == "sqlite" and _in_turn not in connection.execute_wrappers:
+        connection.execute_wrappers.insert(0, _in_turn)
+
+
+def _in_turn(execute: Callable[..., Any], sql: str, params: Any, many: bool, context: dict[str, Any]) -> Any:
+    needs_lock = not context["connection"].connection.in_transaction and WRITE.match(sql)
+    has_gate = needs_lock and _gate.acquire(timeout=MAX_WAIT_SECONDS)
+    try:
+        return execute(sql, params, many, context)
+    finally:
+        if has_gate:
+            _gate.release()
