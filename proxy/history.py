@@ -20,6 +20,7 @@ from tomori.servers.models import Server
 
 # Each takes a request to Discord. Older forwards are left unread.
 MAX_FETCHED_FORWARDS = 10
+EPHEMERAL = 1 << 6
 GONE_OR_CLOSED = (403, 404)
 
 
@@ -62,22 +63,36 @@ def _readable(messages: Sequence[Message], names: Names, *, is_dm: bool) -> list
     A webhook's message is kept only if PluralKit vouched for it, to an account that still has support on: any other
     could be anybody's, under any name.
     """
-    spoken = [message for message in messages if message.is_spoken and not is_pluralkit_command(message)]
+    spoken = [message for message in messages if _is_conversation(message)]
     ids = [message.id for message in spoken]
     vouched = Repost.objects.filter(deleted=False, account__uses_pluralkit=True)
     reposts = vouched.select_related("member__system").in_bulk(ids)
     holds = dict(Hold.objects.filter(pk__in=ids).values_list("pk", "state"))
     said = [(message, speaker) for message in spoken if (speaker := _speaker(message, reposts.get(message.id), names))]
-    hosts = hosts_of([speaker for _message, speaker in said])
+    hosts = hosts_of([_writer(message, speaker) for message, speaker in said])
     past = PrivacyHistory(host.pk for covering in hosts.values() for host in covering)
     lines = []
     for message, speaker in said:
-        covering = hosts[speaker.key]
+        covering = hosts[_writer(message, speaker).key]
         then = [past.level_at(host, moment) for host in covering for moment in _written_at(message)]
         privacy = max([strictest_privacy(covering), *then])
-        if privacy != Privacy.FULL and (speaker.is_proxied or is_dm or _is_their_own(message, holds, covering[0])):
+        if privacy != Privacy.FULL and (
+            speaker.is_proxied or speaker.is_bot or is_dm or _is_their_own(message, holds, covering[0])
+        ):
             lines.append(Line(message, speaker, names.fill_in(text_of(message.payload)), covering, privacy))
     return lines
+
+
+def _is_conversation(message: Message) -> bool:
+    is_private_reply = message.payload.get("flags", 0) & EPHEMERAL
+    return bool(message.is_spoken or message.command_user_id) and not (
+        is_private_reply or is_pluralkit_command(message)
+    )
+
+
+def _writer(message: Message, speaker: Speaker) -> Speaker:
+    """A bot's reply to a command may repeat what was typed, so the privacy of whoever used the command covers it."""
+    return Speaker(message.command_user_id, "") if message.command_user_id else speaker
 
 
 def _written_at(message: Message) -> list[datetime]:
@@ -118,7 +133,7 @@ def speaker_of_repost(message: Message, repost: Repost) -> Speaker:
 
 
 def _speaker(message: Message, repost: Repost | None, names: Names) -> Speaker | None:
-    if message.webhook_id:
+    if message.webhook_id and not message.command_user_id:
         return speaker_of_repost(message, repost) if repost else None
     return Speaker(message.author.id, names.people[message.author.id], is_bot=message.author.is_bot)
 

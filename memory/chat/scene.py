@@ -93,7 +93,7 @@ def _unblocked(lines: list[Line], place: Place) -> list[Line]:
 
 def _sources(lines: list[Line], people: list[Person], notes: list[ServerNote]) -> Sources:
     covering = [
-        *(each.hosts for line in lines for each in (line, line.forwarded) if each and not each.speaker.is_bot),
+        *(each.hosts for line in lines for each in (line, line.forwarded) if each),
         *(person.hosts for person in people),
         *hosts_of([writer for note in notes for writer in writers_of(note)]).values(),
     ]

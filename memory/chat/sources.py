@@ -27,11 +27,11 @@ def readable_answers(messages: list[Message]) -> dict[int, Sources]:
     turns = Turn.objects.filter(read_at__isnull=False).in_bulk(filter(None, line_ids.values()), field_name="line_id")
     written: dict[int, tuple[datetime | None, Sources]] = {}
     for message in messages:
-        if message.id not in keys:
+        if message.id not in keys and not message.command_user_id:
             # Its record has been pruned or erased.
             written[message.id] = message.posted_at, None
-        elif (line_id := line_ids[message.id]) is None:
-            # A graph's message, which no model wrote.
+        elif (line_id := line_ids.get(message.id)) is None:
+            # A graph's message or a command's reply, which no model wrote.
             written[message.id] = message.posted_at, frozenset()
         elif turn := turns.get(line_id):
             written[message.id] = turn.read_at, None if turn.sources is None else frozenset(turn.sources)

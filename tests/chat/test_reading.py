@@ -8,6 +8,7 @@ from memory.chat.transcript import HISTORY_LENGTH
 from tests.support.chat import BOT
 from tests.support.people import role_id
 from tomori.sandbox import messages
+from tomori.sandbox.world import user
 
 LONG = "The ferry timetable, in full. " * 60 + "The last boat leaves at nine."
 
@@ -33,6 +34,17 @@ def replied_to_by_a_member(chat):
 def embedded(chat):
     embed = {"title": "Ferries", "fields": [{"name": "Note", "value": "The last boat leaves at nine."}]}
     chat.say("Heron", "", embeds=[embed])
+    chat.ask("Fox")
+
+
+def reply_to_a_command(chat):
+    about = {
+        "type": 20,
+        "webhook_id": "77",
+        "interaction_metadata": {"user": chat.world.user(str(chat.id_of("Heron")))},
+    }
+    general = chat.world.channel(chat.channel("general"))
+    messages.publish(chat.world, general, user("77", "Timetables", bot=True), {"content": LONG}, **about)
     chat.ask("Fox")
 
 
@@ -65,6 +77,7 @@ WAYS = [
     replied_to,
     replied_to_by_a_member,
     embedded,
+    reply_to_a_command,
     sticker,
     thread_starter,
     starter_of_a_long_thread,

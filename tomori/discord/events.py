@@ -110,6 +110,11 @@ class Message:
         return Message.from_payload(target, self.received_at) if target else None
 
     @property
+    def command_user_id(self) -> int | None:
+        """Who used the command that this message answers."""
+        return optional_id((self.payload.get("interaction_metadata") or {}).get("user", {}).get("id"))
+
+    @property
     def thread_starter(self) -> "Message | None":
         return self.replied_to if self.payload.get("type") == THREAD_STARTER_TYPE else None
 
