@@ -10,7 +10,8 @@ from django.db.models import Q, QuerySet
 
 from graphs.effects import Answer, DirectMessage, Effect, Embed, PostMessage, Text
 from graphs.events import COMMAND_USED
-from graphs.models import GraphRun, RunEffect
+from graphs.models import GraphRun, Passage, RunEffect
+from tomori.accounts.fingerprints import fingerprint
 from tomori.discord import outbox
 from tomori.discord.models import Effect as Delivery
 
@@ -20,6 +21,21 @@ HIDDEN_TEXT = "…"
 
 # Teammates, staff and the assistant see neither the member nor the text of these. Editors do, unless it is anonymous.
 CONFIDENTIAL = Q(anonymous=True) | Q(event=COMMAND_USED) & ~Q(values={})
+
+
+def pseudonym(purpose: str, account_id: int) -> int:
+    """Stands in for an account's id where uses must be counted. It is below zero, where no id is."""
+    return -int(fingerprint(purpose, account_id)[:15], 16)
+
+
+def passage_of(graph_id: int, account_id: int, *, anonymous: bool) -> Passage:
+    """Locked. A count goes on under the id that it began with, if the command stops being anonymous."""
+    passages, hidden = (
+        Passage.objects.select_for_update().filter(graph_id=graph_id),
+        pseudonym(f"once:{graph_id}", account_id),
+    )
+    found = passages.filter(account_id__in=[account_id, hidden]).first()
+    return found or passages.get_or_create(graph_id=graph_id, account_id=hidden if anonymous else account_id)[0]
 
 
 def without_text(effect: Effect) -> Effect:
@@ -38,8 +54,13 @@ def make_deliveries_confidential(runs: QuerySet[GraphRun]) -> None:
     outbox.make_confidential(Delivery.objects.filter(pk__in=RunEffect.objects.filter(run__in=runs).values("delivery")))
 
 
-def anonymize(runs: QuerySet[GraphRun]) -> None:
+def anonymize(graph_id: int) -> None:
     """For the earlier uses of a command that has just become anonymous."""
+    passages = list(Passage.objects.filter(graph_id=graph_id, account_id__gt=0))
+    for passage in passages:
+        passage.account_id = pseudonym(f"once:{graph_id}", passage.account_id)
+    Passage.objects.bulk_update(passages, ["account_id"], batch_size=500)
+    runs = GraphRun.objects.filter(version__graph=graph_id)
     runs.update(anonymous=True)
     forget_finished(runs)
     make_deliveries_confidential(runs)

@@ -3,9 +3,9 @@ from datetime import timedelta
 from django.utils import timezone
 
 from graphs import timed_roles
+from graphs.anonymity import passage_of
 from graphs.effects import AddRole, Answer, DirectMessage, MarkPassed, Pause, PostMessage, RemoveRole
 from graphs.events import COMMAND_USED
-from graphs.models import Passage
 from graphs.performing import Occasion, Outcome, performs
 from graphs.runs import OPTED_OUT
 from tomori.accounts.models import HostAccount
@@ -64,7 +64,8 @@ def pause(effect: Pause, occasion: Occasion) -> Outcome:
 
 @performs(MarkPassed)
 def mark_passed(effect: MarkPassed, occasion: Occasion) -> Outcome:
-    passage = Passage.objects.get(graph__versions=occasion.run.version_id, account_id=occasion.event.member.id)
+    run = occasion.run
+    passage = passage_of(run.version.graph_id, occasion.event.member.id, anonymous=run.anonymous)
     passage.cards[occasion.card] = timezone.now().isoformat()
     passage.save(update_fields=["cards"])
     return Outcome()

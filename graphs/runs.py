@@ -13,7 +13,7 @@ from graphs.cards.conditions import InChannel, Once
 from graphs.document import Graph
 from graphs.effects import AddRole, Answer, Effect, SendsText, Text
 from graphs.events import COMMAND_USED, Event, Facts
-from graphs.models import GraphRun, GraphVersion, Passage, RunEffect
+from graphs.models import GraphRun, GraphVersion, RunEffect
 from graphs.obstacles import NEEDS_THE_SERVER, names_a_role, obstacle_to, roles_not_given
 from graphs.performing import Occasion, Outcome, facts_about, perform
 from graphs.versions import graph_in
@@ -40,7 +40,7 @@ class Performed:
 
 def start(server: Server, version: GraphVersion, start: Start, *, anonymous: bool = False) -> Performed:
     graph, event = graph_in(version), start.event
-    facts = _facts(server, version, graph, event, start.triggers)
+    facts = _facts(server, version, graph, event, start.triggers, anonymous=anonymous)
     steps = runner.run(graph, event, facts, start.triggers)
     is_refused = event.kind == COMMAND_USED and _cannot_work(server, runner.with_waits(graph, steps, event, facts))
     details: dict[str, Any] = {
@@ -67,23 +67,24 @@ def start(server: Server, version: GraphVersion, start: Start, *, anonymous: boo
 
 
 def go_on(run: GraphRun, wait: str, event: Event) -> Performed:
-    version = GraphVersion.objects.defer("document").get(pk=run.version_id)
+    version = run.version = GraphVersion.objects.defer("document").get(pk=run.version_id)
     graph = graph_in(version)
-    facts = _facts(run.server, version, graph, event, [wait])
+    facts = _facts(run.server, version, graph, event, [wait], anonymous=run.anonymous)
     steps = runner.resume(graph, wait, event, facts, done={card for card, _port in run.path})
     run.path += [[step.card, step.port] for step in steps]
     run.save(update_fields=["path"])
     return _perform(run, event, steps)
 
 
-def _facts(server: Server, version: GraphVersion, graph: Graph, event: Event, starts: list[str]) -> Facts:
+def _facts(
+    server: Server, version: GraphVersion, graph: Graph, event: Event, starts: list[str], *, anonymous: bool
+) -> Facts:
     """Only what the cards ahead can ask is looked up."""
     ahead = {graph.by_id[card_id].type for card_id in graph.reached_from(starts)}
     found: dict[str, Any] = {}
     if Once.type in ahead:
         # The row's lock makes two runs for one member take turns, so that only one of them passes.
-        passages = Passage.objects.select_for_update()
-        found["passed_at"] = passages.get_or_create(graph_id=version.graph_id, account_id=event.member.id)[0].times()
+        found["passed_at"] = anonymity.passage_of(version.graph_id, event.member.id, anonymous=anonymous).times()
     if InChannel.type in ahead:
         parent = server.channels.filter(pk=event.channel_id or 0).values_list("parent_id", flat=True).first()
         grandparent = server.channels.filter(pk=parent or 0).values_list("parent_id", flat=True).first()

@@ -10,13 +10,13 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from graphs import live
+from graphs.anonymity import pseudonym
 from graphs.custom_commands.models import CustomCommand, LastUse
 from graphs.custom_commands.options import values_of
 from graphs.effects import Text
 from graphs.events import COMMAND_USED, Event, Facts, Situation
 from graphs.performing import facts_about
 from graphs.placeholders import fill_messages, fill_title
-from tomori.accounts.fingerprints import fingerprint
 from tomori.discord.events import CommandUsed, Member
 from tomori.discord.messages import embed
 from tomori.discord.slash import Reply
@@ -87,8 +87,7 @@ def _start_cooldown(command: CustomCommand, member: Member) -> LastUse | None:
 def _who_waits(command: CustomCommand, member: Member) -> int:
     if command.cooldown_is_shared:
         return LastUse.EVERYONE
-    # Below zero, where no account's id is.
-    return -int(fingerprint(f"cooldown:{command.pk}", member.id)[:15], 16) if command.anonymous else member.id
+    return pseudonym(f"cooldown:{command.pk}", member.id) if command.anonymous else member.id
 
 
 def _reply(command: CustomCommand, text: Text, situation: Situation) -> Reply:

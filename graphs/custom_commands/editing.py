@@ -14,7 +14,7 @@ from graphs.custom_commands import registration, rules
 from graphs.custom_commands.models import CustomCommand, Mode
 from graphs.custom_commands.options import variables_of
 from graphs.document import Card, Graph, Json, Link
-from graphs.models import GraphRun, SavedGraph
+from graphs.models import SavedGraph
 from graphs.problems import blocking
 from graphs.validation import find_problems
 from graphs.versions import live_graph, save_graph, scope_of
@@ -120,7 +120,8 @@ def _save(before: CustomCommand, fields: Json, by: User) -> CustomCommand:
 
 def _forget_earlier_uses(command: CustomCommand) -> None:
     command.last_uses.filter(account_id__gt=0).delete()
-    anonymize(GraphRun.objects.filter(version__graph=command.graph_id or 0))
+    if command.graph_id:
+        anonymize(command.graph_id)
 
 
 def _unknown_roles(before: CustomCommand, command: CustomCommand) -> list[rules.Fault]:

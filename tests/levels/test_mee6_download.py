@@ -59,3 +59,19 @@ def test_page_after_page_brings_everyone_and_each_reward_once(levels, download):
 def test_the_pages_can_be_one_file(levels, download):
     levels.bring([json.loads(download(page)) for page in range(4)])
     assert levels.everyone() == PLAYERS
+
+
+@pytest.mark.parametrize(
+    ("refusal", "cause"),
+    [
+        ({"status": 401, "text": '{"error": {"message": "Leaderboard is private"}, "status_code": 401}'}, "public"),
+        (
+            {"status": 429, "text": "<!DOCTYPE html>\n<html><title>Access denied</title>\n<p>Error 1015</p></html>"},
+            "web page",
+        ),
+    ],
+)
+def test_a_refusal_that_was_saved_instead_names_its_cause(levels, download, refusal, cause):
+    download.refusal = web.Response(**refusal)
+    response = levels.upload(download(0))
+    assert (response.status_code, cause in response.text) == (400, True), response.text

@@ -165,7 +165,10 @@ def test_an_admin_sees_where_each_note_is_used_and_widens_one(page):
     expect(page.get_by_role("listitem").filter(has_text="raid")).to_contain_text("Used in the whole server")
 
 
-def test_a_timestamp_is_drawn_as_discord_draws_it_except_in_code(page):
+def test_timestamps_and_addresses_are_drawn_as_discord_draws_them(page):
     soon = int(time.time()) + 2 * 3600
     send(page, f"Starts <t:{soon}:R>, in <t:1700000000:D>, written `<t:1:R>`")
     expect(page.get_by_text("Starts in 2 hours, in November")).to_contain_text("2023, written <t:1:R>")
+    send(page, "See https://example.org/_a_/b.")
+    expect(page.get_by_role("link", name="https://example.org/_a_/b", exact=True)).to_be_visible()
+    check_page(page, "sandbox-markup")

@@ -144,7 +144,7 @@ export function CommandForm({ server, canEdit, command: saved, roles, placeholde
           {command.anonymous && (
             <p className="hint">
               {gettext(
-                "Saving also clears its earlier uses from the run log. Roles, XP and “Once per member” still belong to a member, so leave those cards out.",
+                "Saving also makes its earlier uses anonymous. A role or XP that it gives can still be seen on the member.",
               )}
             </p>
           )}

@@ -1,14 +1,14 @@
 import { IconButton } from "../shared/controls";
 import { Markdown } from "../shared/Markdown";
 import { cssColor } from "../shared/text";
-import { drawMarkup } from "./markup";
+import { drawMarkup, withLinks } from "./markup";
 import type { Embed, Message, View } from "./types";
 
 // Discord shows a line that starts like this in small print.
 const SMALL_PRINT = "-# ";
 
 function Content({ text }: { text: string }) {
-  const lines = text.split("\n");
+  const lines = withLinks(text).split("\n");
   const small = lines.filter((line) => line.startsWith(SMALL_PRINT)).map((line) => line.slice(SMALL_PRINT.length));
   return (
     <>

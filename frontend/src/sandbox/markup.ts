@@ -39,3 +39,9 @@ export function drawMarkup(text: string, view: View): string {
     return found ? sigil + found.name : whole;
   });
 }
+
+const BARE_ADDRESS = /\\.|(`{1,3})[^`].*?\1|\]\([^)]*\)|<https?:[^>]*>|(https?:\/\/[^\s<>|]+[^\s<>|*.,:;"')\]])/gs;
+
+/** Discord links a bare address and reads no Markdown inside it. Plain Markdown does that only between < and >. */
+export const withLinks = (text: string) =>
+  text.replace(BARE_ADDRESS, (whole, _fence, address) => (address ? `<${address}>` : whole));

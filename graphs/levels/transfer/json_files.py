@@ -136,6 +136,10 @@ class _Reader:
             self.contents.parts[name] = True
             self.item(kind, depth + 1)
             return True
+        if name == "error" and depth == 0 and kind == "start_map" and not self.row:
+            raise Refused(
+                _("This is an error from the other bot's site. Make the leaderboard public, and save it again.")
+            )
         if name in KEPT_PARTS and depth <= 1 and self.server in (None, str(self.contents.server_id)):
             self.contents.parts[name] = self.build(kind)
         else:

@@ -41,6 +41,10 @@ def _read_text(file: IO[bytes], server_id: int) -> Contents:
     head = next(rest, "")
     if "\x00" in head:
         raise Refused(_("This is not UTF-8 text. Save the file as “CSV UTF-8”, or as JSON in UTF-8."))
+    if head.lstrip().lower().startswith(("<!doctype html", "<html")):
+        raise Refused(
+            _("This is a web page, not an XP file. If the site refused you, wait a minute and save it again.")
+        )
     chunks, contents = itertools.chain([head], rest), Contents(server_id)
     if head.lstrip().startswith(("{", "[")):
         read_json(chunks, contents)

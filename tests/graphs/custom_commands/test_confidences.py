@@ -86,5 +86,15 @@ def test_making_a_command_anonymous_clears_its_earlier_uses(vent, commands, guil
     assert "is posted in #levels" in api.get(f"/servers/{server.pk}/runs/").text
 
 
+@pytest.mark.parametrize("from_the_start", [True, False])
+def test_once_per_member_counts_without_naming_them(vent, commands, discord, guild, from_the_start):
+    links = ["c1 next c2", "c2 yes c3", "c2 no c4"]
+    command = vent(("once", {}), SENT, ("reply", {"text": "Only once"}), links=links, anonymous=from_the_start)
+    for anonymous in (True, False):
+        commands.change(command, anonymous=anonymous)
+        assert traces(guild) == []
+        assert discord.command("Wren", "vent", text=SECRET)["content"] == "Only once"
+
+
 def test_an_anonymous_command_needs_a_private_reply(commands):
     assert "Make the reply private" in commands.post(anonymous=True).json()["anonymous"][0]
