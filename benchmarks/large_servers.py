@@ -96,9 +96,9 @@ def main():
         os.environ |= {"TOMORI_DATA_DIR": folder, "TOMORI_ENV_FILE": os.devnull, "DATABASE_URL": "", "REDIS_URL": ""}
         os.environ["DJANGO_SETTINGS_MODULE"] = "tomori.settings"
         django.setup()
-        from tomori.database import migrate
+        from tomori.installation.upgrading import upgrade
 
-        migrate()
+        upgrade()
         small, large = (measure(size, Path(folder)) for size in SIZES)
     print(f"{'Members':32}{SIZES[0]:>12,}{SIZES[1]:>12,}")
     for name in small:

@@ -74,14 +74,14 @@ def main():
     from django.test.utils import setup_test_environment
 
     from tests.support.people import Client, mirror
-    from tomori.database import migrate
+    from tomori.installation.upgrading import upgrade
     from tomori.sandbox.sample import add_sample_server
     from tomori.sandbox.world import World
     from tomori.teams.models import User
     from tomori.teams.teams import create_team
 
     setup_test_environment()
-    migrate()
+    upgrade()
     owner, world = User.objects.create_user("owner"), World()
     server = mirror(world, add_sample_server(world), create_team(name="Lantern", owner=owner, grants_any_role=True))
     for name in cases(SIZES[0]):

@@ -58,7 +58,7 @@ def fire(server: Server, events: Iterable[Keyed], *, depth: int = 0, caused_by: 
 @transaction.atomic
 def take_turn(server_id: int) -> None:
     """Go on with a server's backlog, oldest first, in the versions that began it."""
-    oldest = Backlog.objects.filter(server_id=server_id).order_by("pk").select_related("server")
+    oldest = Backlog.objects.filter(server_id=server_id, held=False).order_by("pk").select_related("server")
     turn = ACTIONS_A_TURN
     while turn > 0 and (row := oldest.select_for_update(of=["self"]).first()):
         chain, version = chain_in(row), GraphVersion.objects.defer("document").get(pk=row.version_id)

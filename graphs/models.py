@@ -104,6 +104,7 @@ class Waiting(models.Model):
     run = models.ForeignKey(GraphRun, models.CASCADE, related_name="waits")
     card = models.CharField(max_length=64)
     due_at = models.DateTimeField(db_index=True)
+    held = models.BooleanField(default=False, help_text=_("After a restore, until an admin sends it."))
 
     class Meta:
         verbose_name = "wait"
@@ -121,6 +122,7 @@ class Backlog(models.Model):
     member_name = models.CharField(max_length=100)
     starts = models.JSONField()
     actions_left = models.IntegerField()
+    held = models.BooleanField(default=False, help_text=_("After a restore, until an admin sends it."))
 
     def __str__(self) -> str:
         return f"{len(self.starts)} runs for {self.member_name}"

@@ -152,7 +152,7 @@ def _result(record: RunEffect, run: GraphRun, scope: Scope, *, shows_text: bool)
     if isinstance(effect, Pause) and (
         wait := next((each for each in run.waits.all() if each.card == record.card), None)
     ):
-        return Result(*told, _("Waiting"), "info", due_at=wait.due_at)
+        return Result(*told, _("On hold after a restore") if wait.held else _("Waiting"), "info", due_at=wait.due_at)
     if isinstance(effect, AddRole | RemoveRole | PostMessage | DirectMessage):
         return Result(*told, _("Outcome no longer kept"))
     return Result(*told, _("Done"), "success")

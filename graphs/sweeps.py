@@ -22,7 +22,8 @@ RETRY_WAIT_AFTER = timedelta(minutes=10)
 def work_through_backlogs() -> None:
     """Servers take turns, for long enough to keep busy and not so long that other sweeps are late."""
     deadline = time.monotonic() + SWEEP_SECONDS
-    while time.monotonic() < deadline and (servers := set(Backlog.objects.values_list("server", flat=True).distinct())):
+    waiting = Backlog.objects.filter(held=False)
+    while time.monotonic() < deadline and (servers := set(waiting.values_list("server", flat=True).distinct())):
         for server_id in servers:
             try:
                 live.take_turn(server_id)
@@ -31,7 +32,7 @@ def work_through_backlogs() -> None:
             except Exception:
                 # Trying it again would fail again, and hold up the rest of this server's backlog.
                 logger.exception("Could not go on with the backlog of server %d", server_id)
-                oldest = Backlog.objects.filter(server=server_id).order_by("pk").values_list("pk", flat=True)
+                oldest = waiting.filter(server=server_id).order_by("pk").values_list("pk", flat=True)
                 Backlog.objects.filter(pk=oldest.first() or 0).delete()
 
 
@@ -39,7 +40,9 @@ def work_through_backlogs() -> None:
 def resume_waits() -> None:
     """Each server's first wait, then each one's second, and so on."""
     place = Window(RowNumber(), partition_by="run__server", order_by=["due_at", "pk"])
-    due = Waiting.objects.filter(due_at__lte=timezone.now()).annotate(place=place).order_by("place", "due_at")
+    due = (
+        Waiting.objects.filter(due_at__lte=timezone.now(), held=False).annotate(place=place).order_by("place", "due_at")
+    )
     deadline = time.monotonic() + SWEEP_SECONDS
     for waiting_id, number in list(due.values_list("pk", "place")[:500]):
         if number > 1 and time.monotonic() > deadline:

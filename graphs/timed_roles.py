@@ -16,6 +16,7 @@ from tomori.servers.models import Server
 
 # For this long after we took a role away, an event may still list it among the member's.
 STALE_ROLES = timedelta(minutes=10)
+TIMER_KEY = "timer:"
 
 
 def _timer(server: Server, account_id: int, role_id: int) -> QuerySet[TimedRole]:
@@ -84,6 +85,16 @@ def _take_all_away(timers: Iterable[TimedRole]) -> None:
         _take_away(timer)
 
 
+def drop_held_grants(server_id: int, account_id: int | None, role_id: int | str) -> None:
+    """A grant that a restore held, if sent after the role's time is up, would give it for good."""
+    held = Delivery.objects.filter(
+        server=server_id, account_id=account_id, kind=Delivery.Kind.ADD_ROLE, state=Delivery.State.HELD
+    )
+    of_role = [pk for pk, payload in held.values_list("pk", "payload") if payload["role"] == str(role_id)]
+    held.filter(pk__in=of_role).update(state=Delivery.State.CANCELLED)
+
+
 def _take_away(timer: TimedRole) -> Delivery:
-    key = f"timer:{timer.pk}:{timer.until.timestamp()}"
+    drop_held_grants(timer.server_id, timer.account_id, timer.role_id)
+    key = f"{TIMER_KEY}{timer.pk}:{timer.until.timestamp()}"
     return outbox.remove_role(key, timer.server, timer.account_id, timer.role_id, reason="Tomori: its time is up")

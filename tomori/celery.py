@@ -4,7 +4,7 @@ import os
 from typing import Any
 
 from celery import Celery
-from celery.signals import worker_ready
+from celery.signals import celeryd_after_setup, worker_ready
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tomori.settings")
 
@@ -18,6 +18,13 @@ def make_app() -> Celery:
 
 app = make_app()
 app.set_default()
+
+
+@celeryd_after_setup.connect
+def check_before_taking_tasks(**_: Any) -> None:
+    from tomori.management.base import exit_unless_database_is_current
+
+    exit_unless_database_is_current()
 
 
 @worker_ready.connect

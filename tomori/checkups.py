@@ -2,26 +2,32 @@ from collections.abc import Iterator
 
 from django.conf import settings
 from django.db import DatabaseError, connection
-from django.db.migrations.executor import MigrationExecutor
 
 from tomori.celery import app
 from tomori.doctor import Finding
 from tomori.encryption import count_unreadable
 from tomori.health import redis_fault
+from tomori.installation.keys import WrongKey, is_right_key
+from tomori.installation.upgrading import Schema
 
 
 def check_database() -> Iterator[Finding]:
     try:
-        executor = MigrationExecutor(connection)
+        schema = Schema()
     except DatabaseError as error:
         fix = "Check that it is running, and that DATABASE_URL is right."
         yield Finding("Database", "failed", f"It does not answer ({error}). {fix}")
         return
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+    if schema.unknown:
+        yield Finding("Database", "failed", "A later release has upgraded it. Use that release, or restore a backup.")
+        return
+    if schema.missing:
         yield Finding("Database", "failed", "It is not up to date. Run `tomori migrate`, or start `tomori serve`.")
         return
     yield Finding("Database", "ok", f"{connection.display_name} answers and is up to date.")
-    if lost := count_unreadable():
+    if not is_right_key(schema.models()):
+        yield Finding("Encryption key", "failed", str(WrongKey()))
+    elif lost := count_unreadable():
         fix = "Put the old encryption.key back in the data folder. Without it they read as empty."
         yield Finding("Encryption key", "failed", f"It does not open {lost} of the stored keys and memories. {fix}")
     else:

@@ -1,6 +1,7 @@
 import base64
 import hashlib
 import logging
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from cryptography.fernet import Fernet, InvalidToken
@@ -46,11 +47,16 @@ def as_stored(field: models.Field[Any, Any]) -> Cast | str:
     return Cast(field.attname, models.TextField()) if isinstance(field, EncryptedTextField) else field.attname
 
 
+def encrypted_fields(of: Iterable[type[models.Model]]) -> list[EncryptedTextField]:
+    return [field for model in of for field in model._meta.concrete_fields if isinstance(field, EncryptedTextField)]
+
+
+def stored_values(field: EncryptedTextField) -> Iterator[tuple[Any, str]]:
+    """Each row's key and its value, still encrypted. Empty values are left out."""
+    rows = field.model._base_manager.values_list("pk", as_stored(field))
+    return ((pk, stored) for pk, stored in rows.iterator() if stored)
+
+
 def count_unreadable() -> int:
-    fields = [field for model in apps.get_models() for field in model._meta.concrete_fields]
-    return sum(
-        bool(stored) and decrypt(stored) is None
-        for field in fields
-        if isinstance(field, EncryptedTextField)
-        for (stored,) in field.model._base_manager.values_list(as_stored(field))
-    )
+    fields = encrypted_fields(apps.get_models())
+    return sum(decrypt(stored) is None for field in fields for _pk, stored in stored_values(field))

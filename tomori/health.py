@@ -1,13 +1,19 @@
-"""Routes for probes. `/livez`: the process answers. `/healthz` and `/readyz`: so do the database and the queue."""
+"""Routes for probes. `/livez`: the process answers. `/healthz` and `/readyz`: it can do its work."""
 
 import logging
 from collections.abc import Callable
 
 from django.conf import settings
-from django.db import DatabaseError, connection
+from django.db import DatabaseError, InterfaceError, connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.utils import timezone
+
+from tomori.installation.models import Installation
+from tomori.installation.notices import token_is_missing
 
 logger = logging.getLogger(__name__)
+
+WRITE_MS = 5000
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -27,15 +33,29 @@ def health_middleware(get_response: Handler) -> Handler:
 
 def why_not_ready() -> str | None:
     try:
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")
-    except DatabaseError as error:
+        _write_something()
+        if token_is_missing():
+            return "DISCORD_TOKEN is not set, so the bot is offline in its Discord servers"
+    except (DatabaseError, InterfaceError) as error:
         logger.warning("The database is not ready: %s", error)
-        return "the database does not answer, or was never migrated"
+        return "the database does not answer, takes no writes, or was never migrated"
     if settings.REDIS_URL and (fault := redis_fault()):
         logger.warning("Redis does not answer: %s", fault)
         return "Redis does not answer"
     return None
+
+
+def _write_something() -> None:
+    """A full disk, a read-only replica and a stuck writer all still answer a read."""
+    is_sqlite = connection.vendor == "sqlite"
+    with connection.cursor() as cursor:
+        cursor.execute(f"PRAGMA busy_timeout={WRITE_MS}" if is_sqlite else f"SET lock_timeout={WRITE_MS}")
+        try:
+            if not Installation.objects.update(probed_at=timezone.now()):
+                Installation.store(probed_at=timezone.now())
+        finally:
+            usual = connection.settings_dict["OPTIONS"].get("timeout", 0) * 1000
+            cursor.execute(f"PRAGMA busy_timeout={usual}" if is_sqlite else "RESET lock_timeout")
 
 
 def redis_fault() -> str | None:

@@ -23,7 +23,7 @@ LOOKS_SECRET = re.compile(
     | (?<![\w-])[\w-]{23,28}\.[\w-]{6,7}\.[\w-]{27,}              # a Discord bot token
     | (?<=/api/webhooks/)\d+/[\w-]{20,}                           # a Discord webhook's secret
     | (?<=Bearer\ )[\w.~+/=-]{16,}
-    | (?<=/link/)[\w-]{40,}                                       # a one-time link
+    | (?<=/link/\#)[\w-]{40,}                                     # a one-time link
     """,
     re.VERBOSE | re.ASCII,
 )

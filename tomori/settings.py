@@ -8,7 +8,7 @@ import environ
 from django.core.exceptions import ImproperlyConfigured
 
 from tomori import environment
-from tomori.keyfiles import key_from_file
+from tomori.keyfiles import keep_private, key_from_file
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 
@@ -49,6 +49,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
     "tomori",
+    "tomori.installation",
     "tomori.teams",
     "tomori.servers",
     "tomori.accounts",
@@ -138,6 +139,7 @@ DATABASES: dict[str, dict[str, Any]] = {
     else {"ENGINE": "django.db.backends.sqlite3", "NAME": str(DATA_DIR / "tomori.sqlite3")}
 }
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    keep_private(Path(DATABASES["default"]["NAME"]), DATA_DIR)
     # Without IMMEDIATE, a transaction that reads and then writes fails at once when another is writing.
     DATABASES["default"]["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
@@ -263,7 +265,7 @@ LOGGING = {
     "loggers": {
         "tomori": {"level": env["TOMORI_LOG_LEVEL"].text().upper()},
         "django": {"handlers": [], "level": "WARNING"},
-        # Refused requests are logged with their path, which may hold a one-time link.
+        # A refused request is the visitor's to deal with.
         "django.request": {"level": "ERROR"},
         "nextcord.client": {"level": "ERROR"},
     },

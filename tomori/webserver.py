@@ -11,7 +11,7 @@ from daphne import http_protocol
 from daphne.endpoints import build_endpoint_description_strings
 from daphne.server import Server
 
-from tomori.asgi import application
+from tomori.routing import application
 
 # Above the largest upload. The rest of a longer body is dropped, and its view refuses it by its own limit.
 MAX_BODY_BYTES = 201 * 2**20
@@ -56,5 +56,4 @@ async def with_spooled_body(scope: dict[str, Any], receive: Any, send: Any) -> N
 def web_server(host: str, port: int, *, ready: Callable[[], None] | None = None, **options: Any) -> Server:
     http_protocol.WebRequest = SpooledRequest
     endpoints = build_endpoint_description_strings(host=host, port=port)
-    # No access log, because the paths of one-time links are secrets.
     return SpoolingServer(with_spooled_body, endpoints=endpoints, ready_callable=ready, verbosity=0, **options)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.core.management import call_command
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.utils import ConnectionHandler
 
@@ -13,6 +12,7 @@ from graphs.custom_commands.shapes import Command
 from graphs.models import SavedGraph
 from graphs.versions import reward_graph_of, save_graph, scope_of
 from tomori.discord.mirroring import Mirror
+from tomori.installation.upgrading import run_migrations
 from tomori.llm.calls import Endpoint
 from tomori.llm.endpoints import origin_of
 from tomori.llm.models import PlatformEndpoint, PlatformModel, TeamEndpoint
@@ -30,7 +30,7 @@ def scratch_database() -> Iterator[None]:
     real, scratch = connections[DEFAULT_DB_ALIAS], {"ENGINE": "django.db.backends.sqlite3", "NAME": ":memory:"}
     connections[DEFAULT_DB_ALIAS] = ConnectionHandler({DEFAULT_DB_ALIAS: scratch})[DEFAULT_DB_ALIAS]
     try:
-        call_command("migrate", interactive=False, verbosity=0)
+        run_migrations()
         yield
     finally:
         connections[DEFAULT_DB_ALIAS] = real

@@ -12,7 +12,7 @@ def checklist(api, team):
 def dashboard_link(discord, person):
     reply = discord.command(person, "dashboard")
     assert reply["flags"] & 64, "The link must be private"
-    return re.search(r"/discord/link/[\w-]+/", reply["content"])[0]
+    return re.search(r"/discord/link/#[\w-]+", reply["content"])[0]
 
 
 def test_a_wrong_token_is_explained(start_bot, api, team):
@@ -34,11 +34,11 @@ def test_a_missing_intent_is_named(start_bot, world, api, team):
 def test_a_server_is_claimed_only_through_someone_who_manages_it(discord, server, team, api, teammate):
     api.post(f"/servers/{server.pk}/release/")
     claim, other = f"/teams/{team.slug}/claim/{server.pk}/", Client(teammate)
-    other.post(dashboard_link(discord, "Wren"))
+    other.use_link(dashboard_link(discord, "Wren"))
     other.post(claim)
     assert Server.objects.get().team is None
 
-    api.post(dashboard_link(discord, "Otter"))
+    api.use_link(dashboard_link(discord, "Otter"))
     api.post(claim)
 
     assert Server.objects.get().team == team
@@ -47,10 +47,10 @@ def test_a_server_is_claimed_only_through_someone_who_manages_it(discord, server
 
 def test_a_dashboard_link_signs_in_once_and_grants_no_team(discord):
     link, visitor = dashboard_link(discord, "Otter"), Client()
-    assert visitor.get(link).status_code == 200
-    visitor.post(link)
+    assert visitor.get(visitor.open_link(link)).status_code == 200
+    visitor.use_link(link)
     assert visitor.get("servers/").json() == []
-    assert Client().post(link).status_code >= 400
+    assert Client().use_link(link).status_code >= 400
 
 
 def test_the_mirror_follows_roles_and_members(discord, api, server, guild):

@@ -46,10 +46,7 @@ def polaris(levels):
 
 
 @pytest.fixture
-def cli(capsys, tmp_path, server, monkeypatch):
-    # The test's database is migrated already, and SQLite cannot migrate inside its transaction.
-    monkeypatch.setattr("tomori.management.base.migrate", lambda: None)
-
+def cli(capsys, tmp_path, server):
     def run(action, *options, content=None):
         file = [] if content is None else [tmp_path / "xp"]
         for path in file:

@@ -215,7 +215,7 @@ def test_leaving_warns_only_while_edits_are_unsaved(api, server, open_editor):
 
 def test_a_stale_save_keeps_the_edits(api, server, page_of, owner, live):
     save(api, server, VETERAN)
-    page = page_of(owner, "/healthz")
+    page = page_of(owner, "/livez")
     # With no websocket, the page learns of the teammate's version only from the refusal.
     page.route_web_socket(re.compile("/ws/"), lambda _socket: None)
     page.goto(f"/servers/{server.pk}/rewards/")

@@ -50,6 +50,9 @@ def sign_up(page, link, name, button):
     page.get_by_label("Username").fill(name)
     page.get_by_label("Password", exact=True).fill("lantern-oil-9")
     page.get_by_label("Password confirmation").fill("lantern-oil-9")
+    if button == "Create account":
+        for label in ("Backup passphrase", "Type it again"):
+            page.get_by_label(label).fill("four unrelated words here")
     screenshot(page, f"sign-up-{name}")
     page.get_by_role("button", name=button).click()
 

@@ -26,7 +26,7 @@ TEAM, SERVER, GRAPH = "teams/{slug}/", "servers/{server_id}/", "api/v1/graphs/{g
 
 # The least that someone must be, to read and to write. The first pattern that fits a route counts.
 READERS = {
-    STRANGER: ["sign-in/", "*/link/{secret}/", "discord/login/*", "translations.js", "api/v1/schema/"],
+    STRANGER: ["sign-in/", "*/link/*", "discord/login/*", "translations.js", "api/v1/schema/"],
     OUTSIDER: [
         "",
         "sign-out/",
@@ -34,6 +34,7 @@ READERS = {
         "me/",
         "me/password/",
         "me/unlink-discord/",
+        "backup-passphrase/",
         "api/v1/me/*",
         "api/v1/servers/",
     ],
@@ -61,6 +62,7 @@ WRITERS = {
         f"{TEAM}agents/*/",
         f"{TEAM}personas/*/",
         f"{SERVER}chat/*",
+        f"{SERVER}held/",
         f"{SERVER}notes/*",
         f"api/v1/{SERVER}levels/*",
         f"api/v1/{SERVER}commands/*",
@@ -79,7 +81,13 @@ WRITERS = {
     ],
 }
 # Rules of their own, tested where they are made: only staff make teams, and claiming takes Manage Server.
-REFUSE_EVEN_THE_OWNER = ["teams/", f"{TEAM}claim/{{server_id}}/", f"{TEAM}model/", f"{TEAM}model/list/"]
+REFUSE_EVEN_THE_OWNER = [
+    "teams/",
+    f"{TEAM}claim/{{server_id}}/",
+    f"{TEAM}model/",
+    f"{TEAM}model/list/",
+    "backup-passphrase/",
+]
 
 
 def least(table, route):

@@ -23,6 +23,14 @@ class Client(APIClient):
     def generic(self, method, path, *args, **kwargs):
         return super().generic(method, path if path.startswith(("/", "http")) else f"/api/v1/{path}", *args, **kwargs)
 
+    def open_link(self, link):
+        """As the page's script does. Returns the address at which the link is then used."""
+        path, _, secret = link.partition("#")
+        return self.submit(path, secret=secret).get("Location", f"{path}?link=0")
+
+    def use_link(self, link, **fields):
+        return self.submit(self.open_link(link), **fields)
+
     def submit(self, path, **fields):
         """Post a page's form."""
         return self.post(path, fields, format="multipart")

@@ -49,9 +49,11 @@ class Installation:
         self.env = {name: os.environ[name] for name in ("PATH", "HOME") if name in os.environ}
         self.env |= {"TOMORI_DATA_DIR": str(folder / "data"), "PYTHONUNBUFFERED": "1"}
 
-    def run(self, *arguments):
+    def run(self, *arguments, typed=""):
         command = [PROGRAM_DIR / "tomori", *map(str, arguments)]
-        return subprocess.run(command, env=self.env, cwd=self.folder, capture_output=True, text=True, timeout=150)
+        return subprocess.run(
+            command, env=self.env, cwd=self.folder, input=typed, capture_output=True, text=True, timeout=150
+        )
 
     def bootstrap(self, user="owner", team="lantern", server=None):
         """Returns the API token."""

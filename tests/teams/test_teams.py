@@ -3,10 +3,12 @@ from django.urls import reverse
 from django.utils import timezone
 
 from tests.support.people import Client
+from tomori.installation.passphrase import has_passphrase
 from tomori.teams.links import operator_link
 from tomori.teams.models import ApiToken, OneTimeLink, User
 
 PASSWORD = {"password1": "lantern-oil-9", "password2": "lantern-oil-9"}
+PASSPHRASE = dict.fromkeys(["passphrase", "repeated"], "four unrelated words here")
 
 
 def invite(api, team):
@@ -15,25 +17,36 @@ def invite(api, team):
 
 def test_the_first_link_makes_the_operator_once(db):
     link = operator_link()
-    Client().submit(link, username="first", team_name="Lantern", **PASSWORD)
-    Client().submit(link, username="second", team_name="Lantern", **PASSWORD)
+    Client().use_link(link, username="first", team_name="Lantern", **PASSWORD, **PASSPHRASE)
+    Client().use_link(link, username="second", team_name="Lantern", **PASSWORD, **PASSPHRASE)
     operator = User.objects.get()
     assert (operator.username, operator.is_superuser, operator.teams.get().owner) == ("first", True, operator)
+    assert has_passphrase()
     assert not operator_link()
 
 
 def test_an_invitation_is_used_up_by_a_post_and_not_by_a_look(api, team):
     link = invite(api, team)
-    assert Client().get(link).status_code == 200
-    Client().submit(link, username="new", **PASSWORD)
-    Client().submit(link, username="late", **PASSWORD)
+    assert "Join Lantern" in (visitor := Client()).get(visitor.open_link(link)).text
+    Client().use_link(link, username="new", **PASSWORD)
+    Client().use_link(link, username="late", **PASSWORD)
     assert sorted(team.members.values_list("username", flat=True)) == ["new", "owner"]
+
+
+def test_a_links_secret_is_in_no_address_that_a_proxy_sees(api, team):
+    link, visitor = invite(api, team), Client()
+    path, _, secret = link.partition("#")
+    opened = visitor.open_link(link)
+    assert (len(secret), secret in path + opened) == (43, False)
+    # What a log holds lets nobody else in.
+    assert Client().submit(opened, username="reader", **PASSWORD).status_code == 410
+    assert Client().get(f"/join/link/{secret}/").url == f"/join/link/#{secret}"
 
 
 def test_an_expired_invitation_lets_nobody_in(api, team):
     link = invite(api, team)
     OneTimeLink.objects.update(expires_at=timezone.now())
-    assert Client().submit(link, username="new", **PASSWORD).status_code >= 400
+    assert Client().use_link(link, username="new", **PASSWORD).status_code >= 400
     assert team.members.count() == 1
 
 

@@ -11,14 +11,15 @@ from django.views.decorators.http import require_POST
 
 from tomori.accounts.linking import sign_in_or_link, unlink
 from tomori.pages import SignedInRequest
-from tomori.teams.links import Purpose, find_link, use_up
+from tomori.teams.link_pages import link_page
+from tomori.teams.links import Purpose, use_up
+from tomori.teams.models import OneTimeLink
 
 View = Callable[[HttpRequest], HttpResponse]
 
 
-@login_not_required
-def discord_link(request: HttpRequest, secret: str) -> HttpResponse:
-    link = find_link(Purpose.DISCORD, secret)
+@link_page(Purpose.DISCORD)
+def discord_link(request: HttpRequest, link: OneTimeLink) -> HttpResponse:
     assert link.account
     if request.method != "POST":
         return render(request, "accounts/discord_link.html", {"account": link.account})

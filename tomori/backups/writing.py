@@ -2,52 +2,61 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 
 from django.conf import settings
 from django.db import connection, transaction
-from django.db.migrations.loader import MigrationLoader
 from pydantic_core import to_json
 
-from tomori.backups.layout import BATCH_ROWS, FORMAT, MANIFEST, SANDBOX, Manifest, fields_of, rows_file, tables_after
+from tomori.backups import layout
+from tomori.backups.files import appearing_whole
 from tomori.encryption import as_stored, encrypt
 from tomori.errors import Refused
+from tomori.installation.keys import KEY_CHECK, stored_installation
+from tomori.installation.upgrading import Schema
 
 
 def write_backup(path: Path) -> int:
     """Returns the number of rows. The file appears only once it is whole, and only its owner can read it."""
     if path.exists():
         raise Refused(f"{path} exists already. Choose another name.")
-    loader = MigrationLoader(connection)
-    if not loader.applied_migrations:
+    schema = Schema()
+    if not schema.applied:
         raise Refused(f"There is nothing to back up in {settings.DATA_DIR}. Check TOMORI_DATA_DIR and DATABASE_URL.")
-    if set(loader.applied_migrations) - set(loader.graph.nodes):
-        raise Refused("A later release of Tomori made this database. Back it up with that release.")
-    with NamedTemporaryFile(dir=path.parent, prefix=f"{path.name}.", suffix=".partial", delete=False) as partial:
-        try:
-            with zipfile.ZipFile(partial, "w", zipfile.ZIP_DEFLATED) as archive, one_moment():
-                rows = _write_tables(archive, sorted(loader.applied_migrations))
-        except BaseException:
-            Path(partial.name).unlink()
-            raise
-    Path(partial.name).rename(path)
+    schema.require_usable()
+    with appearing_whole(path) as file:
+        # Data so repetitive that a restore would take it for an attack is written again, uncompressed.
+        for compression in (zipfile.ZIP_DEFLATED, zipfile.ZIP_STORED):
+            file.seek(0)
+            with zipfile.ZipFile(file, "w", compression) as archive, one_moment():
+                rows = _write_tables(archive, sorted(schema.applied))
+            if not layout.inflates_too_much(archive, file.tell()):
+                break
     return rows
 
 
 def _write_tables(archive: zipfile.ZipFile, migrations: list[tuple[str, str]]) -> int:
     rows, columns = 0, {}
-    for table, model in tables_after(migrations).items():
-        fields = fields_of(model)
+    for table, model in layout.tables_after(migrations).items():
+        if table in layout.NEVER_KEPT:
+            continue
+        fields = layout.fields_of(model)
         columns[table] = list(fields)
         stored = model._base_manager.order_by("pk").values_list(*map(as_stored, fields.values()))
-        with archive.open(rows_file(table), "w", force_zip64=True) as file:
-            for row in stored.iterator(BATCH_ROWS):
-                file.write(to_json(row) + b"\n")
+        with archive.open(layout.rows_file(table), "w", force_zip64=True) as file:
+            for values in stored.iterator(layout.BATCH_ROWS):
+                row = layout.sealed(table, dict(zip(fields, values, strict=True)))
+                file.write(to_json(list(row.values())) + b"\n")
                 rows += 1
-    manifest = Manifest(format=FORMAT, migrations=migrations, key_check=encrypt("Tomori"), columns=columns)
-    archive.writestr(MANIFEST, manifest.model_dump_json(indent=1))
-    if (sandbox := settings.DATA_DIR / SANDBOX).exists():
-        archive.write(sandbox, SANDBOX)
+    manifest = layout.Manifest(
+        format=layout.FORMAT,
+        migrations=migrations,
+        key_check=encrypt(KEY_CHECK),
+        locked_key=stored_installation()[1],
+        columns=columns,
+    )
+    archive.writestr(layout.MANIFEST, manifest.model_dump_json(indent=1))
+    if (sandbox := settings.DATA_DIR / layout.SANDBOX).exists():
+        archive.write(sandbox, layout.SANDBOX)
     return rows
 
 

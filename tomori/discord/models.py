@@ -29,6 +29,7 @@ class Effect(models.Model):
         FAILED = "failed", _("Failed")
         CANCELLED = "cancelled", _("Cancelled")
         UNKNOWN = "unknown", _("Not confirmed")
+        HELD = "held", _("On hold after a restore")
 
     key = models.CharField(max_length=200, unique=True, help_text=_("The same key is never stored or sent twice."))
     kind = models.CharField(max_length=20, choices=Kind)

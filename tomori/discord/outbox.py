@@ -81,7 +81,7 @@ def make_confidential(effects: QuerySet[Effect]) -> None:
 
 
 def forget_confidential(effects: QuerySet[Effect]) -> None:
-    effects.filter(confidential=True, settled_at__isnull=False).update(**FORGOTTEN)
+    effects.filter(confidential=True, settled_at__isnull=False).exclude(state=Effect.State.HELD).update(**FORGOTTEN)
 
 
 def cancel(effects: QuerySet[Effect]) -> int:

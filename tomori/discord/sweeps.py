@@ -13,6 +13,6 @@ KEEP_SETTLED_EFFECTS = timedelta(days=30)
 def prune_effects() -> None:
     # Those that were cancelled, or became confidential while they were being sent.
     forget_confidential(Effect.objects.exclude(payload={}))
-    old = Effect.objects.filter(settled_at__lt=timezone.now() - KEEP_SETTLED_EFFECTS)
+    old = Effect.objects.filter(settled_at__lt=timezone.now() - KEEP_SETTLED_EFFECTS).exclude(state=Effect.State.HELD)
     while ids := list(old.values_list("pk", flat=True)[:1000]):
         Effect.objects.filter(pk__in=ids).delete()

@@ -69,6 +69,7 @@ def _keep_saved(world: World, path: Path, stopping: threading.Event) -> None:
             text = json.dumps(world.state)
         if text != saved:
             partial = path.with_suffix(".partial")
+            partial.touch(mode=0o600)
             partial.write_text(saved := text)
             partial.replace(path)
 

@@ -1,4 +1,4 @@
-"""One-time links. Opening one only shows a page, so that a chat app's preview cannot use it up."""
+"""One-time links. The secret comes after the #, which a browser never sends, so no proxy logs it."""
 
 import secrets
 from datetime import timedelta
@@ -35,7 +35,7 @@ def make_link(purpose: Purpose, **subject: Any) -> str:
     OneTimeLink.objects.create(
         purpose=purpose, secret_hash=hash_secret(secret), expires_at=timezone.now() + LIFETIMES[purpose], **subject
     )
-    return link_to(f"{purpose}_link", secret)
+    return f"{link_to(f'{purpose}_link')}#{secret}"
 
 
 def has_operator() -> bool:
@@ -58,13 +58,6 @@ def invitation_link(team: Team) -> str:
 
 def usable_links() -> QuerySet[OneTimeLink]:
     return OneTimeLink.objects.filter(used_at=None, expires_at__gt=timezone.now())
-
-
-def find_link(purpose: Purpose, secret: str) -> OneTimeLink:
-    link = usable_links().filter(purpose=purpose, secret_hash=hash_secret(secret)).first()
-    if link is None:
-        raise LinkGone
-    return link
 
 
 def use_up(link: OneTimeLink) -> None:

@@ -1,6 +1,8 @@
+from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 from django.utils.translation import gettext_lazy as _
+from django.views.generic import RedirectView
 
 from tomori.pages import MenuItem
 from tomori.teams import profile_views, signin_views, views
@@ -11,9 +13,11 @@ pages = [
     # allauth looks the sign-in page up by this name.
     path("sign-in/", signin_views.SignInView.as_view(), name="account_login"),
     path("sign-out/", LogoutView.as_view(), name="sign_out"),
-    path("welcome/link/<str:secret>/", signin_views.operator_link, name="operator_link"),
-    path("sign-in/link/<str:secret>/", signin_views.sign_in_link, name="sign_in_link"),
-    path("join/link/<str:secret>/", signin_views.invitation_link, name="invitation_link"),
+    path("welcome/link/", signin_views.operator_link, name="operator_link"),
+    path("sign-in/link/", signin_views.sign_in_link, name="sign_in_link"),
+    path("join/link/", signin_views.invitation_link, name="invitation_link"),
+    # Invitations that were made before the secret moved behind the # last for a week.
+    path("join/link/<slug:secret>/", login_not_required(RedirectView.as_view(url="/join/link/#%(secret)s"))),
     path("me/", profile_views.profile, name="profile"),
     path("me/password/", profile_views.password, name="password"),
     path("me/tokens/<int:token_id>/revoke/", profile_views.revoke_token, name="revoke_token"),

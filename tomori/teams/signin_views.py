@@ -2,17 +2,18 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib.auth import login
-from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import LoginView
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from tomori.forms import posted
+from tomori.installation.forms import PassphraseForm
 from tomori.sandbox.hosting import add_sandbox_server, is_running
 from tomori.teams.forms import NewUserForm, OperatorForm, SignInForm
-from tomori.teams.links import LinkGone, Purpose, find_link, has_operator, use_up
-from tomori.teams.models import Membership, User
+from tomori.teams.link_pages import link_page
+from tomori.teams.links import LinkGone, Purpose, has_operator, use_up
+from tomori.teams.models import Membership, OneTimeLink, User
 from tomori.teams.teams import create_team
 
 
@@ -25,16 +26,17 @@ class SignInView(LoginView):
         return super().get_context_data(discord_login=bool(settings.DISCORD_CLIENT_SECRET), **kwargs)
 
 
-@login_not_required
-def operator_link(request: HttpRequest, secret: str) -> HttpResponse:
-    link = find_link(Purpose.OPERATOR, secret)
+@link_page(Purpose.OPERATOR)
+def operator_link(request: HttpRequest, link: OneTimeLink) -> HttpResponse:
     if has_operator():
         raise LinkGone
     form = OperatorForm(posted(request), instance=User(is_staff=True, is_superuser=True))
-    if not form.is_valid():
-        return render(request, "teams/operator_link.html", {"form": form})
+    passphrase = PassphraseForm(posted(request))
+    if not all([form.is_valid(), passphrase.is_valid()]):
+        return render(request, "teams/operator_link.html", {"form": form, "passphrase": passphrase})
     with transaction.atomic():
         use_up(link)
+        passphrase.save()
         operator = form.save()
         team = create_team(name=form.cleaned_data["team_name"], owner=operator)
     if is_running():
@@ -43,9 +45,8 @@ def operator_link(request: HttpRequest, secret: str) -> HttpResponse:
     return redirect("team", team.slug)
 
 
-@login_not_required
-def sign_in_link(request: HttpRequest, secret: str) -> HttpResponse:
-    link = find_link(Purpose.SIGN_IN, secret)
+@link_page(Purpose.SIGN_IN)
+def sign_in_link(request: HttpRequest, link: OneTimeLink) -> HttpResponse:
     if link.user is None or not link.user.is_active:
         raise LinkGone
     if request.method != "POST":
@@ -55,9 +56,8 @@ def sign_in_link(request: HttpRequest, secret: str) -> HttpResponse:
     return redirect("home")
 
 
-@login_not_required
-def invitation_link(request: HttpRequest, secret: str) -> HttpResponse:
-    link = find_link(Purpose.INVITATION, secret)
+@link_page(Purpose.INVITATION)
+def invitation_link(request: HttpRequest, link: OneTimeLink) -> HttpResponse:
     assert link.team
     if link.team.members.filter(pk=request.user.pk).exists():
         # An owner who checks their own invitation should not use it up.

@@ -6,6 +6,7 @@ from django.views.decorators.http import require_POST
 
 from tomori.errors import NotAllowed
 from tomori.forms import posted
+from tomori.installation.passphrase import has_passphrase
 from tomori.pages import SignedInRequest
 from tomori.teams.access import may_create_teams, owned_team_for, team_for
 from tomori.teams.forms import TeamForm
@@ -13,8 +14,14 @@ from tomori.teams.links import invitation_link, usable_links
 from tomori.teams.models import Membership
 from tomori.teams.teams import create_team, hand_over, remove_teammate
 
+# Once for each sign-in. After that, a notice on every page asks.
+ASKED_FOR_PASSPHRASE = "asked_for_passphrase"
+
 
 def home(request: SignedInRequest) -> HttpResponse:
+    if request.user.is_superuser and not has_passphrase() and not request.session.get(ASKED_FOR_PASSPHRASE):
+        request.session[ASKED_FOR_PASSPHRASE] = True
+        return redirect("backup_passphrase")
     mine = request.user.teams.all()
     return redirect("team", mine[0].slug) if len(mine) == 1 else redirect("teams")
 

@@ -6,6 +6,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from tomori.discovery import collect
+from tomori.installation.notices import notices_for
 from tomori.pages import MenuItem
 
 register = template.Library()
@@ -35,6 +36,13 @@ def side_menu(context: template.Context) -> dict[str, Any]:
         "team_links": team_links,
         "current": max(here, key=len, default=""),
     }
+
+
+@register.inclusion_tag("installation/notices.html", takes_context=True)
+def installation_notices(context: template.Context, *, admin: bool = False) -> dict[str, Any]:
+    # The page for a server error is drawn without a request, and must not need the database.
+    request, server = context.get("request"), context.get("server")
+    return {"notices": list(notices_for(request, server)) if request else [], "admin": admin}
 
 
 def _links(items: list[MenuItem], key: int | str) -> list[dict[str, Any]]:

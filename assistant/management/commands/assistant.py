@@ -4,23 +4,24 @@ from dataclasses import asdict, replace
 from typing import Any, TextIO
 
 from django.conf import settings
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 
 from assistant.evaluation.cases import GROUPS, Case, all_cases
 from assistant.evaluation.report import summary, verdict
 from assistant.evaluation.stage import scratch_database
 from assistant.evaluation.trying import Result, try_case
-from tomori.database import migrate
+from tomori.installation.upgrading import require_current_database
 from tomori.llm.calls import Endpoint
 from tomori.llm.endpoints import platform_endpoint
+from tomori.management.base import TomoriCommand
 
 # This many requests in a row without one token mean that the endpoint is at fault, and not the model.
 MAX_SILENT = 3
 
 
-class Command(BaseCommand):
+class Command(TomoriCommand):
     help = "Score the platform's model on model-written requests. It spends tokens, and stores nothing."
-    requires_system_checks: list[str] = []
+    needs_current_database = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("action", choices=["eval"])
@@ -64,7 +65,7 @@ def _chosen(words: list[str]) -> list[Case]:
 
 def _endpoint(model: str | None) -> Endpoint:
     if not settings.LLM_BASE_URL:
-        migrate()
+        require_current_database()
     endpoint = platform_endpoint()
     if not endpoint.base_url or not (model or endpoint.model):
         raise CommandError("No model is set. Set LLM_BASE_URL and LLM_MODEL, or the platform's model in the dashboard.")

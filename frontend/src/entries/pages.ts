@@ -39,3 +39,15 @@ onClick("lists-models", async (button, url) => {
   output.value =
     answer.detail ?? interpolate(gettext("Models found: %s. The Model field now suggests them."), [models.length]);
 });
+
+// A one-time link has its secret after the #. Pasting a new link into the same tab changes only that part.
+function openLink() {
+  const form = document.querySelector<HTMLFormElement>("form[data-opens-link]");
+  if (!form || location.hash.length < 2) return;
+  (form.elements.namedItem("secret") as HTMLInputElement).value = location.hash;
+  history.replaceState(null, "", location.pathname);
+  form.hidden = true;
+  form.submit();
+}
+openLink();
+addEventListener("hashchange", openLink);

@@ -10,6 +10,8 @@ from django.conf import settings
 
 from tomori.discord.http import Connection
 from tomori.discord.worker import BotWorker
+from tomori.installation.notices import missing_token_text, token_is_missing
+from tomori.installation.upgrading import sole_server, upgrade
 from tomori.management.base import TomoriCommand
 from tomori.management.listening import add_address_arguments, greeting, take_address
 from tomori.sandbox.hosting import hosted_sandbox
@@ -23,6 +25,7 @@ ON_THE_SANDBOX = "DISCORD_TOKEN is not set, so the bot is connected to the sandb
 
 class Command(TomoriCommand):
     help = "Migrate, then run the dashboard, the workers and the bot in one process."
+    needs_current_database = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_address_arguments(parser)
@@ -30,8 +33,10 @@ class Command(TomoriCommand):
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
         from tomori.webserver import web_server
 
-        take_address(host, port)
         with ExitStack() as running:
+            running.enter_context(sole_server())
+            take_address(host, port)
+            upgrade()
             start_workers()
             connection = Connection.from_settings() or running.enter_context(hosted_sandbox())
             bot, sweeper = BotWorker(connection), Sweeper()
@@ -39,7 +44,8 @@ class Command(TomoriCommand):
                 part.start()
                 running.callback(part.stop)
             bot.settled.wait(BOT_HEAD_START_SECONDS)
-            text = greeting() if settings.DISCORD_TOKEN else greeting(ON_THE_SANDBOX)
+            notes = [] if settings.DISCORD_TOKEN else [missing_token_text() if token_is_missing() else ON_THE_SANDBOX]
+            text = greeting(*notes)
             web_server(host, port, ready=partial(print, text, flush=True)).run()
         # Python would wait for every model call in flight. Their rows are swept up at the next start.
         logging.shutdown()

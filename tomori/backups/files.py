@@ -1,0 +1,41 @@
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import IO
+
+
+@contextmanager
+def appearing_whole(path: Path) -> Iterator[IO[bytes]]:
+    """A file for its owner alone. Where the system allows, it has no name until the end, so a kill leaves nothing."""
+    descriptor = None
+    with suppress(AttributeError, OSError):
+        descriptor = os.open(path.parent, os.O_TMPFILE | os.O_RDWR, 0o600)
+    # What a killed backup left, where the system does not allow that.
+    for stale in path.parent.iterdir():
+        if stale.name.startswith(f"{path.name}.") and stale.suffix == ".partial":
+            stale.unlink(missing_ok=True)
+    with _named(path) if descriptor is None else _unnamed(path, descriptor) as file:
+        yield file
+        file.flush()
+        os.fsync(file.fileno())
+
+
+@contextmanager
+def _unnamed(path: Path, descriptor: int) -> Iterator[IO[bytes]]:
+    with os.fdopen(descriptor, "w+b") as file:
+        yield file
+        # Python follows the link in /proc only when it is also given a folder's descriptor, which it then ignores.
+        os.link(f"/proc/self/fd/{descriptor}", path, src_dir_fd=descriptor, follow_symlinks=True)
+
+
+@contextmanager
+def _named(path: Path) -> Iterator[IO[bytes]]:
+    with NamedTemporaryFile(dir=path.parent, prefix=f"{path.name}.", suffix=".partial", delete=False) as file:
+        try:
+            yield file
+            file.close()
+            Path(file.name).rename(path)
+        finally:
+            Path(file.name).unlink(missing_ok=True)

@@ -1,0 +1,68 @@
+"""What a restore does with the outbox."""
+
+from collections.abc import Iterator
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from tomori.discord.models import Effect
+from tomori.discord.outbox import wake_bot
+from tomori.installation.held import HeldItem, HeldKind
+from tomori.servers.snapshot import Snapshot
+
+Kind, State = Effect.Kind, Effect.State
+
+# The others are harmless to repeat.
+HELD_KINDS = [Kind.ADD_ROLE, Kind.REMOVE_ROLE, Kind.SEND_MESSAGE, Kind.SEND_DM]
+
+
+def hold_effects() -> None:
+    """A held effect counts as settled, so that its lane goes on without it."""
+    pending = Effect.objects.filter(settled_at=None, kind__in=HELD_KINDS)
+    # No admin could decide about one that has no server.
+    pending.filter(server=None).update(state=State.CANCELLED, settled_at=timezone.now())
+    pending.update(state=State.HELD, settled_at=timezone.now())
+
+
+def send(effects: QuerySet[Effect]) -> int:
+    transaction.on_commit(wake_bot)
+    return effects.update(state=State.PENDING, settled_at=None, attempts=0, first_tried_at=None, leased_until=None)
+
+
+def drop(effects: QuerySet[Effect]) -> int:
+    return effects.update(state=State.CANCELLED, settled_at=timezone.now())
+
+
+def describe(effects: QuerySet[Effect], snapshot: Snapshot) -> Iterator[HeldItem]:
+    """Never a message's text, which may be for a channel that the reader cannot see."""
+    members = snapshot.server.members.filter(account_id__in=[each.account_id for each in effects if each.account_id])
+    names = dict(members.values_list("account_id", "name"))
+    sentences: dict[str, str] = {
+        Kind.ADD_ROLE: _("Give %(role)s to %(member)s"),
+        Kind.REMOVE_ROLE: _("Take %(role)s from %(member)s"),
+        Kind.SEND_MESSAGE: _("Post a message in %(channel)s"),
+        Kind.SEND_DM: _("Send a DM to %(member)s"),
+    }
+    for effect in effects:
+        parts = {
+            "member": _("someone") if effect.confidential else names.get(effect.account_id or 0, effect.account_id),
+            "role": snapshot.role_name(effect.payload.get("role", 0)),
+            "channel": snapshot.channel_name(effect.payload.get("channel", 0)),
+        }
+        yield HeldItem(effect.pk, sentences[effect.kind] % parts, effect.due_at)
+
+
+on_restore = [hold_effects]
+held = [
+    HeldKind(
+        "effects",
+        gettext_lazy("Roles and messages"),
+        lambda server: server.effects.filter(state=State.HELD).order_by("pk"),
+        describe,
+        send,
+        drop,
+    )
+]
