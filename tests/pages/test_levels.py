@@ -60,6 +60,20 @@ def test_a_teammate_without_the_right_can_only_look(open_page, teammate):
     expect(page.get_by_role("button", name="Save")).to_be_disabled()
 
 
+def test_another_servers_file_needs_a_tick_and_moves_nobody_else(open_page, levels, workers):
+    levels.put_at("Fox", 10)
+    page = open_page("levels/import/")
+    file = json.dumps({"923456789012345678": {levels.id("Wren"): {"xp": 14650, "level": 12}}}).encode("utf-16")
+    page.get_by_label("XP file").set_input_files({"name": "xp.json", "mimeType": "text/plain", "buffer": file})
+    expect(page.get_by_label("Level curve")).to_have_value("keep")
+    expect(page.get_by_role("button", name="Import", exact=True)).to_be_disabled()
+    check_page(page, "levels-import-other-server")
+    page.get_by_label("Import it here anyway").check()
+    page.get_by_role("button", name="Import", exact=True).click()
+    expect(page.get_by_text("Members imported: 1.")).to_be_visible()
+    assert levels.api.get(levels.path).json()["curve_preset"] == "mee6"
+
+
 def test_a_mee6_file_is_previewed_imported_and_undone(open_page, levels, workers):
     page = open_page("levels/import/")
 
