@@ -5,8 +5,10 @@ None is one of the evaluation's requests, and their roles and channels are on no
 
 import json
 from dataclasses import dataclass
+from functools import cache
 
 from assistant.compact import data
+from assistant.hints import hint
 from graphs.document import Json, Kind
 
 
@@ -19,12 +21,13 @@ class Example:
     operations: list[Json]
     message: str
 
-    def __str__(self) -> str:
+    def text(self, kind: Kind) -> str:
         """In the form of a real request. Quoting it first keeps a small model from answering an example instead."""
         reasoning = f"They ask: {self.request} So: {self.plan}"
         answer = {"reasoning": reasoning, "tool_call": None, "operations": self.operations, "message": self.message}
         said = json.dumps(answer, ensure_ascii=False, separators=(",", ":"))
-        return f"{data('graph on screen', {'cards': self.screen})}\nAn admin asks: {self.request}\n{said}"
+        asked = [data("graph on screen", {"cards": self.screen}), *hint(self.request, kind)]
+        return "\n".join([*asked, f"An admin asks: {self.request}", said])
 
 
 def _card(card_id: str, card_type: str, after: str = "", **fields: object) -> Json:
@@ -65,15 +68,14 @@ BY_KIND: dict[Kind, list[Example]] = {
         ),
         Example(
             [],
-            "At each level-up, DM those who boost, and take Sailor from those who do not.",
-            "add level_up, then is_booster, then send_dm if yes, and remove_role if no.",
+            "DM the members who boost, at each level-up.",
+            "add level_up, then is_booster, then send_dm.",
             [
                 _add("a", "level_up"),
                 _add("b", "is_booster", "a"),
                 _add("c", "send_dm", "b.yes", text="Level {level}!"),
-                _add("d", "remove_role", "b.no", role="Sailor"),
             ],
-            "At each level-up, boosters would get a DM, and the rest would lose Sailor.",
+            "At each level-up, boosters would get a DM.",
         ),
         Example(
             _JOINING,
@@ -116,7 +118,8 @@ BY_KIND: dict[Kind, list[Example]] = {
     ],
 }
 
-EXAMPLES = {
-    kind: "\n\n".join(["Examples, from another server:", *map(str, each), "End of the examples."])
-    for kind, each in BY_KIND.items()
-}
+
+@cache
+def examples_for(kind: Kind) -> str:
+    texts = (each.text(kind) for each in BY_KIND[kind])
+    return "\n\n".join(["Examples, from another server:", *texts, "End of the examples."])

@@ -27,7 +27,10 @@ def path_problems(graph: Graph, scope: Scope) -> Iterator[Problem]:
         elif (card_type.category != "action" or card_type is Wait) and not graph.links_from[card.id]:
             yield warning("dead_end", _("Nothing follows this card. Link it to an action."), card.id)
         if card_type.needs_channel and (nowhere := next((each for each in triggers if not each.has_channel), None)):
-            message = _("“%(trigger)s” happens in no channel, so this card cannot follow it. Remove it from that path.")
+            message = _(
+                "“%(trigger)s” happens in no channel, so this card cannot follow it. To say something, use “Send DM” "
+                "or “Send message”."
+            )
             yield Problem("no_channel", message % {"trigger": nowhere.label}, card.id)
         yield from _placeholder_problems(card, triggers, scope)
 

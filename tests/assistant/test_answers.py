@@ -108,3 +108,10 @@ def test_keys_that_were_stored_in_errors_are_masked_by_the_upgrade(talk, team):
     migration = importlib.import_module("assistant.migrations.0004_mask_stored_keys")
     migration.mask_stored_keys(apps, SimpleNamespace(connection=connection))
     assert [message["text"] for message in talk.state()["messages"]] == list(stored.values())
+
+
+@pytest.mark.parametrize("words", ["Pay XP for the Wordle", "Dê XP pelo WORDLE", "De l'XP pour les wordles"])
+def test_the_prompt_points_at_cards_that_the_request_names(talk, llm, words):
+    llm.will(says("Noted."))
+    talk.ask(words)
+    assert f"Cards that may fit: wordle_solved, grant_xp\nowner asks: {words}" in llm.prompt()

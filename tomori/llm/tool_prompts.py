@@ -11,10 +11,12 @@ CALL_SHAPE = '"tool_call":{"name":"…","arguments":{…}}'
 
 def tools_in_words(prompt: Prompt) -> str:
     if prompt.schema:
-        how = f'"tool_call" is null. Only if you need a tool first, write {CALL_SHAPE} and no more. Tools:'
+        how = f"To use a tool first, write {CALL_SHAPE} in your JSON object and leave the rest empty. Tools:"
     else:
         how = f"To use a tool, call it, or write a line of JSON: {{{CALL_SHAPE}}}. Tools:"
-    order = [f"Call {prompt.forced_tool} now."] if prompt.forced_tool else []
+    # Small models do whatever they read last.
+    usual = ['Most answers need no tool, and have "tool_call":null.'] if prompt.schema else []
+    order = [f"Call {prompt.forced_tool} now."] if prompt.forced_tool else usual
     return "\n".join([how, *map(_signature, prompt.tools), *order])
 
 
