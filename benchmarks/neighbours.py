@@ -22,7 +22,7 @@ from tests.support.people import person_id  # noqa: E402
 from tests.support.processes import Installation, call  # noqa: E402
 from tests.support.waiting import until  # noqa: E402
 from tomori.sandbox import people  # noqa: E402
-from tomori.sandbox.sample import add_sample_server  # noqa: E402
+from tomori.sandbox.sample import add_sample_server, channel  # noqa: E402
 from tomori.sandbox.server import Sandbox  # noqa: E402
 from tomori.sandbox.world import World, user  # noqa: E402
 
@@ -102,6 +102,31 @@ def measure(neighbour, database):
     return times
 
 
+def twenty_channels(team):
+    """Seconds until each has its message, while another channel is at its limit."""
+    discord, world = team.discord, team.discord.world
+    rooms = [channel(team.server_id, world.new_id(), f"room-{number}") for number in range(20)]
+    with world.lock:
+        for room in rooms:
+            discord.guild["channels"][room["id"]] = room
+            world.emit("CHANNEL_CREATE", room)
+    until(lambda: len(team.api("GET", "")["channels"]) > len(rooms) + 4)
+    names = ["general"] * 10 + [room["name"] for room in rooms]
+    team.save(
+        chain(
+            ("message_matches", {"text": "all"}), *(("send_message", {"channel": each, "text": "Hi"}) for each in names)
+        )
+    )
+    return seconds(lambda: (discord.say("Fox", "all"), until(lambda: all(map(discord.bot_messages, names)))))
+
+
+def reconnecting(team, sandbox):
+    """Seconds until a message that was written as the socket closed is rewarded."""
+    sandbox.faults.dead_resume_address = "silent"
+    sandbox.gateway.drop()
+    return seconds(lambda: reward(team.discord))
+
+
 def main():
     with tempfile.TemporaryDirectory() as folder, Sandbox(World()) as sandbox:
         installation = Installation(Path(folder))
@@ -127,6 +152,8 @@ def main():
                     f"{name} {median(each) * 1000:.0f} ms (most {max(each) * 1000:.0f})" for name, each in times.items()
                 )
                 print(f"{flood.__name__ if flood else 'quiet'}: {', '.join(told)}", flush=True)
+            print(f"twenty channels beside a full one: {twenty_channels(loud):.2f} s")
+            print(f"back after a silent resume address: {reconnecting(neighbour, sandbox):.1f} s")
     return int(slowest >= 1)
 
 
