@@ -24,7 +24,7 @@ from tests.support.deployment import Deployment  # noqa: E402
 from tests.support.discord import Wiretap  # noqa: E402
 from tests.support.endpoint import Endpoint, says  # noqa: E402
 from tests.support.processes import Installation  # noqa: E402
-from tests.support.waiting import until  # noqa: E402
+from tests.support.waiting import TIME_SCALE, until  # noqa: E402
 from tomori.sandbox.sample import add_sample_server, channel  # noqa: E402
 from tomori.sandbox.server import Sandbox  # noqa: E402
 from tomori.sandbox.world import World  # noqa: E402
@@ -137,7 +137,12 @@ def main() -> None:
         )
         # Enough threads for the slow calls and one more.
         installation.env |= {"TOMORI_WORKER_THREADS": "64", "TOMORI_LOG_LEVEL": "warning"}
-        chat = Chat(stack.enter_context(Sandbox(world)), guild, wiretap, stack.enter_context(closing(Endpoint())))
+        chat = Chat(
+            stack.enter_context(Sandbox(world, time_scale=TIME_SCALE)),
+            guild,
+            wiretap,
+            stack.enter_context(closing(Endpoint())),
+        )
         chat.pluralkit.automatic = False
         deployment = Deployment(installation, chat.model, chat)
         deployment.token = installation.bootstrap(server=guild["id"])

@@ -7,7 +7,7 @@ import time
 
 from aiohttp import web
 
-from tests.support.discord import TIME_SCALE
+from tests.support.waiting import TIME_SCALE
 from tomori.sandbox.sample import add_sample_server
 from tomori.sandbox.server import Sandbox
 from tomori.sandbox.world import World, member, now, user

@@ -8,7 +8,7 @@ from aiohttp import web
 
 from tests.support.discord_spec import faults_in
 from tests.support.people import channel_id, person_id, role_id
-from tests.support.waiting import until
+from tests.support.waiting import TIME_SCALE, until
 from tomori.discord.http import Connection
 from tomori.discord.models import Effect
 from tomori.discord.worker import BotWorker
@@ -17,9 +17,6 @@ from tomori.sandbox.rest import PREFIX, json_response, read_body
 from tomori.sandbox.server import Sandbox
 from tomori.sandbox.world import BOT_ID
 from tomori.servers.models import ServerMember
-
-# Rate limits have Discord's sizes, in windows this much shorter: five messages a channel in 0.1 s, not in 5 s.
-TIME_SCALE = 0.02
 
 
 @dataclass

@@ -1,5 +1,8 @@
 import time
 
+# The sandbox's rate limits have Discord's sizes, in windows this much shorter: five messages a channel in 0.1 s.
+TIME_SCALE = 0.02
+
 
 def until(condition, seconds=20):
     """Wait for the condition to give something true, and return that."""
