@@ -26,9 +26,11 @@ def with_connections(operations: Any, screen: Graph) -> Any:
 
 
 def _connection(after: str, types: dict[str, str]) -> Json:
-    """ "b.no" is b's port `no`, and "b" is its first port: `next`, or a condition's `yes`."""
+    """`b.no` is b's port `no`. `b` and `b.yes` are its first port, also where that is `next`."""
     source, _dot, port = after.rpartition(".")
     if after in types or not source:
-        card_type = card_types().get(types.get(after, ""))
-        source, port = after, card_type.ports[0] if card_type else "next"
+        source, port = after, "yes"
+    if port == "yes":
+        card_type = card_types().get(types.get(source, ""))
+        port = card_type.ports[0] if card_type else "next"
     return {"op": "connect", "from": source, "port": port}

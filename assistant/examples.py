@@ -8,8 +8,10 @@ from dataclasses import dataclass
 from functools import cache
 
 from assistant.compact import data
-from assistant.hints import hint
+from assistant.hints import hints
 from graphs.document import Json, Kind
+
+SERVER = {"roles": ["Sailor", "Painter"], "channels": ["gallery"]}
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,7 @@ class Example:
         reasoning = f"They ask: {self.request} So: {self.plan}"
         answer = {"reasoning": reasoning, "tool_call": None, "operations": self.operations, "message": self.message}
         said = json.dumps(answer, ensure_ascii=False, separators=(",", ":"))
-        asked = [data("graph on screen", {"cards": self.screen}), *hint(self.request, kind)]
+        asked = [data("graph on screen", {"cards": self.screen}), *hints(self.request, kind, self.screen, SERVER)]
         return "\n".join([*asked, f"An admin asks: {self.request}", said])
 
 

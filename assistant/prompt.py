@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from assistant.briefing import Briefing
 from assistant.compact import data, graph_for_model, server_for_model
 from assistant.examples import examples_for
-from assistant.hints import hint
+from assistant.hints import hints
 from assistant.history import earlier_turns, turns_of_run
 from assistant.schema import answer_schema
 from commands.tools import Command
@@ -42,7 +42,7 @@ def build_prompt(briefing: Briefing, *, has_draft: bool = False) -> Prompt:
     asked = [
         *_sources(briefing),
         _screen(briefing),
-        *hint(run.question.text, scope.kind),
+        *_hints(briefing),
         f"{run.asker.name} asks: {run.question.text}",
     ]
     turns = [
@@ -84,6 +84,12 @@ def _sources(briefing: Briefing) -> Iterator[str]:
         yield data("the team's other servers, which you cannot change", briefing.inventory)
     if briefing.notes:
         yield data("the bot's notes on this server, written by its members", briefing.notes)
+
+
+def _hints(briefing: Briefing) -> Iterator[str]:
+    screen, scope = briefing.context.screen, briefing.context.scope
+    cards = graph_for_model(screen, scope)["cards"]
+    return hints(briefing.run.question.text, scope.kind, cards, server_for_model(scope))
 
 
 def _screen(briefing: Briefing) -> str:

@@ -78,7 +78,7 @@ def test_a_strict_schema_never_makes_the_model_empty_a_field_that_it_leaves_alon
 def test_a_card_is_linked_by_the_operation_that_adds_it(talk, llm):
     level, boost, role = VETERAN_OPERATIONS[:3]
     xp = {"op": "add_card", "type": "grant_xp", "fields": {"amount": 5}, "after": "boost.no"}
-    llm.will(proposes([level, boost | {"after": "level"}, role | {"after": "boost"}, xp]))
+    llm.will(proposes([level, boost | {"after": "level.yes"}, role | {"after": "boost"}, xp]))
     links = talk.apply(talk.ask()).json()["graph"]["links"]
     assert [" ".join(link.values()) for link in links] == ["c1 next c2", "c2 yes c3", "c2 no c4"]
 
@@ -115,3 +115,9 @@ def test_the_prompt_points_at_cards_that_the_request_names(talk, llm, words):
     llm.will(says("Noted."))
     talk.ask(words)
     assert f"Cards that may fit: wordle_solved, grant_xp\nowner asks: {words}" in llm.prompt()
+
+
+def test_the_prompt_points_at_cards_on_screen_that_the_request_names(talk, llm):
+    llm.will(says("Noted."))
+    talk.ask("Veteran is too easy at 25", VETERAN)
+    assert "may be meant: c1 (level_reached), c3 (give_role)\nowner asks" in llm.prompt()

@@ -11,7 +11,8 @@ CALL_SHAPE = '"tool_call":{"name":"…","arguments":{…}}'
 
 def tools_in_words(prompt: Prompt) -> str:
     if prompt.schema:
-        how = f"To use a tool first, write {CALL_SHAPE} in your JSON object and leave the rest empty. Tools:"
+        # In words, since a small model would copy a call's shape into every answer.
+        how = "To look something up first, set tool_call to an object with the tool's name and arguments. Tools:"
     else:
         how = f"To use a tool, call it, or write a line of JSON: {{{CALL_SHAPE}}}. Tools:"
     # Small models do whatever they read last.
