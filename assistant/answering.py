@@ -14,7 +14,7 @@ from assistant import runs, steering
 from assistant.answers import Findings, Said, arguments_in, read_answer
 from assistant.briefing import Briefing
 from assistant.citations import with_links
-from assistant.models import Message, Proposal, Run, Step, StepSubject
+from assistant.models import Message, Run, Step, StepSubject
 from assistant.prompt import arguments_prompts, build_prompt
 from assistant.proposals import store_proposal
 from assistant.tool_steps import use_tool
@@ -47,7 +47,7 @@ def answer(run: Run) -> None:
 
 class Answering:
     def __init__(self, run: Run) -> None:
-        self.run, self.attempts, self.steps_left = run, 0, settings.RUN_STEPS
+        self.run, self.refusals, self.steps_left = run, 0, settings.RUN_STEPS
         self.deadline = time.monotonic() + settings.RUN_SECONDS
         self.endpoint = endpoint_for(run.team)
         self.briefing = Briefing(run)
@@ -57,6 +57,8 @@ class Answering:
         # What led to the next answer: the model's reasoning while it called tools, and the edit drafted so far.
         self.thoughts: list[str] = []
         self.draft: list[Json] = []
+        # Whether an answer in words alone proposes the draft.
+        self.draft_stands = False
 
     def take_steps(self) -> None:
         if self.run.command:
@@ -64,12 +66,13 @@ class Answering:
             self.use(self.forced_call(), forced=True)
         while self.steps_left > 0:
             self.steps_left -= 1
-            steering.take_in(self.run)
+            if steering.take_in(self.run):
+                self.draft_stands = False
             reply = self.ask(build_prompt(self.briefing, has_draft=bool(self.draft)))
             said = read_answer(reply)
             if reply.tool_calls and not reply.cut_off:
                 self.thoughts.append(said.reasoning)
-                self.draft = said.building_on(self.draft).listed_operations or self.draft
+                self.keep_draft(said.building_on(self.draft).listed_operations)
                 self.note_model_step()
                 for call in reply.tool_calls[:MAX_CALLS_AT_ONCE]:
                     self.use(call)
@@ -107,14 +110,19 @@ class Answering:
         return None
 
     def use(self, call: ToolCall, *, forced: bool = False) -> None:
-        if result := use_tool(self.briefing, call, forced=forced):
-            self.draft = list(result.operations) or self.draft
+        result = use_tool(self.briefing, call, forced=forced)
+        if result and (forced or not result.only_if_typed):
+            self.keep_draft(list(result.operations))
+
+    def keep_draft(self, operations: list[Json]) -> None:
+        if operations:
+            self.draft, self.draft_stands = operations, True
 
     def check(self, said: Said) -> Findings | None:
         context = self.briefing.context
         options = {"highest_number": self.run.graph.highest_card_number}
         findings = said.building_on(self.draft).check(context.screen, context.scope, **options)
-        if findings is None and self.draft and not self.attempts:
+        if findings is None and self.draft_stands:
             # An answer in words alone leaves the draft standing, unless the draft itself needs more work.
             drafted = replace(said, operations=self.draft).check(context.screen, context.scope, **options)
             return drafted if drafted and not drafted.blocks else None
@@ -124,7 +132,9 @@ class Answering:
         """Store an answer. Returns whether the run is over."""
         run, context, findings = self.run, self.briefing.context, self.check(said)
         refused = findings is not None and findings.blocks
-        self.attempts += findings is not None
+        is_last_attempt = findings is not None and self.refusals == MAX_ATTEMPTS - 1
+        self.refusals += refused
+        self.draft_stands = False
         with runs.holding(run):
             message = run.conversation.messages.create(
                 kind=Message.Kind.ATTEMPT if refused else Message.Kind.ANSWER,
@@ -138,12 +148,9 @@ class Answering:
                 StepSubject(step=step, account_id=each) for each in self.briefing.note_writers
             )
             if findings:
-                if not refused:
-                    steered_away = Proposal.objects.filter(message__question=run.question, state=Proposal.State.OPEN)
-                    steered_away.update(state=Proposal.State.SUPERSEDED, closed_by=run.asker)
                 store_proposal(message, run.graph, context.screen, findings)
             is_steered = self.steps_left > 0 and run.steering.exists()
-            if over := self.attempts == MAX_ATTEMPTS or not (refused or is_steered):
+            if over := is_last_attempt or not (refused or is_steered):
                 runs.finish(run)
         self.thoughts = []
         return over

@@ -14,7 +14,7 @@ from graphs.document import Card, Graph, Json, read_graph
 from graphs.operations import AddCard, Editing, Operation, SetFields, read_operations
 from graphs.problems import InvalidGraph, Problem, blocking
 from graphs.scope import Scope
-from graphs.validation import find_problems
+from graphs.validation import find_problems, inherited_problems
 from tomori.llm.calls import Answer
 from tomori.llm.reading import json_objects
 from tomori.llm.strict_schema import without_nulls
@@ -88,6 +88,9 @@ def _findings(editing: Editing) -> Findings:
     refs = {card_id: ref for ref, card_id in editing.refs.items()}
     graph, scope = editing.graph, editing.scope
     found = [*editing.problems, *find_problems(graph, scope), *foreign_id_problems(editing.original, graph, scope)]
+    # The person's own unfinished cards are for them to finish, and use up no attempt.
+    inherited = inherited_problems(found, editing.original, graph, scope)
+    found = [replace(problem, blocks=False) if problem in inherited else problem for problem in found]
     return Findings(
         [replace(problem, card=refs.get(problem.card or "", problem.card)) for problem in found],
         cards={refs.get(card_id, card_id): card for card_id, card in editing.cards.items()},

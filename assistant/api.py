@@ -5,10 +5,10 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from assistant import conversations, proposals, runs, sending, shapes, steering
+from assistant import conversations, proposals, reviews, runs, sending, shapes, steering
 from assistant.briefing import switches_of
 from assistant.conversations import conversation_for
-from assistant.models import Message, Proposal, Step, Switches
+from assistant.models import Message, Step, Switches
 from assistant.proposals import proposal_for
 from commands.agents import agent_in
 from graphs.api import GraphOnScreen, VersionedGraph
@@ -83,7 +83,7 @@ class ConversationView(View):
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, conversation_id: int) -> Response:
-        conversations.delete_conversation(conversation_for(self.user, conversation_id))
+        conversations.delete_conversation(conversation_for(self.user, conversation_id), by=self.user)
         return Response(status=204)
 
 
@@ -137,11 +137,10 @@ class StopView(View):
 class AskAgainView(View):
     @extend_schema(request=None, responses=shapes.QuestionText)
     def post(self, request: Request, message_id: int) -> Response:
-        """Close this answer's proposal, and give back its question."""
+        """Give back this answer's question, and close its proposal if you asked it or may change its server."""
         answers = Message.objects.filter(conversation__team__members=self.user, question__isnull=False)
         answer = get_object_or_404(answers, pk=message_id)
-        proposals.supersede(answer, by=self.user)
-        return Response({"text": answer.question.text if answer.question else ""})
+        return Response({"text": proposals.ask_again(answer, by=self.user)})
 
 
 class ReviewView(View):
@@ -149,7 +148,7 @@ class ReviewView(View):
     def post(self, request: Request, proposal_id: int) -> Response:
         """What the proposal would do to the graph on screen. Nothing is saved."""
         proposal = proposal_for(self.user, proposal_id)
-        return Response(proposals.describe_review(proposal, self.read(GraphOnScreen)["graph"], self.user))
+        return Response(reviews.describe_review(proposal, self.read(GraphOnScreen)["graph"], self.user))
 
 
 class ApplyView(View):
@@ -159,11 +158,11 @@ class ApplyView(View):
         proposal = proposal_for(self.user, proposal_id)
         body = self.read(VersionedGraph)
         graph = proposals.apply_proposal(proposal, body["graph"], based_on=body["version"], by=self.user)
-        return Response({"version": proposal.graph.version, "graph": graph.as_json()})
+        return Response({"version": reviews.graph_of(proposal).version, "graph": graph.as_json()})
 
 
 class DiscardView(View):
     @extend_schema(request=None, responses={204: None})
     def post(self, request: Request, proposal_id: int) -> Response:
-        proposals.close(proposal_for(self.user, proposal_id), Proposal.State.DISCARDED, by=self.user)
+        proposals.discard(proposal_for(self.user, proposal_id), by=self.user)
         return Response(status=204)

@@ -2,11 +2,12 @@ from django.db import transaction
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
-from assistant.models import Conversation
+from assistant.models import Conversation, Proposal
 from commands.agents import first_agent
 from commands.models import Agent
-from tomori.errors import Conflict
+from tomori.errors import Conflict, NotAllowed
 from tomori.live import announce
+from tomori.servers.access import may_edit
 from tomori.teams.models import Team, User
 
 
@@ -56,12 +57,25 @@ def ensure_conversation(team: Team) -> None:
         start_conversation(team)
 
 
+def may_close(user: User, proposal: Proposal) -> bool:
+    question, saved = proposal.message.question, proposal.graph
+    is_asker = question is not None and question.author_id == user.pk
+    # Nobody can apply a proposal whose graph is gone, or whose server has left the team.
+    if saved is None or saved.server.team_id != proposal.message.conversation.team_id:
+        return True
+    return is_asker or may_edit(user, saved.server)
+
+
 @transaction.atomic
-def delete_conversation(conversation: Conversation) -> None:
+def delete_conversation(conversation: Conversation, *, by: User) -> None:
     lock_team(conversation.team_id)
     if not conversation.team.conversations.exclude(pk=conversation.pk).exists():
         raise Conflict(_("A team's last conversation cannot be deleted."))
     if conversation.runs.filter(active=True).exists():
         raise Conflict(_("The assistant is working in this conversation. Wait for it, or stop it first."))
+    waiting = Proposal.objects.filter(message__conversation=conversation, state=Proposal.State.OPEN)
+    related = ("message__question", "message__conversation", "graph__server__team")
+    if not all(may_close(by, proposal) for proposal in waiting.select_related(*related)):
+        raise NotAllowed(_("This conversation holds a teammate's open proposal for a server that you may not change."))
     announce_list(conversation.team_id)
     conversation.delete()

@@ -4,12 +4,14 @@ import json
 from collections.abc import Iterator
 from dataclasses import replace
 
-from django.db.models import Prefetch, QuerySet
+from django.db.models import Max, Prefetch, QuerySet
 
 from assistant.briefing import Briefing
 from assistant.compact import data, operation_for_model
 from assistant.models import Message, Proposal, Step
 from assistant.subjects import withdrawn_questions
+from commands.models import SkillCommand
+from commands.tools import MAX_RESULT
 from graphs.document import Json
 from graphs.scope import Scope
 from tomori.llm.calls import Turn
@@ -36,10 +38,14 @@ def earlier_turns(briefing: Briefing) -> list[Turn]:
     replayed = Step.objects.filter(state=Step.State.DONE, private=False, subjects=None)
     kept: list[Turn] = []
     exchange: list[Turn] = []
+    skill_commands = set(SkillCommand.objects.filter(skill__agents=briefing.agent).values_list("name", flat=True))
     withdrawn = withdrawn_questions(briefing.run.conversation)
     for message in _messages(briefing, replayed).filter(pk__lt=briefing.run.question_id).reverse().iterator(50):
         if message.question_id in withdrawn:
             message.as_written = "(This answer is no longer available.)"
+        for step in message.steps.all():
+            if step.name in skill_commands:
+                step.instructions = ""
         turns = [
             *_turns(message, briefing),
             *(turn for step in message.steps.all() for turn in _step_turns(step, brief=True)),
@@ -49,7 +55,24 @@ def earlier_turns(briefing: Briefing) -> list[Turn]:
             break
         if message.kind == Message.Kind.QUESTION:
             kept, exchange = exchange + kept, []
-    return kept
+    return [*_skills_in_use(briefing, replayed.filter(name__in=skill_commands)), *kept]
+
+
+def _skills_in_use(briefing: Briefing, steps: QuerySet[Step]) -> list[Turn]:
+    """A skill's work goes on over many messages, so its instructions stay whole, however old its call is."""
+    run = briefing.run
+    earlier = steps.filter(run__conversation=run.conversation).exclude(name__in=run.steps.values("name"))
+    newest = earlier.values("name").annotate(newest=Max("pk")).values("newest")
+    turns: list[Turn] = []
+    room = MAX_RESULT
+    for step in Step.objects.filter(pk__in=newest).reverse():
+        room -= len(step.instructions)
+        if turns and room < 0:
+            text = f"The tool {step.name} ran earlier. Call it again if you need its instructions."
+        else:
+            text = f"The tool {step.name} ran earlier. Its instructions, while that work goes on:\n{step.instructions}"
+        turns.insert(0, Turn("user", briefing.mask(text)))
+    return turns
 
 
 def _cut(text: str) -> str:
@@ -97,6 +120,8 @@ def _step_turns(step: Step, *, brief: bool = False) -> Iterator[Turn]:
 
 
 def _outcome(proposal: Proposal, scope: Scope) -> str:
+    if proposal.state == Proposal.State.SUPERSEDED:
+        return "(That proposal was withdrawn. Any of its operations that are still wanted must be sent again.)"
     if proposal.state != Proposal.State.REFUSED:
         return f"(That proposal was {'applied' if proposal.state == Proposal.State.APPLIED else 'not applied'}.)"
     operations = [operation_for_model(each, proposal.card_types, scope) for each in proposal.operations]

@@ -68,7 +68,8 @@ class Proposal(models.Model):
         SUPERSEDED = "superseded"
 
     message = models.OneToOneField(Message, models.CASCADE, related_name="proposal")
-    graph = models.ForeignKey(SavedGraph, models.CASCADE, related_name="+")
+    # Who applied it stays in the conversation after its command is deleted.
+    graph = models.ForeignKey(SavedGraph, models.SET_NULL, null=True, blank=True, related_name="+")
     operations = models.JSONField(default=list, blank=True)
     whole_graph = models.JSONField(null=True, blank=True, help_text=_("A rebuild has this in place of operations."))
     card_types = models.JSONField(

@@ -12,7 +12,7 @@ from assistant import runs, steering
 from assistant.conversations import agent_of, lock_team
 from assistant.models import Conversation, Run
 from assistant.tasks import answer_question
-from commands.agents import commands_of
+from commands.agents import commands_of, skills_by_command
 from commands.composer import Typed, read_message
 from graphs.document import Graph, Json
 from graphs.models import SavedGraph
@@ -21,6 +21,7 @@ from tomori.errors import Conflict, Refused
 from tomori.llm.endpoints import stored_keys
 from tomori.masking import mask
 from tomori.queueing import wake
+from tomori.servers.access import may_edit
 from tomori.servers.models import Server
 from tomori.teams.models import User
 
@@ -40,7 +41,9 @@ def graph_open_in(server: Server, *, command: str | None, graph_id: int | None) 
 
 
 def read_typed(conversation: Conversation, text: str) -> Typed:
-    return read_message(text, commands_of(agent_of(conversation)) if text.lstrip().startswith("/") else ())
+    if not text.lstrip().startswith("/"):
+        return Typed()
+    return read_message(text, commands_of(agent_of(conversation)), skills_by_command(conversation.team))
 
 
 @transaction.atomic
@@ -59,8 +62,16 @@ def send(
     if screen.kind != saved.kind:
         raise Refused(_("The graph on screen must be of kind “%(kind)s”.") % {"kind": saved.kind})
     run = runs.start_run(conversation, asker=by, text=text, saved=saved, screen=screen, typed=typed)
+    _reserve_card_ids(saved, screen, by)
     wake(answer_question, run.pk)
     return Sent(run, steered=False)
+
+
+def _reserve_card_ids(saved: SavedGraph, screen: Graph, by: User) -> None:
+    """A proposal may name an unsaved card, so an editor that is opened later must not give its id to another."""
+    number = screen.highest_card_number()
+    if may_edit(by, saved.server):
+        SavedGraph.objects.filter(pk=saved.pk, highest_card_number__lt=number).update(highest_card_number=number)
 
 
 def usage_of(conversation: Conversation) -> Json:

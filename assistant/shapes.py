@@ -58,8 +58,8 @@ class ProposalShape(PlacedFindings):
     id = serializers.IntegerField()
     rebuild = serializers.BooleanField()
     state = serializers.CharField()
-    graph = serializers.IntegerField(source="graph_id")
-    graph_name = serializers.CharField(source="graph")
+    graph = serializers.IntegerField(source="graph_id", allow_null=True, help_text="Null once it is deleted.")
+    graph_name = serializers.CharField(source="graph", allow_null=True)
     closed_by = serializers.CharField(source="closed_by.name", allow_null=True)
 
 
@@ -67,6 +67,7 @@ class MessageShape(Shape):
     id = serializers.IntegerField()
     kind = serializers.CharField()
     author = serializers.CharField(source="author.name", allow_null=True)
+    author_id = serializers.IntegerField(allow_null=True)
     question = serializers.IntegerField(source="question_id", allow_null=True)
     text = serializers.CharField()
     reasoning = serializers.CharField()
@@ -141,10 +142,15 @@ class ReviewShape(Changes, PlacedFindings):
     rehearsal = serializers.DictField(help_text="The events that would go differently from the live graph.")
     rebuild = serializers.BooleanField()
     state = serializers.CharField()
+    closed_by_you = serializers.BooleanField()
     changes_nothing = serializers.BooleanField()
     may_edit = serializers.BooleanField()
     can_apply = serializers.BooleanField()
-    unsaved = Changes(help_text="How the graph on screen differs from the live one.")
+    unsaved = Changes(help_text="The unsaved edits on screen that go live with it.")
+    dropped = Changes(help_text="The unsaved edits on screen that it undoes or overwrites.")
+    unfinished = serializers.ListField(
+        child=serializers.CharField(), help_text="The ids of cards on screen that block saving, with or without it."
+    )
     notices = serializers.ListField(child=serializers.DictField())
     version = serializers.IntegerField(help_text="The live version that this review was made against.")
     graph = GraphField()

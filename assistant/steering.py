@@ -5,7 +5,7 @@ from django.db.models import F, QuerySet
 from django.utils.translation import gettext as _
 
 from assistant.conversations import announce_change
-from assistant.models import Conversation, Message, Run, Steering
+from assistant.models import Conversation, Message, Proposal, Run, Steering
 from assistant.runs import holding
 from tomori.errors import Conflict
 from tomori.teams.models import User
@@ -28,14 +28,19 @@ def steer(conversation: Conversation, *, by: User, text: str) -> Run | None:
     return run
 
 
-def take_in(run: Run) -> None:
-    if run.steering.exists():
-        with holding(run):
-            for waiting in run.steering.all():
-                run.conversation.messages.create(
-                    kind=Message.Kind.STEERING, author=run.asker, question=run.question, text=waiting.text
-                )
-                waiting.delete()
+def take_in(run: Run) -> bool:
+    """Returns whether there was any. What the run proposed before reading it is out of date, and is closed."""
+    if not run.steering.exists():
+        return False
+    with holding(run):
+        for waiting in run.steering.all():
+            run.conversation.messages.create(
+                kind=Message.Kind.STEERING, author=run.asker, question=run.question, text=waiting.text
+            )
+            waiting.delete()
+        outdated = Proposal.objects.filter(message__question=run.question, state=Proposal.State.OPEN)
+        outdated.update(state=Proposal.State.SUPERSEDED, closed_by=run.asker)
+    return True
 
 
 def unread(conversation: Conversation, user: User) -> QuerySet[Steering]:

@@ -94,6 +94,12 @@ def commands_of(agent: Agent) -> dict[str, Command]:
     return {command.name: command for toolkit in toolkits_of(agent) for command in toolkit.commands}
 
 
+def skills_by_command(team: Team) -> dict[str, str]:
+    """The skill that holds each command which the team has, whether or not it is attached to an agent."""
+    builtin = {command.name: str(toolkit.name) for toolkit in BUILTIN_SKILLS.values() for command in toolkit.commands}
+    return builtin | dict(SkillCommand.objects.filter(skill__team=team).values_list("name", "skill__name"))
+
+
 def _instruct(command_id: int, context: Context, arguments: Json) -> Result:
     command = SkillCommand.objects.select_related("skill").filter(pk=command_id).first()
     if command is None:

@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
@@ -27,7 +27,7 @@ class Typed:
     subject: str = ""
 
 
-def read_message(text: str, commands: Collection[str]) -> Typed:
+def read_message(text: str, commands: Collection[str], skills: Mapping[str, str]) -> Typed:
     """Raises `Refused` for a lone word that names nothing, so that a typing slip never reaches the agent."""
     written = SLASH_WORD.fullmatch(text.strip())
     if written is None:
@@ -39,7 +39,28 @@ def read_message(text: str, commands: Collection[str]) -> Typed:
         return Typed(command=name, subject=subject)
     if subject:
         return Typed()
-    message = _("/%(name)s is not a command.") % {"name": shorten(written[1], 80)}
+    raise Refused(why_not_a_command(written[1], commands, skills), code="not_a_command")
+
+
+def why_not_a_command(word: str, commands: Collection[str], skills: Mapping[str, str]) -> str:
+    """`commands` are this agent's. `skills` has the skill's name for every command in the team."""
+    name = word.lower()
+    if name in BUILT_INS:
+        return _("/%(name)s is a command only when nothing follows it.") % {"name": name}
+    if name in skills:
+        message = _(
+            "/%(name)s belongs to the skill “%(skill)s”, which this agent does not have. "
+            "Attach it in the Agent Builder."
+        )
+        return message % {"name": name, "skill": skills[name]}
+    message = _("/%(name)s is not a command.") % {"name": shorten(word, 80)}
     nearest = difflib.get_close_matches(name[:80], [*BUILT_INS, *commands], n=1)
     hint = _("Did you mean /%(name)s?") % {"name": nearest[0]} if nearest else _("Type / to see the list.")
-    raise Refused(f"{message} {hint}", code="not_a_command")
+    return f"{message} {hint}"
+
+
+def warning_before_sending(word: str, commands: Collection[str], skills: Mapping[str, str]) -> str:
+    """For a slash and this word with more text after it. Empty if that runs a command."""
+    if read_message(f"/{word} …", commands, skills).command:
+        return ""
+    return f"{why_not_a_command(word, commands, skills)} {_('This will be sent as an ordinary message.')}"

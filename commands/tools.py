@@ -39,6 +39,8 @@ class Result:
     operations: Sequence[Json] = ()
     # The Discord accounts that it tells of, so that erasing one erases it.
     about: Collection[int] = ()
+    # The draft is offered only to a person who typed the command. A model that calls it may just be looking.
+    only_if_typed: bool = False
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from rest_framework.response import Response
 
 from graphs import history, transfer, trial
 from graphs.api import Findings, GraphField, GraphOnScreen, VersionedGraph
+from graphs.matching import ids_to_keep
 from graphs.models import SavedGraph
 from graphs.starters import starters_for
 from graphs.versions import live_graph, saved_graph_for, scope_of
@@ -168,8 +169,12 @@ class Import(Shape):
     copy = serializers.IntegerField(required=False, min_value=1, max_value=MAX_NUMBER, help_text="Or a graph's id.")
 
 
+class Imported(GraphOnScreen):
+    kept_ids = serializers.DictField(help_text="The id that each recognised card keeps, if this replaces the graph.")
+
+
 class ImportView(OneGraph):
-    @extend_schema(request=Import, responses=GraphOnScreen)
+    @extend_schema(request=Import, responses=Imported)
     def post(self, request: Request, graph_id: int) -> Response:
         """The graph with this server's roles and channels, matched by name. Nothing is saved."""
         scope, body = scope_of(self.saved), self.read(Import)
@@ -177,4 +182,5 @@ class ImportView(OneGraph):
             graph = live_graph(saved_graph_for(self.user, body["copy"]))
         else:
             graph = transfer.read_file(body.get("text", ""))
-        return Response({"graph": transfer.bring_in(graph, scope, servers_of(self.user)).as_json()})
+        graph = transfer.bring_in(graph, scope, servers_of(self.user))
+        return Response({"graph": graph.as_json(), "kept_ids": ids_to_keep(graph, self.saved)})

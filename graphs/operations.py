@@ -6,8 +6,9 @@ from typing import Annotated, Any, Literal
 from django.utils.translation import gettext as _
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 
-from graphs.cleaning import clean_fields
+from graphs.cleaning import clean_fields, clean_graph
 from graphs.document import Card, Graph, Json, Link, Name, Part
+from graphs.matching import SAME_PLACE_OR_ID, match_cards
 from graphs.problems import InvalidGraph, Problem
 from graphs.scope import Scope
 from tomori.text import shorten
@@ -69,6 +70,7 @@ class Editing:
     def __init__(self, graph: Graph, scope: Scope, *, highest_number: int = 0) -> None:
         self.original, self.scope = graph, scope
         self.cards, self.links = dict(graph.by_id), list(graph.links)
+        self.known_ids = set(graph.by_id)
         self.number = max(highest_number, graph.highest_card_number())
         self.refs: dict[str, str] = {}
         self.problems: list[Problem] = []
@@ -91,16 +93,18 @@ class Editing:
                 self.remove(operation)
         return self
 
-    def rebuild(self, wanted: Graph) -> "Editing":
-        """A card keeps its id and place only if the old graph has that id with the same type."""
-        old, self.cards = self.cards, {}
+    def rebuild(self, wanted: Graph, *, live: Graph | None = None) -> "Editing":
+        """A card that is recognised keeps its id and place, even one of `live`'s that was removed on screen."""
+        wanted = clean_graph(wanted, self.scope)
+        old, self.cards, self.known_ids = self.cards, {}, set()
+        kept = {name: old[card_id] for name, card_id in match_cards(wanted, self.original, SAME_PLACE_OR_ID).items()}
+        if live and live.by_id.keys() - old.keys():
+            matches = match_cards(wanted, live).items()
+            kept = {name: live.by_id[card_id] for name, card_id in matches if card_id not in old} | kept
         for card in wanted.cards:
-            kept = old.get(card.id)
-            fields = clean_fields(card.type, card.fields, self.scope)
-            if kept and kept.type == card.type:
-                self.cards[card.id] = kept.model_copy(update={"fields": fields})
-            else:
-                self.refs[card.id] = self.new_card(card.type, fields)
+            if same := kept.get(card.id):
+                self.cards[same.id] = same.model_copy(update={"fields": card.fields})
+            self.refs[card.id] = same.id if same else self.new_card(card.type, card.fields)
         self.links = list(dict.fromkeys(filter(None, map(self.resolved, wanted.links))))
         return self
 
@@ -126,7 +130,7 @@ class Editing:
     def find(self, name: str) -> Card | None:
         card_id = self.refs.get(name, name)
         # The model cannot know the ids of the cards that it adds, so a lucky guess at one is no reference.
-        if card_id in self.cards and (name in self.refs or name in self.original.by_id):
+        if card_id in self.cards and (name in self.refs or name in self.known_ids):
             return self.cards[card_id]
         self.problems.append(
             Problem("missing_card", _("The card “%(card)s” is not in the graph.") % {"card": name}, name)

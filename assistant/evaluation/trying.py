@@ -13,7 +13,7 @@ from assistant.evaluation.cases import Case, named_graph
 from assistant.evaluation.scoring import difference, keeps_the_rest
 from assistant.evaluation.stage import make_team, open_graph
 from assistant.models import Message, Proposal, Run
-from assistant.proposals import review
+from assistant.reviews import review
 from graphs.document import Graph
 from graphs.versions import scope_of
 from tomori.llm.calls import Endpoint

@@ -13,7 +13,6 @@ from graphs.server_fields import ServerField
 from graphs.validation import find_problems
 
 MAX_LISTED = 40
-UNREACHED = "unreachable"
 
 
 def check(context: Context, arguments: Json) -> Result:
@@ -28,6 +27,7 @@ def check(context: Context, arguments: Json) -> Result:
         "\n".join(lines),
         "Tell the person each problem, and send operations that fix them. Say what can only be fixed in Discord.",
         operations=list(_repairs(problems, context)),
+        only_if_typed=True,
     )
 
 
@@ -39,12 +39,10 @@ def _line(problem: Problem, context: Context) -> str:
 
 
 def _repairs(problems: list[Problem], context: Context) -> Iterator[Json]:
-    unreached = dict.fromkeys(problem.card for problem in problems if problem.code == UNREACHED)
     for problem in problems:
         card = context.screen.by_id.get(problem.card or "")
-        if card and card.id not in unreached and (fields := _repaired_fields(problem, card, context)):
+        if card and (fields := _repaired_fields(problem, card, context)):
             yield {"op": "set_fields", "card": card.id, "fields": fields}
-    yield from ({"op": "remove_card", "card": card_id} for card_id in unreached)
 
 
 def _repaired_fields(problem: Problem, card: Card, context: Context) -> Json | None:

@@ -79,7 +79,7 @@ def delete_command(server: Server, command_id: int, *, by: User) -> None:
 def remove(command: CustomCommand) -> None:
     (command.graph or command).delete()
     registration.register(command.server)
-    # The assistant's proposals for its graph went with it, as did any run under way, which was holding the team.
+    # The assistant's proposals lost their graph, and any run under way, which was holding the team, went with it.
     announce(command.server.team_id, "conversation")
 
 

@@ -26,3 +26,16 @@ def find_problems(graph: Graph, scope: Scope) -> list[Problem]:
     sound = runnable_part(graph.with_parts((card for card in graph.cards if card.id not in faulty), graph.links), scope)
     found += [*link_problems(graph), *path_problems(graph, scope), *contradictions(sound, scope)]
     return [*found, *reply_problems(graph)] if graph.kind == "command" else found
+
+
+def inherited_problems(problems: list[Problem], before: Graph, after: Graph, scope: Scope) -> set[Problem]:
+    """Those of `after`'s blocking problems that a card already had in `before`, in a field that has not changed."""
+    untouched = {
+        problem
+        for problem in blocking(problems)
+        # A missing Reply is shown at a card, but is the whole graph's problem.
+        if problem.code != "no_reply"
+        if (old := before.by_id.get(problem.card or "")) and (new := after.by_id.get(old.id))
+        if old.fields.get(problem.field or "") == new.fields.get(problem.field or "")
+    }
+    return untouched & set(find_problems(before, scope)) if untouched else set()

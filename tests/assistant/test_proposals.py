@@ -202,3 +202,26 @@ def test_a_question_must_be_about_a_graph_that_this_server_has(talk, command):
     assert talk.send(screen=EMPTY_COMMAND, graph_id=command.pk + 100).status_code == 404
     assert talk.send(screen=EMPTY_COMMAND).status_code == 400
     assert talk.state()["messages"] == []
+
+
+def test_who_applied_it_is_still_shown_after_its_command_is_deleted(talk, llm, api, command):
+    llm.will(proposes(REPLIES))
+    answer = talk.ask("Echo the flavour", EMPTY_COMMAND, command="order")
+    talk.apply(answer, EMPTY_COMMAND)
+    command.delete()
+    proposal = talk.finished()[-1]["proposal"]
+    assert (proposal["state"], proposal["closed_by"], proposal["graph"]) == ("applied", "owner", None)
+    assert talk.apply(answer, EMPTY_COMMAND).status_code == 404
+
+
+def test_a_chat_only_teammate_closes_their_own_proposals_and_nobody_elses(talk, llm, api, server, teammate):
+    Talk(api, server)
+    theirs = Talk(Client(teammate), server, talk.id)
+    llm.otherwise = proposes(VETERAN_OPERATIONS)
+    owners, own = talk.ask("First"), theirs.ask("Second")
+
+    assert theirs.api.post(f"proposals/{owners['proposal']['id']}/discard/").status_code == 403
+    assert theirs.api.post(f"messages/{owners['id']}/ask-again/").json() == {"text": "First"}
+    assert theirs.api.delete(f"conversations/{talk.id}/").status_code == 403
+    assert theirs.api.post(f"proposals/{own['proposal']['id']}/discard/").status_code == 204
+    assert talk.apply(owners).status_code == 200

@@ -125,6 +125,37 @@ def test_a_skills_instructions_are_still_there_for_the_next_question(talk, llm, 
     assert "Steps for interview" in llm.prompt()
 
 
+def test_long_instructions_stay_whole_after_their_question_has_left_the_history(talk, llm, team):
+    instructions = " ".join(f"rule-{number}" for number in range(1500))
+    add_skill(team, "interview", instructions=instructions)
+    talk.ask("/interview the-first-question")
+    for text in ["blue " * 700] * 5 + ["/interview again"]:
+        talk.ask(text)
+        assert llm.prompt().count(instructions) == llm.prompt().count("rule-0 ") == 1
+    assert "the-first-question" not in llm.prompt()
+
+
+@pytest.mark.parametrize(
+    ("word", "warning"),
+    [
+        ("Plan", ""),
+        ("plna", "/plna is not a command. Did you mean /plan?"),
+        ("usage", "/usage is a command only when nothing follows it."),
+        ("quiz", "/quiz belongs to the skill “games”, which this agent does not have. Attach it in the Agent Builder."),
+    ],
+)
+def test_the_composer_is_told_why_a_word_runs_no_command(talk, api, team, word, warning):
+    add_skill(team, "plan")
+    add_skill(team, "games", "quiz", agents=[])
+    told = api.get(f"teams/lantern/agents/{talk.state()['agent']['id']}/commands/?word={word}").json()["warning"]
+    assert told == (warning and f"{warning} This will be sent as an ordinary message.")
+
+
+def test_a_lone_command_of_a_skill_that_the_agent_lacks_is_named_as_that(talk, team):
+    add_skill(team, "games", "quiz", agents=[])
+    assert "belongs to the skill “games”" in talk.send("/quiz").json()["detail"]
+
+
 def test_usage_costs_nothing_stores_nothing_and_counts_only_this_conversation(talk, llm, api, server):
     PlatformModel.objects.create(name="scripted", input_price=Decimal(1000), output_price=Decimal(5000))
     Talk(api, server).ask()

@@ -75,6 +75,25 @@ def test_steering_never_buys_a_fourth_attempt(chat, model, teammate, server, thi
     assert (take_back(chat), take_back(chat)) == ("Try tea", "")
 
 
+def test_cancelling_closes_the_proposal_and_ask_again_gives_back_both_texts(chat, model, api):
+    gate = while_held(chat, model, proposes(VETERAN_OPERATIONS))
+    model.will(says("Cancelled."))
+    chat.send("Cancel that")
+    gate.set()
+
+    question, first, _steering, second = chat.finished()
+    assert (first["proposal"]["state"], second["proposal"]) == ("superseded", None)
+    assert api.post(f"messages/{second['id']}/ask-again/").json()["text"] == f"{question['text']}\nCancel that"
+
+
+def test_a_steered_request_still_has_its_three_attempts(chat, model):
+    gate = while_held(chat, model, proposes(VETERAN_OPERATIONS))
+    model.will(BAD, BAD, proposes(VETERAN_OPERATIONS))
+    chat.send("Make it level 30")
+    gate.set()
+    assert chat.finished()[-1]["proposal"]["state"] == "open"
+
+
 def test_text_that_a_failed_run_never_read_comes_back(chat, model):
     gate = while_held(chat, model, refuses("No credit.", 402))
     chat.send("One")

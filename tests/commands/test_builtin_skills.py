@@ -52,8 +52,13 @@ def test_check_lists_problems_and_proposes_the_plain_fixes_by_itself(talk):
     assert "Did you mean @Veteran?" in talk.steps()[0]["result"]
     review = talk.review(answer, BROKEN)
     assert review["changed"][0]["changes"][0]["new_text"] == "@Veteran"
-    assert [card["id"] for card in review["removed"]] == ["c3"]
-    assert (review["can_apply"], review["problems"], review["warnings"]) == (True, [], [])
+    assert (review["can_apply"], review["problems"], review["removed"]) == (True, [], [])
+    assert [warning["card"] for warning in review["warnings"]] == ["c3"]
+
+
+def test_a_model_that_only_looks_with_check_proposes_nothing(talk, llm):
+    llm.will(calls("check"), proposes(message="I changed nothing."))
+    assert talk.ask("Is anything wrong?", BROKEN)["proposal"] is None
 
 
 def test_the_models_own_fix_replaces_the_drafted_one(talk, llm):

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from assistant.models import Message, Switches
+from assistant.models import Message, Proposal, Switches
 from tests.commands.test_skill_files import SEVERAL
 from tests.support.assistant import add_skill
 from tests.support.browser import screenshot
@@ -91,10 +91,20 @@ def test_a_slip_is_blocked_and_usage_stays_on_this_screen(open_panel, model, tea
     expect(usage.get_by_role("link")).to_have_attribute("href", "/teams/lantern/usage/")
     check_page(panel.page, "usage")
     expect(theirs.log).not_to_contain_text("Usage")
+    panel.box.fill("/wekly-report now")
+    expect(panel.page.get_by_text("Did you mean /weekly-report? This will be sent as an ordinary")).to_be_visible()
+    gate = model.will_hold(says("| Day | XP |\n|---|--:|\n| Monday | 5 |"))
+    theirs.send("A table")
+    expect(panel.box).to_be_disabled()
+    gate.set()
+    expect(usage.get_by_role("cell")).to_have_text(["scripted", "200", "40", "0"])
+    expect(panel.log.locator(".markdown").get_by_role("cell")).to_have_text(["Monday", "5"])
+    expect(panel.box).to_be_focused()
+    check_page(panel.page, "table")
     panel.page.reload()
     expect(Panel(panel.page).log).to_contain_text("Hello.")
     expect(usage).to_have_count(0)
-    assert (Message.objects.count(), len(model.requests)) == (2, 1)
+    assert (Message.objects.count(), len(model.requests)) == (4, 2)
 
 
 def test_an_agent_built_in_the_browser_gains_a_skill_mid_conversation(open_panel, page_of, owner, model):
@@ -127,7 +137,7 @@ def test_an_agent_built_in_the_browser_gains_a_skill_mid_conversation(open_panel
     builder.get_by_role("button", name="Save", exact=True).click()
 
     panel.box.press("/")
-    expect(panel.options).to_have_text(["/usage", "/planevents", "/recapevents"])
+    expect(panel.options).to_have_text(["/usage", "/planevents", "/not-listedevents", "/recapevents"])
     panel.send("/plan a film night")
     panel.log.get_by_text("Ran plan").click()
     expect(panel.log.get_by_role("definition")).to_contain_text(["a film night", "a film night", "Times are in UTC."])
@@ -188,7 +198,12 @@ def test_conversations_come_and_go_for_the_whole_team(open_panel, model, teammat
     expect(theirs.log).to_contain_text("No such model.")
     theirs.button("Ask again").click()
     expect(theirs.box).to_have_value("First topic")
+
     theirs.button("New conversation").click()
+    expect(theirs.log).not_to_contain_text("First topic")
+    expect(panel.log).to_contain_text("First topic")
+    theirs.page.get_by_label("Conversation", exact=True).select_option(label="First topic")
+    expect(theirs.log).to_contain_text("First topic")
 
     panel.page.on("dialog", lambda dialog: dialog.accept())
     panel.button("Delete conversation").click()
@@ -197,6 +212,25 @@ def test_conversations_come_and_go_for_the_whole_team(open_panel, model, teammat
         ["New conversation"]
     )
     expect(panel.log).not_to_contain_text("First topic")
+    expect(theirs.page.get_by_text("you had open was deleted")).to_be_visible()
+    expect(panel.page.get_by_text("you had open was deleted")).to_have_count(0)
+
+
+def test_typed_text_and_the_open_conversation_survive_ask_again_and_a_reload(open_panel, model, api, server):
+    panel = open_panel()
+    model.otherwise = proposes([{"op": "remove_card", "card": "c9"}])
+    panel.send("First topic")
+    expect(panel.log.get_by_text("gave up after three attempts")).to_have_count(1)
+    panel.box.fill("Half a thought")
+    panel.button("Ask again").last.click()
+    expect(panel.box).to_have_value("First topic\nHalf a thought")
+    api.post("teams/lantern/conversations/", {})
+
+    panel.page.reload()
+
+    panel = Panel(panel.page)
+    expect(panel.box).to_have_value("First topic\nHalf a thought")
+    expect(panel.log).to_contain_text("First topic")
 
 
 def test_the_switches_are_kept_and_say_that_the_answer_is_shared(open_panel, owner):
@@ -258,9 +292,53 @@ def test_an_open_review_is_made_again_when_a_teammate_saves_first(open_panel, mo
     save(api, server, graph(("level_reached", {"level": 2}), ("send_dm", {"text": "Hi"})))
 
     expect(panel.page.get_by_role("dialog").get_by_role("region", name="Added")).to_contain_text("c5")
+    expect(panel.button("Apply")).to_be_disabled()
+    panel.button("Continue with their version").click()
     panel.button("Apply").click()
     expect(panel.log).to_contain_text("Applied by owner")
     assert len(api.get(f"servers/{server.pk}/reward-graph/").json()["graph"]["cards"]) == 5
+
+
+def review_with_an_unsaved_level(open_panel, model, api, server, operations):
+    save(api, server, VETERAN)
+    panel = open_panel(path="rewards/?card=c1")
+    model.will(proposes(operations))
+    panel.send("Change it")
+    panel.page.get_by_role("spinbutton", name="Level").fill("7")
+    panel.button("See changes").click()
+    expect(panel.button("Apply")).to_be_enabled()
+    return panel, panel.page.get_by_role("dialog")
+
+
+def test_an_open_review_follows_unsaved_edits_a_teammates_save_and_a_discard(open_panel, model, api, server):
+    to_thirty = [{"op": "set_fields", "card": "c1", "fields": {"level": 30}}]
+    panel, window = review_with_an_unsaved_level(open_panel, model, api, server, to_thirty)
+    expect(window).to_contain_text("They do not go live")
+    expect(window).not_to_contain_text("go live too")
+
+    save(api, server, graph(("level_reached", {"level": 2}), ("send_dm", {"text": "Hi"})))
+    expect(window).to_contain_text("Keeping yours undoes their save")
+    expect(panel.button("Apply")).to_be_disabled()
+    check_page(panel.page, "saved-meanwhile")
+    window.get_by_role("button", name="Load theirs").click()
+    expect(window.get_by_role("cell")).to_have_text(["2", "30"])
+    expect(panel.button("Apply")).to_be_enabled()
+
+    api.post(f"proposals/{Proposal.objects.get().pk}/discard/")
+    expect(window).to_contain_text("no longer open")
+    expect(panel.button("Apply")).to_be_disabled()
+
+
+def test_an_apply_whose_answer_is_lost_ends_as_one_that_was_answered(open_panel, model, api, server):
+    panel, window = review_with_an_unsaved_level(open_panel, model, api, server, VETERAN_OPERATIONS)
+    panel.page.route("**/apply/", lambda route: (route.fetch(), route.abort()))
+
+    panel.button("Apply").click()
+
+    expect(window).to_have_count(0)
+    expect(panel.page.locator(".stage .react-flow__node")).to_have_count(6)
+    expect(panel.button("Load theirs")).to_have_count(0)
+    assert api.get(f"servers/{server.pk}/reward-graph/").json()["version"] == 2
 
 
 def test_a_commands_editor_has_the_panel_and_its_proposal_is_for_that_graph_alone(open_panel, model, api, server):

@@ -308,6 +308,19 @@ def test_a_template_is_saved_exported_imported_and_copied_with_new_ids(server, t
     assert live()["cards"][2]["fields"]["channel"] == str(server.channels.get(name="wordle").pk)
 
 
+def test_replacing_a_graph_with_its_backup_keeps_the_ids_that_hold_once_counts(api, server, open_editor, live):
+    cards = [("level_reached", {"level": 5}), ("once", {})]
+    backup = save(api, server, graph(*cards, ("grant_xp", {"amount": 5000})))
+    save(api, server, graph(*cards, ("grant_xp", {"amount": 1})))
+    page = open_editor()
+    button(page, "Templates, import and export").click()
+    file = {"name": "backup.json", "mimeType": "text/plain", "buffer": json.dumps(backup).encode()}
+    page.get_by_label("Import a file").set_input_files(file)
+    button(page, "Replace my cards").click()
+    save_as(page, 3)
+    assert (live()["links"], live()["cards"][2]["fields"]) == (backup["links"], {"amount": 5000})
+
+
 @pytest.mark.parametrize("options", [{}, {**PHONE, "color_scheme": "dark"}], ids=["desktop", "phone"])
 def test_the_run_log_says_why_and_leads_to_the_broken_card(api, server, page_of, owner, options, request):
     save(api, server, RICH)

@@ -4,7 +4,7 @@ import { IconButton } from "../shared/controls";
 import { useTeamEvents } from "../shared/live";
 import { useResource } from "../shared/useResource";
 import { CommandList, SkillWindow } from "./CommandList";
-import { matching, type Row, rowsOf, searchIn } from "./commands";
+import { matching, type Row, rowsOf, searchIn, wordBeforeSubject } from "./commands";
 import type { Commands, Skill } from "./types";
 
 // Safari ends a composition before it sends the key that ended it, which only this code tells apart.
@@ -21,7 +21,10 @@ type Props = {
 
 export function Composer({ text, agent, disabled, steering, onText, onSend }: Props) {
   const { team } = useSetting();
-  const { data: commands, reload } = useResource<Commands>(agent ? `teams/${team}/agents/${agent}/commands/` : null);
+  const path = agent ? `teams/${team}/agents/${agent}/commands/` : null;
+  const { data: commands, reload } = useResource<Commands>(path);
+  const word = wordBeforeSubject(text);
+  const reader = useResource<Commands>(path && word ? `${path}?word=${encodeURIComponent(word)}` : null);
   const box = useRef<HTMLTextAreaElement>(null);
   const [dismissed, setDismissed] = useState(false);
   const [pointed, point] = useState<number>();
@@ -35,7 +38,9 @@ export function Composer({ text, agent, disabled, steering, onText, onSend }: Pr
   const canSend = !disabled && text.trim() !== "";
 
   useTeamEvents(team, ({ topic }) => {
-    if (topic === "agents" || topic === "connected") reload();
+    if (topic !== "agents" && topic !== "connected") return;
+    reload();
+    reader.reload();
   });
 
   function type(next: string) {
@@ -74,6 +79,11 @@ export function Composer({ text, agent, disabled, steering, onText, onSend }: Pr
 
   return (
     <>
+      {reader.data?.warning && (
+        <p className="notice warning" role="status">
+          {reader.data.warning}
+        </p>
+      )}
       {/* biome-ignore lint/a11y/noStaticElementInteractions: it hears the box and the list inside it */}
       <div
         className="composer row nowrap tight"
@@ -94,7 +104,9 @@ export function Composer({ text, agent, disabled, steering, onText, onSend }: Pr
             steering ? gettext("Add something while it works") : gettext("Ask for a change, or type / for commands")
           }
           value={text}
-          disabled={disabled}
+          // A disabled box would lose the focus whenever a teammate asks, and the next keys would reach the canvas.
+          readOnly={disabled}
+          aria-disabled={disabled}
           onChange={(event) => type(event.target.value)}
           onKeyDown={onKey}
         />

@@ -9,13 +9,14 @@ import type { Message, Proposal } from "./types";
 // Parsing is the slow part of drawing a long conversation, which happens at every key typed in the composer.
 const SteadyMarkdown = memo(Markdown);
 
-type Actions = { onReview: (proposal: number) => void; onDiscard: (proposal: number) => void };
+type Actions = { askedByMe: boolean; onReview: (proposal: number) => void; onDiscard: (proposal: number) => void };
 
 export function MessageView({
   message,
+  gaveUp,
   onAskAgain,
   ...actions
-}: { message: Message; onAskAgain: () => void } & Actions) {
+}: { message: Message; gaveUp: boolean; onAskAgain: () => void } & Actions) {
   const { kind, text, reasoning, proposal } = message;
   const name = message.author ?? gettext("A former teammate");
   if (kind === "question" || kind === "steering") {
@@ -40,6 +41,9 @@ export function MessageView({
       )}
       {proposal && <PlacedProblems {...proposal} />}
       {proposal && proposal.state !== "refused" && <ProposalBox proposal={proposal} {...actions} />}
+      {gaveUp && (
+        <p className="notice">{gettext("The assistant gave up after three attempts. Nothing was changed.")}</p>
+      )}
       <button type="button" className="link" onClick={onAskAgain}>
         {gettext("Ask again")}
       </button>
@@ -47,14 +51,17 @@ export function MessageView({
   );
 }
 
-function ProposalBox({ proposal, onReview, onDiscard }: { proposal: Proposal } & Actions) {
-  const isForThisGraph = proposal.graph === useSetting().id;
-  const names = { name: proposal.closed_by ?? gettext("A former teammate"), graph: proposal.graph_name };
+function ProposalBox({ proposal, askedByMe, onReview, onDiscard }: { proposal: Proposal } & Actions) {
+  const { id, canEdit } = useSetting();
+  const isForThisGraph = proposal.graph === id;
+  const names = { name: proposal.closed_by ?? gettext("A former teammate"), graph: proposal.graph_name ?? "" };
   const outcomes: Record<string, string> = {
     applied: gettext("Applied by %(name)s"),
     discarded: gettext("Discarded by %(name)s"),
-    superseded: gettext("Replaced by asking again"),
-    open: gettext("Made for another graph: %(graph)s"),
+    superseded: gettext("Replaced by a later message"),
+    open: proposal.graph
+      ? gettext("Made for another graph: %(graph)s")
+      : gettext("Made for a graph that has been deleted"),
   };
   return (
     <div className={`notice stack tight ${proposal.state === "applied" ? "success" : "accent"}`}>
@@ -68,9 +75,11 @@ function ProposalBox({ proposal, onReview, onDiscard }: { proposal: Proposal } &
           <Button className="small primary" onClick={() => onReview(proposal.id)}>
             {gettext("See changes")}
           </Button>
-          <Button className="small" onClick={() => onDiscard(proposal.id)}>
-            {gettext("Discard")}
-          </Button>
+          {(canEdit || askedByMe) && (
+            <Button className="small" onClick={() => onDiscard(proposal.id)}>
+              {gettext("Discard")}
+            </Button>
+          )}
         </div>
       ) : (
         <p>{fill(outcomes[proposal.state] ?? "", names)}</p>

@@ -14,22 +14,29 @@ import type { Message, Usage } from "./types";
 import { UsageCard } from "./UsageCard";
 import { useConversation } from "./useConversation";
 import { useFollowing } from "./useFollowing";
+import { useTabState } from "./useTabState";
 import { Welcome } from "./Welcome";
 import { Working } from "./Working";
 import "./assistant.css";
+
+const MAX_ATTEMPTS = 3;
+
+const focusComposer = () => document.getElementById("composer")?.focus();
 
 type Props = { open: boolean; draft: Draft; onFixed: () => void; onClose: () => void };
 
 export function Panel({ open, draft, onFixed, onClose }: Props) {
   const { id: graphId, team, server, user } = useSetting();
-  const { id, all, agents, conversation, trouble, choose, chooseAgent, start, remove } = useConversation(team);
+  const { id, all, agents, conversation, trouble, wasDeleted, dismissDeleted, choose, chooseAgent, start, remove } =
+    useConversation(team, user.id);
   const { run, error } = useAction();
-  const [text, setText] = useState("");
+  const [text, setText] = useTabState(`message ${user.id} ${graphId}`);
   const [reviewing, setReviewing] = useState<number>();
   const [switching, setSwitching] = useState(false);
   const [local, setLocal] = useState<{ conversation?: number; usage: Usage }>();
   const [returnedIn, setReturnedIn] = useState<number>();
   const sending = useRef(false);
+  const offered = useRef("");
   const { log, follow } = useFollowing(id);
   const messages = conversation?.messages ?? [];
   const busy = conversation?.busy;
@@ -45,13 +52,30 @@ export function Panel({ open, draft, onFixed, onClose }: Props) {
     }, console.warn);
   }, [conversation]);
 
+  const about = { server: server.id, graph: draft.graph, graph_id: graphId };
+  const showsUsage = !!local && local.conversation === id;
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: every call of a model changes the conversation
+  useEffect(() => {
+    if (!showsUsage) return;
+    let wanted = true;
+    api<Usage>("POST", `conversations/${id}/messages/`, { ...about, text: "/usage" }).then(
+      (usage) => wanted && setLocal((old) => old && { ...old, usage }),
+      console.warn,
+    );
+    return () => {
+      wanted = false;
+    };
+  }, [conversation, showsUsage]);
+
   async function send() {
     if (sending.current) return;
     sending.current = true;
-    const body = { text, server: server.id, graph: draft.graph, graph_id: graphId, steers: steering };
+    const body = { ...about, text, steers: steering };
     // The box empties at once, so that whatever is typed next is kept apart. A refusal puts the text back.
     setText("");
     setReturnedIn(undefined);
+    dismissDeleted();
     follow();
     try {
       const answer = await api<Usage | { id: number }>("POST", `conversations/${id}/messages/`, body);
@@ -64,13 +88,23 @@ export function Panel({ open, draft, onFixed, onClose }: Props) {
     }
   }
 
+  /** It replaces an earlier offer, and goes above anything that the person typed. */
   function offer(suggested: string) {
-    setText(suggested);
-    document.getElementById("composer")?.focus();
+    const earlier = offered.current;
+    offered.current = suggested;
+    setText((typed) =>
+      !typed || typed === earlier ? suggested : typed.includes(suggested) ? typed : `${suggested}\n${typed}`,
+    );
   }
 
-  const askAgain = async (answer: Message) =>
+  async function askAgain(answer: Message) {
+    // The focus moves with the click. By the time of the answer, the person may be typing elsewhere.
+    focusComposer();
     offer((await api<{ text: string }>("POST", `messages/${answer.id}/ask-again/`)).text);
+  }
+
+  const isLastAttempt = ({ id, question }: Message) =>
+    messages.filter((each) => each.kind === "attempt" && each.question === question)[MAX_ATTEMPTS - 1]?.id === id;
   const confirmRemove = () => confirm(gettext("Delete this conversation for the whole team?")) && run(remove);
 
   return (
@@ -87,8 +121,8 @@ export function Panel({ open, draft, onFixed, onClose }: Props) {
             </option>
           ))}
         </select>
-        <IconButton icon="square-pen" label={gettext("New conversation")} onClick={() => run(start)} />
         {all.length > 1 && <IconButton icon="trash-2" label={gettext("Delete conversation")} onClick={confirmRemove} />}
+        <IconButton icon="square-pen" label={gettext("New conversation")} onClick={() => run(start)} />
         <IconButton icon="settings" label={gettext("What the assistant can read")} onClick={() => setSwitching(true)} />
         <IconButton icon="x" label={gettext("Close")} onClick={onClose} />
       </header>
@@ -101,7 +135,10 @@ export function Panel({ open, draft, onFixed, onClose }: Props) {
               agents={agents}
               isCommand={draft.graph.kind === "command"}
               onAgent={(agent) => run(() => chooseAgent(agent))}
-              onPick={offer}
+              onPick={(example) => {
+                offer(example);
+                focusComposer();
+              }}
             />
           )}
           {conversation && messages.length > 0 && agents.length > 1 && (
@@ -111,6 +148,10 @@ export function Panel({ open, draft, onFixed, onClose }: Props) {
             <Fragment key={message.id}>
               <MessageView
                 message={message}
+                askedByMe={
+                  !!message.proposal && messages.find((each) => each.id === message.question)?.author_id === user.id
+                }
+                gaveUp={message.kind === "attempt" && isLastAttempt(message)}
                 onReview={setReviewing}
                 onDiscard={(proposal) => run(() => api("POST", `proposals/${proposal}/discard/`))}
                 onAskAgain={() => run(() => askAgain(message))}
@@ -127,11 +168,16 @@ export function Panel({ open, draft, onFixed, onClose }: Props) {
               onStop={() => run(() => api("POST", `conversations/${busy.conversation}/stop/`))}
             />
           )}
-          {local && local.conversation === id && <UsageCard usage={local.usage} onClose={() => setLocal(undefined)} />}
+          {showsUsage && <UsageCard usage={local.usage} onClose={() => setLocal(undefined)} />}
         </div>
       </div>
       <footer className="stack tight">
         <ErrorNotice error={error || trouble} />
+        {wasDeleted && (
+          <p className="notice warning" role="status">
+            {gettext("The conversation that you had open was deleted, so another one is shown.")}
+          </p>
+        )}
         {returnedIn === id && text && (
           <p className="notice" role="status">
             {gettext("The assistant finished before it read this, so it is back in the box.")}
@@ -153,7 +199,13 @@ export function Panel({ open, draft, onFixed, onClose }: Props) {
       </footer>
       {switching && <SwitchesWindow onClose={() => setSwitching(false)} />}
       {reviewing && (
-        <ReviewWindow proposal={reviewing} draft={draft} onFixed={onFixed} onClose={() => setReviewing(undefined)} />
+        <ReviewWindow
+          proposal={reviewing}
+          state={messages.find((each) => each.proposal?.id === reviewing)?.proposal?.state}
+          draft={draft}
+          onFixed={onFixed}
+          onClose={() => setReviewing(undefined)}
+        />
       )}
     </aside>
   );

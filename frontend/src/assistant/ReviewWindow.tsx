@@ -1,49 +1,77 @@
-import { useEffect, useReducer, useState } from "react";
+import { useEffect, useEffectEvent, useReducer, useState } from "react";
 import { ChangeCanvas } from "../editor/ChangeCanvas";
 import { Notices } from "../editor/ProblemList";
 import { Rehearsal } from "../editor/Rehearsal";
 import { cardName, useSetting } from "../editor/setting";
 import type { Graph, Versioned } from "../editor/types";
 import type { Draft } from "../editor/useDraft";
-import { api } from "../shared/api";
+import { ApiError, api } from "../shared/api";
 import { Button, Dialog, ErrorNotice } from "../shared/controls";
+import { fill } from "../shared/text";
 import { useAction } from "../shared/useAction";
 import { ChangeList, hasChanges } from "./ChangeList";
 import { PlacedProblems } from "./PlacedProblems";
-import type { Review } from "./types";
+import type { Proposal, Review } from "./types";
 
-type Props = { proposal: number; draft: Draft; onFixed: () => void; onClose: () => void };
+type Props = { proposal: number; state?: Proposal["state"]; draft: Draft; onFixed: () => void; onClose: () => void };
 
-export function ReviewWindow({ proposal, draft, onFixed, onClose }: Props) {
+export function ReviewWindow({ proposal, state, draft, onFixed, onClose }: Props) {
+  const { id: graphId } = useSetting();
   const [reviewed, setReviewed] = useState<{ review: Review; screen: Graph }>();
   const [trouble, setTrouble] = useState("");
   const [round, reviewAgain] = useReducer((count) => count + 1, 0);
+  // The live version that the person knows of. A later one has to be acknowledged before Apply.
+  const [knownVersion, setKnownVersion] = useState(draft.base.version);
+  const [answerLost, setAnswerLost] = useState(false);
   const applying = useAction();
   const screen = draft.graph;
   const review = reviewed?.review;
+  const liveVersion = Math.max(draft.newer?.version ?? draft.base.version, review?.version ?? 0);
+  const savedMeanwhile = !!draft.newer || liveVersion !== knownVersion;
+  const isCurrent = reviewed?.screen === screen && review?.version === draft.base.version && !savedMeanwhile;
 
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a teammate's save, or `round`, asks again
+  const received = useEffectEvent((review: Review) => {
+    setReviewed({ review, screen });
+    setTrouble("");
+    if (answerLost && review.state === "applied" && review.closed_by_you) {
+      applying.run(() => draft.adopt(api<Versioned>("GET", `graphs/${graphId}/`)).then(onClose));
+    } else if (review.version > (draft.newer ?? draft.base).version) {
+      draft.catchUp().catch(console.warn);
+    }
+  });
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a teammate's save or discard, or `round`, asks again
   useEffect(() => {
     let wanted = true;
     api<Review>("POST", `proposals/${proposal}/review/`, { graph: screen }).then(
-      (review) => wanted && setReviewed({ review, screen }),
+      (review) => wanted && received(review),
       (error) => wanted && setTrouble(error.message),
     );
     return () => {
       wanted = false;
     };
-  }, [proposal, screen, draft.newer, round]);
+  }, [proposal, state, screen, liveVersion, round]);
 
-  const apply = () =>
-    draft
-      .adopt(api<Versioned>("POST", `proposals/${proposal}/apply/`, { graph: screen, version: review?.version }))
-      .then(onClose)
-      .finally(reviewAgain);
+  async function apply() {
+    const body = { graph: screen, version: draft.base.version };
+    try {
+      await draft.adopt(api<Versioned>("POST", `proposals/${proposal}/apply/`, body));
+      onClose();
+    } catch (failure) {
+      // It may have been applied all the same, which the next review tells.
+      if (failure instanceof ApiError && (failure.status === 0 || failure.status >= 500)) setAnswerLost(true);
+      reviewAgain();
+      throw failure;
+    }
+  }
 
   const footer = (
     <>
-      <ErrorNotice error={applying.error} />
-      {review?.rebuild && (
+      <ErrorNotice error={applying.error || (reviewed && trouble)} />
+      {savedMeanwhile && review?.state === "open" && !applying.pending && (
+        <SavedMeanwhile draft={draft} onSettled={() => setKnownVersion(liveVersion)} />
+      )}
+      {review?.rebuild && review.state === "open" && (
         <p className="notice warning">
           {gettext("This rebuilds the whole graph. Everything under Removed will be gone.")}
         </p>
@@ -53,7 +81,7 @@ export function ReviewWindow({ proposal, draft, onFixed, onClose }: Props) {
         <Button onClick={onClose}>{gettext("Cancel")}</Button>
         <Button
           className="primary"
-          disabled={!review?.can_apply || reviewed?.screen !== screen || applying.pending}
+          disabled={!review?.can_apply || !isCurrent || state !== "open" || !!trouble || applying.pending}
           onClick={() => applying.run(apply)}
         >
           {gettext("Apply")}
@@ -78,6 +106,30 @@ export function ReviewWindow({ proposal, draft, onFixed, onClose }: Props) {
   );
 }
 
+function SavedMeanwhile({ draft, onSettled }: { draft: Draft; onSettled: () => void }) {
+  function settle(choice?: () => void) {
+    choice?.();
+    onSettled();
+  }
+  return (
+    <div className="notice warning row" role="status">
+      <p className="grow">
+        {draft.newer
+          ? gettext("A teammate saved this graph while you had unsaved edits. Keeping yours undoes their save.")
+          : gettext("A teammate saved this graph just now. The changes above are now compared with their version.")}
+      </p>
+      {draft.newer ? (
+        <>
+          <Button onClick={() => settle(draft.takeTheirs)}>{gettext("Load theirs")}</Button>
+          <Button onClick={() => settle(draft.keepMine)}>{gettext("Keep mine, to save over theirs")}</Button>
+        </>
+      ) : (
+        <Button onClick={() => settle()}>{gettext("Continue with their version")}</Button>
+      )}
+    </div>
+  );
+}
+
 function verdict(review: Review): string {
   if (review.state !== "open") return gettext("This proposal is no longer open.");
   if (review.problems.length) return gettext("It cannot be applied to the graph as it is now.");
@@ -87,6 +139,7 @@ function verdict(review: Review): string {
 
 function ReviewBody({ review, screen, onFixed }: { review: Review; screen: Graph; onFixed: () => void }) {
   const setting = useSetting();
+  if (review.state === "applied") return <p className="empty">{gettext("This proposal has been applied.")}</p>;
   const cards = new Map(
     [...review.unsaved.removed, ...review.removed, ...review.graph.cards].map((card) => [card.id, card]),
   );
@@ -96,6 +149,14 @@ function ReviewBody({ review, screen, onFixed }: { review: Review; screen: Graph
   };
   return (
     <>
+      {review.unfinished.map((id) => (
+        <p key={id} className="notice">
+          {fill(gettext("Finish or remove your card “%(card)s” (%(id)s) first. The proposal stays open meanwhile."), {
+            card: nameOf(id),
+            id,
+          })}
+        </p>
+      ))}
       <PlacedProblems {...review} />
       <Notices notices={review.notices} onFixed={onFixed} />
       {review.changes_nothing && (
@@ -103,6 +164,12 @@ function ReviewBody({ review, screen, onFixed }: { review: Review; screen: Graph
       )}
       {!review.changes_nothing && <Rehearsal rehearsal={review.rehearsal} />}
       <ChangeList changes={review} nameOf={nameOf} />
+      {hasChanges(review.dropped) && (
+        <section className="notice error stack">
+          <h3>{gettext("The proposal overwrites these unsaved edits of yours. They do not go live:")}</h3>
+          <ChangeList changes={review.dropped} nameOf={nameOf} />
+        </section>
+      )}
       {hasChanges(review.unsaved) && (
         <section className="notice warning stack">
           <h3>{gettext("Your screen differs from the live graph. These edits go live too:")}</h3>

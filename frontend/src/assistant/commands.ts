@@ -7,6 +7,9 @@ export type Row = Command & { id: string; skill?: Skill; reserved?: boolean };
 /** The word after a leading slash, while that is all that has been typed. */
 export const searchIn = (text: string) => /^\/([^\s/]*)$/.exec(text)?.[1]?.toLowerCase();
 
+/** The word after a leading slash, once more text follows it. */
+export const wordBeforeSubject = (text: string) => /^\s*\/([^\s/]{1,80})\s+\S/.exec(text)?.[1];
+
 export function rowsOf({ built_in, skills }: Commands): Row[] {
   const reserved = new Set(built_in.map((each) => each.name));
   return [

@@ -8,8 +8,8 @@ export type Proposal = PlacedFindings & {
   id: number;
   rebuild: boolean;
   state: "open" | "refused" | "applied" | "discarded" | "superseded";
-  graph: number;
-  graph_name: string;
+  graph: number | null;
+  graph_name: string | null;
   closed_by: string | null;
 };
 
@@ -17,6 +17,7 @@ export type Message = {
   id: number;
   kind: "question" | "steering" | "answer" | "attempt" | "failure";
   author: string | null;
+  author_id: number | null;
   question: number | null;
   text: string;
   reasoning: string;
@@ -31,7 +32,7 @@ export type OpenedStep = Step & { arguments: string; result: string; instruction
 export type Agent = { id: number; name: string };
 export type Command = { name: string; description: string };
 export type Skill = Command & { commands: Command[] };
-export type Commands = { built_in: Command[]; skills: Skill[] };
+export type Commands = { built_in: Command[]; skills: Skill[]; warning: string };
 export type Switches = { other_servers: boolean; server_notes: boolean };
 
 export type Usage = {
@@ -77,6 +78,9 @@ export type Review = Changes &
     changes_nothing: boolean;
     may_edit: boolean;
     can_apply: boolean;
+    closed_by_you: boolean;
     unsaved: Changes;
+    dropped: Changes;
+    unfinished: string[];
     notices: Notice[];
   };

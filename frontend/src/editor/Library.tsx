@@ -17,6 +17,9 @@ type Offered = {
   servers: { name: string; url: string }[];
 };
 
+/** `kept_ids` has the ids that recognised cards keep when they replace the graph, and with them their counts. */
+type Incoming = { graph: Graph; kept_ids?: Record<string, string> };
+
 /** `copy` is a graph that another server's editor sent here. */
 type Props = { draft: Draft; copy?: number; onClose: () => void };
 
@@ -24,28 +27,29 @@ type Props = { draft: Draft; copy?: number; onClose: () => void };
 export function Library({ draft, copy, onClose }: Props) {
   const { id, canEdit } = useSetting();
   const { data, error } = useResource<Offered>(`graphs/${id}/library/`);
-  const [incoming, setIncoming] = useState<Graph>();
+  const [incoming, setIncoming] = useState<Incoming>();
   const fetching = useAction();
   const fileId = useId();
 
-  function put(graph: Graph, replace: boolean) {
-    const ids = new Map(graph.cards.map((card) => [card.id, draft.newCardId()]));
+  function put({ graph, kept_ids }: Incoming, replace: boolean) {
+    const kept = new Map(replace ? Object.entries(kept_ids ?? {}) : []);
+    const ids = new Map(graph.cards.map((card) => [card.id, kept.get(card.id) ?? draft.newCardId()]));
     draft.edit((screen) => bringIn(replace ? { ...screen, cards: [], links: [] } : screen, graph, ids));
     onClose();
   }
 
-  const offer = (graph: Graph) => (draft.graph.cards.length ? setIncoming(graph) : put(graph, true));
+  const offer = (next: Incoming) => (draft.graph.cards.length ? setIncoming(next) : put(next, true));
   const load = (source: () => Promise<object>) =>
-    fetching.run(async () =>
-      offer((await api<{ graph: Graph }>("POST", `graphs/${id}/import/`, await source())).graph),
-    );
+    fetching.run(async () => offer(await api<Incoming>("POST", `graphs/${id}/import/`, await source())));
   const loadCopy = useEffectEvent((copy: number) => load(async () => ({ copy })));
   useEffect(() => {
     if (copy) loadCopy(copy);
   }, [copy]);
 
   if (incoming) {
-    const count = incoming.cards.length;
+    const count = incoming.graph.cards.length;
+    const keptIds = Object.values(incoming.kept_ids ?? {});
+    const losesCounts = draft.base.graph.cards.some((card) => card.type === "once" && !keptIds.includes(card.id));
     return (
       <Dialog
         key="incoming"
@@ -53,6 +57,13 @@ export function Library({ draft, copy, onClose }: Props) {
         onClose={onClose}
       >
         <p>{gettext("Roles and channels are matched by name. Nothing goes live until you save.")}</p>
+        {losesCounts && (
+          <p className="notice warning">
+            {gettext(
+              "Replacing removes a “Once per member” card with its counts. Members who passed it can be rewarded again by a new one.",
+            )}
+          </p>
+        )}
         <div className="row">
           <Button className="primary" onClick={() => put(incoming, false)}>
             {gettext("Add beside my cards")}
@@ -71,7 +82,7 @@ export function Library({ draft, copy, onClose }: Props) {
           <section className="palette action">
             <h3>{gettext("Start from a template")}</h3>
             {data?.starters.map(({ label, help, graph }) => (
-              <button key={label} type="button" onClick={() => offer(graph)}>
+              <button key={label} type="button" onClick={() => offer({ graph })}>
                 <span>
                   <strong>{label}</strong> <span className="hint">{help}</span>
                 </span>

@@ -77,6 +77,7 @@ export function useDraft(props: EditorProps) {
   return {
     ...state,
     edited,
+    catchUp,
     newCardId: () => `c${++highest.current}`,
     edit: (change: (graph: Graph) => Graph, name?: string) => setState((old) => withEdit(old, change(old.graph), name)),
     undo: () =>
