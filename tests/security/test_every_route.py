@@ -50,7 +50,6 @@ WRITERS = {
         "api/v1/conversations/*",
         "api/v1/messages/*/ask-again/",
         "api/v1/proposals/*/review/",
-        "api/v1/proposals/*/discard/",
         f"{GRAPH}check/",
         f"{GRAPH}test/",
         f"{GRAPH}import/",
@@ -69,6 +68,8 @@ WRITERS = {
         f"api/v1/{SERVER}reward-graph/",
         f"{GRAPH}*",
         "api/v1/proposals/*/apply/",
+        # The person who asked may also discard it.
+        "api/v1/proposals/*/discard/",
     ],
     OWNER: [
         f"{TEAM}discord/",
