@@ -82,14 +82,14 @@ BY_KIND: dict[Kind, list[Example]] = {
         Example(
             _JOINING,
             "Joining should be worth 60 XP.",
-            "that XP is c2 on screen. Use set_fields on c2.",
+            "change c2.",
             [_set("c2", amount=60)],
             "Joining would give 60 XP.",
         ),
         Example(
             _JOINING,
             "Arrête de donner de l'XP à l'arrivée.",
-            "that XP is c2 on screen. Use remove_card on c2.",
+            "remove c2.",
             [{"op": "remove_card", "card": "c2"}],
             "L'arrivée ne donnerait plus d'XP.",
         ),
@@ -99,7 +99,7 @@ BY_KIND: dict[Kind, list[Example]] = {
         Example(
             _HELLO,
             "Answer 'Ahoy' and their name.",
-            "the reply is c2 on screen. Use set_fields on c2.",
+            "change c2.",
             [_set("c2", text="Ahoy {name}")],
             "It would answer Ahoy and their name.",
         ),

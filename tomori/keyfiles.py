@@ -26,11 +26,8 @@ def write_key(path: Path, key: str) -> None:
 
 def keep_private(database: Path, data_dir: Path) -> None:
     """The data folder may be one that others can enter. SQLite gives its side files the database's own mode."""
-    if database.name != ":memory:":
-        with suppress(OSError):
-            database.touch(mode=0o600, exist_ok=False)
-        for path in (database, Path(f"{database}-wal"), Path(f"{database}-shm"), data_dir / "sandbox.json"):
-            _owner_only(path)
+    for path in (database, Path(f"{database}-wal"), Path(f"{database}-shm"), data_dir / "sandbox.json"):
+        _owner_only(path)
 
 
 def _owner_only(path: Path) -> None:

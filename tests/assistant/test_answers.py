@@ -120,4 +120,4 @@ def test_the_prompt_points_at_cards_that_the_request_names(talk, llm, words):
 def test_the_prompt_points_at_cards_on_screen_that_the_request_names(talk, llm):
     llm.will(says("Noted."))
     talk.ask("Veteran is too easy at 25", VETERAN)
-    assert "may be meant: c1 (level_reached), c3 (give_role)\nowner asks" in llm.prompt()
+    assert "change or remove: c1 (level_reached), c3 (give_role)\nowner asks" in llm.prompt()

@@ -141,6 +141,7 @@ def test_nothing_starts_on_the_wrong_key_until_it_is_recovered_or_given_up(stock
 
 def test_health_fails_while_writes_do_and_a_later_releases_database_is_refused(installation, tmp_path):
     health = f"{installation.serve().url}/healthz"
+    assert {path.stat().st_mode & 0o077 for path in (tmp_path / "data").glob("tomori.sqlite3*")} == {0}
     with closing(sqlite3.connect(tmp_path / "data" / "tomori.sqlite3", isolation_level=None, timeout=30)) as database:
         database.execute("BEGIN IMMEDIATE")
         assert call("GET", health)[0] == 503

@@ -51,6 +51,10 @@ class Schema:
 def migration_lock() -> Iterator[None]:
     """`serve` and `bootstrap` may start at the same moment."""
     with FileLock(settings.DATA_DIR / "migrate.lock", is_singleton=True):
+        path = Path(connection.settings_dict["NAME"])
+        # SQLite would make it readable by everyone.
+        if connection.vendor == "sqlite" and path.is_absolute() and path.parent.is_dir() and not path.exists():
+            path.touch(mode=0o600)
         yield
 
 
