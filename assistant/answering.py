@@ -145,7 +145,7 @@ class Answering:
             )
             step = run.steps.create(kind=Step.Kind.MODEL, name=self.endpoint.model[:200])
             StepSubject.objects.bulk_create(
-                StepSubject(step=step, account_id=each) for each in self.briefing.note_writers
+                StepSubject(step=step, question=run.question, account_id=each) for each in self.briefing.note_writers
             )
             if findings:
                 store_proposal(message, run.graph, context.screen, findings)

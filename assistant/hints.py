@@ -29,7 +29,9 @@ def hints(request: str, kind: Kind, screen: list[Json], server: Json) -> Iterato
     }
     described = {card["id"]: names[card["type"]] | _stems(_values(card)) for card in screen if card["id"] in types}
     if ids := _best(asked, described, MAX_ON_SCREEN):
-        yield "Cards on screen that it may ask to change or remove: " + ", ".join(f"{each} ({types[each]})" for each in ids)
+        yield "Cards on screen that it may ask to change or remove: " + ", ".join(
+            f"{each} ({types[each]})" for each in ids
+        )
         asked = asked.difference(*(described[each] for each in ids))
     # A card that needs a role or a channel fits only if the request names one.
     text = request.casefold()

@@ -159,10 +159,12 @@ class Step(models.Model):
 
 
 class StepSubject(models.Model):
-    """A Discord account that a step's result tells of."""
+    """A Discord account that a step's result tells of. It lasts as long as the answer that was written from that."""
 
-    step = models.ForeignKey(Step, models.CASCADE, related_name="subjects")
+    # A step goes with its run when the command or the asker is deleted, and the answer stays.
+    step = models.ForeignKey(Step, models.SET_NULL, null=True, blank=True, related_name="subjects")
+    question = models.ForeignKey(Message, models.CASCADE, related_name="subjects")
     account_id = models.BigIntegerField(db_index=True)
 
     def __str__(self) -> str:
-        return f"{self.account_id} in step {self.step_id}"
+        return f"{self.account_id} in question {self.question_id}"

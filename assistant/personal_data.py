@@ -6,7 +6,7 @@ holdings = [
     Holding(
         "read_by_the_assistant",
         lambda account_id: StepSubject.objects.filter(account_id=account_id),
-        ("step__name", "step__at"),
+        ("step__name", "question__created_at"),
         erase=erase_subjects,
     )
 ]

@@ -16,8 +16,8 @@ TYPED_BY_THE_TEAM = (Message.Kind.QUESTION, Message.Kind.STEERING)
 
 def withdrawn_questions(conversation: Conversation) -> set[int]:
     """Those whose answers drew on someone who has become more private since."""
-    subjects = StepSubject.objects.filter(step__run__conversation=conversation)
-    read = list(subjects.values_list("account_id", "step__run__question_id", "step__run__created_at"))
+    subjects = StepSubject.objects.filter(question__conversation=conversation)
+    read = list(subjects.values_list("account_id", "question_id", "question__created_at"))
     if not read:
         return set()
     fingerprints = {account_id: privacy_fingerprint(account_id) for account_id, _question, _at in read}
@@ -31,16 +31,18 @@ def erase_subjects(subjects: QuerySet[StepSubject]) -> None:
     erased = _("Erased at the request of someone that it told of.")
     steps = Step.objects.filter(pk__in=subjects.values("step_id"))
     names = _names_of(set(subjects.values_list("account_id", flat=True)))
-    for run in Run.objects.filter(pk__in=steps.values("run_id")).select_related("conversation"):
+    questions = Message.objects.filter(pk__in=subjects.values("question_id"))
+    for run in Run.objects.filter(question__in=questions, active=True):
         runs.fail(run, erased)
-        later = run.conversation.messages.filter(pk__gt=run.question_id).exclude(kind__in=TYPED_BY_THE_TEAM)
+    for question in questions.select_related("conversation"):
+        later = question.conversation.messages.filter(pk__gt=question.pk).exclude(kind__in=TYPED_BY_THE_TEAM)
         written_from = [
             answer.pk
             for answer in later
-            if answer.question_id == run.question_id or names.search(f"{answer.text} {answer.reasoning}")
+            if answer.question_id == question.pk or names.search(f"{answer.text} {answer.reasoning}")
         ]
         Message.objects.filter(pk__in=written_from).update(text=erased, reasoning="", as_written=erased)
-        announce_change(run.conversation)
+        announce_change(question.conversation)
     steps.update(result=erased, arguments="{}")
     subjects.delete()
 

@@ -49,7 +49,9 @@ def use_tool(briefing: Briefing, call: ToolCall, *, forced: bool) -> Result | No
     step.result, step.instructions = _bounded(result.text, briefing), _bounded(result.instructions, briefing)
     with runs.holding(run):
         step.save()
-        StepSubject.objects.bulk_create(StepSubject(step=step, account_id=each) for each in set(result.about))
+        StepSubject.objects.bulk_create(
+            StepSubject(step=step, question=run.question, account_id=each) for each in set(result.about)
+        )
     return result if step.state == Step.State.DONE else None
 
 

@@ -9,7 +9,7 @@ import pytest
 from django.apps import apps
 from django.utils import timezone
 
-from assistant.models import Message, Step
+from assistant.models import Message, Run, Step
 from proxy.models import Repost, System, SystemMember
 from tests.support.endpoint import calls, proposes, says
 from tests.support.graphs import VETERAN, VETERAN_OPERATIONS, graph, save
@@ -134,6 +134,24 @@ def test_erasing_removes_answers_written_from_a_persons_data_and_later_ones_that
         *[("Erase", "Erase", "")] * 2,
         ("Sure.", "Sure.", ""),
     ]
+
+
+def test_erasing_reaches_an_answer_whose_run_went_with_its_command(talk, llm, guild):
+    llm.will(says("They are at level 1."))
+    talk.ask("/why Moth")
+    Run.objects.all().delete()
+    erase_account(int(person_id(guild, "Moth")))
+    assert talk.finished()[-1]["text"].startswith("Erased")
+
+
+def test_upgrading_clears_what_why_read_of_typed_commands(talk, llm):
+    talk.ask("/why Moth")
+    talk.ask("/why Fox")
+    Step.objects.filter(result__contains="Moth").update(
+        result="- 2026-01-02 03:04 UTC, Moth uses the command /vent: Reply"
+    )
+    import_module("assistant.migrations.0008_link_subjects_to_questions").clear_typed_commands(apps, None)
+    assert [step["result"][:3] for step in talk.steps()] == ["", "Fox"]
 
 
 def test_upgrading_erases_the_answers_that_an_earlier_erasure_left(talk, llm):
