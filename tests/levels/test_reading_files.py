@@ -156,7 +156,7 @@ ODD_FILES = {
     "one line of commas": (lambda: f"id,xp\n{A},1\n" + "," * 20_000_000, "more than 100,000 characters"),
     "one row of many lines": (lambda: f"id,xp\n{A},1" + ',"\n"' * 5_000_000, "more than 100,000 characters"),
     "only commas": (lambda: "," * 20_000_000, "No members"),
-    "one long string": (lambda: '{"a": "' + '\\"' * 10_000_000, "longer than 1 MB"),
+    "one long string": (lambda: '{"a": "' + '\\"' * 10_000_000, "longer than 8 MB"),
     "endless fields": (lambda: json.dumps({f"k{number}": 1 for number in range(200_000)}), "A member needs"),
     "a workbook of empty cells": (far_corner, "workbook"),
 }

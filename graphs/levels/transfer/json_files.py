@@ -31,8 +31,7 @@ KEPT_FIELDS = {"xprate", "guildid"}
 OPENS, CLOSES = {"start_map", "start_array"}, {"end_map", "end_array"}
 MAX_DEPTH = 5
 MAX_PART_EVENTS = 200_000
-# The parser reads an unfinished value again with each chunk, which takes quadratic time.
-MAX_VALUE_CHARACTERS = 2**20
+MAX_VALUE_CHARACTERS = 8 * 2**20
 
 
 def read_json(chunks: Iterable[str], contents: Contents) -> None:
@@ -52,7 +51,11 @@ def _events(chunks: Iterable[str]) -> Iterator[tuple[str, Any]]:
     events, unfinished = ijson.sendable_list(), 0
     # Without use_float, a number of 4,300 digits crashes the interpreter. Whole numbers stay exact up to 2⁶³.
     parser = ijson.basic_parse_coro(events, use_float=True)
-    for chunk in filter(None, chunks):
+    remaining = filter(None, chunks)
+    for chunk in remaining:
+        # The parser reads an unfinished value again with each chunk, so the chunks grow with it, to keep that linear.
+        while len(chunk) < unfinished // 4 and (more := next(remaining, "")):
+            chunk += more
         try:
             parser.send(chunk.encode())
         except ijson.JSONError:
@@ -62,7 +65,7 @@ def _events(chunks: Iterable[str]) -> Iterator[tuple[str, Any]]:
         yield from events
         unfinished = 0 if events else unfinished + len(chunk)
         if unfinished > MAX_VALUE_CHARACTERS:
-            raise Refused(_("One value in this file is longer than 1 MB, which no bot writes."))
+            raise Refused(_("One value in this file is longer than 8 MB, which no bot writes."))
         events.clear()
     parser.close()
     yield from events
