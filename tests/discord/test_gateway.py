@@ -1,11 +1,15 @@
 """The bot stays connected, on every shard."""
 
+import asyncio
+import gc
+
 import pytest
 
 from tests.support.discord import Discord
 from tests.support.people import mirror, person_id, role_id
 from tests.support.waiting import until
 from tomori.discord import outbox
+from tomori.discord.gateway import Socket
 from tomori.discord.models import BotStatus
 from tomori.sandbox import people
 from tomori.sandbox.gateway import MEMBER_LISTS
@@ -113,3 +117,20 @@ def test_two_shards_serve_their_own_servers_and_resume_apart(start_bot, sandbox,
         assert discord.command("Otter", "dashboard")["content"]
     assert discord.command("Otter", "help", "dm")
     assert (gateway.identifies_left, sandbox.limits.refused["identify"]) == (998, 0)
+
+
+@pytest.mark.parametrize("asked", [False, True])
+def test_a_heartbeat_that_is_answered_at_once_is_not_taken_for_a_late_one(discord, caplog, asked):
+    [socket] = [each for each in gc.get_objects() if type(each) is Socket and each.open]
+    beats = socket._keep_alive
+    discord.settle()
+    # As after an idle interval. The heartbeat's thread has not yet noted the new one when its answer arrives.
+    beats._last_send -= 41
+    answered_at = beats._last_ack
+    if asked:
+        discord.sandbox.gateway.sessions[0].socket.send('{"op": 1, "d": null, "s": null, "t": null}')
+    else:
+        asyncio.run_coroutine_threadsafe(socket.send_heartbeat(beats.get_payload()), socket.loop)
+    until(lambda: beats._last_ack > answered_at)
+    discord.settle()
+    assert "Can't keep up" not in caplog.text

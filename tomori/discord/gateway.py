@@ -73,6 +73,22 @@ class Gateway:
                 await socket.request_chunks(server_id, query="", limit=0)
 
 
+class Socket(DiscordWebSocket):  # type: ignore[misc]
+    """Notes a heartbeat's time before it is sent.
+
+    nextcord does so afterwards, on another thread, and never for a heartbeat that Discord asked for. A quick answer is
+    then timed from the heartbeat before, and logged as "Can't keep up".
+    """
+
+    async def send_heartbeat(self, data: Payload) -> None:
+        if self._keep_alive:
+            self._keep_alive._last_send = time.perf_counter()
+        await super().send_heartbeat(data)
+
+    async def send_as_json(self, data: Payload) -> None:
+        await (self.send_heartbeat(data) if data["op"] == self.HEARTBEAT else super().send_as_json(data))
+
+
 class IdentifyQueue:
     """Shared by the shards that Discord does not let identify at the same time."""
 
@@ -125,7 +141,7 @@ class Shard:
 
     async def open(self, url: str) -> DiscordWebSocket:
         # `initial` turns off nextcord's own pause before identifying.
-        socket: DiscordWebSocket = await DiscordWebSocket.from_client(
+        socket: DiscordWebSocket = await Socket.from_client(
             self.gateway.client,
             initial=True,
             gateway=url,
