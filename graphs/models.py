@@ -136,6 +136,7 @@ class TimedRole(models.Model):
     ended = models.BooleanField(default=False)
     run = models.ForeignKey(GraphRun, models.SET_NULL, null=True, blank=True, related_name="+")
     card = models.CharField(max_length=64, blank=True)
+    removal = models.ForeignKey(Effect, models.SET_NULL, null=True, blank=True, related_name="+")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["server", "account_id", "role_id"], name="one_timer_per_role")]

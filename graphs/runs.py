@@ -76,6 +76,14 @@ def go_on(run: GraphRun, wait: str, event: Event) -> Performed:
     return _perform(run, event, steps)
 
 
+def steps_after(run: GraphRun, wait: str, event: Event) -> list[runner.Step]:
+    """What would follow this wait, and any later one, as things are now. Nothing is done."""
+    graph = graph_in(run.version)
+    facts = _facts(run.server, run.version, graph, event, [wait], anonymous=run.anonymous)
+    steps = runner.resume(graph, wait, event, facts, done={card for card, _port in run.path})
+    return runner.with_waits(graph, steps, event, facts)
+
+
 def _facts(
     server: Server, version: GraphVersion, graph: Graph, event: Event, starts: list[str], *, anonymous: bool
 ) -> Facts:

@@ -63,6 +63,11 @@ def end_timed_roles() -> None:
 
 
 @every(seconds=60)
+def retry_refused_removals() -> None:
+    timed_roles.retry_refused_removals()
+
+
+@every(seconds=60)
 def forget_ended_timers() -> None:
     timed_roles.forget_ended_timers()
 

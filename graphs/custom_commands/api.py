@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.db.models import Count
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -7,6 +8,7 @@ from rest_framework.response import Response
 from graphs.custom_commands import editing, registration
 from graphs.custom_commands.shapes import Command, CommandChange, RegistrationState
 from graphs.flags import flags_in
+from graphs.models import Waiting
 from tomori.api import View
 from tomori.servers.access import editable_server_for, server_for
 from tomori.servers.models import Server
@@ -15,7 +17,9 @@ from tomori.servers.snapshot import snapshot_of
 
 def shown(commands: Any, server: Server, *, many: bool = False) -> Any:
     snapshot = snapshot_of(server)
-    return Command(commands, many=many, context={"snapshot": snapshot, "flags": list(flags_in(snapshot))}).data
+    waits = Waiting.objects.filter(run__server=server).values_list("run__version__graph").annotate(Count("pk"))
+    context = {"snapshot": snapshot, "flags": list(flags_in(snapshot)), "waits": dict(waits)}
+    return Command(commands, many=many, context=context).data
 
 
 class CommandsView(View):

@@ -13,6 +13,7 @@ from graphs.authority import authority_problems
 from graphs.custom_commands import registration, rules
 from graphs.custom_commands.models import CustomCommand, Mode
 from graphs.custom_commands.options import variables_of
+from graphs.deleting import delete_graph
 from graphs.document import Card, Graph, Json, Link
 from graphs.models import SavedGraph
 from graphs.problems import blocking
@@ -77,7 +78,10 @@ def delete_command(server: Server, command_id: int, *, by: User) -> None:
 
 
 def remove(command: CustomCommand) -> None:
-    (command.graph or command).delete()
+    if command.graph:
+        delete_graph(command.graph)
+    else:
+        command.delete()
     registration.register(command.server)
     # The assistant's proposals lost their graph, and any run under way, which was holding the team, went with it.
     announce(command.server.team_id, "conversation")

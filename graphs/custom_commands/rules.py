@@ -58,6 +58,9 @@ def option_faults(option: Json, earlier: list[Json]) -> Iterator[Fault]:
         yield "min_value", _("Only a number can have a lowest and a highest value.")
     elif low is not None and high is not None and low > high:
         yield "max_value", _("This is below the lowest value.")
+    for limit in ("min_value", "max_value"):
+        if option["type"] == "integer" and isinstance(option[limit], float):
+            yield limit, _("Give a whole number, or change the type to Number.")
 
 
 def command_faults(command: CustomCommand) -> Iterator[Fault]:

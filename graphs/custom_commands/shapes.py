@@ -1,3 +1,4 @@
+import math
 import unicodedata
 from collections.abc import Iterable
 from typing import Any
@@ -34,8 +35,19 @@ class NameField(serializers.CharField):
         return name
 
 
-def _limit() -> serializers.IntegerField:
-    return serializers.IntegerField(min_value=-LARGEST_NUMBER, max_value=LARGEST_NUMBER, allow_null=True, default=None)
+class LimitField(serializers.FloatField):
+    """A whole number stays one, since Discord takes no fraction for an integer option."""
+
+    def __init__(self) -> None:
+        super().__init__(min_value=-LARGEST_NUMBER, max_value=LARGEST_NUMBER, allow_null=True, default=None)
+
+    def to_internal_value(self, data: Any) -> float:
+        if isinstance(data, bool) or not math.isfinite(value := super().to_internal_value(data)):
+            self.fail("invalid")
+        return int(value) if value.is_integer() else value
+
+    def to_representation(self, value: float) -> Any:
+        return value
 
 
 def _roles() -> serializers.ListField:
@@ -50,8 +62,8 @@ class CommandOption(Shape):
     choices = serializers.ListField(
         child=serializers.CharField(max_length=rules.MAX_DESCRIPTION), max_length=rules.MAX_CHOICES, default=list
     )
-    min_value = _limit()
-    max_value = _limit()
+    min_value = LimitField()
+    max_value = LimitField()
 
 
 class Command(Shape):
@@ -75,6 +87,10 @@ class Command(Shape):
     allowed_roles = _roles()
     blocked_roles = _roles()
     warning = serializers.SerializerMethodField()
+    waits = serializers.SerializerMethodField(help_text="How many of its waits are running.")
+
+    def get_waits(self, command: CustomCommand) -> int:
+        return int(self.context["waits"].get(command.graph_id, 0))
 
     def get_warning(self, command: CustomCommand) -> str:
         snapshot = self.context["snapshot"]

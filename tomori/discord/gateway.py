@@ -73,7 +73,7 @@ class Gateway:
                 await socket.request_chunks(server_id, query="", limit=0)
 
 
-class Socket(DiscordWebSocket):  # type: ignore[misc]
+class Socket(DiscordWebSocket):
     """Notes a heartbeat's time before it is sent.
 
     nextcord does so afterwards, on another thread, and never for a heartbeat that Discord asked for. A quick answer is

@@ -90,6 +90,13 @@ def cancel(effects: QuerySet[Effect]) -> int:
     return untried.update(state=Effect.State.CANCELLED, settled_at=timezone.now())
 
 
+def retry(effects: QuerySet[Effect]) -> None:
+    """Send those that Discord refused again."""
+    refused = effects.filter(state=Effect.State.FAILED)
+    refused.update(state=Effect.State.PENDING, settled_at=None, attempts=0, error="", error_code=None)
+    transaction.on_commit(wake_bot)
+
+
 def _store(
     key: str, kind: str, server: Server | None, account_id: int | None, payload: Payload, options: Options
 ) -> Effect:

@@ -37,7 +37,7 @@ class Option:
     type: OptionType = OptionType.TEXT
     required: bool = False
     choices: Mapping[str, Label] = field(default_factory=dict)
-    limits: Mapping[str, int] = field(default_factory=dict)  # Discord's min_value, max_value and max_length
+    limits: Mapping[str, float] = field(default_factory=dict)  # Discord's min_value, max_value and max_length
     suggest: Callable[[CommandUsed], Mapping[str, str]] | None = None
 
 

@@ -1,9 +1,13 @@
+from datetime import datetime, timedelta
 from typing import Any
 
 from django import template
 from django.templatetags.static import static
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.html import format_html
+from django.utils.timesince import timeuntil
+from django.utils.translation import gettext as _
 
 from tomori.discovery import collect
 from tomori.installation.notices import notices_for
@@ -17,6 +21,13 @@ def icon(name: str) -> str:
     return format_html(
         '<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static("bundle/icons.svg"), name
     )
+
+
+@register.filter
+def time_left(moment: datetime) -> str:
+    """Django's `timeuntil` calls anything under a minute "0 minutes"."""
+    now = timezone.now()
+    return timeuntil(moment, now) if moment - now >= timedelta(minutes=1) else _("less than a minute")
 
 
 @register.inclusion_tag("menu.html", takes_context=True)

@@ -68,14 +68,28 @@ export function CommandList({ server, canEdit, sandbox }: ListProps) {
       )}
       <ul className="panel rows" hidden={!commands?.length}>
         {commands?.map((command) => (
-          <Row key={command.id} command={command} act={canEdit ? act : undefined} />
+          <Row key={command.id} path={path} command={command} act={canEdit ? act : undefined} />
         ))}
       </ul>
     </div>
   );
 }
 
-function Row({ command, act }: { command: Command; act?: (method: string, rest: string, body?: object) => void }) {
+/** Reads the command again, because members may have used it since the list was loaded. */
+async function confirmDeleting(path: string, listed: Command) {
+  const { name, waits } = await api<Command>("GET", path).catch(() => listed);
+  const question = gettext("Delete /%(name)s, with its graph and its history if it has any?");
+  const aboutWaits = ngettext(
+    "%(waits)s wait is running. Roles that it would remove are still removed on time. Its other actions will not happen.",
+    "%(waits)s waits are running. Roles that they would remove are still removed on time. Their other actions will not happen.",
+    waits ?? 0,
+  );
+  return confirm(fill(waits ? `${question}\n\n${aboutWaits}` : question, { name, waits }));
+}
+
+type RowProps = { path: string; command: Command; act?: (method: string, rest: string, body?: object) => void };
+
+function Row({ path, command, act }: RowProps) {
   const { id, name } = command;
   return (
     <li>
@@ -118,10 +132,7 @@ function Row({ command, act }: { command: Command; act?: (method: string, rest: 
           <IconButton
             icon="trash-2"
             label={fill(gettext("Delete /%(name)s"), { name })}
-            onClick={() =>
-              confirm(fill(gettext("Delete /%(name)s, with its graph and its history if it has any?"), { name })) &&
-              act("DELETE", `${id}/`)
-            }
+            onClick={async () => (await confirmDeleting(`${path}${id}/`, command)) && act("DELETE", `${id}/`)}
           />
         </div>
       )}

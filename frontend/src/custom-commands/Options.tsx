@@ -76,6 +76,7 @@ function OptionFields({ option, errors, set }: RowProps) {
     <Input
       label={label}
       type="number"
+      step="any"
       errors={errors[name]}
       value={option[name] ?? ""}
       onText={(text) => set({ [name]: text === "" ? null : Number(text) })}

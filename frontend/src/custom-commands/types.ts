@@ -27,6 +27,7 @@ export type Command = {
   allowed_roles: string[];
   blocked_roles: string[];
   warning: string;
+  waits?: number;
 };
 
 export type Role = { id: string; name: string };

@@ -109,7 +109,7 @@ def test_a_server_has_at_most_a_hundred_and_lists_them_in_a_few_queries(
     last = commands.add_graph("last", REPLY)
     for response in (commands.post(), commands.duplicate(last)):
         assert "100 commands" in response.json()["detail"]
-    with django_assert_max_num_queries(8):
+    with django_assert_max_num_queries(9):
         assert len(commands.listed()) == 100
 
 
@@ -189,3 +189,12 @@ def test_a_command_whose_allowed_roles_are_deleted_is_flagged_and_can_still_be_e
     Role.objects.filter(name="Regular").update(deleted=True)
     assert command["warning"] == ""
     assert "Nobody can use this" in commands.change(command, reply="Changed").json()["warning"]
+
+
+def test_only_a_number_option_takes_fractions_as_limits(commands):
+    limits = {"min_value": 0.05, "max_value": 10.5}
+    [stored] = commands.add(options=[option("size", "number", **limits)])["options"]
+    assert limits.items() <= stored.items()
+    assert "whole number" in commands.post("count", options=[option("size", "integer", **limits)]).text
+    assert commands.post("odd", options=[option("size", "number", min_value="NaN")]).status_code == 400
+    assert '"min_value":2,' in commands.post("count", options=[option("size", "integer", min_value=2.0)]).text
