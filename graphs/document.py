@@ -127,7 +127,8 @@ def read_graph(data: Any) -> Graph:
     if problems := size_problems(*counts):
         raise InvalidGraph(problems)
     try:
-        graph = Graph.model_validate(data)
+        # A command's export has its options beside the graph's own parts.
+        graph = Graph.model_validate({name: part for name, part in data.items() if name != "options"})
     except ValidationError as error:
         raise InvalidGraph([_malformed(data, detail) for detail in error.errors()[:20]]) from None
     if repeated := [card.id for card in graph.cards if graph.by_id[card.id] is not card]:

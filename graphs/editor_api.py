@@ -122,7 +122,9 @@ class ExportView(OneGraph):
         graph = transfer.with_names(graph, scope_of(saved)) if self.query(ExportOptions)["names"] else graph
         name = slugify(f"{saved.server} {saved.name or 'rewards'} v{saved.version}")
         headers = {"Content-Disposition": content_disposition_header(True, f"{name}.json")}
-        return JsonResponse(graph.as_json(), json_dumps_params={"indent": 2, "ensure_ascii": False}, headers=headers)
+        return JsonResponse(
+            transfer.as_file(graph, saved), json_dumps_params={"indent": 2, "ensure_ascii": False}, headers=headers
+        )
 
 
 class StarterShape(Shape):
@@ -171,6 +173,7 @@ class Import(Shape):
 
 class Imported(GraphOnScreen):
     kept_ids = serializers.DictField(help_text="The id that each recognised card keeps, if this replaces the graph.")
+    options = serializers.ListField(child=serializers.DictField(), help_text="Those that this command lacks.")
 
 
 class ImportView(OneGraph):
@@ -179,8 +182,10 @@ class ImportView(OneGraph):
         """The graph with this server's roles and channels, matched by name. Nothing is saved."""
         scope, body = scope_of(self.saved), self.read(Import)
         if "copy" in body:
-            graph = live_graph(saved_graph_for(self.user, body["copy"]))
+            source = saved_graph_for(self.user, body["copy"])
+            graph, options = live_graph(source), transfer.options_of(source)
         else:
-            graph = transfer.read_file(body.get("text", ""))
+            graph, options = transfer.read_file(body.get("text", ""))
         graph = transfer.bring_in(graph, scope, servers_of(self.user))
-        return Response({"graph": graph.as_json(), "kept_ids": ids_to_keep(graph, self.saved)})
+        missing = [option for option in options if option["name"] not in scope.variables]
+        return Response({"graph": graph.as_json(), "kept_ids": ids_to_keep(graph, self.saved), "options": missing})

@@ -11,6 +11,7 @@ from graphs.durations import in_words
 from graphs.effects import Effect, MarkPassed, Pause
 from graphs.fields import is_blank
 from graphs.obstacles import why_not
+from graphs.problems import Problem
 from graphs.runner import Step
 from graphs.samples import BOOSTER, CHANNEL, HAS_ROLE, ROLL, SECONDS_IN_SERVER, SECONDS_SINCE_PASSING, Sample
 from graphs.scope import Scope
@@ -57,6 +58,14 @@ def stop_in_words(card: Card, scope: Scope) -> str:
     """A card on a path. An action needs only its label, since what it did is told beside it."""
     card_type = card_types()[card.type]
     return str(card_type.label) if issubclass(card_type, Action) else card_in_words(card, scope)
+
+
+def problem_in_words(problem: Problem, graph: Graph, scope: Scope) -> str:
+    """For a place where the graph is not on screen, so that a card's id would say nothing."""
+    card = graph.by_id.get(problem.card or "")
+    if card is None or card.type not in card_types():
+        return problem.message
+    return _("On the card “%(card)s”: %(problem)s") % {"card": card_in_words(card, scope), "problem": problem.message}
 
 
 def graph_in_words(graph: Graph, scope: Scope) -> str:

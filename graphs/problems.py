@@ -36,8 +36,8 @@ def as_json(problems: Iterable[Problem]) -> dict[str, list[dict[str, Any]]]:
 
 
 class InvalidGraph(Refused):
-    def __init__(self, problems: list[Problem]) -> None:
+    def __init__(self, problems: list[Problem], message: str = "") -> None:
         first = blocking(problems)[0]
         place = " ".join(filter(None, [first.card, first.field]))
-        super().__init__(f"{place}: {first.message}" if place else first.message, **as_json(problems))
+        super().__init__(message or (f"{place}: {first.message}" if place else first.message), **as_json(problems))
         self.problems = problems

@@ -8,9 +8,10 @@ from django.utils.translation import gettext as _
 
 from graphs.catalogue import card_types
 from graphs.cleaning import clean_graph
-from graphs.document import Card, Graph, read_graph
+from graphs.document import Card, Graph, Json, read_graph
 from graphs.fields import is_blank
 from graphs.models import SavedGraph
+from graphs.narration import problem_in_words
 from graphs.problems import InvalidGraph
 from graphs.scope import Scope
 from graphs.server_fields import SHORTEST_ID_DIGITS, ServerField, id_in
@@ -63,14 +64,33 @@ def move_to(graph: Graph, target: Scope, sources: Iterable[Server]) -> Graph:
     return clean_graph(_rewritten(graph, moved), target)
 
 
-def read_file(text: str) -> Graph:
-    """An exported graph, or the API's answer that holds one."""
+def options_of(saved: SavedGraph) -> list[Json]:
+    """A command's options, which its cards use as placeholders."""
+    command = getattr(saved, "command", None)
+    return list(command.options) if command else []
+
+
+def as_file(graph: Graph, saved: SavedGraph) -> Json:
+    return graph.as_json() | ({"options": options} if (options := options_of(saved)) else {})
+
+
+def read_file(text: str) -> tuple[Graph, list[Json]]:
+    """An exported graph with its command's options, or the API's answer that holds a graph."""
     try:
         data = read_json(text.removeprefix("\ufeff"))
     except ValueError as error:
         message = _("This is not JSON in UTF-8 (%(cause)s). Choose a file that Export made.")
         raise Refused(message % {"cause": error}) from None
-    return read_graph(data["graph"] if isinstance(data, dict) and "graph" in data else data)
+    graph = read_graph(data["graph"] if isinstance(data, dict) and "graph" in data else data)
+    options = data.get("options", [])
+    # The rest of an option is checked when it is added to a command.
+    if not isinstance(options, list) or not all(map(_has_a_name, options)):
+        raise Refused(_("The file's “options” must be a list of options, each with a name."))
+    return graph, options
+
+
+def _has_a_name(option: Any) -> bool:
+    return isinstance(option, dict) and isinstance(option.get("name"), str)
 
 
 def bring_in(graph: Graph, target: Scope, sources: Iterable[Server]) -> Graph:
@@ -83,18 +103,19 @@ def bring_in(graph: Graph, target: Scope, sources: Iterable[Server]) -> Graph:
         )
     graph = move_to(graph, target, sources)
     if broken := [problem for problem in find_problems(graph, target) if problem.code in BEYOND_THE_EDITOR]:
-        raise InvalidGraph(broken)
+        raise InvalidGraph(broken, problem_in_words(broken[0], graph, target))
     return graph
 
 
 def graphs_like(saved: SavedGraph, user: User) -> QuerySet[SavedGraph]:
-    others = SavedGraph.objects.filter(server__in=servers_of(user), kind=saved.kind, version__gt=0).exclude(pk=saved.pk)
+    ours = servers_of(user).filter(team=saved.server.team)
+    others = SavedGraph.objects.filter(server__in=ours, kind=saved.kind, version__gt=0).exclude(pk=saved.pk)
     return others.select_related("server").order_by("server__name", "name")
 
 
 def servers_to_copy_to(saved: SavedGraph, user: User) -> QuerySet[Server]:
     """A command is copied from the editor of the command that gets it, since that must have a name first."""
-    editable = servers_of(user).filter(Q(team__owner=user) | Q(editors__user=user)).distinct()
+    editable = servers_of(user).filter(Q(team__owner=user) | Q(editors__user=user), team=saved.server.team).distinct()
     return editable.exclude(pk=saved.server_id) if saved.kind == SavedGraph.Kind.REWARD else editable.none()
 
 

@@ -38,6 +38,7 @@ def command_graph(request: SignedInRequest, server_id: int, command_id: int) -> 
     if command.graph is None:
         return redirect(settings_url)
     extra = {"command": command.name, "back": {"url": settings_url, "label": _("Command settings")}}
+    extra["commandPath"] = f"servers/{server_id}/commands/{command_id}/"
     return editor(request, command.graph, title=str(command), extra=extra)
 
 

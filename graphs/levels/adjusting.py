@@ -4,10 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from graphs.levels.curves import MAX_XP, Curve
 from graphs.levels.following import follow_demotion
+from graphs.levels.models import ImportedXp, XpImport
 from graphs.levels.xp import lock_xp, reach_levels, set_xp, xp_of
 from graphs.live import fire
 from tomori.discord.events import Member
@@ -31,6 +33,7 @@ def adjust_xp(
     *,
     channel_id: int | None = None,
     rewards: bool = True,
+    relative: bool = False,
 ) -> Adjustment:
     """Going up fires each level that is crossed, unless `rewards` is off. Going down takes reward roles back."""
     if member.is_bot:
@@ -38,6 +41,8 @@ def adjust_xp(
     settings, old = lock_xp(server), xp_of(server, member.id)
     new = max(0, min(change(old), MAX_XP))
     set_xp(server, member.id, new)
+    if not relative:
+        _leave_out_of_undo(server, member.id)
     level = settings.curve.level_at(new)
     if level < (old_level := settings.curve.level_at(old)):
         follow_demotion(server, key, member, level, old_level)
@@ -47,6 +52,13 @@ def adjust_xp(
     # A reward may have granted more.
     xp = xp_of(server, member.id)
     return Adjustment(old, xp, settings.curve.level_at(xp))
+
+
+def _leave_out_of_undo(server: Server, account_id: int) -> None:
+    """A total that was set by hand holds nothing of an earlier import that an undo could take back."""
+    state = XpImport.State
+    written = Q(state__in=[state.APPLIED, state.UNDOING]) | Q(state=state.APPLYING, last_account_id__gte=account_id)
+    ImportedXp.objects.filter(source__in=server.xp_imports.filter(written), account_id=account_id).delete()
 
 
 def xp_for_level(curve: Curve, level: int) -> int:

@@ -156,7 +156,10 @@ class WordleStreak(models.Model):
 
 
 class RoleSync(models.Model):
-    """A walk over a server's members, in order of id, that gives each the reward roles of their level."""
+    """A walk over a server's members, in order of id, that gives each the reward roles of their level.
+
+    With `undone_import`, it puts back the roles that were synced after that import.
+    """
 
     class State(models.TextChoices):
         RUNNING = "running"
@@ -168,6 +171,7 @@ class RoleSync(models.Model):
     started_at = models.DateTimeField(auto_now_add=True)
     graph_version = models.IntegerField()
     take_unearned = models.BooleanField(default=False, help_text=_("Also takes roles from members below their level."))
+    undone_import = models.ForeignKey("XpImport", models.CASCADE, null=True, blank=True, related_name="+")
     state = models.CharField(max_length=10, choices=State, default=State.RUNNING)
     last_account_id = models.BigIntegerField(default=0)
     in_flight = models.JSONField(default=list, blank=True, help_text=_("The ids of the effects now in the outbox."))
@@ -208,7 +212,9 @@ class XpImport(models.Model):
     bots = models.IntegerField(default=0, help_text=_("How many rows were left out because they are bots."))
     done = models.IntegerField(default=0, help_text=_("How many members have been written, or put back."))
     last_account_id = models.BigIntegerField(default=0)
+    applied_at = models.DateTimeField(null=True, blank=True)
     settings_before = models.JSONField(default=dict, blank=True)
+    settings_after = models.JSONField(default=dict, blank=True)
     cards_added = models.JSONField(default=list, blank=True)
 
     class Meta:

@@ -1,13 +1,19 @@
 """Writes plain "this level gives this role" rewards into the reward graph, as a new version of it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
 from graphs.cards.actions import GiveRole, TakeRole
-from graphs.document import Link
+from graphs.diff import compare
+from graphs.document import Graph, Link
 from graphs.levels.cards import LevelReached
+from graphs.models import SavedGraph
+from graphs.narration import card_in_words, problem_in_words
 from graphs.operations import Editing
-from graphs.versions import live_graph, reward_graph_of, save_graph, scope_of
+from graphs.problems import InvalidGraph, blocking
+from graphs.versions import graph_in, live_graph, reward_graph_of, save_graph, scope_of
+from tomori.errors import Refused
 from tomori.servers.models import Server
 from tomori.teams.models import User
 
@@ -32,14 +38,35 @@ def add_rewards(server: Server, rewards: Sequence[Reward], *, by: User, note: st
             card_id = editing.new_card(type_name, {"role": str(role_id)})
             editing.links.append(Link(source=previous, to=card_id))
             previous = card_id
-    save_graph(saved, editing.graph, based_on=saved.version, by=by, note=note)
+    _save(saved, editing.graph, by, note)
     return [card_id for card_id in editing.cards if card_id not in editing.original.by_id]
 
 
-def remove_cards(server: Server, card_ids: Collection[str], *, by: User, note: str) -> None:
+def remove_rewards(server: Server, card_ids: Sequence[str], *, added_after: datetime, by: User, note: str) -> list[str]:
+    """Remove what `add_rewards` added. A level's cards stay if someone has edited or linked one of them since.
+
+    Returns the names of the triggers that stay.
+    """
     saved = reward_graph_of(server)
-    graph = live_graph(saved)
-    cards = [card for card in graph.cards if card.id not in card_ids]
-    links = [link for link in graph.links if link.source not in card_ids and link.to not in card_ids]
+    graph, versions = live_graph(saved), saved.versions.filter(created_at__gte=added_after).defer("document")
+    graphs = map(graph_in, versions.order_by("number"))
+    as_added = next((each for each in graphs if card_ids[0] in each.by_id), graph)
+    diff = compare(as_added, graph)
+    touched = {card.id for card, _new in diff.changed}
+    touched |= {end for link in diff.added_links for end in (link.source, link.to)}
+    ours = set(card_ids) & as_added.by_id.keys()
+    kept = as_added.reached_from(as_added.leading_to(touched & ours))
+    gone = ours - kept
+    cards = [card for card in graph.cards if card.id not in gone]
+    links = [link for link in graph.links if link.source not in gone and link.to not in gone]
     if len(cards) < len(graph.cards):
-        save_graph(saved, graph.with_parts(cards, links), based_on=saved.version, by=by, note=note)
+        _save(saved, graph.with_parts(cards, links), by, note)
+    scope = scope_of(saved)
+    return [card_in_words(card, scope) for card in cards if card.id in kept and card.type == LevelReached.type]
+
+
+def _save(saved: SavedGraph, graph: Graph, by: User, note: str) -> None:
+    try:
+        save_graph(saved, graph, based_on=saved.version, by=by, note=note)
+    except InvalidGraph as error:
+        raise Refused(problem_in_words(blocking(error.problems)[0], graph, scope_of(saved))) from error

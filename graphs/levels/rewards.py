@@ -68,6 +68,8 @@ class RewardRoles:
         # The levels at which a role can change, and the lowest at which each role can be earned.
         self.levels: list[int] = []
         self.first_levels: dict[int, int] = {}
+        # The lowest level at which each card that gives or takes a role can run.
+        self.card_levels: dict[str, int] = {}
         self._survey()
         self._replays: dict[object, dict[int, bool]] = {}
 
@@ -122,6 +124,8 @@ class RewardRoles:
                     each for each in self._could_run(starts[level], level) if isinstance(each, GiveRole | TakeRole)
                 ]
                 self.levels += [level] if found else []
+                for each in found:
+                    self.card_levels.setdefault(each.id, level)
                 for card in filter(_is_for_good, found):
                     self.first_levels.setdefault(card.role, level)
             previous = stretch

@@ -102,7 +102,7 @@ def leaderboard(call: CommandUsed) -> Reply:
     **FOR_ADMINS,
 )
 def give(call: CommandUsed) -> Reply:
-    return _adjust(call, lambda xp: xp + int(call.options["amount"]))
+    return _adjust(call, lambda xp: xp + int(call.options["amount"]), relative=True)
 
 
 @slash_command(
@@ -129,11 +129,11 @@ def reset(call: CommandUsed) -> Reply:
 
 
 @transaction.atomic
-def _adjust(call: CommandUsed, change: Callable[[int], int]) -> Reply:
+def _adjust(call: CommandUsed, change: Callable[[int], int], *, relative: bool = False) -> Reply:
     if not PaidEvent.objects.get_or_create(pk=call.id, defaults={"at": timezone.now()})[1]:
         raise Refused(gettext("That was already done."))
     member: Member = call.options["member"]
-    done = adjust_xp(_server(call), f"xp:{call.id}", member, change, channel_id=call.channel_id)
+    done = adjust_xp(_server(call), f"xp:{call.id}", member, change, channel_id=call.channel_id, relative=relative)
     figures = {
         "name": escape_name(member.name),
         "xp": grouped(done.xp),

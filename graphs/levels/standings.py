@@ -1,13 +1,17 @@
 """Ranks and the leaderboard. Both read only the leaderboard's index, and only as far down as they are asked."""
 
+import re
 from dataclasses import dataclass
 
-from django.db.models import QuerySet
+from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 
 from graphs.levels.activity import names_of
 from graphs.levels.curves import Curve
 from graphs.levels.models import MemberXp
 from graphs.levels.xp import settings_of, xp_of
+from tomori.api import MAX_ID
+from tomori.servers.members import find_members
 from tomori.servers.models import Server
 
 
@@ -53,6 +57,17 @@ def leaderboard_page(server: Server, number: int, *, size: int) -> Page:
         for rank, (account_id, xp) in enumerate(rows[:size], start + 1)
     ]
     return Page(standings, has_more=len(rows) > size)
+
+
+def search_page(server: Server, text: str, number: int, *, size: int) -> Page:
+    """By name or id. No name is kept of someone who left, so they are found by id."""
+    start, text = (number - 1) * size, text.strip().removesuffix(">").removeprefix("<@")
+    if re.fullmatch("[0-9]{15,19}", text) and int(text) <= MAX_ID and xp_of(server, int(text)):
+        return Page([standing_of(server, int(text))][start:], has_more=False)
+    xp = Coalesce(Subquery(server.xp.filter(account_id=OuterRef("account_id")).values("xp")), 0)
+    found = find_members(server, text).order_by(xp.desc(), "account_id")
+    ids = list(found.values_list("account_id", flat=True)[start : start + size + 1])
+    return Page([standing_of(server, each) for each in ids[:size]], has_more=len(ids) > size)
 
 
 def _standing(curve: Curve, account_id: int, name: str, rank: int | None, xp: int) -> Standing:

@@ -14,6 +14,7 @@ from tests.support.people import Client, channel_id, mirror, role_id
 from tomori.discord.models import Effect
 from tomori.errors import Refused
 from tomori.sandbox.sample import add_sample_server
+from tomori.teams.teams import create_team
 
 LEVEL = ("level_reached", {"level": 5})
 BOTH = graph(LEVEL, ("give_role", {"role": "Veteran"}), ("send_message", {"channel": "levels", "text": "Bravo, é ✨"}))
@@ -139,6 +140,12 @@ def test_another_teams_graph_cannot_be_copied_and_its_ids_tell_nothing(api, worl
     assert api.get(f"{path}library/").json()["graphs"] == []
 
 
+def test_the_servers_of_my_other_team_are_not_offered(api, world, other_guild, owner, path):
+    save(api, mirror(world, other_guild, create_team(name="Second", owner=owner, grants_any_role=True)), BOTH)
+    offered = api.get(f"{path}library/").json()
+    assert (offered["graphs"], offered["servers"]) == ([], [])
+
+
 def test_a_file_with_a_byte_order_mark_and_numbers_for_ids_reads_the_same(api, server, path, guild):
     stored = save(api, server, BOTH)
     veteran = role_id(guild, "Veteran")
@@ -153,7 +160,9 @@ def test_a_file_with_a_byte_order_mark_and_numbers_for_ids_reads_the_same(api, s
         ('{"cards": [,]}', "line 1 column 12"),
         ("[]", "A graph is an object"),
         (json.dumps(graph(kind="command")), "custom command's editor"),
-        (json.dumps(graph(("make_coffee", {}))), "c1 type: There is no card"),
+        (json.dumps(graph(("make_coffee", {}))), "There is no card of type “make_coffee”"),
+        (json.dumps(graph(("level_reached", {"level": 5, "hue": 1}))), "On the card “Level reached: 5”"),
+        (json.dumps(graph(LEVEL) | {"options": [5]}), "each with a name"),
         (json.dumps(graph(LEVEL, links=["c1 next c9"])), "c9"),
     ],
 )

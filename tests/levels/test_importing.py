@@ -14,35 +14,11 @@ from graphs.levels.sweeps import prune_history, resume_imports
 from graphs.levels.transfer import applying
 from graphs.levels.xp import settings_of
 from tests.support.graphs import graph, save
-from tests.support.levels import read
+from tests.support.levels import polaris, preview, read, rows
 from tests.support.people import Client
 from tests.support.waiting import until
 from tomori.discord.events import Member
 from tomori.discord.models import Effect
-
-
-def rows(levels, **xp):
-    return [{"id": levels.id(person), "xp": amount} for person, amount in xp.items()]
-
-
-def preview(levels, content, **choices):
-    return levels.api.post(f"{levels.path}imports/{levels.upload(content).json()['id']}/preview/", choices).json()
-
-
-def polaris(levels):
-    rewards = [(2, "Newcomer", False), (5, "Wordle Wizard", True), (5, "Regular", False), (9, "Veteran", False)]
-    settings = {
-        "gain": {"min": 50, "max": 100, "time": 30},
-        "curve": {"1": 100, "2": 50, "3": 1},
-        "rounding": 100,
-        "maxLevel": 1000,
-        "rewards": [{"id": levels.role(role), "level": level, "keep": keep} for level, role, keep in rewards],
-        "multipliers": {
-            "roles": [{"id": levels.role("Regular"), "boost": 1.5}],
-            "channels": [{"id": levels.channel("wordle"), "boost": 0}],
-        },
-    }
-    return {"settings": settings, "users": {levels.id("Wren"): {"xp": 7000}}}
 
 
 @pytest.fixture
@@ -157,7 +133,8 @@ def test_rewards_that_cannot_work_or_are_there_already_are_left_out(levels, api)
 
 def test_an_editor_cannot_import_rewards_that_they_could_not_give(levels, editor):
     path = f"{levels.path}imports/{levels.upload(polaris(levels), api=Client(editor)).json()['id']}/apply/"
-    assert "Link your Discord account" in Client(editor).post(path, {}).json()["detail"]
+    refusal = Client(editor).post(path, {}).json()["detail"]
+    assert "On the card “Give role: @Newcomer”: Link your Discord account" in refusal
     assert settings_of(levels.server).max_level == 10_000
     levels.finish(Client(editor).post(path, {"rewards": False}))
     assert levels.xp("Wren") == 7000

@@ -1,14 +1,13 @@
 import pytest
 
-from graphs.levels import role_sync
+from graphs.levels import role_sync, sync_plans
 from graphs.levels.adjusting import adjust_xp
 from graphs.levels.models import MemberXp
 from graphs.levels.rewards import reward_roles_of
 from graphs.levels.sweeps import advance_role_syncs
 from tests.support.graphs import VETERAN, graph, save
-from tests.support.levels import REPLACING, STACKED
+from tests.support.levels import REPLACING, STACKED, run_sync
 from tests.support.people import Client
-from tests.support.waiting import until
 from tomori.discord.events import Member
 from tomori.discord.models import Effect
 from tomori.sandbox import people
@@ -37,13 +36,6 @@ def rejoin(levels, discord):
         return levels.roles_of(person)
 
     return rejoin
-
-
-def run_sync(levels, **choices):
-    path = f"{levels.path}role-sync/"
-    assert levels.api.post(path, choices).status_code == 202
-    until(lambda: advance_role_syncs() or levels.api.get(path).json()["sync"]["state"] != "running")
-    return levels.api.get(path).json()["sync"]
 
 
 @pytest.mark.parametrize(("rewards", "at_17"), [(STACKED, {"Newcomer", "Regular"}), (REPLACING, {"Regular"})])
@@ -83,7 +75,7 @@ def test_roles_come_back_after_a_rejoin_only_if_asked_and_never_while_pending(le
 
 def test_a_sync_does_what_it_previewed_and_nothing_else(levels, api, discord, monkeypatch):
     monkeypatch.setattr(role_sync, "CHANGES_AT_ONCE", 1)
-    monkeypatch.setattr(role_sync, "MEMBERS_AT_ONCE", 2)
+    monkeypatch.setattr(sync_plans, "MEMBERS_AT_ONCE", 2)
     noisy = [("send_message", {"channel": "levels", "text": "Hi"}), ("send_dm", {"text": "Hi"})]
     save(api, levels.server, graph(AT_5, *noisy, ("grant_xp", {"amount": 5}), ("give_role", {"role": "Regular"})))
     levels.configure(announce="dm")
@@ -226,3 +218,15 @@ def test_adding_a_reward_is_checked_like_any_edit_of_the_graph(levels, api, edit
     assert Client(editor).post(path, {"level": 5, "role": levels.role("Veteran")}).status_code == 400
     added = api.post(path, {"level": 5, "role": levels.role("Veteran")}).json()
     assert [(each["name"], each["level"]) for each in added] == [("@Veteran", 5)]
+
+
+def test_the_table_has_a_row_for_each_card_that_gives_or_takes_a_role(levels, api):
+    path = f"{levels.path}roles/"
+    api.post(path, {"level": 5, "role": levels.role("Veteran")})
+    api.post(path, {"level": 9, "role": levels.role("Veteran"), "replaces": levels.role("Newcomer")})
+    found = api.get(path, {"every_card": True}).json()
+    assert [(each["level"], each["action"], each["name"], "Another card" in each["note"]) for each in found] == [
+        (5, "give", "@Veteran", True),
+        (9, "give", "@Veteran", True),
+        (9, "take", "@Newcomer", False),
+    ]

@@ -5,6 +5,7 @@ from tests.support.assistant import Chat
 from tests.support.commands import Commands, option
 from tests.support.endpoint import proposes
 from tests.support.looks import check_page
+from tests.support.waiting import until
 
 
 @pytest.fixture
@@ -137,3 +138,36 @@ def test_an_anonymous_command_and_a_deleted_role_show_in_the_pages(commands, pag
     page.goto(f"/servers/{server.pk}/runs/")
     expect(page.get_by_text("keeps no record")).to_be_visible()
     check_page(page, "run-log-anonymous")
+
+
+def test_an_exported_command_brings_its_options_into_another(commands, page_of, owner, api):
+    options = [option("size", "number", required=True, min_value=0.05, max_value=10.5)]
+    source = commands.add_graph("order", ("reply", {"text": "Size {size}"}), options=options)
+    exported = api.get(f"graphs/{source['graph']}/export/?names=true").content
+    target = commands.add("other", mode="graph", options=[option("note")])
+    page = page_of(owner, f"/{commands.path}{target['id']}/graph/")
+    page.get_by_role("button", name="Templates, import and export").click()
+    page.get_by_label("Import a file").set_input_files({"name": "a.json", "mimeType": "text/plain", "buffer": exported})
+    expect(page.get_by_text("options that this command lacks: size.")).to_be_visible()
+    check_page(page, "command-import-options")
+    page.get_by_role("button", name="Add the options").click()
+    expect(page.get_by_text("Options added: size.")).to_be_visible()
+    page.get_by_role("button", name="Replace my cards").click()
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(page.get_by_text("Version 2 is live")).to_be_visible()
+    assert commands.listed()[1]["options"] == [*source["options"], *target["options"]]
+    page.goto(f"/{commands.path}{target['id']}/")
+    page.get_by_label("Highest").fill("7.25")
+    page.get_by_role("button", name="Save", exact=True).click()
+    until(lambda: commands.listed()[1]["options"][0]["max_value"] == 7.25)
+
+
+def test_deleting_a_command_says_what_becomes_of_its_waits(commands, page_of, owner, discord):
+    commands.add_graph("lend", ("reply", {"text": "Hi"}), ("wait", {"duration": "1h"}), ("send_dm", {"text": "Bye"}))
+    page, questions = page_of(owner, f"/{commands.path}"), []
+    expect(page.get_by_text("Discord is up to date")).to_be_visible()
+    discord.command("Wren", "lend")
+    page.once("dialog", lambda question: (questions.append(question.message), question.accept()))
+    page.get_by_role("button", name="Delete /lend").click()
+    expect(page.get_by_text("No commands yet")).to_be_visible()
+    assert "1 wait is running." in questions[0]

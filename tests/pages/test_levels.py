@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from graphs.levels.xp import settings_of
 from tests.support.graphs import save
-from tests.support.levels import STACKED
+from tests.support.levels import STACKED, polaris, run_sync
 from tests.support.looks import check_page
 from tests.support.waiting import until
 from tomori.sweeping import Sweeper
@@ -149,3 +149,36 @@ def test_the_leaderboard_pages_charts_and_lets_an_admin_change_xp(open_page, lev
     expect(page.get_by_role("dialog")).to_have_count(0)
     page.get_by_label("Search by name").fill("wre")
     expect(rows.nth(1)).to_have_text("1Wren2650,000")
+    levels.hear(levels.message("Wren"))
+    expect(rows.nth(1)).to_have_text("1Wren2650,010")
+    page.get_by_label("Search by name").fill(str(10**17 + 29))
+    expect(rows.nth(1)).to_contain_text(f"3{10**17 + 29} (left)")
+    page.get_by_label("Search by name").fill("nobody at all")
+    expect(page.get_by_text("Nobody matches.")).to_be_visible()
+    expect(rows).to_have_count(0)
+
+
+def test_rules_are_kept_unless_ticked_and_an_undo_offers_to_put_roles_back(
+    open_page, levels, discord, workers, sweeper
+):
+    levels.configure(role_multipliers={levels.role("Veteran"): 3})
+    page, before = open_page("levels/import/"), levels.roles_of("Wren")
+    file = {"name": "polaris.json", "mimeType": "text/plain", "buffer": json.dumps(polaris(levels)).encode()}
+    page.get_by_label("XP file").set_input_files(file)
+    expect(page.get_by_role("row", name="@Veteran")).to_have_text("@Veteran×3No rule")
+    check_page(page, "levels-import-rules")
+    page.get_by_role("button", name="Import", exact=True).click()
+    expect(page.get_by_text("Members imported: 1.")).to_be_visible()
+    assert settings_of(levels.server).role_multipliers == {levels.role("Veteran"): 3}
+    run_sync(levels)
+    discord.settle()
+    assert levels.roles_of("Wren") != before
+    page.once("dialog", lambda question: question.accept())
+    page.get_by_role("button", name="Undo").click()
+    expect(page.get_by_role("button", name="Put roles back…")).to_be_visible()
+    check_page(page, "levels-import-undone")
+    page.get_by_role("button", name="Put roles back…").click()
+    expect(page.get_by_role("row", name="Wren")).to_contain_text("@Veteran")
+    page.get_by_role("button", name="Start").click()
+    expect(page.get_by_text("The last sync is done.")).to_be_visible()
+    assert levels.roles_of("Wren") == before

@@ -11,11 +11,13 @@ from django.utils import timezone
 
 from graphs.levels import listeners
 from graphs.levels.curves import MEE6
+from graphs.levels.sweeps import advance_role_syncs
 from graphs.levels.tasks import finish_import
 from graphs.levels.transfer.reading import read_xp_file
 from graphs.levels.xp import set_xp, xp_of
 from tests.support.graphs import graph
 from tests.support.people import channel_id, person_id, role_id
+from tests.support.waiting import until
 from tomori.discord.events import Message
 from tomori.discord.models import Effect
 
@@ -113,6 +115,37 @@ class Levels:
 
     def everyone(self):
         return dict(self.server.xp.values_list("account_id", "xp"))
+
+
+def rows(levels, **xp):
+    return [{"id": levels.id(person), "xp": amount} for person, amount in xp.items()]
+
+
+def preview(levels, content, **choices):
+    return levels.api.post(f"{levels.path}imports/{levels.upload(content).json()['id']}/preview/", choices).json()
+
+
+def polaris(levels):
+    rewards = [(2, "Newcomer", False), (5, "Wordle Wizard", True), (5, "Regular", False), (9, "Veteran", False)]
+    settings = {
+        "gain": {"min": 50, "max": 100, "time": 30},
+        "curve": {"1": 100, "2": 50, "3": 1},
+        "rounding": 100,
+        "maxLevel": 1000,
+        "rewards": [{"id": levels.role(role), "level": level, "keep": keep} for level, role, keep in rewards],
+        "multipliers": {
+            "roles": [{"id": levels.role("Regular"), "boost": 1.5}],
+            "channels": [{"id": levels.channel("wordle"), "boost": 0}],
+        },
+    }
+    return {"settings": settings, "users": {levels.id("Wren"): {"xp": 7000}}}
+
+
+def run_sync(levels, **choices):
+    path = f"{levels.path}role-sync/"
+    assert levels.api.post(path, choices).status_code == 202
+    until(lambda: advance_role_syncs() or levels.api.get(path).json()["sync"]["state"] != "running")
+    return levels.api.get(path).json()["sync"]
 
 
 @pytest.fixture

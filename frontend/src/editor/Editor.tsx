@@ -28,7 +28,11 @@ const asked = new URLSearchParams(location.search);
 export function Editor(props: EditorProps) {
   const [server, setServer] = useState(props.server);
   const [revision, recheck] = useReducer((count) => count + 1, 0);
-  const setting = useMemo(() => ({ ...props, server }), [props, server]);
+  const [placeholders, addPlaceholders] = useReducer(
+    (known: Record<string, string>, added: Record<string, string>) => ({ ...known, ...added }),
+    props.placeholders,
+  );
+  const setting = useMemo(() => ({ ...props, server, placeholders, addPlaceholders }), [props, server, placeholders]);
   const draft = useDraft(props);
   useTeamEvents(props.team, (event) => {
     if (event.topic === "server" && event.server === server.id) {

@@ -1,4 +1,6 @@
 import { useEffect, useEffectEvent, useId, useState } from "react";
+import { MissingOptions } from "../custom-commands/MissingOptions";
+import type { Option } from "../custom-commands/types";
 import { api } from "../shared/api";
 import { Button, Dialog, ErrorNotice } from "../shared/controls";
 import { fill } from "../shared/text";
@@ -18,14 +20,14 @@ type Offered = {
 };
 
 /** `kept_ids` has the ids that recognised cards keep when they replace the graph, and with them their counts. */
-type Incoming = { graph: Graph; kept_ids?: Record<string, string> };
+type Incoming = { graph: Graph; kept_ids?: Record<string, string>; options?: Option[] };
 
 /** `copy` is a graph that another server's editor sent here. */
 type Props = { draft: Draft; copy?: number; onClose: () => void };
 
 /** Whatever comes in is only put on screen, so it can be checked, undone or saved like any edit. */
 export function Library({ draft, copy, onClose }: Props) {
-  const { id, canEdit } = useSetting();
+  const { id, canEdit, commandPath, addPlaceholders } = useSetting();
   const { data, error } = useResource<Offered>(`graphs/${id}/library/`);
   const [incoming, setIncoming] = useState<Incoming>();
   const fetching = useAction();
@@ -38,7 +40,8 @@ export function Library({ draft, copy, onClose }: Props) {
     onClose();
   }
 
-  const offer = (next: Incoming) => (draft.graph.cards.length ? setIncoming(next) : put(next, true));
+  const offer = (next: Incoming) =>
+    draft.graph.cards.length || next.options?.length ? setIncoming(next) : put(next, true);
   const load = (source: () => Promise<object>) =>
     fetching.run(async () => offer(await api<Incoming>("POST", `graphs/${id}/import/`, await source())));
   const loadCopy = useEffectEvent((copy: number) => load(async () => ({ copy })));
@@ -57,6 +60,9 @@ export function Library({ draft, copy, onClose }: Props) {
         onClose={onClose}
       >
         <p>{gettext("Roles and channels are matched by name. Nothing goes live until you save.")}</p>
+        {commandPath && incoming.options?.[0] && (
+          <MissingOptions path={commandPath} options={incoming.options} onAdded={addPlaceholders} />
+        )}
         {losesCounts && (
           <p className="notice warning">
             {gettext(

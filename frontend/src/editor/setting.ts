@@ -2,7 +2,9 @@ import { createContext, use } from "react";
 import type { Card, CardType, EditorProps, Field, Server } from "./types";
 
 /** What stays the same while the graph is edited, so that a keystroke does not redraw every card. */
-export type Setting = Omit<EditorProps, "graph" | "version">;
+export type Setting = Omit<EditorProps, "graph" | "version"> & {
+  addPlaceholders: (added: Record<string, string>) => void;
+};
 
 export const SettingContext = createContext<Setting | null>(null);
 

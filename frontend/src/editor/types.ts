@@ -62,6 +62,7 @@ export type EditorProps = Versioned & {
   user: { id: number; isOwner: boolean };
   server: Server;
   canEdit: boolean;
+  commandPath?: string;
   highestCardNumber: number;
   catalogue: CardType[];
   placeholders: Record<string, string>;

@@ -26,7 +26,7 @@ type Preview = {
   file_curve: string;
   curve: string;
   from_other_server: boolean;
-  file_settings: Record<string, unknown>;
+  rule_changes: { name: string; old: string; new: string }[];
   rewards: { level: number; name: string; left_out: string }[];
   notes: string[];
 };
@@ -35,7 +35,7 @@ export function ImportWindow({ item, onClose }: { item: XpImport; onClose: () =>
   const { base, canEdit, presets } = usePage();
   const path = `${base}imports/${item.id}/`;
   const [levelling, setLevelling] = useState({ mode: "replace", curve: "auto" });
-  const [brings, setBrings] = useState({ rewards: true, settings: true, other_server: false });
+  const [brings, setBrings] = useState({ rewards: true, settings: false, other_server: false });
   const [answer, setAnswer] = useState<{ to: object; preview?: Preview; error?: string }>();
   const { run, error, pending } = useAction();
   const preview = answer?.preview;
@@ -118,12 +118,24 @@ export function ImportWindow({ item, onClose }: { item: XpImport; onClose: () =>
           {note}
         </p>
       ))}
-      {preview && Object.keys(preview.file_settings).length > 0 && (
-        <Check
-          label={gettext("Take its XP per message, cooldown and multipliers")}
-          checked={brings.settings}
-          onCheck={(settings) => setBrings({ ...brings, settings })}
-        />
+      {preview && preview.rule_changes.length > 0 && (
+        <div className="stack tight">
+          <Check
+            label={gettext("Replace this server's XP rules with the file's")}
+            checked={brings.settings}
+            onCheck={(settings) => setBrings({ ...brings, settings })}
+          />
+          <Table label={gettext("XP rules")} headings={[gettext("Rule"), gettext("Now"), gettext("In the file")]}>
+            {preview.rule_changes.map((each, place) => (
+              // biome-ignore lint/suspicious/noArrayIndexKey: two roles may have one name
+              <tr key={place}>
+                <td>{each.name}</td>
+                <td>{each.old}</td>
+                <td>{each.new}</td>
+              </tr>
+            ))}
+          </Table>
+        </div>
       )}
       {preview && preview.rewards.length > 0 && (
         <div>

@@ -8,6 +8,7 @@ import { useResource } from "../shared/useResource";
 import { ImportWindow, type XpImport } from "./ImportWindow";
 import { grouped, usePage } from "./page";
 import { Field, Progress, Section } from "./parts";
+import { PutRolesBack } from "./RoleSync";
 import { upload } from "./upload";
 
 export function Imports() {
@@ -102,6 +103,7 @@ function Mee6Help() {
 function ImportRow({ item, onOpen, onChange }: { item: XpImport; onOpen: () => void; onChange: () => void }) {
   const { base, canEdit, links } = usePage();
   const { run, error, pending } = useAction();
+  const [notes, setNotes] = useState<string[]>([]);
   const path = `${base}imports/${item.id}/`;
   const figures = { done: grouped(item.done), members: grouped(item.members) };
   const atWork = item.state === "applying" || item.state === "undoing";
@@ -115,9 +117,14 @@ function ImportRow({ item, onOpen, onChange }: { item: XpImport; onOpen: () => v
   const state = fill(words[item.state], figures);
 
   function undo() {
-    if (confirm(gettext("Take back this import's XP, curve and rewards? XP earned since then stays."))) {
-      run(() => api("POST", `${path}undo/`).then(onChange));
-    }
+    const question = gettext(
+      "Take back this import's XP, curve, rules and rewards? What was earned or changed by hand since then stays. If you synced roles, you can put them back afterwards.",
+    );
+    if (!confirm(question)) return;
+    run(async () => {
+      setNotes((await api<{ notes: string[] }>("POST", `${path}undo/`)).notes);
+      onChange();
+    });
   }
 
   return (
@@ -131,6 +138,8 @@ function ImportRow({ item, onOpen, onChange }: { item: XpImport; onOpen: () => v
             {new Date(item.created_at).toLocaleDateString(document.documentElement.lang)} · {state}
           </span>
         )}
+        {notes.length > 0 && <output className="notice">{notes.join(" ")}</output>}
+        {item.state === "undone" && <PutRolesBack undoneImport={item.id} />}
         <ErrorNotice error={error} />
       </div>
       {item.state === "ready" && <Button onClick={onOpen}>{gettext("Preview")}</Button>}

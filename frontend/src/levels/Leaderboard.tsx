@@ -6,7 +6,8 @@ import { fill } from "../shared/text";
 import { useAction } from "../shared/useAction";
 import { useResource } from "../shared/useResource";
 import { grouped, usePage } from "./page";
-import { Check, Input, MemberPicker, Section, Select, Table } from "./parts";
+import { Check, Input, Section, Select, Table } from "./parts";
+import { useRefresh } from "./useRefresh";
 
 type Standing = {
   id: string;
@@ -22,16 +23,17 @@ type Measure = "xp" | "members" | "level_ups";
 export function Leaderboard() {
   const { base, settings, links, canEdit } = usePage();
   const [page, setPage] = useState(1);
-  const [member, setMember] = useState("");
+  const [search, setSearch] = useState("");
   const [editing, setEditing] = useState<Standing>();
-  const board = useResource<{ standings: Standing[]; has_more: boolean }>(`${base}leaderboard/?page=${page}`);
-  const found = useResource<Standing>(member ? `${base}members/${member}/` : null);
-  const standings = found.data ? [found.data] : board.lastData?.standings;
+  const path = `${base}leaderboard/?page=${page}&q=${encodeURIComponent(search)}`;
+  const board = useResource<{ standings: Standing[]; has_more: boolean }>(path);
+  const standings = board.lastData?.standings;
+  const isEmpty = board.data?.standings.length === 0 && page === 1;
+  useRefresh(board.reload);
 
   function closeEditor() {
     setEditing(undefined);
     board.reload();
-    found.reload();
   }
 
   return (
@@ -45,10 +47,23 @@ export function Leaderboard() {
       <Activity />
       <Section title={gettext("Members")}>
         <div className="levels-halves">
-          <MemberPicker value={member} onValue={setMember} />
+          <Input
+            label={gettext("Search by name or id")}
+            type="search"
+            required={false}
+            maxLength={100}
+            value={search}
+            onValue={(text) => {
+              setSearch(text);
+              setPage(1);
+            }}
+          />
         </div>
-        <ErrorNotice error={(board.error ?? found.error)?.message} />
-        {standings?.length === 0 && (
+        <ErrorNotice error={board.error?.message} />
+        {isEmpty && search && (
+          <p className="empty">{gettext("Nobody matches. To find someone who has left, type their Discord id.")}</p>
+        )}
+        {isEmpty && !search && (
           <p className="empty">
             {gettext("Nobody has XP yet.")} <a href={links.level_import}>{gettext("Import XP from another bot")}</a>
           </p>
@@ -63,7 +78,7 @@ export function Leaderboard() {
             ))}
           </Table>
         )}
-        {!found.data && (page > 1 || board.data?.has_more) && (
+        {(page > 1 || board.data?.has_more) && (
           <div className="row">
             <Button disabled={page === 1} onClick={() => setPage(page - 1)}>
               {gettext("Previous")}
@@ -114,7 +129,8 @@ function Activity() {
   const [measure, setMeasure] = useState<Measure>("xp");
   const [count, setCount] = useState("30");
   const path = `${usePage().base}activity/?days=${count}`;
-  const { lastData: days, error } = useResource<({ day: string } & Record<Measure, number>)[]>(path);
+  const { lastData: days, error, reload } = useResource<({ day: string } & Record<Measure, number>)[]>(path);
+  useRefresh(reload);
   const names = { xp: gettext("XP earned"), members: gettext("Active members"), level_ups: gettext("Level-ups") };
   const periods = ["7", "30", "90"].map((id) => ({ id, name: fill(gettext("Last %(days)s days"), { days: id }) }));
   const dates = new Intl.DateTimeFormat(document.documentElement.lang, {

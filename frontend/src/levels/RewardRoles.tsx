@@ -8,11 +8,11 @@ import { roleChoices, usePage } from "./page";
 import { Check, Input, Section, Select, Table } from "./parts";
 import { RoleSync } from "./RoleSync";
 
-type Reward = { role: string; name: string; level: number; note: string };
+type Reward = { role: string; name: string; level: number; note: string; action: "give" | "take" };
 
 export function RewardRoles() {
   const { base, team, links, canEdit } = usePage();
-  const { data: rewards, error, reload } = useResource<Reward[]>(`${base}roles/`);
+  const { data: rewards, error, reload } = useResource<Reward[]>(`${base}roles/?every_card=true`);
   useTeamEvents(team, ({ topic }) => ["graph", "server", "connected"].includes(topic) && reload());
   return (
     <>
@@ -24,11 +24,13 @@ export function RewardRoles() {
         {rewards?.length === 0 && <p className="empty">{gettext("No level gives a role yet. Add one below.")}</p>}
         {Boolean(rewards?.length) && (
           <Table label={gettext("Reward roles")} headings={[gettext("Level"), gettext("Role")]}>
-            {rewards?.map(({ role, name, level, note }) => (
-              <tr key={role}>
+            {rewards?.map(({ role, name, level, note, action }, place) => (
+              // biome-ignore lint/suspicious/noArrayIndexKey: two cards may be alike in everything
+              <tr key={`${role} ${place}`}>
                 <td className="levels-slim">{level}</td>
                 <td>
-                  <strong>{name}</strong>
+                  <strong>{name}</strong>{" "}
+                  {action === "take" && <span className="badge warning">{gettext("Taken away")}</span>}
                   {note && <p className="hint">{note}</p>}
                 </td>
               </tr>

@@ -77,6 +77,44 @@ function Outcome({ sync }: { sync: Sync }) {
   );
 }
 
+/** Offers to put back the roles that were synced between an import and its undo, if there are any. */
+export function PutRolesBack({ undoneImport }: { undoneImport: number }) {
+  const { base, canEdit, links } = usePage();
+  const { data: preview } = useResource<Preview>(`${base}role-sync/preview/?undone_import=${undoneImport}`);
+  const [open, setOpen] = useState(false);
+  const { run, error, pending } = useAction();
+  if (!preview?.members) return null;
+  const start = () => api("POST", `${base}role-sync/`, { undone_import: undoneImport });
+  const footer = (
+    <>
+      <ErrorNotice error={error} />
+      <div className="row">
+        <Button
+          className="primary"
+          disabled={pending}
+          onClick={() => run(() => start().then(() => location.assign(links.level_roles)))}
+        >
+          {gettext("Start")}
+        </Button>
+        <Button onClick={() => setOpen(false)}>{gettext("Cancel")}</Button>
+      </div>
+    </>
+  );
+  return (
+    <div className="notice warning row">
+      <p className="grow">{gettext("Roles were synced after this import, and the undo has not changed them.")}</p>
+      <Button className="primary" disabled={!canEdit} onClick={() => setOpen(true)}>
+        {gettext("Put roles back…")}
+      </Button>
+      {open && (
+        <Dialog title={gettext("Put roles back")} onClose={() => setOpen(false)} footer={footer}>
+          <Changes preview={preview} />
+        </Dialog>
+      )}
+    </div>
+  );
+}
+
 function PreviewWindow({ onClose }: { onClose: () => void }) {
   const { base, canEdit } = usePage();
   const [takeUnearned, setTakeUnearned] = useState(false);

@@ -1,17 +1,22 @@
+from collections import Counter
+from collections.abc import Iterator
 from typing import Any
 
+from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from graphs.cards.actions import GiveRole, TakeRole
+from graphs.durations import in_words
 from graphs.levels.curves import MAX_LEVEL
-from graphs.levels.models import RoleSync
+from graphs.levels.models import RoleSync, XpImport
 from graphs.levels.reward_cards import Reward, add_rewards
-from graphs.levels.role_sync import Plan, preview_sync, start_sync, stop_sync
-from graphs.problems import InvalidGraph, blocking
-from tomori.api import DiscordIdField, Shape, View
+from graphs.levels.role_sync import preview_sync, start_sync, stop_sync
+from graphs.levels.sync_plans import Plan
+from tomori.api import MAX_ID, DiscordIdField, Shape, View
 from tomori.discord.models import Effect
 from tomori.errors import Refused
 from tomori.servers.access import editable_server_for, server_for
@@ -23,6 +28,11 @@ class RewardRole(Shape):
     name = serializers.CharField()
     level = serializers.IntegerField(help_text="The lowest at which it can be earned.")
     note = serializers.CharField(help_text="Why a sync cannot, or does not always, look after it.")
+    action = serializers.ChoiceField(["give", "take"], default="give")
+
+
+class RewardRolesQuery(Shape):
+    every_card = serializers.BooleanField(default=False, help_text="A row for each card that gives or takes a role.")
 
 
 class NewRewardRole(Shape):
@@ -32,10 +42,13 @@ class NewRewardRole(Shape):
 
 
 class RewardRolesView(View):
-    @extend_schema(responses=RewardRole(many=True))
+    @extend_schema(parameters=[RewardRolesQuery], responses=RewardRole(many=True))
     def get(self, request: Request, server_id: int) -> Response:
         """The roles that the reward graph gives for levels."""
-        plan = Plan(server_for(self.user, server_id))
+        plan, query = Plan(server_for(self.user, server_id)), RewardRolesQuery(data=request.query_params)
+        query.is_valid(raise_exception=True)
+        if query.validated_data["every_card"]:
+            return Response(RewardRole(_card_rows(plan), many=True).data)
         roles = [
             {"role": role, "name": plan.scope.snapshot.role_name(role), "level": level, "note": _note_on(role, plan)}
             for role, level in plan.rewards.first_levels.items()
@@ -49,11 +62,29 @@ class RewardRolesView(View):
         if body["role"] == body.get("replaces"):
             raise Refused(_("A role cannot replace itself."))
         reward = Reward(body["level"], body["role"], [body["replaces"]] if body.get("replaces") else [])
-        try:
-            add_rewards(server, [reward], by=self.user, note=_("Added a role reward"))
-        except InvalidGraph as error:
-            raise Refused(blocking(error.problems)[0].message) from error
+        add_rewards(server, [reward], by=self.user, note=_("Added a role reward"))
         return self.get(request, server_id)
+
+
+def _card_rows(plan: Plan) -> Iterator[dict[str, Any]]:
+    levels = plan.rewards.card_levels
+    cards = [
+        card for card in plan.rewards.cards.values() if isinstance(card, GiveRole | TakeRole) and card.id in levels
+    ]
+    givers = Counter(card.role for card in cards if isinstance(card, GiveRole))
+    for card in sorted(cards, key=lambda card: (levels[card.id], isinstance(card, TakeRole))):
+        notes = [_note_on(card.role, plan)]
+        if isinstance(card, GiveRole) and card.duration:
+            notes = [_("For %(time)s.") % {"time": in_words(card.duration)}]
+        if isinstance(card, GiveRole) and givers[card.role] > 1:
+            notes.append(_("Another card also gives this role."))
+        yield {
+            "role": card.role,
+            "name": plan.scope.snapshot.role_name(card.role),
+            "level": levels[card.id],
+            "action": "give" if isinstance(card, GiveRole) else "take",
+            "note": " ".join(notes).strip(),
+        }
 
 
 def _note_on(role_id: int, plan: Plan) -> str:
@@ -90,6 +121,19 @@ class SyncChoices(Shape):
     take_unearned = serializers.BooleanField(
         default=False, help_text="Also take reward roles from members below their level, even if given by hand."
     )
+    undone_import = serializers.IntegerField(
+        required=False,
+        min_value=1,
+        max_value=MAX_ID,
+        help_text="Instead, put back the roles that were synced between this import and its undo.",
+    )
+
+
+def _with_import(server: Server, choices: dict[str, Any]) -> dict[str, Any]:
+    if "undone_import" not in choices:
+        return choices
+    undone = server.xp_imports.filter(state=XpImport.State.UNDONE)
+    return choices | {"undone_import": get_object_or_404(undone, pk=choices["undone_import"])}
 
 
 class SyncPreviewView(View):
@@ -98,7 +142,7 @@ class SyncPreviewView(View):
         """What syncing roles would change now."""
         server, choices = server_for(self.user, server_id), SyncChoices(data=request.query_params)
         choices.is_valid(raise_exception=True)
-        preview = preview_sync(server, **choices.validated_data)
+        preview = preview_sync(server, **_with_import(server, choices.validated_data))
         name_of, roles = preview.plan.scope.snapshot.role_name, dict[int, dict[str, Any]]()
         for change, count in preview.counts.items():
             row = roles.setdefault(change.role_id, {"name": name_of(change.role_id), "gained": 0, "lost": 0})
@@ -144,7 +188,8 @@ class SyncView(View):
     @extend_schema(request=SyncChoices, responses={202: LatestSync})
     def post(self, request: Request, server_id: int) -> Response:
         """Start giving every member the reward roles of their level. No message is sent."""
-        start_sync(server := editable_server_for(self.user, server_id), by=self.user, **self.read(SyncChoices))
+        server = editable_server_for(self.user, server_id)
+        start_sync(server, by=self.user, **_with_import(server, self.read(SyncChoices)))
         return _latest_sync(server, 202)
 
     @extend_schema(responses={200: LatestSync})

@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from graphs.levels.activity import DAYS_KEPT, recent_days
 from graphs.levels.adjusting import adjust_xp, xp_for_level
 from graphs.levels.curves import MAX_LEVEL, MAX_XP
-from graphs.levels.standings import leaderboard_page, standing_of
+from graphs.levels.standings import leaderboard_page, search_page, standing_of
 from graphs.levels.xp import settings_of
 from tomori.api import MAX_ID, DiscordIdField, Shape, View
 from tomori.discord.events import Member
@@ -68,6 +68,7 @@ def _checked(member_id: int) -> int:
 
 class PageNumber(Shape):
     page = serializers.IntegerField(min_value=1, max_value=10**9, default=1)
+    q = serializers.CharField(default="", allow_blank=True, max_length=100, help_text="Part of a name, or an id.")
 
 
 class LeaderboardPage(Shape):
@@ -81,7 +82,10 @@ class LeaderboardView(View):
         """25 members a page, with the most XP first."""
         server, query = server_for(self.user, server_id), PageNumber(data=request.query_params)
         query.is_valid(raise_exception=True)
-        return Response(LeaderboardPage(leaderboard_page(server, query.validated_data["page"], size=PAGE_SIZE)).data)
+        number, text = query.validated_data["page"], query.validated_data["q"]
+        if text:
+            return Response(LeaderboardPage(search_page(server, text, number, size=PAGE_SIZE)).data)
+        return Response(LeaderboardPage(leaderboard_page(server, number, size=PAGE_SIZE)).data)
 
 
 class ActivityPeriod(Shape):

@@ -18,6 +18,7 @@ from graphs.levels.tasks import finish_import
 from graphs.levels.transfer.applying import begin_import, begin_undo, undoable_import
 from graphs.levels.transfer.exporting import WRITERS
 from graphs.levels.transfer.reading import check_size
+from graphs.levels.transfer.rule_changes import rule_changes
 from graphs.levels.transfer.staging import (
     AUTO_CURVE,
     CURVE_CHOICES,
@@ -29,6 +30,7 @@ from graphs.levels.transfer.staging import (
     stage_file,
     with_curve_decided,
 )
+from graphs.levels.xp import settings_of
 from tomori.api import DiscordIdField, Shape, View
 from tomori.errors import Conflict
 from tomori.queueing import wake
@@ -118,6 +120,12 @@ class ImportReward(Shape):
     left_out = serializers.CharField(help_text="Why it will not be added, if so.")
 
 
+class ImportRuleChange(Shape):
+    name = serializers.CharField()
+    old = serializers.CharField()
+    new = serializers.CharField()
+
+
 class ImportPreview(Shape):
     up = serializers.IntegerField()
     down = serializers.IntegerField()
@@ -128,6 +136,7 @@ class ImportPreview(Shape):
     curve = serializers.CharField(help_text="The choice of curve, with `auto` decided.")
     from_other_server = serializers.BooleanField()
     file_settings = serializers.JSONField()
+    rule_changes = ImportRuleChange(many=True, help_text="What `settings` would change.")
     rewards = ImportReward(many=True)
     notes = serializers.ListField(child=serializers.CharField())
 
@@ -146,6 +155,7 @@ class ImportPreviewView(View):
         about = {"file_curve": _name_of(extras["curve"]), "file_settings": extras["settings"], "notes": extras["notes"]}
         choices = with_curve_decided(staged, Choices(**self.read(ImportChoices)))
         about |= {"curve": choices.curve, "from_other_server": is_from_other_server(staged)}
+        about["rule_changes"] = list(rule_changes(settings_of(server), extras["settings"]))
         return Response(ImportPreview({**asdict(preview_import(staged, choices)), **about, "rewards": rewards}).data)
 
 
@@ -166,14 +176,24 @@ class ApplyImportView(View):
         return Response(XpImportShape(staged).data, 202)
 
 
+class UndoneImport(XpImportShape):
+    notes = serializers.SerializerMethodField(help_text="What stays, because it was changed after the import.")
+
+    class Meta(XpImportShape.Meta):
+        fields = [*XpImportShape.Meta.fields, "notes"]
+
+    def get_notes(self, staged: XpImport) -> list[str]:
+        return list(self.context["notes"])
+
+
 class UndoImportView(View):
-    @extend_schema(request=None, responses={202: XpImportShape})
+    @extend_schema(request=None, responses={202: UndoneImport})
     def post(self, request: Request, server_id: int, import_id: int) -> Response:
-        """Take back the latest import, with its curve and rewards. XP earned since then stays."""
+        """Take back the latest import, with its curve and rewards. What was earned or changed since stays."""
         staged = _import_of(editable_server_for(self.user, server_id), import_id)
-        begin_undo(staged, by=self.user)
+        notes = begin_undo(staged, by=self.user)
         wake(finish_import, staged.pk)
-        return Response(XpImportShape(staged).data, 202)
+        return Response(UndoneImport(staged, context={"notes": notes}).data, 202)
 
 
 class ExportQuery(Shape):

@@ -7,12 +7,14 @@ if the process dies, any other can carry on from there.
 from django.db import IntegrityError, transaction
 from django.db.models import F, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce, Greatest, Least
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from graphs.levels import bulk
 from graphs.levels.curves import MAX_XP
 from graphs.levels.models import ImportedXp, XpImport
-from graphs.levels.reward_cards import add_rewards, remove_cards
+from graphs.levels.reward_cards import add_rewards, remove_rewards
+from graphs.levels.transfer.rule_changes import put_back
 from graphs.levels.transfer.staging import (
     Choices,
     is_from_other_server,
@@ -49,6 +51,7 @@ def begin_import(staged: XpImport, choices: Choices, *, by: User | None) -> None
     choices = with_curve_decided(staged, choices)
     changes = {name: value for name, value in new_settings(staged, choices).items() if getattr(settings, name) != value}
     staged.mode, staged.settings_before = choices.mode, {name: getattr(settings, name) for name in changes}
+    staged.settings_after, staged.applied_at = changes, timezone.now()
     vars(settings).update(changes)
     settings.save()
     if choices.rewards and (rewards := [reward for reward, left_out in sort_rewards(staged) if not left_out]):
@@ -68,19 +71,23 @@ def undoable_import(server: Server) -> XpImport | None:
 
 
 @transaction.atomic
-def begin_undo(staged: XpImport, *, by: User | None) -> None:
+def begin_undo(staged: XpImport, *, by: User | None) -> list[str]:
+    """What someone has changed since the import stays. Returns a note on each kind of thing that did."""
     settings = lock_xp(staged.server)
     refusal = _("Only the latest import can be undone.")
     if staged != undoable_import(staged.server):
         raise Conflict(refusal)
     _claim(staged, State.APPLIED, State.UNDOING, refusal)
-    vars(settings).update(staged.settings_before)
-    # One end of the range may have been changed by hand since.
-    settings.xp_max = max(settings.xp_min, settings.xp_max)
+    notes = []
+    if put_back(settings, staged.settings_before, staged.settings_after):
+        notes.append(_("Settings that were changed after the import stay as they are."))
     settings.save()
     if staged.cards_added and by:
         note = _("Undid the import of %(file)s") % {"file": staged.file_name}
-        remove_cards(staged.server, staged.cards_added, by=by, note=note)
+        kept = remove_rewards(staged.server, staged.cards_added, added_after=staged.created_at, by=by, note=note)
+        message = _("The reward at “%(card)s” stays, because its cards were edited or linked after the import.")
+        notes += [message % {"card": name} for name in kept]
+    return notes
 
 
 def _claim(staged: XpImport, before: str, after: str, refusal: str) -> None:

@@ -9,8 +9,10 @@ from django.core.management.base import CommandError
 
 from graphs.levels.curves import PRESET_NAMES, preset_of
 from graphs.levels.models import XpImport
+from graphs.levels.role_sync import preview_sync
 from graphs.levels.transfer.applying import AT_WORK, RewardsRefused, begin_import, begin_undo, carry_on, undoable_import
 from graphs.levels.transfer.exporting import WRITERS
+from graphs.levels.transfer.rule_changes import rule_changes
 from graphs.levels.transfer.staging import (
     AUTO_CURVE,
     CURVE_CHOICES,
@@ -117,6 +119,9 @@ class Command(TomoriCommand):
         notes: list[str] = [*staged.extras["notes"]]
         if staged.bots:
             notes.append(f"Bots left out: {staged.bots}.")
+        if choices.settings:
+            changes = rule_changes(settings_of(staged.server), staged.extras["settings"])
+            notes += [f"{each.name}: {each.old} → {each.new}." for each in changes]
         for reward, left_out in sort_rewards(staged) if choices.rewards else ():
             named = f"{snapshot_of(staged.server).role_name(reward.role_id)} at level {reward.level}"
             notes.append(f"Reward left out: {named}. {left_out}" if left_out else f"Reward: {named}.")
@@ -135,9 +140,11 @@ class Command(TomoriCommand):
         self.finish_others(server)
         if (staged := undoable_import(server)) is None:
             raise CommandError("This server has no import to undo.")
-        begin_undo(staged, by=owner_of(server))
+        notes = begin_undo(staged, by=owner_of(server))
         self.finish(staged)
-        self.stdout.write(f"Undid the import of {staged.file_name}.")
+        if preview_sync(server, undone_import=staged).members:
+            notes.append("Roles were synced after it. Use “Put roles back” in the dashboard, under Import and export.")
+        self.stdout.write("\n".join([f"Undid the import of {staged.file_name}.", *notes]))
 
     def finish_others(self, server: Server) -> None:
         """One may have been interrupted, with no other process running to carry it on."""
