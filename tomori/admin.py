@@ -12,3 +12,10 @@ class RecordAdmin(admin.ModelAdmin[Any]):
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
+
+
+class FixedKeyAdmin(admin.ModelAdmin[Any]):
+    """For a model whose primary key is typed in. Saving it under another key would make a second row."""
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        return [*super().get_readonly_fields(request, obj), *([obj._meta.pk.name] if obj else [])]

@@ -3,7 +3,7 @@
 from django.contrib import admin
 from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path
-from django.views.i18n import JavaScriptCatalog
+from django.views.i18n import JavaScriptCatalog, set_language
 from drf_spectacular.views import SpectacularJSONAPIView
 
 from tomori.discovery import collect
@@ -13,5 +13,6 @@ urlpatterns = [
     path("api/v1/", include(collect("routes", "api"))),
     path("api/v1/schema/", SpectacularJSONAPIView.as_view(), name="api_schema"),
     path("translations.js", login_not_required(JavaScriptCatalog.as_view()), name="translations"),
+    path("language/", login_not_required(set_language), name="set_language"),
     path("admin/", admin.site.urls),
 ]

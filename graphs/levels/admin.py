@@ -1,13 +1,11 @@
-from typing import Any
-
 from django.contrib import admin
 
 from graphs.levels import models
-from tomori.admin import RecordAdmin
+from tomori.admin import FixedKeyAdmin, RecordAdmin
 
 
 @admin.register(models.LevelSettings)
-class LevelSettingsAdmin(admin.ModelAdmin[Any]):
+class LevelSettingsAdmin(FixedKeyAdmin):
     list_display = ["server", "enabled", "xp_min", "xp_max", "cooldown_seconds", "announce"]
     list_filter = ["enabled", "announce"]
     search_fields = ["server__name", "=server__id"]

@@ -13,7 +13,7 @@ from pydantic import BaseModel, Field, ValidationError
 from memory.chat import tools, turns, undo
 from memory.chat.allowances import refund
 from memory.chat.models import Turn
-from memory.chat.paying import endpoint_for_chat
+from memory.chat.paying import OwnKeyUnusable, endpoint_for_chat
 from memory.chat.places import Place, place_of
 from memory.chat.prompt import turns_for
 from memory.chat.replies import language_of, send_reply, without_confirmations
@@ -104,7 +104,7 @@ def answer_next(channel_id: int) -> None:
             fail(turn, error.cause, _("Sorry, my answer was cut off. Please try again, or ask for something shorter."))
         except ModelError as error:
             # An endpoint's own words can quote the prompt, and with it somebody's memories. Only the cause is kept.
-            if endpoint and endpoint.payer == Payer.HOST:
+            if isinstance(error, OwnKeyUnusable) or (endpoint and endpoint.payer == Payer.HOST):
                 text = _(
                     "Sorry, I could not answer that on your own API key. Check or remove it with `/personal api-key`."
                 )

@@ -6,16 +6,23 @@ from django.utils.translation import gettext as _
 
 from tomori.accounts.models import HostAccount
 from tomori.llm.calls import Endpoint, ModelError
-from tomori.llm.endpoints import endpoint_for, origin_of, platform_endpoint
+from tomori.llm.endpoints import endpoint_for, origin_of, platform_endpoint, require_allowed
 from tomori.llm.models import Payer, TeamEndpoint
 from tomori.servers.models import Server
 
 
+class OwnKeyUnusable(ModelError):
+    """Someone who meant to pay for their own chat is not answered at another's cost."""
+
+
 def endpoint_for_chat(account_id: int, server: Server | None) -> Endpoint:
     account = HostAccount.objects.filter(pk=account_id).first()
-    if account and account.key and account.key_origin == origin_of(platform_endpoint().base_url):
-        return replace(endpoint_for(None), key=account.key, payer=Payer.HOST)
-    return endpoint_for_server(server)
+    if not (account and account.key):
+        return endpoint_for_server(server)
+    platform = platform_endpoint()
+    if account.key_origin != origin_of(platform.base_url) or not platform.model:
+        raise OwnKeyUnusable(_("A member's own key was saved for another address than the platform's."))
+    return replace(platform, key=account.key, payer=Payer.HOST)
 
 
 def endpoint_for_server(server: Server | None) -> Endpoint:
@@ -29,4 +36,5 @@ def endpoint_for_server(server: Server | None) -> Endpoint:
                 "one under “Assistant model” and allow it for the bot's chat."
             )
         )
+    require_allowed(platform, platform)
     return platform

@@ -12,6 +12,7 @@ from memory.notes import switch_memory
 from proxy.models import System, SystemMember
 from tests.support.chat import BOT
 from tests.support.people import person_id
+from tomori.accounts.models import HostAccount
 from tomori.llm.models import TeamEndpoint, Usage
 from tomori.sandbox import people
 
@@ -157,6 +158,13 @@ def test_an_own_key_comes_first_covers_all_members_and_reads_nobody_elses_memori
     assert known.model.headers[-1]["Authorization"] == "Bearer wrens-key"
     assert Usage.objects.get().payer == "host"
     assert recalled(known) == {"Mirri", "Rowan"}
+
+
+def test_an_own_key_for_an_earlier_address_costs_nobody_else(known):
+    known.command("Heron", "personal api-key", key="herons-key")
+    HostAccount.objects.update(key_origin="https://earlier.example:443")
+    known.ask("Heron")
+    assert ("/personal api-key" in known.replies()[-1]["content"], Usage.objects.count()) == (True, 0)
 
 
 def test_a_turn_takes_the_same_queries_however_many_members_are_known(known):

@@ -1,6 +1,7 @@
 import pytest
 from django.db import connection
 
+from memory.chat.paying import endpoint_for_server
 from tests.support.endpoint import says
 from tests.support.network import TEAM_URL
 from tests.support.people import Client
@@ -104,7 +105,20 @@ def test_a_saved_key_goes_only_to_its_origin(api, call, endpoint, url, key):
 def test_a_teams_key_does_not_follow_the_platform_to_a_new_address(api, call, settings):
     submit(api, new_key="ours")
     settings.LLM_BASE_URL = "https://moved.example/v1"
+    with pytest.raises(ModelError, match="address has changed"):
+        call()
+    assert ("address has changed" in api.get(PAGE).text, Usage.objects.count()) == (True, 0)
+    submit(api, remove_key="on")
     assert call() == (True, "platform-key", "usual", "platform")
+
+
+def test_the_platforms_own_model_can_be_forbidden(api, call, server):
+    PlatformModel.objects.create(name="usual", allowed=False)
+    for use in (call, lambda: endpoint_for_server(server)):
+        with pytest.raises(ModelError, match="have not allowed usual"):
+            use()
+    submit(api, new_key="ours")
+    assert call() == (False, "ours", "usual", "team")
 
 
 def test_a_key_is_encrypted_and_shown_nowhere(api, owner):

@@ -12,6 +12,8 @@ from tomori.accounts.holdings import erase_account, export_account
 from tomori.llm import door
 from tomori.llm.calls import Caller, Endpoint, ModelError, Prompt, Turn
 from tomori.llm.models import CreditCap, PlatformModel, Usage
+from tomori.llm.sweeps import fail_abandoned_calls
+from tomori.llm.usage import Meter
 
 
 @pytest.fixture
@@ -146,3 +148,11 @@ def test_erasing_an_account_takes_its_name_off_the_bill_and_leaves_the_cost(used
     assert len(export_account(77)["model_calls"]) == 1
     erase_account(77)
     assert Usage.objects.values_list("account_id", "credits").get() == (None, 2)
+
+
+def test_a_call_whose_process_died_is_marked_as_failed_after_its_deadline(priced, team):
+    for seconds in (-1, 60):
+        Meter(Endpoint("", "scripted", "platform"), Caller("assistant", team=team), seconds).note_progress((100, 20))
+    fail_abandoned_calls()
+    cost = Decimal("0.3")
+    assert list(Usage.objects.order_by("pk").values_list("failed", "credits")) == [(True, cost), (False, cost)]

@@ -6,6 +6,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from tests.support.browser import screenshot
+from tests.support.looks import CUT_OFF
 from tests.support.routes import is_page, our_routes
 
 LOOKS = {
@@ -27,5 +28,20 @@ def test_every_page_is_sound(look, site, things, api, owner, page_of):
         faults += [f"{route}: {each['id']} at {each['nodes'][0]['html'][:150]}" for each in serious]
         if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
             faults.append(f"{route} is wider than the screen")
+        faults += [f"{route} cuts off “{text}”" for text in page.evaluate(CUT_OFF)]
         screenshot(page, f"{look}-{re.sub(r'[^a-z]+', '-', route).strip('-')}")
+    assert faults == []
+
+
+def test_the_editors_panels_cut_off_no_french_on_a_phone(site, things, owner, page_of):
+    page, faults = page_of(owner, f"/servers/{things['server_id']}/rewards/", **LOOKS["phone"]), []
+    buttons = page.locator(".toolbar button:enabled")
+    buttons.first.wait_for()
+    assert buttons.count() > 4
+    for number in range(buttons.count()):
+        page.reload()
+        buttons.nth(number).click()
+        page.wait_for_load_state("networkidle")
+        faults += page.evaluate(CUT_OFF)
+        screenshot(page, f"phone-editor-{number}")
     assert faults == []

@@ -29,6 +29,8 @@ def test_a_run_that_died_with_serve_is_reported_to_a_page_that_stayed_open(embed
     assert question["text"] == "Is this question kept?"
     expect(page.get_by_text("The worker stopped in the middle of this answer")).to_be_visible()
     expect(page.get_by_label("Message to the assistant")).to_be_enabled()
+    usage = page.request.get("/api/v1/teams/lantern/usage/").json()
+    assert (usage["calls"], usage["estimated_calls"], usage["tokens"] > 100) == (1, 1, True)
 
 
 def test_a_timed_role_goes_although_tomori_died_while_discord_hung_on_it(installation, sandbox, guild, wiretap):

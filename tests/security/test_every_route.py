@@ -26,7 +26,7 @@ TEAM, SERVER, GRAPH = "teams/{slug}/", "servers/{server_id}/", "api/v1/graphs/{g
 
 # The least that someone must be, to read and to write. The first pattern that fits a route counts.
 READERS = {
-    STRANGER: ["sign-in/", "*/link/*", "discord/login/*", "translations.js", "api/v1/schema/"],
+    STRANGER: ["sign-in/", "*/link/*", "discord/login/*", "translations.js", "language/", "api/v1/schema/"],
     OUTSIDER: [
         "",
         "sign-out/",

@@ -13,3 +13,27 @@ def check_page(page, name):
         serious = [each for each in violations if each["impact"] in ("serious", "critical")]
         assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == []
         assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+# Text that its box hides, that runs out of its button or off the screen, or that a closed list has no room for.
+# Names that people chose (.clip), the canvas, and whatever can be scrolled to are exempt.
+CUT_OFF = """() => {
+  const ruler = document.createElement("canvas").getContext("2d");
+  const isCutOff = (element) => {
+    const style = getComputedStyle(element), box = element.getBoundingClientRect();
+    const room = element.clientWidth - parseFloat(style.paddingLeft) - parseFloat(style.paddingRight);
+    ruler.font = `${style.fontWeight} ${style.fontSize} ${style.fontFamily}`;
+    const widthOf = (text) => ruler.measureText(text).width;
+    if (element.matches("select")) return [...element.options].some(({ text }) => widthOf(text) > room - 14);
+    if (element.matches("input:placeholder-shown")) return widthOf(element.placeholder) > room;
+    if (element.matches("input, textarea")) return false;
+    const texts = [...element.childNodes].filter((node) => node.nodeType === Node.TEXT_NODE && node.data.trim());
+    if (!texts.length) return false;
+    if (element.clientWidth && element.scrollWidth > element.clientWidth + 1 && style.overflowX !== "auto") return true;
+    return box.right > innerWidth + 1 || box.left < -1;
+  };
+  return [...document.querySelectorAll("body *")]
+    .filter((element) => element.checkVisibility() && element.getBoundingClientRect().width > 1)
+    .filter((element) => !element.closest(".clip, .unseen, .skip, .react-flow, .table, pre, svg") && isCutOff(element))
+    .map((element) => (element.placeholder ?? element.textContent).trim());
+}"""

@@ -1,4 +1,3 @@
-from django.contrib.auth import login
 from django.db import transaction
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
@@ -6,6 +5,7 @@ from django.utils.translation import gettext as _
 from tomori.accounts.models import HostAccount
 from tomori.errors import NotAllowed, Refused
 from tomori.teams.models import User
+from tomori.teams.recovery import sign_in_without_password
 
 
 def remember_account(account_id: int, name: str) -> HostAccount:
@@ -27,11 +27,12 @@ def sign_in_or_link(request: HttpRequest, account_id: int) -> None:
     if not user.is_active:
         raise NotAllowed(_("This user was deactivated. Ask the operator."))
     _link(account, user)
-    login(request, user)
+    sign_in_without_password(request, user)
 
 
 def _link(account: HostAccount, user: User) -> None:
-    if account.user not in (None, user):
+    other = account.user if account.user != user else None
+    if other and not _is_empty(other):
         raise Refused(
             _("This Discord account is linked to another user. Sign out, sign in with it, and unlink it there first.")
         )
@@ -39,6 +40,14 @@ def _link(account: HostAccount, user: User) -> None:
         raise Refused(_("You already have a Discord account linked. Unlink it on your account page first."))
     account.user = user
     account.save(update_fields=["user"])
+    if other:
+        other.delete()
+
+
+def _is_empty(user: User) -> bool:
+    """Made by signing in with Discord, and good for nothing without it. A deactivated user keeps the account barred."""
+    has_something = user.has_usable_password() or user.is_staff or user.teams.exists() or user.api_tokens.exists()
+    return user.is_active and not has_something
 
 
 def _new_user(account: HostAccount) -> User:

@@ -93,7 +93,9 @@ def api_key(call: CommandUsed) -> Reply:
         return Reply(gettext("You have no key stored. Your chat is paid for by the server's team or the operator."))
     if account.key_origin != origin:
         return Reply(
-            gettext("The bot has changed provider, so your stored key is not used. Add a new one, or remove it.")
+            gettext(
+                "The bot has changed provider, so it cannot answer you on your stored key. Add a new one, or remove it."
+            )
         )
     return Reply(gettext("Your chat uses your own key. It is sent only to the bot's model provider."))
 

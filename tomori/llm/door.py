@@ -35,12 +35,13 @@ def ask(
     with _masking_errors(endpoint):
         endpoint = within_cap(endpoint, caller.team, seconds=seconds, watch=watch)
     masking_watch = watch and (lambda reasoning: watch(masked_text(reasoning, endpoint)))
-    call, answer = Call(endpoint, prompt, deadline, masking_watch, notify), None
+    meter = usage.Meter(endpoint, caller, seconds)
+    call, answer = Call(endpoint, prompt, deadline, masking_watch, notify, meter), None
     try:
         with _masking_errors(endpoint):
             answer = call.answer()
     finally:
-        usage.record(endpoint, caller, call.tokens, estimated=call.estimated, failed=answer is None)
+        meter.finish(call.tokens, estimated=call.estimated, failed=answer is None)
     return masked_answer(answer, endpoint)
 
 

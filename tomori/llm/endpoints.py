@@ -40,7 +40,15 @@ def endpoint_for(team: Team | None) -> Endpoint:
     """The team's endpoint, or the platform's for `None`. Raises `ModelError`, saying what to set."""
     endpoint = platform = platform_endpoint()
     if own := TeamEndpoint.objects.filter(team=team).first():
-        key = key_for(own, own.base_url or platform.base_url)
+        key = key_for(own, address := own.base_url or platform.base_url)
+        if own.key and address and not key:
+            raise ModelError(
+                _(
+                    "The platform's address has changed since your team's key was saved, so the key is not sent "
+                    "there. Under “Assistant model”, the team's owner can enter a key for the new address, or remove "
+                    "the old one to use credits."
+                )
+            )
         endpoint = with_own_parts(platform, base_url=own.base_url, key=key, model=own.model)
     if not endpoint.base_url or not endpoint.model:
         raise ModelError(
@@ -54,8 +62,7 @@ def endpoint_for(team: Team | None) -> Endpoint:
 
 
 def require_allowed(endpoint: Endpoint, platform: Endpoint) -> None:
-    is_our_choice = endpoint.payer != Payer.PLATFORM or endpoint.model == platform.model
-    if not is_our_choice and endpoint.model not in allowed_models(platform):
+    if endpoint.payer == Payer.PLATFORM and endpoint.model and endpoint.model not in allowed_models(platform):
         raise ModelError(
             _("Staff have not allowed %(model)s on the platform's key. Choose another model, or add your own key.")
             % {"model": endpoint.model}
@@ -63,7 +70,9 @@ def require_allowed(endpoint: Endpoint, platform: Endpoint) -> None:
 
 
 def allowed_models(platform: Endpoint) -> list[str]:
-    return sorted({platform.model, *PlatformModel.objects.filter(allowed=True).values_list("name", flat=True)} - {""})
+    """The platform's own model needs no row, but its row can forbid it."""
+    allowed = {platform.model: True} | dict(PlatformModel.objects.values_list("name", "allowed"))
+    return sorted(name for name, is_allowed in allowed.items() if name and is_allowed)
 
 
 def why_no_model(team: Team) -> str | None:

@@ -93,10 +93,14 @@ class Usage(models.Model):
     estimated = models.BooleanField(default=False, help_text=_("The endpoint did not report its token counts."))
     credits = models.DecimalField(max_digits=22, decimal_places=10, default=0)
     failed = models.BooleanField(default=False)
+    deadline = models.DateTimeField(null=True, blank=True, help_text=_("Empty once the call has ended."))
 
     class Meta:
         verbose_name_plural = "usage"
-        indexes = [models.Index(fields=["team", "at"], name="usage_by_team")]
+        indexes = [
+            models.Index(fields=["team", "at"], name="usage_by_team"),
+            models.Index(fields=["deadline"], condition=models.Q(deadline__isnull=False), name="unfinished_calls"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.model} for {self.feature}"

@@ -24,6 +24,7 @@ from tomori.loops import background_loop
 T = TypeVar("T")
 
 TICK_SECONDS = 0.2
+METER_SECONDS = 5
 MAX_WAITS = 4
 # Doubled each time, where the endpoint does not say how long to wait.
 FIRST_WAIT_SECONDS = 1.0
@@ -40,8 +41,15 @@ class TimedOut(ModelError):
 
 class Call:
     def __init__(
-        self, endpoint: Endpoint, prompt: Prompt, deadline: float, watch: Watcher | None, notify: Watcher | None
+        self,
+        endpoint: Endpoint,
+        prompt: Prompt,
+        deadline: float,
+        watch: Watcher | None,
+        notify: Watcher | None,
+        meter: usage.Meter,
     ) -> None:
+        self.meter, self.metered_at = meter, -math.inf
         self.endpoint, self.prompt, self.deadline, self.watch, self.notify = endpoint, prompt, deadline, watch, notify
         self.quirks = self.lasting_quirks = self.known_quirks = quirks.remembered(endpoint)
         self.draft, self.waits, self.cap_was_raised = Draft(), 0, False
@@ -72,14 +80,26 @@ class Call:
         from tomori.llm import wire
 
         body, self.draft = request_body(self.prompt, self.quirks) | temperature_for(self.endpoint, self.prompt), Draft()
+
+        def tick() -> None:
+            self.note_progress(body)
+            self.tick()
+
+        self.note_progress(body)
         try:
-            wait_for(wire.complete(self.endpoint, body, self.draft), self.deadline, self.tick)
+            wait_for(wire.complete(self.endpoint, body, self.draft), self.deadline, tick)
         finally:
             if self.draft.accepted:
                 reported = self.draft.reported_tokens()
                 asked, written = reported or _estimated_tokens(body, self.draft)
                 self.tokens = (self.tokens[0] + asked, self.tokens[1] + written)
                 self.estimated |= not reported
+
+    def note_progress(self, body: Json) -> None:
+        if time.monotonic() - self.metered_at > METER_SECONDS:
+            self.metered_at = time.monotonic()
+            asked, written = _estimated_tokens(body, self.draft)
+            self.meter.note_progress((self.tokens[0] + asked, self.tokens[1] + written))
 
     def tick(self) -> None:
         if self.watch:

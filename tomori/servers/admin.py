@@ -1,11 +1,11 @@
 from django.contrib import admin
 
-from tomori.admin import RecordAdmin
+from tomori.admin import FixedKeyAdmin, RecordAdmin
 from tomori.servers.models import Channel, Role, Server, ServerMember
 
 
 @admin.register(Server)
-class ServerAdmin(admin.ModelAdmin[Server]):
+class ServerAdmin(FixedKeyAdmin):
     list_display = ["name", "id", "team", "has_bot", "is_sandbox"]
     list_filter = ["has_bot", "is_sandbox", ("team", admin.EmptyFieldListFilter)]
     list_select_related = ["team"]

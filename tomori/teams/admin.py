@@ -1,19 +1,41 @@
 from typing import Any
 
+from django import forms
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin
 from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.translation import gettext as _
 
 from tomori.admin import RecordAdmin
+from tomori.servers.models import Server
 from tomori.teams.models import ApiToken, FailedSignIn, Membership, OneTimeLink, Team, User
 
 admin.site.register(User, UserAdmin)
 
 
+class MembershipForm(forms.ModelForm[Membership]):
+    """Offers only the team's own servers, so a membership has to be saved before it can be granted one."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if isinstance(servers := self.fields.get("editable_servers"), forms.ModelMultipleChoiceField):
+            servers.queryset = Server.objects.filter(team=self.instance.team_id or 0)
+        for name in {"user", "team"} & self.fields.keys() if self.instance.pk else ():
+            self.fields[name].disabled = True
+
+
+class MembershipFormSet(forms.BaseInlineFormSet[Membership, Team, forms.ModelForm[Membership]]):
+    def clean(self) -> None:
+        super().clean()
+        if any(form.instance.user_id == self.instance.owner_id for form in self.deleted_forms):
+            raise forms.ValidationError(_("A team needs its owner. Hand the team over first."))
+
+
 class MembershipInline(admin.TabularInline[Membership, Team]):
-    model = Membership
+    model, form, formset = Membership, MembershipForm, MembershipFormSet
     extra = 0
-    autocomplete_fields = ["user", "editable_servers"]
+    autocomplete_fields = ["user"]
 
 
 @admin.register(Team)
@@ -35,7 +57,15 @@ class MembershipAdmin(admin.ModelAdmin[Membership]):
     list_display = ["user", "team", "grants_any_role", "joined_at"]
     list_filter = ["grants_any_role"]
     search_fields = ["user__username", "team__name"]
-    autocomplete_fields = ["user", "team", "editable_servers"]
+    autocomplete_fields = ["user", "team"]
+    form = MembershipForm
+
+    def has_delete_permission(self, request: HttpRequest, obj: Membership | None = None) -> bool:
+        """The owner's goes only with its team. The admin asks here for that too, but from the team's pages."""
+        is_asked_directly = request.path.startswith(reverse("admin:teams_membership_changelist"))
+        if obj and obj.user_id == obj.team.owner_id and is_asked_directly:
+            return False
+        return super().has_delete_permission(request, obj)
 
 
 @admin.register(OneTimeLink)

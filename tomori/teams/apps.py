@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.apps import AppConfig
-from django.db.models.signals import post_delete
+from django.db.models.signals import m2m_changed, post_delete, post_save
 
 from tomori.live import announce
 
@@ -10,9 +10,22 @@ def close_their_pages(instance: Any, **_: Any) -> None:
     announce(instance.team_id, "teammate_removed", user=instance.user_id)
 
 
+def announce_granted_servers(instance: Any, action: str, **_: Any) -> None:
+    """The instance is a membership or a server."""
+    if action.startswith("post_"):
+        announce(instance.team_id, "rights")
+
+
+def announce_owner(instance: Any, created: bool, **_: Any) -> None:
+    if not created:
+        announce(instance.pk, "rights")
+
+
 class TeamsConfig(AppConfig):
     name = "tomori.teams"
 
     def ready(self) -> None:
-        # A signal, because staff and cascades remove teammates too.
+        # Signals, because staff and cascades change rights too.
         post_delete.connect(close_their_pages, sender="teams.Membership")
+        m2m_changed.connect(announce_granted_servers, sender="teams.Membership_editable_servers")
+        post_save.connect(announce_owner, sender="teams.Team")

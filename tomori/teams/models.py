@@ -1,3 +1,6 @@
+from functools import cached_property
+from typing import Any
+
 from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.utils.translation import gettext_lazy as _
@@ -7,6 +10,21 @@ class User(AbstractUser):
     @property
     def name(self) -> str:
         return self.first_name or self.username
+
+    @cached_property
+    def has_staff_defaults(self) -> bool:
+        """Staff to whom the operator has given no particular permissions."""
+        return self.is_active and self.is_staff and not self.get_all_permissions()
+
+    def has_perm(self, perm: str, obj: Any = None) -> bool:
+        # Whoever may change users or groups could make themselves the operator.
+        is_for_operator = perm.startswith("auth.") or perm in {
+            f"teams.{verb}_user" for verb in ("add", "change", "delete")
+        }
+        return super().has_perm(perm, obj) or (self.has_staff_defaults and not is_for_operator)
+
+    def has_module_perms(self, app_label: str) -> bool:
+        return super().has_module_perms(app_label) or self.has_staff_defaults
 
 
 class Team(models.Model):

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 from tomori.forms import posted
 from tomori.pages import SignedInRequest
 from tomori.teams.forms import TokenForm
+from tomori.teams.recovery import may_reset_password, note_new_password
 from tomori.teams.tokens import create_token
 
 
@@ -27,12 +28,14 @@ def profile(request: SignedInRequest) -> HttpResponse:
 
 
 def password(request: SignedInRequest) -> HttpResponse:
-    form_class = PasswordChangeForm if request.user.has_usable_password() else SetPasswordForm
+    needs_old_one = request.user.has_usable_password() and not may_reset_password(request)
+    form_class = PasswordChangeForm if needs_old_one else SetPasswordForm
     form = form_class(request.user, posted(request))
     if not form.is_valid():
         return render(request, "teams/password.html", {"form": form})
     form.save()
     update_session_auth_hash(request, request.user)
+    note_new_password(request, request.user)
     messages.success(request, _("Your password is set."))
     return redirect("profile")
 

@@ -6,6 +6,7 @@ from django.views.generic import RedirectView
 
 from tomori.pages import MenuItem
 from tomori.teams import profile_views, signin_views, views
+from tomori.teams.api import RightsView
 from tomori.teams.consumers import TeamConsumer
 
 pages = [
@@ -29,6 +30,8 @@ pages = [
     path("teams/<slug:slug>/teammates/<int:user_id>/remove/", views.remove, name="remove_teammate"),
     path("teams/<slug:slug>/invitations/<int:link_id>/revoke/", views.revoke_invitation, name="revoke_invitation"),
 ]
+
+api = [path("teams/<slug:slug>/rights/", RightsView.as_view())]
 
 websockets = [path("ws/teams/<slug:slug>/", TeamConsumer.as_asgi())]
 

@@ -1,11 +1,13 @@
 from typing import Any
 
 from django.conf import settings
+from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.views import LoginView
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 
 from tomori.forms import posted
 from tomori.installation.forms import PassphraseForm
@@ -14,6 +16,7 @@ from tomori.teams.forms import NewUserForm, OperatorForm, SignInForm
 from tomori.teams.link_pages import link_page
 from tomori.teams.links import LinkGone, Purpose, has_operator, use_up
 from tomori.teams.models import Membership, OneTimeLink, User
+from tomori.teams.recovery import sign_in_without_password
 from tomori.teams.teams import create_team
 
 
@@ -52,7 +55,11 @@ def sign_in_link(request: HttpRequest, link: OneTimeLink) -> HttpResponse:
     if request.method != "POST":
         return render(request, "teams/sign_in_link.html", {"link": link})
     use_up(link)
-    login(request, link.user)
+    sign_in_without_password(request, link.user)
+    if link.user.has_usable_password():
+        messages.info(
+            request, _("If you have forgotten your password, set a new one on your account page within an hour.")
+        )
     return redirect("home")
 
 

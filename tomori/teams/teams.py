@@ -1,4 +1,5 @@
 import itertools
+from typing import Any
 
 from django.db import transaction
 from django.utils.text import slugify
@@ -29,5 +30,16 @@ def remove_teammate(membership: Membership) -> None:
     membership.delete()
 
 
+@transaction.atomic
 def hand_over(membership: Membership) -> None:
-    Team.objects.filter(pk=membership.team_id).update(owner=membership.user)
+    """The old owner may still edit the team's present servers."""
+    team = membership.team
+    team.memberships.get(user=team.owner_id).editable_servers.set(team.servers.all())
+    team.owner = membership.user
+    team.save(update_fields=["owner"])
+
+
+def rights_in(team: Team, user: User) -> dict[str, Any]:
+    is_owner = team.owner_id == user.pk
+    granted = [] if is_owner else team.servers.filter(editors__user=user, editors__team=team).order_by("pk")
+    return {"is_owner": is_owner, "granted_servers": [str(server.pk) for server in granted]}

@@ -1,3 +1,4 @@
+import json
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -12,6 +13,7 @@ from django.utils.translation import gettext as _
 from tomori.discovery import collect
 from tomori.installation.notices import notices_for
 from tomori.pages import MenuItem
+from tomori.teams.teams import rights_in
 
 register = template.Library()
 
@@ -47,6 +49,14 @@ def side_menu(context: template.Context) -> dict[str, Any]:
         "team_links": team_links,
         "current": max(here, key=len, default=""),
     }
+
+
+@register.inclusion_tag("teams/rights.html", takes_context=True)
+def watch_rights(context: template.Context) -> dict[str, Any]:
+    """The rights that this page is drawn for. Its script reloads it when they change."""
+    server = context.get("server")
+    team = server.team if server else context.get("team")
+    return {"team": team, "rights": json.dumps(rights_in(team, context["request"].user))} if team else {}
 
 
 @register.inclusion_tag("installation/notices.html", takes_context=True)

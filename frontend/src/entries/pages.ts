@@ -1,4 +1,5 @@
 // What the server-drawn pages need beyond HTML. Each behaviour is asked for by a data attribute.
+import { watchRights } from "../shared/rights";
 import "../styles/theme.css";
 import "../styles/layout.css";
 import "../styles/controls.css";
@@ -39,6 +40,8 @@ onClick("lists-models", async (button, url) => {
   output.value =
     answer.detail ?? interpolate(gettext("Models found: %s. The Model field now suggests them."), [models.length]);
 });
+
+watchRights();
 
 // A one-time link has its secret after the #. Pasting a new link into the same tab changes only that part.
 function openLink() {

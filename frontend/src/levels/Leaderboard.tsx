@@ -140,7 +140,7 @@ function Activity() {
   });
   return (
     <Section title={gettext("Activity")}>
-      <div className="levels-fields narrow">
+      <div className="levels-fields">
         <Select
           label={gettext("Show")}
           choices={Object.entries(names).map(([id, name]) => ({ id, name }))}

@@ -1,55 +1,7 @@
 import { useEffect, useEffectEvent } from "react";
-
-/** "connected" is ours: whatever was announced while the socket was down has to be read again. */
-export type TeamEvent = { topic: string } & Record<string, unknown>;
-
-const REMOVED = 4403;
-const MAX_PAUSE_MS = 5000;
-// The server pings every 20 s. A socket that died in a laptop's sleep never reports that it closed.
-const MAX_SILENCE_MS = 50_000;
-const listeners = new Set<(event: TeamEvent) => void>();
-let started = false;
-
-function tell(event: TeamEvent) {
-  for (const listener of listeners) listener(event);
-}
-
-function connect(team: string, pause = 250) {
-  const socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws/teams/${team}/`);
-  let silence: number | undefined;
-
-  function reconnect() {
-    clearTimeout(silence);
-    socket.onopen = socket.onmessage = socket.onclose = null;
-    socket.close();
-    setTimeout(() => connect(team, Math.min(pause * 2, MAX_PAUSE_MS)), pause);
-  }
-
-  function heard() {
-    clearTimeout(silence);
-    silence = window.setTimeout(reconnect, MAX_SILENCE_MS);
-  }
-
-  heard();
-  socket.onopen = () => {
-    pause = 250;
-    tell({ topic: "connected" });
-  };
-  socket.onmessage = (message) => {
-    heard();
-    const event = JSON.parse(message.data);
-    if (event.topic !== "ping") tell(event);
-  };
-  socket.onclose = ({ code }) => (code === REMOVED ? location.assign("/") : reconnect());
-}
+import { listenToTeam, type TeamEvent } from "./teamSocket";
 
 export function useTeamEvents(team: string, listener: (event: TeamEvent) => void) {
   const onEvent = useEffectEvent(listener);
-  useEffect(() => {
-    if (!started) connect(team);
-    started = true;
-    const forward = (event: TeamEvent) => onEvent(event);
-    listeners.add(forward);
-    return () => void listeners.delete(forward);
-  }, [team]);
+  useEffect(() => listenToTeam(team, (event) => onEvent(event)), [team]);
 }
