@@ -44,7 +44,11 @@ def _set(card_id: str, **fields: object) -> Json:
     return {"op": "set_fields", "card": card_id, "fields": fields}
 
 
-_JOINING = [_card("c1", "member_joined"), _card("c2", "grant_xp", "c1", amount=15)]
+_PAINTING = [
+    _card("c7", "level_reached", level=12),
+    _card("c8", "give_role", "c7", role="Painter"),
+    _card("c9", "grant_xp", "c8", amount=15),
+]
 _HELLO = [_card("c1", "command_used"), _card("c2", "reply", "c1", text="Hi")]
 
 BY_KIND: dict[Kind, list[Example]] = {
@@ -70,30 +74,39 @@ BY_KIND: dict[Kind, list[Example]] = {
         ),
         Example(
             [],
-            "DM the members who boost, at each level-up.",
-            "add level_up, then is_booster, then send_dm.",
+            "Two hours after a level-up, boosters get Sailor for 3 days. DM the others.",
+            "add level_up, then wait, then is_booster, then give_role if yes, and send_dm if no.",
             [
                 _add("a", "level_up"),
-                _add("b", "is_booster", "a"),
-                _add("c", "send_dm", "b.yes", text="Level {level}!"),
+                _add("b", "wait", "a", duration="2h"),
+                _add("c", "is_booster", "b"),
+                _add("d", "give_role", "c.yes", role="Sailor", duration="3d"),
+                _add("e", "send_dm", "c.no", text="Level {level}!"),
             ],
-            "At each level-up, boosters would get a DM.",
+            "Boosters would get Sailor for 3 days, and the others a DM.",
         ),
         Example(
-            _JOINING,
-            "Joining should be worth 60 XP.",
-            "change c2.",
-            [_set("c2", amount=60)],
-            "Joining would give 60 XP.",
+            _PAINTING,
+            "Painter should need level 14.",
+            "the level is on c7. Change c7.",
+            [_set("c7", level=14)],
+            "Painter would need level 14.",
         ),
         Example(
-            _JOINING,
-            "Arrête de donner de l'XP à l'arrivée.",
-            "remove c2.",
-            [{"op": "remove_card", "card": "c2"}],
-            "L'arrivée ne donnerait plus d'XP.",
+            _PAINTING,
+            "Arrête de donner de l'XP avec Painter.",
+            "the XP is on c9. Remove c9.",
+            [{"op": "remove_card", "card": "c9"}],
+            "Painter viendrait sans XP.",
         ),
-        Example(_JOINING, "Make it better.", "it is unclear. Ask.", [], "What would you like to change?"),
+        Example(
+            _PAINTING,
+            "Um novo Painter também ganha Sailor.",
+            "add give_role after c9.",
+            [_add("a", "give_role", "c9", role="Sailor")],
+            "Ganharia também Sailor.",
+        ),
+        Example([], "Make it better.", "it is unclear. Ask.", [], "What would you like to change?"),
     ],
     "command": [
         Example(

@@ -3,19 +3,20 @@
 import json
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache
 
 from django.conf import settings
 from django.utils import translation
 
+from assistant.compact import data
 from graphs.catalogue import card_types_for
 from graphs.document import Json, Kind
 from graphs.server_fields import ServerField
 
 MAX_TYPES = 5
-MAX_ON_SCREEN = 3
+MAX_IN_PART = 8
 # So that "boosters" finds "boost", in any language with endings.
 STEM_LETTERS = 5
 
@@ -23,16 +24,12 @@ STEM_LETTERS = 5
 def hints(request: str, kind: Kind, screen: list[Json], server: Json) -> Iterator[str]:
     """Lines for the prompt. `screen` and `server` are as the model is shown them."""
     asked, names = _stems(request), _names(kind)
-    # An id is free text, and these lines are outside the block of data.
-    types = {
-        card["id"]: card["type"] for card in screen if re.fullmatch("c[0-9]+", card["id"]) and card["type"] in names
-    }
-    described = {card["id"]: names[card["type"]] | _stems(_values(card)) for card in screen if card["id"] in types}
-    if ids := _best(asked, described, MAX_ON_SCREEN):
-        yield "Cards on screen that it may ask to change or remove: " + ", ".join(
-            f"{each} ({types[each]})" for each in ids
-        )
-        asked = asked.difference(*(described[each] for each in ids))
+    parts = {part[0]["id"]: part for part in _parts(screen)}
+    stems = {first: set().union(*(_card_stems(card, names) for card in part)) for first, part in parts.items()}
+    for first in _best(asked, stems, 1):
+        asked -= stems[first]
+        if len(parts) > 1 and len(parts[first]) <= MAX_IN_PART:
+            yield data("graph on screen, the part that the request seems to be about", {"cards": parts[first]})
     # A card that needs a role or a channel fits only if the request names one.
     text = request.casefold()
     unnamed = {each for each in ("role", "channel") if not any(name.casefold() in text for name in server[f"{each}s"])}
@@ -53,8 +50,21 @@ def _needs(fields: Json) -> set[str]:
     return {field.kind for field in fields.values() if isinstance(field, ServerField)}
 
 
-def _values(card: Json) -> str:
-    return json.dumps(list(card["fields"].values()), ensure_ascii=False)
+def _parts(screen: list[Json]) -> list[list[Json]]:
+    """The cards, grouped by the first card of their path."""
+    sources = {card["id"]: card.get("after", "").partition(",")[0].partition(".")[0] for card in screen}
+    parts = defaultdict(list)
+    for card in screen:
+        first, seen = card["id"], set()
+        while sources[first] in sources and first not in seen:
+            seen.add(first)
+            first = sources[first]
+        parts[first].append(card)
+    return list(parts.values())
+
+
+def _card_stems(card: Json, names: dict[str, set[str]]) -> set[str]:
+    return names.get(card["type"], set()) | _stems(json.dumps(list(card["fields"].values()), ensure_ascii=False))
 
 
 @cache

@@ -6,6 +6,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from graphs.document import Json
 from graphs.fields import BadValue, Field
 from graphs.scope import Scope
 
@@ -65,6 +66,9 @@ class DurationField(Field[int]):
             return in_words(self.load(self.clean(stored, scope)))
         except BadValue:
             return str(stored)
+
+    def schema(self, scope: Scope) -> Json:
+        return {"type": "string", "pattern": f"^[1-9][0-9]{{0,5}}[{''.join(UNITS)}]$"}
 
     def hint(self) -> str:
         return "30m|2h|7d…"
