@@ -4,6 +4,7 @@ A wait and an unsent message need both, so those are kept, unseen, until they ar
 """
 
 from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
 from django.db.models import Q, QuerySet
@@ -28,14 +29,22 @@ def pseudonym(purpose: str, account_id: int) -> int:
     return -int(fingerprint(purpose, account_id)[:15], 16)
 
 
-def passage_of(graph_id: int, account_id: int, *, anonymous: bool) -> Passage:
-    """Locked. A count goes on under the id that it began with, if the command stops being anonymous."""
-    passages, hidden = (
-        Passage.objects.select_for_update().filter(graph_id=graph_id),
-        pseudonym(f"once:{graph_id}", account_id),
+def _passages(graph_id: int, account_id: int) -> QuerySet[Passage]:
+    """A count goes on under the id that it began with, if the command stops being anonymous."""
+    return Passage.objects.filter(
+        graph_id=graph_id, account_id__in=[account_id, pseudonym(f"once:{graph_id}", account_id)]
     )
-    found = passages.filter(account_id__in=[account_id, hidden]).first()
-    return found or passages.get_or_create(graph_id=graph_id, account_id=hidden if anonymous else account_id)[0]
+
+
+def passed_times(graph_id: int, account_id: int) -> dict[str, datetime]:
+    passage = _passages(graph_id, account_id).first()
+    return passage.times() if passage else {}
+
+
+def passage_of(graph_id: int, account_id: int, *, anonymous: bool) -> Passage:
+    """The caller holds the server's lock."""
+    stored_as = pseudonym(f"once:{graph_id}", account_id) if anonymous else account_id
+    return _passages(graph_id, account_id).first() or Passage.objects.create(graph_id=graph_id, account_id=stored_as)
 
 
 def without_text(effect: Effect) -> Effect:

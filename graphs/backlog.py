@@ -2,15 +2,14 @@
 
 from collections import deque
 from dataclasses import asdict, dataclass, field
+from datetime import datetime
 from typing import Any, NamedTuple
 
 from graphs.events import Event, Mention
 from graphs.models import Backlog, GraphVersion
+from graphs.runner import MAX_ACTIONS_AN_EVENT
 from tomori.discord.events import Member
 from tomori.servers.models import Server
-
-# For one message, join or command, with every level-up that follows from it. A run with no action counts as one.
-MAX_ACTIONS = 2000
 
 
 class Start(NamedTuple):
@@ -18,6 +17,8 @@ class Start(NamedTuple):
     event: Event
     triggers: list[str]
     depth: int
+    # Its timers count from here, however late it runs.
+    at: datetime
 
 
 @dataclass
@@ -26,7 +27,7 @@ class Chain:
 
     member: Member
     starts: deque[Start] = field(default_factory=deque)
-    actions_left: int = MAX_ACTIONS
+    actions_left: int = MAX_ACTIONS_AN_EVENT
 
     def add(self, start: Start) -> None:
         # One more than could run is kept, which shows that the chain was cut short.
@@ -42,8 +43,8 @@ def as_row(chain: Chain, server: Server, version: GraphVersion) -> Backlog:
         member_name=chain.member.name,
         actions_left=chain.actions_left,
         starts=[
-            [key, triggers, depth, event.kind, stored_values(event), event.channel_id, event.message_id]
-            for key, event, triggers, depth in chain.starts
+            [key, triggers, depth, event.kind, stored_values(event), event.channel_id, event.message_id, at.isoformat()]
+            for key, event, triggers, depth, at in chain.starts
         ],
     )
 
@@ -53,8 +54,14 @@ def chain_in(row: Backlog) -> Chain:
     mirrored = row.server.members.filter(account_id=row.account_id).first()
     member = Member.from_row(mirrored) if mirrored else Member(row.account_id, name=row.member_name)
     starts = (
-        Start(key, Event(kind, member, loaded_values(values), channel_id, message_id), triggers, depth)
-        for key, triggers, depth, kind, values, channel_id, message_id in row.starts
+        Start(
+            key,
+            Event(kind, member, loaded_values(values), channel_id, message_id),
+            triggers,
+            depth,
+            datetime.fromisoformat(at),
+        )
+        for key, triggers, depth, kind, values, channel_id, message_id, at in row.starts
     )
     return Chain(member, deque(starts), row.actions_left)
 

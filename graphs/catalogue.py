@@ -1,7 +1,7 @@
 """A card is declared once, in an app's `cards` module. The validator, the runner, the editor's form and the model's
 catalogue all read that declaration."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, TypeVar
 
 from graphs.document import Card, Json, Kind
@@ -41,7 +41,7 @@ class CardType:
         return iter(())
 
     def boundaries(self) -> Boundaries:
-        """For a trigger or a condition: the values to rehearse it with, on both sides of where its answer changes,
+        """For a card that reads facts: the values to rehearse it with, on both sides of where its answer changes,
         starting with one that it accepts. For level 25 that is {"level": [25, 24, 26]}. samples.py has the traits."""
         return {}
 
@@ -59,6 +59,10 @@ class Trigger(CardType):
 
     def matches(self, event: Event) -> bool:
         return True
+
+    def traits_for(self, member: Mapping[str, Any]) -> Mapping[str, Any]:
+        """For Test: the next event that it would accept about a member with these traits."""
+        return {**member, **self.example, **{trait: values[0] for trait, values in self.boundaries().items()}}
 
     @classmethod
     def narrate(cls, who: str, values: Mapping[str, Any]) -> str:
@@ -80,6 +84,10 @@ class Condition(CardType):
 
 class Action(CardType):
     category = "action"
+
+    def changes(self) -> Collection[str]:
+        """The traits that later cards find changed."""
+        return ()
 
     def effects(self, situation: Situation) -> list[Effect]:
         raise NotImplementedError

@@ -1,17 +1,18 @@
-"""What starts a run, and what a card may know while it runs."""
+"""What starts a run."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import datetime
-from random import Random
 from typing import Any
 
+from graphs.curves import Curve
+from graphs.facts import Facts
 from tomori.discord.events import Member
 
 COMMAND_USED = "command_used"
 MEMBER_JOINED = "member_joined"
 BOOST_STARTED = "boost_started"
 MESSAGE_SENT = "message_sent"
+LEVEL_UP = "level_up"
 
 
 @dataclass(frozen=True)
@@ -42,22 +43,6 @@ class Event:
 
 
 @dataclass(frozen=True)
-class Facts:
-    """Everything else that a run depends on, clock and dice included, so that the runner reads nothing itself."""
-
-    server_name: str
-    now: datetime
-    dice: Random
-    level: int = 0
-    xp: int = 0
-    # What the event's channel is inside: a thread's channel, and the category.
-    channel_parents: tuple[int, ...] = ()
-    # By card id: when this member last passed a "once" card, and the rolls that a made-up event fixes.
-    passed_at: Mapping[str, datetime] = field(default_factory=dict)
-    rolls: Mapping[str, int] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
 class Situation:
     event: Event
     facts: Facts
@@ -65,3 +50,11 @@ class Situation:
     @property
     def member(self) -> Member:
         return self.event.member
+
+
+def level_ups(
+    curve: Curve, member: Member, old_xp: int, new_xp: int, channel_id: int | None, cause: str = ""
+) -> list[Event]:
+    """A jump reaches each level once, in order."""
+    levels = range(curve.level_at(old_xp) + 1, curve.level_at(new_xp) + 1)
+    return [Event(LEVEL_UP, member, {"level": level}, channel_id, cause=cause) for level in levels]

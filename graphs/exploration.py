@@ -13,7 +13,8 @@ from graphs import runner
 from graphs.catalogue import CardType, Condition, Trigger
 from graphs.diff import compare
 from graphs.document import Graph
-from graphs.narration import Deed, deeds_in
+from graphs.events import Situation
+from graphs.preview import ExpectedEffect, Preview
 from graphs.samples import Sample
 from graphs.scope import Scope
 
@@ -31,8 +32,8 @@ class Take:
     sample: Sample
     way: tuple[Any, ...]
     cards: list[CardType]
-    before: list[Deed]
-    after: list[Deed]
+    before: list[ExpectedEffect]
+    after: list[ExpectedEffect]
 
     @property
     def asked(self) -> list[str]:
@@ -42,7 +43,13 @@ class Take:
 def first_sample(trigger: Trigger, scope: Scope) -> Sample:
     """An event that this trigger accepts."""
     accepted = {trait: values[0] for trait, values in trigger.boundaries().items()}
-    return Sample(trigger.event, {**{name: f"‹{name}›" for name in scope.variables}, **trigger.example, **accepted})
+    return Sample(
+        trigger.event, {**{name: f"‹{name}›" for name in scope.variables}, **trigger.example, **accepted}, scope.curve
+    )
+
+
+def preview_of(graph: Graph, situation: Situation, scope: Scope) -> Preview:
+    return Preview(graph, situation.event, situation.facts, graph if scope.kind == "reward" else scope.rewards)
 
 
 class Exploration:
@@ -80,7 +87,7 @@ class Exploration:
         triggers = [
             card
             for graph in self.graphs
-            for card in runner.loaded(graph).cards.values()
+            for card in runner.compiled(graph).cards.values()
             if isinstance(card, Trigger) and card.id in self.relevant
         ]
         return (first_sample(trigger, self.scope) for trigger in triggers)
@@ -90,15 +97,17 @@ class Exploration:
         self.spent += 1
         if key not in self.takes:
             situation = sample.situation(self.scope)
-            runs = [runner.preview(graph, situation.event, situation.facts) for graph in self.graphs]
-            paths = [[step for step in steps if step.card in self.relevant] for steps in runs]
-            loaded = [runner.loaded(graph) for graph in self.graphs]
+            previews = [preview_of(graph, situation, self.scope) for graph in self.graphs]
+            paths = [[ran for ran in each.path if ran.card in self.relevant] for each in previews]
+            loaded = [runner.compiled(graph) for graph in self.graphs]
             met = [each.cards[step.card] for each, path in zip(loaded, paths, strict=True) for step in path]
             way = tuple(tuple((step.card, step.port) for step in path) for path in paths)
             deciding: list[CardType] = [card for card in met if isinstance(card, Trigger | Condition)]
-            self.takes[key] = Take(sample, way, deciding, deeds_in(runs[0]), deeds_in(runs[1]))
+            self.takes[key] = Take(sample, way, deciding, previews[0].effects, previews[1].effects)
             listening = sum(len(each.triggers.get(sample.kind, ())) for each in loaded)
-            self.spent += COST_OF_AN_EVENT + len(runs[0]) + len(runs[1]) + listening // 4
+            self.spent += (
+                COST_OF_AN_EVENT + sum(len(run.path) for each in previews for run in each.runs) + listening // 4
+            )
         return self.takes[key]
 
     def variations(self, take: Take) -> Iterator[tuple[str, Sample]]:
@@ -112,8 +121,12 @@ class Exploration:
             for value in values
         )
         for trait, value in dict.fromkeys(offered):
-            if trait not in fixed and value != take.sample[trait]:
-                yield trait, (varied := take.sample.but({trait: value}))
+            if (
+                trait not in fixed
+                and value != take.sample[trait]
+                and (varied := take.sample.but({trait: value})).is_possible
+            ):
+                yield trait, varied
                 for trigger in triggers:
                     yield from ((trait, each) for each in self.nearest_accepted(trigger, varied, trait))
 

@@ -147,7 +147,8 @@ class ChoiceField(Field[str]):
         self.choices = choices
 
     def clean(self, value: Any, scope: Scope) -> str:
-        choice = value.strip().lower() if isinstance(value, str) else ""
+        choice = value.strip() if isinstance(value, str) else ""
+        choice = choice if choice in self.choices else choice.lower()
         if choice not in self.choices:
             raise BadValue("invalid", _("Choose one of: %(choices)s.") % {"choices": ", ".join(self.choices)})
         return choice

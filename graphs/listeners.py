@@ -4,24 +4,23 @@ from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime
 
-from django.db.models import F
-
 from graphs import runner
+from graphs.document import Graph
 from graphs.events import BOOST_STARTED, MEMBER_JOINED, MESSAGE_SENT, Event
-from graphs.live import fire, live_reward_versions
+from graphs.live import fire
 from graphs.runs import Keyed
-from graphs.versions import graph_in
+from graphs.versions import graph_in, live_reward_version
 from tomori.discord.events import Member, MemberChanged, MemberJoined, Message
 from tomori.discord.inbox import listens_to
+from tomori.servers.configuration import configurations_of
 from tomori.servers.models import Server
 
 
 @listens_to(Message)
 def match_messages(messages: list[Message]) -> None:
-    """One query a batch, and then only memory, unless a message matches."""
-    versions = live_reward_versions().filter(graph__server__in={each.server_id for each in messages} - {None})
-    graphs = {each.server: graph_in(each) for each in versions.annotate(server=F("graph__server"))}
-    listening = {server: graph for server, graph in graphs.items() if MESSAGE_SENT in runner.loaded(graph).triggers}
+    """Only memory is read, unless a message matches."""
+    configurations = configurations_of({each.server_id for each in messages if each.server_id})
+    listening = {pk: graph for pk, each in configurations.items() if (graph := each.get(_graph_that_hears_messages))}
     matched = []
     for message in messages if listening else ():
         if message.server_id and message.server_id in listening and message.is_from_person:
@@ -29,6 +28,11 @@ def match_messages(messages: list[Message]) -> None:
             if runner.triggered_by(listening[message.server_id], event):
                 matched.append((message.server_id, (f"message:{message.id}", event)))
     _fire_by_server(matched)
+
+
+def _graph_that_hears_messages(server: Server) -> Graph | None:
+    version = live_reward_version(server)
+    return graph_in(version) if version and MESSAGE_SENT in runner.compiled(graph_in(version)).triggers else None
 
 
 @listens_to(MemberJoined)
@@ -61,5 +65,5 @@ def _fire_by_server(events: Iterable[tuple[int, Keyed]]) -> None:
     by_server = defaultdict(list)
     for server_id, event in events:
         by_server[server_id].append(event)
-    for server in Server.objects.filter(pk__in=by_server):
-        fire(server, by_server[server.pk])
+    for server_id, configuration in configurations_of(by_server).items():
+        fire(configuration.server, by_server[server_id])

@@ -6,43 +6,44 @@ A server gets one short turn there. What is left goes to its backlog, which `tak
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from graphs import anonymity, runner, runs
-from graphs.backlog import Chain, Start, as_row, chain_in, loaded_values
+from graphs import runner, runs, skipping
+from graphs.backlog import Chain, Start, as_row, chain_in
 from graphs.effects import Text
 from graphs.events import COMMAND_USED, Event
-from graphs.models import Backlog, GraphRun, GraphVersion, SavedGraph, Waiting
+from graphs.models import Backlog, GraphRun, GraphVersion, SavedGraph
 from graphs.runs import Keyed, Performed
-from graphs.versions import graph_in, live_version
+from graphs.versions import graph_in, live_reward_version, live_version
 from tomori.discord.events import Member
-from tomori.servers.models import Server, ServerMember
+from tomori.servers.configuration import Configuration, lock_server
+from tomori.servers.models import Server
 
 # A turn ends with the run that reaches this many actions.
 ACTIONS_A_TURN = 50
 
 
-def live_reward_versions() -> QuerySet[GraphVersion]:
-    live = GraphVersion.objects.filter(graph__kind=SavedGraph.Kind.REWARD, number=F("graph__version"))
-    return live.defer("document")
-
-
 @transaction.atomic(savepoint=False)
-def fire(server: Server, events: Iterable[Keyed], *, depth: int = 0, caused_by: str = "") -> None:
+def fire(
+    server: Server, events: Iterable[Keyed], *, depth: int = 0, caused_by: str = "", at: datetime | None = None
+) -> None:
     """Run each event in order, and those that it causes. An event's key makes a replay of it do nothing."""
-    events = list(events)
-    version = live_reward_versions().filter(graph__server=server).first() if events and server.team_id else None
-    if version is None:
+    if not (events := list(events)):
+        return
+    configuration, at = lock_server(server.pk), at or timezone.now()
+    version = configuration.get(live_reward_version)
+    if version is None or configuration.server.team_id is None:
         return
     chains: dict[str, Chain] = {}
     for key, event in events:
         if triggers := runner.triggered_by(graph_in(version), event):
             chain = chains.setdefault(caused_by or event.cause or key, Chain(event.member))
-            chain.add(Start(key, event, triggers, depth))
+            chain.add(Start(key, event, triggers, depth, at))
     if not chains:
         return
     # A member's levels must not overtake those that are still waiting.
@@ -51,19 +52,20 @@ def fire(server: Server, events: Iterable[Keyed], *, depth: int = 0, caused_by: 
     turn = ACTIONS_A_TURN
     for chain in chains.values():
         if chain.member.id not in behind:
-            turn = _advance(server, version, chain, turn)
+            turn = _advance(configuration, version, chain, turn)
     Backlog.objects.bulk_create(as_row(chain, server, version) for chain in chains.values() if chain.starts)
 
 
 @transaction.atomic
 def take_turn(server_id: int) -> None:
     """Go on with a server's backlog, oldest first, in the versions that began it."""
+    configuration = lock_server(server_id)
     oldest = Backlog.objects.filter(server_id=server_id, held=False).order_by("pk").select_related("server")
     turn = ACTIONS_A_TURN
-    while turn > 0 and (row := oldest.select_for_update(of=["self"]).first()):
+    while turn > 0 and (row := oldest.first()):
         chain, version = chain_in(row), GraphVersion.objects.defer("document").get(pk=row.version_id)
         if row.server.team_id:
-            turn = _advance(row.server, version, chain, turn)
+            turn = _advance(configuration, version, chain, turn)
         if chain.starts and row.server.team_id:
             rest = as_row(chain, row.server, version)
             oldest.filter(pk=row.pk).update(starts=rest.starts, actions_left=rest.actions_left)
@@ -71,16 +73,16 @@ def take_turn(server_id: int) -> None:
             row.delete()
 
 
-def _advance(server: Server, version: GraphVersion, chain: Chain, turn: int) -> int:
+def _advance(configuration: Configuration, version: GraphVersion, chain: Chain, turn: int) -> int:
     """Returns what is left of the turn."""
     while chain.starts and turn > 0:
         start = chain.starts.popleft()
-        done = runs.start(server, version, start)
+        done = runs.start(configuration, version, start)
         cost = max(done.actions, 1)
         turn, chain.actions_left = turn - cost, chain.actions_left - cost
         for key, event in done.caused:
             if triggers := runner.triggered_by(graph_in(version), event):
-                chain.add(Start(key, event, triggers, start.depth + 1))
+                chain.add(Start(key, event, triggers, start.depth + 1, start.at))
         if chain.starts and chain.actions_left <= 0:
             GraphRun.objects.filter(pk=done.run.pk).update(reached_limit=True)
             chain.starts = deque()
@@ -111,38 +113,20 @@ def run_command(
     `key` is unique to that use: a replay does nothing and returns no reply. `options` are text, numbers, a `Member` or
     a `Mention`, and one that was left out reads as empty.
     """
-    version = live_version(saved)
+    configuration, version = lock_server(saved.server_id), live_version(saved)
     if version is None:
         return CommandResult([])
     event = Event(COMMAND_USED, member, dict.fromkeys(saved.variables, "") | dict(options), channel_id)
-    start = Start(key, event, runner.triggered_by(graph_in(version), event), 0)
-    done = runs.start(saved.server, version, start, anonymous=anonymous)
-    fire(saved.server, done.caused, depth=1, caused_by=key)
-    return CommandResult(done.replies, _corrections(done), is_refused=runs.COMMAND_REFUSED in done.skipped)
+    start = Start(key, event, runner.triggered_by(graph_in(version), event), 0, timezone.now())
+    done = runs.start(configuration, version, start, anonymous=anonymous)
+    fire(saved.server, done.caused, depth=1, caused_by=key, at=start.at)
+    return CommandResult(done.replies, _corrections(done), is_refused=skipping.COMMAND_REFUSED in done.skipped)
 
 
 def _corrections(done: Performed) -> list[str]:
     """The replies may say that a message was sent."""
     notes = {
-        runs.OPTED_OUT: _("No DM was sent, because you turned them off. `/personal dms` turns them on."),
-        runs.EMPTY: _("A message was not sent, because its text was empty."),
+        skipping.OPTED_OUT: _("No DM was sent, because you turned them off. `/personal dms` turns them on."),
+        skipping.EMPTY: _("A message was not sent, because its text was empty."),
     }
     return [note for reason, note in notes.items() if reason in done.skipped]
-
-
-@transaction.atomic
-def resume(waiting_id: int) -> None:
-    """Go on after a wait, in the version that began it, with the member as they are now."""
-    waiting = Waiting.objects.filter(pk=waiting_id).first()
-    locked = GraphRun.objects.select_for_update(of=["self"]).select_related("server")
-    run = locked.filter(pk=waiting.run_id).first() if waiting else None
-    if waiting is None or run is None or not Waiting.objects.filter(pk=waiting_id).delete()[0]:
-        return
-    row = ServerMember.objects.filter(server=run.server, account_id=run.account_id).first()
-    if row is None or run.server.team_id is None:
-        run.effects.filter(card=waiting.card).update(skipped="left" if row is None else "released")
-    else:
-        event = Event(run.event, Member.from_row(row), loaded_values(run.values), run.channel_id, run.message_id)
-        fire(run.server, runs.go_on(run, waiting.card, event).caused, depth=run.depth + 1, caused_by=run.key)
-    if run.anonymous:
-        anonymity.forget_finished(GraphRun.objects.filter(pk=run.pk))

@@ -8,10 +8,11 @@ from django.utils.translation import gettext_lazy as _
 from graphs import effects
 from tomori.discord.models import Effect
 from tomori.servers.models import Server
+from tomori.servers.revisions import Revisioned
 from tomori.teams.models import User
 
 
-class SavedGraph(models.Model):
+class SavedGraph(Revisioned):
     """A server's reward graph, or the graph of one of its commands. What it holds is in its versions."""
 
     class Kind(models.TextChoices):
@@ -94,8 +95,7 @@ class RunEffect(models.Model):
     def of(
         cls, run: GraphRun, card: str, effect: effects.Effect, delivery: Effect | None, skipped: str = ""
     ) -> "RunEffect":
-        kind = type(effect).__name__
-        return cls(run=run, card=card, kind=kind, details=asdict(effect), delivery=delivery, skipped=skipped)
+        return cls(run=run, card=card, kind=effect.name, details=asdict(effect), delivery=delivery, skipped=skipped)
 
 
 class Waiting(models.Model):

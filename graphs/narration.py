@@ -1,6 +1,6 @@
 """Graphs, made-up events and what they lead to, in plain words."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -8,17 +8,15 @@ from django.utils.translation import gettext as _
 from graphs.catalogue import Action, Trigger, card_types
 from graphs.document import Card, Graph
 from graphs.durations import in_words
-from graphs.effects import Effect, MarkPassed, Pause
+from graphs.effects import Effect
 from graphs.fields import is_blank
-from graphs.obstacles import why_not
+from graphs.obstacles import obstacle_to
+from graphs.preview import ExpectedEffect
 from graphs.problems import Problem
-from graphs.runner import Step
 from graphs.samples import BOOSTER, CHANNEL, HAS_ROLE, ROLL, SECONDS_IN_SERVER, SECONDS_SINCE_PASSING, Sample
 from graphs.scope import Scope
+from graphs.skipping import reason_in_words
 from tomori.text import shorten
-
-# An effect, with the seconds after the event at which it happens.
-Deed = tuple[int, Effect]
 
 MAX_TRAITS_TOLD = 10
 
@@ -124,28 +122,20 @@ def trait_in_words(trait: str, value: Any, scope: Scope) -> str:
     return _("{%(name)s} is “%(value)s”") % {"name": trait, "value": "" if value is None else value}
 
 
-def deeds_in(steps: Iterable[Step]) -> list[Deed]:
-    """What the member or the server would notice."""
-    return [
-        (step.after_seconds, effect)
-        for step in steps
-        for effect in step.effects
-        if not isinstance(effect, Pause | MarkPassed)
-    ]
-
-
-def effect_in_words(effect: Effect, among: Sequence[Effect], scope: Scope) -> str:
-    """`among` are all the effects of its run."""
-    what, is_command = effect.describe(scope.snapshot), scope.kind == "command"
-    if not (what and (cause := why_not(effect, among, scope.snapshot, is_command=is_command))):
+def effect_in_words(effect: Effect, skipped: str, scope: Scope) -> str:
+    what = effect.describe(scope.snapshot)
+    if not (what and (cause := obstacle_to(effect, scope.snapshot) or reason_in_words(skipped))):
         return what
     return _("not done: %(effect)s. %(cause)s") % {"effect": what, "cause": cause}
 
 
-def deed_in_words(deed: Deed, scope: Scope, among: Sequence[Deed] = ()) -> str:
-    seconds, effect = deed
-    what = effect_in_words(effect, [each for _seconds, each in among], scope)
-    return _("%(time)s later, %(effect)s") % {"time": in_words(seconds), "effect": what} if seconds else what
+def expected_in_words(expected: ExpectedEffect, scope: Scope) -> str:
+    what = effect_in_words(expected.effect, expected.skipped, scope)
+    if expected.at_level:
+        what = _("on reaching level %(level)d, %(effect)s") % {"level": expected.at_level, "effect": what}
+    if expected.after_seconds:
+        what = _("%(time)s later, %(effect)s") % {"time": in_words(expected.after_seconds), "effect": what}
+    return what
 
 
 def listed(phrases: Iterable[str]) -> str:

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterable
 
-from django.utils.translation import gettext as _
-
 from graphs.cards.actions import GiveRole, SendMessage, embed_problems
 from graphs.effects import AddRole, Effect, PostMessage, RemoveRole, SendsText
 from graphs.problems import Problem, blocking
@@ -35,10 +33,6 @@ def _first(problems: Iterable[Problem]) -> str:
     return next((problem.message for problem in blocking(problems)), "")
 
 
-def roles_not_given(effects: Iterable[Effect], snapshot: Snapshot) -> set[int]:
-    return {effect.role for effect in effects if isinstance(effect, AddRole) and obstacle_to(effect, snapshot)}
-
-
 def names_a_role(effect: Effect, role_ids: set[int], snapshot: Snapshot) -> bool:
     """A message that names a role, in a run that cannot give it, would tell the member that they have it."""
     if not isinstance(effect, SendsText):
@@ -46,16 +40,3 @@ def names_a_role(effect: Effect, role_ids: set[int], snapshot: Snapshot) -> bool
     title = effect.embed.title if isinstance(effect, PostMessage) and effect.embed else ""
     names = [name for each in role_ids for name in (f"<@&{each}>", snapshot.roles[each].name)]
     return any(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", f"{title} {effect.text.content}", re.I) for name in names)
-
-
-def why_not(effect: Effect, among: Iterable[Effect], snapshot: Snapshot, *, is_command: bool) -> str:
-    """For a preview: why one of a run's effects would not happen. Empty if it would."""
-    if cause := obstacle_to(effect, snapshot):
-        return cause
-    if is_command and any(obstacle_to(other, snapshot) for other in among):
-        return _("A command does nothing when one of its cards cannot work.")
-    if isinstance(effect, SendsText) and effect.is_empty:
-        return _("Its text is empty, and Discord takes no empty message.")
-    if names_a_role(effect, roles_not_given(among, snapshot), snapshot):
-        return _("It names a role that the bot cannot give.")
-    return ""

@@ -1,7 +1,8 @@
-"""How an app tells live runs what it knows, and how to carry out its effects: in its `performers.py`."""
+"""How an app tells live runs how to carry out its effects: in its `performers.py`."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any, TypeVar
 
 from graphs.effects import Effect
@@ -21,6 +22,8 @@ class Occasion:
     event: Event
     run: GraphRun
     card: str
+    # When the run was due, which after an outage is earlier than now.
+    at: datetime
 
     @property
     def reason(self) -> str:
@@ -37,10 +40,8 @@ class Outcome:
 
 E = TypeVar("E", bound=Effect)
 Performer = Callable[[E, Occasion], Outcome]
-FactFinder = Callable[[Server, int], Mapping[str, Any]]
 
 _performers: dict[type[Effect], Performer[Any]] = {}
-_fact_finders: list[FactFinder] = []
 
 
 def performs(kind: type[E]) -> Callable[[Performer[E]], Performer[E]]:
@@ -51,12 +52,6 @@ def performs(kind: type[E]) -> Callable[[Performer[E]], Performer[E]]:
     return register
 
 
-def finds_facts(finder: FactFinder) -> FactFinder:
-    """The finder gets a server and an account id, and returns some of the attributes of `Facts`."""
-    _fact_finders.append(finder)
-    return finder
-
-
 def perform(effect: Effect, occasion: Occasion) -> Outcome:
     discover("performers")
     return _performers[type(effect)](effect, occasion)
@@ -64,9 +59,4 @@ def perform(effect: Effect, occasion: Occasion) -> Outcome:
 
 def effect_kinds() -> dict[str, type[Effect]]:
     discover("performers")
-    return {kind.__name__: kind for kind in _performers}
-
-
-def facts_about(server: Server, account_id: int) -> dict[str, Any]:
-    discover("performers")
-    return {name: value for find in _fact_finders for name, value in find(server, account_id).items()}
+    return {kind.name: kind for kind in _performers}

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from graphs.effects import Text
 from graphs.events import Mention, Situation
+from graphs.facts import LEVEL, SERVER_NAME, XP, Fact
 from graphs.fields import PLACEHOLDER_NAME
 from tomori.discord import markdown
 from tomori.discord.events import Member
@@ -25,12 +26,20 @@ ALWAYS_SUPPLIED = {
     "level": _("the member's level"),
     "xp": _("the member's XP"),
 }
+FACTS: dict[str, Fact[Any]] = {"server": SERVER_NAME, "level": LEVEL, "xp": XP}
 
 
-def values_in(situation: Situation) -> dict[str, Any]:
-    member, facts = situation.member, situation.facts
-    always = {"member": member, "name": member.name, "server": facts.server_name, "level": facts.level, "xp": facts.xp}
-    return always | dict(situation.event.values)
+def is_supplied(name: str, situation: Situation) -> bool:
+    return name in ALWAYS_SUPPLIED or name in situation.event.values
+
+
+def value_of(name: str, situation: Situation) -> Any:
+    """The event's own value comes first: after a level-up, {level} is the level that it reached."""
+    if name in situation.event.values:
+        return situation.event.values[name]
+    if name in FACTS:
+        return situation.facts[FACTS[name]]
+    return {"member": situation.member, "name": situation.member.name}[name]
 
 
 def as_text(value: Any) -> str:
@@ -42,13 +51,13 @@ def as_text(value: Any) -> str:
 
 def fill_title(template: str, situation: Situation) -> str:
     """Discord draws no mention or Markdown in an embed's title, so nothing is escaped."""
-    values = values_in(situation)
+    values = _values_for(template, situation)
     return PLACEHOLDER.sub(lambda match: as_text(values.get(match[1], match[0])), template).strip()
 
 
 def fill(template: str, situation: Situation) -> Text:
     """Only {member} pings. What a member typed or is called stays text."""
-    values, code = values_in(situation), markdown.code_spans(template)
+    values, code = _values_for(template, situation), markdown.code_spans(template)
     content, position = "", 0
     for match in PLACEHOLDER.finditer(template):
         content, position = content + template[position : match.start()], match.end()
@@ -67,6 +76,10 @@ def fill_messages(template: str, situation: Situation, *, limit: int = MAX_CONTE
     """As many messages as it takes, so that nothing that a member typed is lost."""
     text = fill(template, situation)
     return [Text(part, text.ping) for part in markdown.split(text.content, limit)]
+
+
+def _values_for(template: str, situation: Situation) -> dict[str, Any]:
+    return {name: value_of(name, situation) for name in PLACEHOLDER.findall(template) if is_supplied(name, situation)}
 
 
 def _outside_code(name: str, value: Any, before: str) -> str:

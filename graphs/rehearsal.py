@@ -10,7 +10,8 @@ from graphs.cards.conditions import Chance
 from graphs.cleaning import runnable_part
 from graphs.document import Graph, Json
 from graphs.exploration import Exploration, Take
-from graphs.narration import Deed, deed_in_words, listed, sample_in_words, told_by_event, trait_in_words
+from graphs.narration import expected_in_words, listed, sample_in_words, told_by_event, trait_in_words
+from graphs.preview import ExpectedEffect
 from graphs.scope import Scope
 
 MAX_ROWS = 20
@@ -45,7 +46,7 @@ def _with_the_same_dice(old: Graph, new: Graph) -> Graph:
     return new.renamed(dict(zip(fresh, gone, strict=False))) if gone and fresh else new
 
 
-def _only_in(these: list[Deed], others: list[Deed]) -> list[Deed]:
+def _only_in(these: list[ExpectedEffect], others: list[ExpectedEffect]) -> list[ExpectedEffect]:
     return list((Counter(these) - Counter(others)).elements())
 
 
@@ -59,21 +60,21 @@ def _row(take: Take, exploration: Exploration) -> Json:
         "event": event,
         "before": before,
         "after": after,
-        "lost": [deed_in_words(deed, scope) for deed in lost[:MAX_LISTED]],
-        "gained": [deed_in_words(deed, scope, take.after) for deed in gained[:MAX_LISTED]],
+        "lost": [expected_in_words(each, scope) for each in lost[:MAX_LISTED]],
+        "gained": [expected_in_words(each, scope) for each in gained[:MAX_LISTED]],
         "near_miss": _near_miss(take, gained, exploration),
         "text": sentence % {"event": event, "before": listed(before), "after": listed(after)},
     }
 
 
-def _told(deeds: list[Deed], differing: list[Deed], scope: Scope) -> list[str]:
+def _told(effects: list[ExpectedEffect], differing: list[ExpectedEffect], scope: Scope) -> list[str]:
     """A long list keeps what differs."""
-    shown = deeds if len(deeds) <= MAX_LISTED else (differing or deeds)[:MAX_LISTED]
-    told, left = [deed_in_words(deed, scope, deeds) for deed in shown], len(deeds) - len(shown)
+    shown = effects if len(effects) <= MAX_LISTED else (differing or effects)[:MAX_LISTED]
+    told, left = [expected_in_words(each, scope) for each in shown], len(effects) - len(shown)
     return [*told, ngettext("%(count)d more", "%(count)d more", left) % {"count": left}] if left else told
 
 
-def _near_miss(take: Take, gained: list[Deed], exploration: Exploration) -> str | None:
+def _near_miss(take: Take, gained: list[ExpectedEffect], exploration: Exploration) -> str | None:
     """An event that differs in one trait, and so gains none of this from the proposed graph."""
     scope = exploration.scope
     for trait, near in islice(exploration.neighbours(take), MAX_NEAR_MISSES_TRIED if gained else 0):

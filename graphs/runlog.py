@@ -10,16 +10,15 @@ from django.utils.translation import gettext as _
 from pydantic import TypeAdapter
 
 from graphs.anonymity import CONFIDENTIAL, without_text
-from graphs.backlog import MAX_ACTIONS
 from graphs.effects import AddRole, DirectMessage, Effect, Pause, PostMessage, RemoveRole
 from graphs.events import COMMAND_USED
 from graphs.models import GraphRun, RunEffect
 from graphs.narration import event_in_words, port_in_words, stop_in_words
 from graphs.obstacles import obstacle_to
 from graphs.performing import effect_kinds
-from graphs.runner import MAX_ACTIONS_A_RUN
-from graphs.runs import COMMAND_REFUSED, EMPTY, FALSE_CLAIM, OPTED_OUT
+from graphs.runner import MAX_ACTIONS_A_RUN, MAX_ACTIONS_AN_EVENT
 from graphs.scope import Scope
+from graphs.skipping import COMMAND_REFUSED, reason_in_words
 from graphs.versions import graph_in
 from tomori.api import MAX_ID
 from tomori.discord.models import Effect as Delivery
@@ -124,7 +123,7 @@ def _limit_result() -> Result:
         "One run may have %(run)s actions, and one event %(event)s with the level-ups that it causes. Check the graph "
         "for rewards that grant XP at every level, and use Sync roles to give any role that was missed."
     )
-    limits = {"run": grouped(MAX_ACTIONS_A_RUN), "event": grouped(MAX_ACTIONS)}
+    limits = {"run": grouped(MAX_ACTIONS_A_RUN), "event": grouped(MAX_ACTIONS_AN_EVENT)}
     return Result("", _("further actions from the same event were left out"), _("Stopped"), "error", why % limits)
 
 
@@ -140,7 +139,7 @@ def _result(record: RunEffect, run: GraphRun, scope: Scope, *, shows_text: bool)
     if record.skipped == COMMAND_REFUSED and (cause := obstacle_to(effect, scope.snapshot)):
         return Result(*told, _("Skipped"), "error", cause)
     if record.skipped:
-        return Result(*told, _("Skipped"), "warning", _why_skipped(record.skipped))
+        return Result(*told, _("Skipped"), "warning", reason_in_words(record.skipped))
     if record.ended_chain:
         why = _("Rewards had already set each other off five times in a row, so the level-ups from this one gave none.")
         return Result(*told, _("Done"), "warning", why)
@@ -156,16 +155,3 @@ def _result(record: RunEffect, run: GraphRun, scope: Scope, *, shows_text: bool)
     if isinstance(effect, AddRole | RemoveRole | PostMessage | DirectMessage):
         return Result(*told, _("Outcome no longer kept"))
     return Result(*told, _("Done"), "success")
-
-
-def _why_skipped(reason: str) -> str:
-    return {
-        EMPTY: _("Its text is empty, and Discord takes no empty message."),
-        FALSE_CLAIM: _("It names a role that the bot cannot give."),
-        COMMAND_REFUSED: _("A command does nothing when one of its cards cannot work."),
-        OPTED_OUT: _("They turned off DMs from rewards. Only they can turn them on, with /personal dms."),
-        "held_for_good": _("They already had this role with no time limit, so they keep it."),
-        "no_channel": _("This event happened in no channel. Use “Send message” to choose one."),
-        "left": _("They had left the server when the wait ended, so the cards after it did not run."),
-        "released": _("The server had no team when the wait ended, so the cards after it did not run."),
-    }.get(reason, reason)

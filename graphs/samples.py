@@ -4,51 +4,69 @@ A sample is a kind of event and its traits. A trait is a placeholder's name, suc
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
-from random import Random
 from typing import Any
 
+from graphs import facts
+from graphs.curves import MEE6, Curve
 from graphs.durations import DAY
-from graphs.events import Event, Facts, Situation
+from graphs.events import LEVEL_UP, Event, Situation
+from graphs.facts import Fact, Facts, supposed_facts
 from graphs.scope import Scope
 from tomori.discord.events import Member
+from tomori.servers.snapshot import parents_among
 
+ACCEPTS_DMS = ":dms"
 BOOSTER = ":booster"
 CHANNEL = ":channel"
 SECONDS_IN_SERVER = ":stay"
 TEXT = ":text"
 # Each of these is followed by the id of a role or a card.
 HAS_ROLE = ":role:"
+ROLE_SECONDS_LEFT = ":left:"
 ROLL = ":roll:"
 SECONDS_SINCE_PASSING = ":passed:"
 
-USUAL: dict[str, Any] = {"level": 0, "xp": 0, BOOSTER: False, CHANNEL: None, SECONDS_IN_SERVER: 30 * DAY, TEXT: ""}
+USUAL: dict[str, Any] = {ACCEPTS_DMS: True, BOOSTER: False, CHANNEL: None, SECONDS_IN_SERVER: 30 * DAY, TEXT: ""}
 NOW = datetime(2030, 1, 1, tzinfo=UTC)
-# Never thrown, since a sample fixes every roll.
-NO_DICE = Random(0)
-
-
-class Rolls(dict[str, int]):
-    """A made-up member is lucky, unless the sample says otherwise."""
-
-    def __missing__(self, card_id: str) -> int:
-        return 1
-
-    def __contains__(self, card_id: object) -> bool:
-        return True
 
 
 @dataclass(frozen=True)
 class Sample:
+    """Of "level" and "xp", the one that is left out follows from the other."""
+
     kind: str
     traits: Mapping[str, Any] = field(default_factory=dict)
+    curve: Curve = MEE6
 
     def __getitem__(self, trait: str) -> Any:
-        return self.traits.get(trait, 1 if trait.startswith(ROLL) else USUAL.get(trait))
+        if trait in self.traits:
+            return self.traits[trait]
+        if trait == "xp":
+            return self.curve.xp_for(self._number("level"))
+        if trait == "level":
+            return self.curve.level_at(self._number("xp"))
+        return 1 if trait.startswith(ROLL) else USUAL.get(trait)
+
+    def _number(self, trait: str) -> int:
+        """A command's option may be called level or xp, and hold anything."""
+        value = self.traits.get(trait)
+        return max(value, 0) if type(value) is int else 0
 
     def but(self, changes: Mapping[str, Any]) -> "Sample":
-        return Sample(self.kind, {**self.traits, **changes})
+        """A level-up keeps its level when the XP changes, since a jump reaches a level with XP to spare."""
+        outdated = {"xp"} if "level" in changes else {"level"} if "xp" in changes and self.kind != LEVEL_UP else set()
+        kept = {trait: value for trait, value in self.traits.items() if trait not in outdated}
+        return replace(self, traits={**kept, **changes})
+
+    @property
+    def is_possible(self) -> bool:
+        """Whether a member could have this level with this XP."""
+        level, xp = self.traits.get("level"), self.traits.get("xp")
+        if type(level) is not int or type(xp) is not int:
+            return True
+        return self.curve.level_at(xp) >= level if self.kind == LEVEL_UP else self.curve.level_at(xp) == level
 
     def each(self, prefix: str) -> dict[str, Any]:
         return {name.removeprefix(prefix): value for name, value in self.traits.items() if name.startswith(prefix)}
@@ -61,17 +79,27 @@ class Sample:
             joined_at=NOW - timedelta(seconds=self[SECONDS_IN_SERVER]),
             boosting_since=NOW if self[BOOSTER] else None,
         )
-        values = {trait: value for trait, value in self.traits.items() if not trait.startswith(":")}
-        values.setdefault("level", self["level"])
-        passed = self.each(SECONDS_SINCE_PASSING)
-        facts = Facts(
-            str(scope.snapshot.server),
-            NOW,
-            NO_DICE,
-            level=self["level"],
-            xp=self["xp"],
-            channel_parents=scope.parents_of(self[CHANNEL]),
-            passed_at={card: NOW - timedelta(seconds=ago) for card, ago in passed.items() if ago is not None},
-            rolls=Rolls(self.each(ROLL)),
-        )
-        return Situation(Event(self.kind, member, values, self[CHANNEL], text=self[TEXT]), facts)
+        # An event's own values stay as they are, while effects change the member's level and XP.
+        of_the_member = {"level", "xp"} - {*scope.variables, *(["level"] if self.kind == LEVEL_UP else [])}
+        values = {name: value for name, value in self.traits.items() if name[0] != ":" and name not in of_the_member}
+        event = Event(self.kind, member, values, self[CHANNEL], text=self[TEXT])
+        return Situation(event, Facts(supposed_facts(member, self._facts(scope, member)), NOW))
+
+    def _facts(self, scope: Scope, member: Member) -> dict[Fact[Any], Any]:
+        xp, level = (value if type(value := self[trait]) is int else 0 for trait in ("xp", "level"))
+        known: dict[Fact[Any], Any] = {
+            facts.SERVER_NAME: str(scope.snapshot.server),
+            facts.SNAPSHOT: scope.snapshot,
+            facts.CURVE: self.curve,
+            facts.XP: max(xp, 0),
+            facts.LEVEL: level,
+            facts.ACCEPTS_DMS: self[ACCEPTS_DMS],
+            facts.CHANNEL_PARENTS: parents_among(self[CHANNEL], scope.snapshot.channels),
+        }
+        known |= {facts.DICE_ROLL.of(card): roll for card, roll in self.each(ROLL).items()}
+        for card, ago in self.each(SECONDS_SINCE_PASSING).items():
+            known[facts.PASSED_AT.of(card)] = None if ago is None else NOW - timedelta(seconds=ago)
+        for role, left in self.each(ROLE_SECONDS_LEFT).items():
+            if left is not None and int(role) in member.role_ids:
+                known[facts.HOLDS_UNTIL.of(int(role))] = NOW + timedelta(seconds=left)
+        return known

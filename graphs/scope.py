@@ -2,9 +2,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from graphs.document import Kind
+from graphs.command_rules import CommandRules
+from graphs.curves import MEE6, Curve
+from graphs.document import Graph, Kind
 from tomori.servers.permissions import HOLDS_MESSAGES
 from tomori.servers.snapshot import Snapshot
+
+# Starts the id of each card in `Scope.rewards`.
+REWARD_CARD = "rewards/"
 
 
 @dataclass(frozen=True)
@@ -15,6 +20,10 @@ class Scope:
     kind: Kind
     # Placeholders beyond those of the triggers, each with what it holds.
     variables: Mapping[str, str] = field(default_factory=dict)
+    curve: Curve = MEE6
+    command: CommandRules = field(default_factory=CommandRules)
+    # For a command: the live reward graph, which its XP can set off.
+    rewards: Graph = field(default_factory=lambda: Graph(kind="reward"))
 
     @cached_property
     def role_names(self) -> dict[int, str]:
@@ -23,7 +32,3 @@ class Scope:
     @cached_property
     def channel_names(self) -> dict[int, str]:
         return {each.pk: each.name for each in self.snapshot.live_channels() if each.type in HOLDS_MESSAGES}
-
-    def parents_of(self, channel_id: int | None) -> tuple[int, ...]:
-        channel = self.snapshot.channels.get(channel_id or 0)
-        return (channel.parent_id, *self.parents_of(channel.parent_id)) if channel and channel.parent_id else ()

@@ -2,11 +2,10 @@ import logging
 import time
 from datetime import timedelta
 
-from django.db.models import Exists, OuterRef, Window
-from django.db.models.functions import RowNumber
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
-from graphs import live, timed_roles
+from graphs import live, timed_roles, timers
 from graphs.models import Backlog, GraphRun, Waiting
 from tomori.database import UNAVAILABLE
 from tomori.sweeping import every
@@ -15,7 +14,6 @@ logger = logging.getLogger(__name__)
 
 KEEP_RUNS = timedelta(days=30)
 SWEEP_SECONDS = 1
-RETRY_WAIT_AFTER = timedelta(minutes=10)
 
 
 @every(seconds=0)
@@ -37,29 +35,13 @@ def work_through_backlogs() -> None:
 
 
 @every(seconds=1)
-def resume_waits() -> None:
-    """Each server's first wait, then each one's second, and so on."""
-    place = Window(RowNumber(), partition_by="run__server", order_by=["due_at", "pk"])
-    due = (
-        Waiting.objects.filter(due_at__lte=timezone.now(), held=False).annotate(place=place).order_by("place", "due_at")
-    )
-    deadline = time.monotonic() + SWEEP_SECONDS
-    for waiting_id, number in list(due.values_list("pk", "place")[:500]):
-        if number > 1 and time.monotonic() > deadline:
+def run_timers() -> None:
+    """Each server's first timer, then each one's second, and so on."""
+    deadline, servers = time.monotonic() + SWEEP_SECONDS, timers.servers_with_due_timers()
+    while servers:
+        servers = {server_id for server_id in servers if timers.run_next_timer(server_id)}
+        if time.monotonic() > deadline:
             return
-        try:
-            live.resume(waiting_id)
-        except UNAVAILABLE:
-            raise
-        except Exception:
-            # It goes to the back, so that it holds up no other wait.
-            logger.exception("Could not go on after wait %d", waiting_id)
-            Waiting.objects.filter(pk=waiting_id).update(due_at=timezone.now() + RETRY_WAIT_AFTER)
-
-
-@every(seconds=1)
-def end_timed_roles() -> None:
-    timed_roles.end_due_timers()
 
 
 @every(seconds=60)

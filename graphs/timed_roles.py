@@ -29,39 +29,16 @@ def _timer(server: Server, account_id: int, role_id: int) -> QuerySet[TimedRole]
     return TimedRole.objects.filter(server=server, account_id=account_id, role_id=role_id)
 
 
-def start_timer(occasion: Occasion, role_id: int, seconds: int) -> bool:
-    """Earning it again never shortens its time. False if they hold the role for good, which is not ours to end."""
-    member, until = occasion.event.member, timezone.now() + timedelta(seconds=seconds)
-    timer = _timer(occasion.server, member.id, role_id).select_for_update().first()
-    if timer is None and (role_id in member.role_ids or _on_its_way(occasion.server, member.id, role_id)):
-        return False
-    if timer is None or timer.ended or timer.until < until:
+def start_timer(occasion: Occasion, role_id: int, seconds: int) -> None:
+    """Earning it again never shortens its time."""
+    server, account_id, until = occasion.server, occasion.event.member.id, occasion.at + timedelta(seconds=seconds)
+    if not _timer(server, account_id, role_id).filter(ended=False, until__gte=until).exists():
         details = {"until": until, "ended": False, "removal": None, "run": occasion.run, "card": occasion.card}
-        TimedRole.objects.update_or_create(
-            server=occasion.server, account_id=member.id, role_id=role_id, defaults=details
-        )
-    return True
-
-
-def _on_its_way(server: Server, account_id: int, role_id: int) -> bool:
-    """In a jump over several levels, every level-up lists the roles from before the first."""
-    grants = Delivery.objects.filter(server=server, account_id=account_id, kind=Delivery.Kind.ADD_ROLE, settled_at=None)
-    return any(payload["role"] == str(role_id) for payload in grants.values_list("payload", flat=True))
+        TimedRole.objects.update_or_create(server=server, account_id=account_id, role_id=role_id, defaults=details)
 
 
 def stop_timer(server: Server, account_id: int, role_id: int) -> None:
     _timer(server, account_id, role_id).delete()
-
-
-def mark_taken(server: Server, account_id: int, role_id: int) -> None:
-    """So that "remove it, then give it for a day" does not take them for someone who holds it for good."""
-    taken = TimedRole(server=server, account_id=account_id, role_id=role_id, until=timezone.now(), ended=True)
-    TimedRole.objects.bulk_create(
-        [taken],
-        update_conflicts=True,
-        unique_fields=["server", "account_id", "role_id"],
-        update_fields=["until", "ended", "removal"],
-    )
 
 
 def end_by(server: Server, account_id: int, role_id: int, until: datetime) -> None:
@@ -71,22 +48,19 @@ def end_by(server: Server, account_id: int, role_id: int, until: datetime) -> No
         TimedRole.objects.update_or_create(server=server, account_id=account_id, role_id=role_id, defaults=details)
 
 
-def end_due_timers() -> None:
-    now = timezone.now()
-    for timer in TimedRole.objects.filter(ended=False, until__lte=now).select_related("server", "run")[:500]:
-        with transaction.atomic():
-            if TimedRole.objects.filter(pk=timer.pk, ended=False, until=timer.until).update(ended=True, until=now):
-                delivery = _take_away(timer)
-                TimedRole.objects.filter(pk=timer.pk).update(removal=delivery)
-                if timer.run and not timer.run.anonymous:
-                    RunEffect.of(timer.run, timer.card, RemoveRole(timer.role_id), delivery).save()
+def end(timer: TimedRole) -> None:
+    """The caller holds the server's lock."""
+    delivery = _take_away(timer)
+    TimedRole.objects.filter(pk=timer.pk).update(ended=True, until=timezone.now(), removal=delivery)
+    if timer.run and not timer.run.anonymous:
+        RunEffect.of(timer.run, timer.card, RemoveRole(timer.role_id), delivery).save()
 
 
 def retry_refused_removals() -> None:
     """Only once the mirror shows that it can work, because Discord blocks a bot that it has to refuse too often."""
     refused = TimedRole.objects.filter(REMOVAL_REFUSED, removal__settled_at__lt=timezone.now() - RETRY_REFUSED_AFTER)
     for server in Server.objects.filter(pk__in=refused.values("server"), has_bot=True):
-        snapshot, timers = snapshot_of(server, with_channels=False), refused.filter(server=server)
+        snapshot, timers = snapshot_of(server), refused.filter(server=server)
         members = server.members.filter(account_id__in=timers.values("account_id"))
         held = dict(members.values_list("account_id", "role_ids"))
         for timer in timers:

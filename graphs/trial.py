@@ -1,37 +1,48 @@
 """The Test button: one made-up event through the real runner. Nothing is stored or sent."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
-from graphs import runner
+from graphs import facts, runner, skipping
+from graphs.anonymity import passed_times
 from graphs.catalogue import CardType, Condition, Trigger
 from graphs.cleaning import runnable_part
 from graphs.document import Graph, Json
-from graphs.durations import DAY, LONGEST, MINUTE, DurationField, written
-from graphs.effects import Effect
-from graphs.exploration import first_sample
-from graphs.fields import BadValue, BooleanField, Field, NumberField, TextField, is_blank
-from graphs.models import Passage, SavedGraph
-from graphs.narration import (
-    deed_in_words,
-    deeds_in,
-    effect_in_words,
-    listed,
-    port_in_words,
-    sample_in_words,
-    stop_in_words,
+from graphs.durations import DAY, LONGEST, MINUTE
+from graphs.exploration import first_sample, preview_of
+from graphs.fact_loading import LiveFacts
+from graphs.fields import Field
+from graphs.models import SavedGraph
+from graphs.narration import effect_in_words, expected_in_words, listed, port_in_words, sample_in_words, stop_in_words
+from graphs.obstacles import obstacle_to
+from graphs.preview import ExpectedEffect, Preview
+from graphs.samples import (
+    ACCEPTS_DMS,
+    BOOSTER,
+    CHANNEL,
+    HAS_ROLE,
+    ROLE_SECONDS_LEFT,
+    SECONDS_IN_SERVER,
+    SECONDS_SINCE_PASSING,
+    TEXT,
+    Sample,
 )
-from graphs.obstacles import why_not
-from graphs.performing import facts_about
-from graphs.samples import BOOSTER, CHANNEL, HAS_ROLE, ROLL, SECONDS_IN_SERVER, SECONDS_SINCE_PASSING, TEXT, Sample
-from graphs.scope import Scope
-from graphs.server_fields import ChannelField, RoleField
+from graphs.scope import REWARD_CARD, Scope
+from graphs.server_fields import RoleField
+from graphs.trial_inputs import example_options, input_for, option_values, read_input, shown_input
+from graphs.versions import live_reward_version
+from tomori.discord.events import Member
 from tomori.errors import Refused
+from tomori.servers.configuration import configuration_of
 from tomori.servers.models import ServerMember
+from tomori.text import grouped
+
+MAX_LINES = 200
 
 
 @dataclass(frozen=True)
@@ -43,17 +54,27 @@ class Person:
 
 
 def person_from(member: ServerMember, saved: SavedGraph) -> Person:
-    now = timezone.now()
-    passage = Passage.objects.filter(graph=saved, account_id=member.account_id).first()
-    times = {f"{SECONDS_SINCE_PASSING}{card}": at for card, at in (passage.times() if passage else {}).items()}
+    configuration, now = configuration_of(saved.server_id), timezone.now()
+    read = LiveFacts(configuration, Member.from_row(member), graph_id=saved.pk)
+    passed = dict(read.passed_times)
+    if saved.kind == SavedGraph.Kind.COMMAND and (rewards := configuration.get(live_reward_version)):
+        passed |= {REWARD_CARD + card: at for card, at in passed_times(rewards.graph_id, member.account_id).items()}
+    times = {f"{SECONDS_SINCE_PASSING}{card}": at for card, at in passed.items()}
     times[SECONDS_IN_SERVER] = member.joined_at or now
     return Person(
         member.name,
         {
-            **facts_about(saved.server, member.account_id),
             **{trait: _rounded_down(int((now - at).total_seconds())) for trait, at in times.items()},
-            **{f"{HAS_ROLE}{role_id}": True for role_id in member.role_ids},
+            **{f"{HAS_ROLE}{role}": read(facts.HOLDS.of(role)) for role in (*member.role_ids, *read.role_changes)},
+            **{
+                f"{ROLE_SECONDS_LEFT}{role}": (until - now).total_seconds()
+                for role, until in read.timers.items()
+                if until
+            },
+            "level": read(facts.LEVEL),
+            "xp": read(facts.XP),
             BOOSTER: member.boosting_since is not None,
+            ACCEPTS_DMS: read(facts.ACCEPTS_DMS),
         },
     )
 
@@ -71,7 +92,7 @@ def try_event(
     The answer's `inputs` are the traits that this graph can ask about, and `given` sets any of them.
     """
     whole, graph = graph, runnable_part(graph, scope)
-    loaded = runner.loaded(graph)
+    loaded = runner.compiled(graph)
     triggers = [card for card in loaded.cards.values() if isinstance(card, Trigger)]
     if not triggers:
         raise Refused(_("There is nothing to test yet. Add a trigger, and fill in its fields."))
@@ -79,31 +100,69 @@ def try_event(
     if chosen is None:
         known = ", ".join(dict.fromkeys(each.type for each in triggers))
         raise Refused(_("No trigger in this graph listens for that. It has: %(triggers)s.") % {"triggers": known})
-    start = first_sample(chosen, scope)
-    sample = Sample(start.kind, {**(person.traits if person else {}), **start.traits})
-    ahead = graph.reached_from(each.id for each in loaded.triggers[chosen.event])
-    traits = [*start.traits, *_asked([card for card in loaded.cards.values() if card.id in ahead])]
-    inputs = {trait: _input_for(trait, sample, scope) for trait in traits if trait not in chosen.fixed}
-    sample = sample.but({trait: _read(field, given[trait], scope) for trait, field in inputs.items() if trait in given})
-    situation = sample.situation(scope, name=person.name) if person else sample.situation(scope)
-    steps = runner.preview(graph, situation.event, situation.facts)
-    deeds, is_command = deeds_in(steps), scope.kind == "command"
-    effects = [effect for _seconds, effect in deeds]
-    return {
+    sample, inputs = _made_up(chosen, graph, scope, person)
+    sample = sample.but(
+        {trait: read_input(field, given[trait], scope) for trait, field in inputs.items() if trait in given}
+    )
+    if not sample.is_possible:
+        message = _("Level %(level)d starts at %(xp)s XP on this server. Change the level or the XP.")
+        raise Refused(message % {"level": sample["level"], "xp": grouped(scope.curve.xp_for(sample["level"]))})
+    as_used = sample.but(option_values(sample, scope))
+    situation = as_used.situation(scope, name=person.name) if person else as_used.situation(scope)
+    tried = {
         "trigger": chosen.id,
         "inputs": [
-            {**field.describe(), "name": trait, "value": _shown(field, sample[trait])}
+            {**field.describe(), "name": trait, "value": shown_input(field, sample[trait])}
             for trait, field in inputs.items()
         ],
-        "event": sample_in_words(
-            sample, _asked([loaded.cards[step.card] for step in steps]), scope, who=person.name if person else ""
-        ),
-        "path": [_told(step, effects, graph, scope) for step in steps],
-        "outcome": [deed_in_words(deed, scope, deeds) for deed in deeds],
-        "fails": any(step.is_cut_off for step in steps)
-        or any(why_not(effect, effects, scope.snapshot, is_command=is_command) for effect in effects),
         "left_out": [card.id for card in whole.cards if card.id not in graph.by_id],
     }
+    who = person.name if person else ""
+    if refusal := scope.command.refusal(situation.member.role_ids, scope.snapshot.role_name):
+        outcome = _("is refused: “%(reason)s”") % {"reason": refusal}
+        event = sample_in_words(sample, _gate_traits(scope), scope, who=who)
+        return tried | {"event": event, "path": [], "outcome": [outcome], "fails": True}
+    preview = preview_of(graph, situation, scope)
+    asked = _asked(card for ran in preview.path if isinstance(card := loaded.cards[ran.card], Condition))
+    return tried | {
+        "event": sample_in_words(sample, asked, scope, who=who),
+        "path": [_told(ran, preview.skipped.get(ran.card, ""), graph, scope) for ran in preview.path],
+        "outcome": _outcome(preview, scope),
+        "fails": preview.is_cut_off or any(_fails(each, scope) for each in preview.effects),
+    }
+
+
+def _made_up(
+    trigger: Trigger, graph: Graph, scope: Scope, person: Person | None
+) -> tuple[Sample, dict[str, Field[Any]]]:
+    """The event to start from, and the form for the traits that can change what happens."""
+    start, compiled = first_sample(trigger, scope), runner.compiled(graph)
+    welcome = {f"{HAS_ROLE}{role}": True for role in scope.command.allowed_roles[:1]}
+    traits = {**start.traits, **example_options(scope), **trigger.traits_for(person.traits if person else welcome)}
+    sample = Sample(start.kind, traits, scope.curve)
+    ahead = graph.reached_from(each.id for each in compiled.triggers[trigger.event])
+    asked = _asked(card for card in compiled.cards.values() if card.id in ahead and not isinstance(card, Trigger))
+    offered = [*start.traits, *_gate_traits(scope), *asked]
+    return sample, {trait: input_for(trait, sample, scope) for trait in offered if trait not in trigger.fixed}
+
+
+def _gate_traits(scope: Scope) -> list[str]:
+    return [f"{HAS_ROLE}{role}" for role in (*scope.command.allowed_roles, *scope.command.blocked_roles)]
+
+
+def _outcome(preview: Preview, scope: Scope) -> list[str]:
+    lines = [expected_in_words(each, scope) for each in preview.effects[:MAX_LINES]]
+    if (left := len(preview.effects) - MAX_LINES) > 0:
+        lines.append(ngettext("%(count)d more", "%(count)d more", left) % {"count": left})
+    if preview.is_cut_off:
+        message = _("It stops here: one run may have %(run)s actions, and one event %(event)s.")
+        lines.append(message % {"run": runner.MAX_ACTIONS_A_RUN, "event": grouped(runner.MAX_ACTIONS_AN_EVENT)})
+    return lines
+
+
+def _fails(expected: ExpectedEffect, scope: Scope) -> bool:
+    is_by_design = expected.skipped in ("", skipping.HELD_FOR_GOOD, skipping.OPTED_OUT)
+    return not is_by_design or bool(obstacle_to(expected.effect, scope.snapshot))
 
 
 def simulate(
@@ -115,55 +174,17 @@ def simulate(
     traits = {**given, **{plain[name]: value for name, value in given.items() if name in plain and value is not None}}
     roles = given.get("roles") or []
     for role in roles if isinstance(roles, list) else [roles]:
-        traits[f"{HAS_ROLE}{_read(RoleField(_('Role')), role, scope)}"] = True
+        traits[f"{HAS_ROLE}{read_input(RoleField(_('Role')), role, scope)}"] = True
     tried = try_event(graph, scope, trigger=trigger, given=traits, person=person)
     path = [f"- {step['text']} [{step['card']}]" for step in tried["path"]] or ["- " + _("No trigger matches.")]
     return "\n".join([f"{tried['event']}: {listed(tried['outcome'])}", *path])
 
 
-def _asked(cards: list[CardType]) -> list[str]:
-    return [trait for card in cards if isinstance(card, Condition) for trait in card.boundaries()]
+def _asked(cards: Iterable[CardType]) -> list[str]:
+    return [trait for card in cards for trait in card.boundaries()]
 
 
-def _input_for(trait: str, sample: Sample, scope: Scope) -> Field[Any]:
-    about = trait.split(":", 2)[-1]
-    if trait.startswith(HAS_ROLE):
-        return BooleanField(_("Has %(role)s") % {"role": scope.snapshot.role_name(about)}, default=False)
-    if trait.startswith(ROLL):
-        return NumberField(_("Roll at %(card)s, out of 100") % {"card": about}, low=1, high=100, default=1)
-    if trait.startswith(SECONDS_SINCE_PASSING):
-        label = _("Time since their last yes at %(card)s") % {"card": about}
-        return DurationField(label, required=False, help=_("Empty means never."))
-    known: dict[str, Field[Any]] = {
-        BOOSTER: BooleanField(_("Is a booster"), default=False),
-        CHANNEL: ChannelField(_("Channel"), required=False),
-        SECONDS_IN_SERVER: DurationField(_("Time in the server")),
-        TEXT: TextField(_("Message"), max_length=4000, default=""),
-    }
-    label = {"level": _("Level"), "xp": _("XP")}.get(trait, f"{{{trait}}}")
-    if type(sample[trait]) is int:
-        return known.get(trait) or NumberField(label, low=0, high=2**53 - 1)
-    if type(sample[trait]) is bool:
-        return known.get(trait) or BooleanField(label, default=False)
-    return known.get(trait) or TextField(label, max_length=2000, default="")
-
-
-def _read(field: Field[Any], value: Any, scope: Scope) -> Any:
-    try:
-        return field.default if is_blank(value) and not field.required else field.load(field.clean(value, scope))
-    except BadValue as error:
-        raise Refused(f"{field.label}: {error}") from None
-
-
-def _shown(field: Field[Any], value: Any) -> Any:
-    if value is None or not isinstance(field, DurationField | ChannelField):
-        return value
-    return written(value) if isinstance(field, DurationField) else str(value)
-
-
-def _told(step: runner.Step, effects: list[Effect], graph: Graph, scope: Scope) -> Json:
-    result = port_in_words(step.port) or ", ".join(effect_in_words(each, effects, scope) for each in step.effects)
-    if step.is_cut_off:
-        result += ". " + _("The run stops here, after %(limit)d actions.") % {"limit": runner.MAX_ACTIONS_A_RUN}
-    name = stop_in_words(graph.by_id[step.card], scope)
-    return {"card": step.card, "port": step.port, "result": result, "text": f"{name} → {result}" if result else name}
+def _told(ran: runner.CardRun, skipped: str, graph: Graph, scope: Scope) -> Json:
+    result = port_in_words(ran.port) or ", ".join(effect_in_words(each, skipped, scope) for each in ran.effects)
+    name = stop_in_words(graph.by_id[ran.card], scope)
+    return {"card": ran.card, "port": ran.port, "result": result, "text": f"{name} → {result}" if result else name}

@@ -1,26 +1,31 @@
 """Saving a graph adds a version. No version is ever changed."""
 
+from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache
 from typing import cast
 
 from django.db import transaction
+from django.db.models import F
 from django.db.models.functions import Greatest
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from graphs.authority import authority_problems
 from graphs.cleaning import clean_graph
+from graphs.command_rules import COMMAND_RULES
 from graphs.document import Graph, Kind, read_graph
+from graphs.fact_loading import LiveFacts
+from graphs.facts import CURVE, SNAPSHOT
 from graphs.models import GraphVersion, SavedGraph
 from graphs.problems import InvalidGraph, Problem, blocking
-from graphs.scope import Scope
+from graphs.scope import REWARD_CARD, Scope
 from graphs.validation import find_problems
 from tomori.errors import Conflict
 from tomori.live import announce
 from tomori.servers.access import require_edit, servers_of
+from tomori.servers.configuration import configuration_of
 from tomori.servers.models import Server
-from tomori.servers.snapshot import snapshot_of
 from tomori.teams.models import User
 
 
@@ -37,7 +42,25 @@ def saved_graph_for(user: User, graph_id: int) -> SavedGraph:
 
 
 def scope_of(saved: SavedGraph) -> Scope:
-    return Scope(snapshot_of(saved.server), cast(Kind, saved.kind), saved.variables)
+    configuration = configuration_of(saved.server_id)
+    read = LiveFacts(configuration, graph_id=saved.pk)
+    scope = Scope(replace(read(SNAPSHOT), server=saved.server), cast(Kind, saved.kind), saved.variables, read(CURVE))
+    if saved.kind != SavedGraph.Kind.COMMAND:
+        return scope
+    rewards = configuration.get(live_reward_version)
+    return replace(scope, command=read(COMMAND_RULES), rewards=_apart(graph_in(rewards)) if rewards else scope.rewards)
+
+
+def _apart(rewards: Graph) -> Graph:
+    """A command's cards have the same ids as the reward graph's, and a preview keeps rolls and counts by id."""
+    return rewards.renamed({card.id: REWARD_CARD + card.id for card in rewards.cards})
+
+
+def live_reward_version(server: Server) -> GraphVersion | None:
+    live = GraphVersion.objects.filter(
+        graph__server=server, graph__kind=SavedGraph.Kind.REWARD, number=F("graph__version")
+    )
+    return live.defer("document").first()
 
 
 def live_version(saved: SavedGraph) -> GraphVersion | None:

@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from typing import Any
 
 from django.db import models
@@ -9,11 +10,14 @@ from memory.reach import DMS_ONLY, Extent, Reach
 from proxy.models import SystemMember
 from tomori.encryption import EncryptedTextField
 from tomori.servers.models import Server
+from tomori.servers.revisions import Revisioned
 from tomori.teams.models import Team
 
 
-class Persona(models.Model):
+class Persona(Revisioned):
     """A character that the bot speaks as. Where there is none, it speaks as the default persona."""
+
+    server_lookup = "team__servers"
 
     team = models.ForeignKey(Team, models.CASCADE, related_name="personas")
     name = models.CharField(_("name"), max_length=80)
@@ -25,6 +29,11 @@ class Persona(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def server_ids(self) -> Iterable[int]:
+        """Also those of the team that it is leaving."""
+        teams = Q(team=self.team_id) | Q(team__personas=self.pk or 0)
+        return Server.objects.filter(teams).values_list("pk", flat=True)
 
 
 class Profile(models.Model):

@@ -11,6 +11,7 @@ from proxy import copies, tasks
 from proxy.attribution import text_fingerprint
 from proxy.locks import channel_lock
 from proxy.models import Hold, Lookup, Repost, System
+from proxy.opt_ins import opted_in_authors
 from proxy.outcomes import Resolved, announce_resolved, announce_retracted
 from proxy.packing import pack, unpack
 from proxy.reading import is_pluralkit_command, is_unlink_command, may_be_copy, may_be_repost
@@ -39,8 +40,7 @@ _deleted_ids: deque[int] = deque(maxlen=2000)
 def hold_back(messages: list[Message]) -> list[Message]:
     """Takes messages from DMs and claimed servers. Returns those of people who need not wait, in their order."""
     deleted = set(_deleted_ids)
-    in_servers = {message.author.id for message in messages if message.server_id}
-    opted_in = HostAccount.objects.filter(uses_pluralkit=True).in_bulk(in_servers)
+    opted_in = opted_in_authors(messages)
     prompt, reposted = [], set()
     for message in messages:
         if is_unlink_command(message):

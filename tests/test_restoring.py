@@ -66,15 +66,14 @@ def test_an_overdue_wait_is_held_and_a_timed_role_still_ends(discord, api, serve
     Effect.objects.filter(kind=Effect.Kind.ADD_ROLE).update(state=Effect.State.HELD)
     restore()
 
-    sweeps.resume_waits()
-    sweeps.end_timed_roles()
+    sweeps.run_timers()
     api.submit(f"/servers/{server.pk}/held/", kind="effects", action="send")
     discord.settle()
     assert (discord.has_role("Fox", "Veteran"), discord.bot_messages()) == (False, [])
     assert list(Waiting.objects.filter(held=True).values_list("run__member_name", flat=True)) == ["Fox"]
 
     api.submit(f"/servers/{server.pk}/held/", kind="waits", action="send")
-    sweeps.resume_waits()
+    sweeps.run_timers()
     assert [each["content"] for each in until(discord.bot_messages)] == ["A day later"]
 
 

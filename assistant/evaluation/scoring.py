@@ -7,10 +7,12 @@ from graphs.cards.conditions import Chance, Once
 from graphs.document import Graph
 from graphs.effects import AddRole, Answer, DirectMessage, Effect, PostMessage, RemoveRole, Text
 from graphs.exploration import Exploration
-from graphs.narration import Deed, deed_in_words, listed, sample_in_words
+from graphs.narration import expected_in_words, listed, sample_in_words
+from graphs.preview import ExpectedEffect
 from graphs.scope import Scope
 
 FREELY_WORDED = "…"
+TimedEffect = tuple[int, Effect]
 Spoken = PostMessage | DirectMessage | Answer
 
 
@@ -20,7 +22,9 @@ def difference(right: Graph, given: Graph, scope: Scope) -> str:
     list(exploration.ways())
     for take in exploration.takes.values():
         if not _all_match(list(_plain(take.before)), list(_plain(take.after))):
-            wanted, got = (listed(deed_in_words(deed, scope) for deed in deeds) for deeds in (take.before, take.after))
+            wanted, got = (
+                listed(expected_in_words(each, scope) for each in side) for side in (take.before, take.after)
+            )
             return f"{sample_in_words(take.sample, take.asked, scope)}: wanted {wanted}; got {got}"
     return "It has too many ways through it to check." if exploration.capped else ""
 
@@ -39,19 +43,19 @@ def _with_the_same_memory(right: Graph, given: Graph) -> Graph:
     return given.renamed(names)
 
 
-def _plain(deeds: list[Deed]) -> Iterator[Deed]:
+def _plain(expected: list[ExpectedEffect]) -> Iterator[TimedEffect]:
     """A role for a time is the same as giving it, waiting and taking it back."""
-    for seconds, effect in deeds:
+    for effect, seconds, _skipped, _level in expected:
         if isinstance(effect, AddRole) and effect.seconds:
             yield from [(seconds, AddRole(effect.role)), (seconds + effect.seconds, RemoveRole(effect.role))]
         else:
             yield seconds, effect
 
 
-def _all_match(wanted: list[Deed], got: list[Deed]) -> bool:
+def _all_match(wanted: list[TimedEffect], got: list[TimedEffect]) -> bool:
     """In any order. Fixed texts choose first, since a free one would also accept theirs."""
-    for seconds, effect in sorted(wanted, key=lambda deed: _is_free(deed[1])):
-        found = next((deed for deed in got if deed[0] == seconds and _matches(effect, deed[1])), None)
+    for seconds, effect in sorted(wanted, key=lambda timed: _is_free(timed[1])):
+        found = next((timed for timed in got if timed[0] == seconds and _matches(effect, timed[1])), None)
         if found is None:
             return False
         got.remove(found)

@@ -10,9 +10,9 @@ from commands.naming import named_in
 from commands.tools import Context, Result, subject_of
 from graphs.anonymity import CONFIDENTIAL
 from graphs.document import Json
+from graphs.levels.standings import standing_of
 from graphs.narration import graph_in_words
 from graphs.notices import notices_for
-from graphs.performing import facts_about
 from graphs.runlog import runs_in_words
 from graphs.versions import live_graph
 from tomori.api import MAX_ID
@@ -80,14 +80,15 @@ def why(context: Context, arguments: Json) -> Result:
 
 def _standing(member: ServerMember, context: Context) -> str:
     snapshot = context.scope.snapshot
-    facts = {"level": 0, "xp": 0, **facts_about(snapshot.server, member.account_id)}
+    earned = standing_of(snapshot.server, member.account_id)
     standing = (
         _("%(name)s is now at level %(level)s with %(xp)s XP, is a booster, and has these roles: %(roles)s.")
         if member.boosting_since
         else _("%(name)s is now at level %(level)s with %(xp)s XP, is not a booster, and has these roles: %(roles)s.")
     )
     return standing % {
-        **facts,
+        "level": earned.level,
+        "xp": earned.xp,
         "name": member.name,
         "roles": ", ".join(map(snapshot.role_name, member.role_ids)) or _("none"),
     }

@@ -1,15 +1,16 @@
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from graphs.catalogue import Action, card
+from graphs.catalogue import Action, Boundaries, card
 from graphs.durations import DurationField
 from graphs.effects import AddRole, Answer, DirectMessage, Effect, Embed, Pause, PostMessage, RemoveRole
 from graphs.events import Situation
 from graphs.fields import ChoiceField, ColorField, TemplateField
 from graphs.placeholders import fill_messages, fill_title
 from graphs.problems import Problem, warning
+from graphs.samples import HAS_ROLE
 from graphs.scope import Scope
 from graphs.server_fields import ChannelField, RoleField
 from tomori.discord.messages import MAX_CONTENT, MAX_EMBED_DESCRIPTION, MAX_EMBED_TITLE
@@ -25,6 +26,12 @@ class GiveRole(Action):
     def effects(self, situation: Situation) -> list[Effect]:
         return [AddRole(self.role, self.duration)]
 
+    def changes(self) -> Collection[str]:
+        return [f"{HAS_ROLE}{self.role}"]
+
+    def boundaries(self) -> Boundaries:
+        return {f"{HAS_ROLE}{self.role}": [False, True]} if self.duration else {}
+
 
 @card("remove_role", label=_("Remove role"), icon="✂️", help=_("Takes a role away."))
 class TakeRole(Action):
@@ -32,6 +39,9 @@ class TakeRole(Action):
 
     def effects(self, situation: Situation) -> list[Effect]:
         return [RemoveRole(self.role)]
+
+    def changes(self) -> Collection[str]:
+        return [f"{HAS_ROLE}{self.role}"]
 
 
 @card("send_message", label=_("Send message"), icon="💬", help=_("Posts in a channel."))

@@ -11,8 +11,9 @@ from graphs.catalogue import Boundaries, Condition, card
 from graphs.durations import DAY, DurationField, just_under
 from graphs.effects import Effect, MarkPassed
 from graphs.events import Situation
+from graphs.facts import CHANNEL_PARENTS, DICE_ROLL, PASSED_AT
 from graphs.fields import ChoiceField, NumberField, PlaceholderField, TextField
-from graphs.placeholders import as_text, values_in
+from graphs.placeholders import as_text, is_supplied, value_of
 from graphs.problems import Problem
 from graphs.samples import BOOSTER, CHANNEL, HAS_ROLE, ROLL, SECONDS_IN_SERVER, SECONDS_SINCE_PASSING
 from graphs.scope import Scope
@@ -37,7 +38,7 @@ class HasRole(Condition):
     role = RoleField(_("Role"))
 
     def holds(self, situation: Situation) -> bool:
-        return self.role in situation.member.role_ids
+        return situation.facts.has_role(self.role)
 
     def boundaries(self) -> Boundaries:
         return {f"{HAS_ROLE}{self.role}": [True, False]}
@@ -49,7 +50,7 @@ class InChannel(Condition):
     channel = ChannelField(_("Channel"), help=_("A category covers all its channels."))
 
     def holds(self, situation: Situation) -> bool:
-        return self.channel in (situation.event.channel_id, *situation.facts.channel_parents)
+        return self.channel in (situation.event.channel_id, *situation.facts[CHANNEL_PARENTS])
 
     def boundaries(self) -> Boundaries:
         return {CHANNEL: [self.channel, None]}
@@ -97,7 +98,7 @@ class Compare(Condition):
         return self.test != "contains"
 
     def holds(self, situation: Situation) -> bool:
-        value = values_in(situation).get(self.value, "")
+        value = value_of(self.value, situation) if is_supplied(self.value, situation) else ""
         value = as_text(value) if isinstance(value, float) else value
         left, right = str(value.id if isinstance(value, Member) else value).strip().casefold(), self.to.strip()
         if self.test == "contains":
@@ -125,8 +126,7 @@ class Chance(Condition):
     percent = NumberField(_("Percent"), low=1, high=99)
 
     def holds(self, situation: Situation) -> bool:
-        facts = situation.facts
-        return (facts.rolls[self.id] if self.id in facts.rolls else facts.dice.randint(1, 100)) <= self.percent
+        return situation.facts[DICE_ROLL.of(self.id)] <= self.percent
 
     def boundaries(self) -> Boundaries:
         return {f"{ROLL}{self.id}": [self.percent, self.percent + 1]}
@@ -137,11 +137,11 @@ class Once(Condition):
     period = DurationField(_("Period"), required=False, help=_("Counted from their last yes. Empty means once ever."))
 
     def holds(self, situation: Situation) -> bool:
-        last = situation.facts.passed_at.get(self.id)
+        last = situation.facts[PASSED_AT.of(self.id)]
         return last is None or bool(self.period and situation.facts.now - last >= timedelta(seconds=self.period))
 
     def effects(self, situation: Situation) -> list[Effect]:
-        return [MarkPassed()]
+        return [MarkPassed(self.id)]
 
     def boundaries(self) -> Boundaries:
         since = [just_under(self.period), self.period] if self.period else [365 * DAY]

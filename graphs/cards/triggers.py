@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from graphs.catalogue import Boundaries, Trigger, card
 from graphs.events import BOOST_STARTED, COMMAND_USED, MEMBER_JOINED, MESSAGE_SENT, Event
 from graphs.fields import ChoiceField, TextField
-from graphs.samples import BOOSTER, SECONDS_IN_SERVER, TEXT
+from graphs.samples import BOOSTER, HAS_ROLE, ROLE_SECONDS_LEFT, SECONDS_IN_SERVER, TEXT
 
 
 @card("command_used", label=_("Command used"), icon="⚡", help=_("Someone uses this command."), kinds=["command"])
@@ -33,6 +33,15 @@ class MemberJoined(Trigger):
     event = MEMBER_JOINED
     has_channel = False
     example = {SECONDS_IN_SERVER: 1}
+
+    def traits_for(self, member: Mapping[str, Any]) -> Mapping[str, Any]:
+        """Whoever joins has no role and no boost. Their XP and their "once" counts stay from an earlier visit."""
+        kept = {
+            trait: value
+            for trait, value in member.items()
+            if not trait.startswith((HAS_ROLE, ROLE_SECONDS_LEFT, BOOSTER))
+        }
+        return super().traits_for(kept)
 
     @classmethod
     def narrate(cls, who: str, values: Mapping[str, Any]) -> str:

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from datetime import timedelta
 from math import ceil
-from random import Random
 
 from django.db import transaction
 from django.utils import timezone
@@ -12,15 +11,17 @@ from django.utils.translation import gettext as _
 from graphs import live
 from graphs.anonymity import pseudonym
 from graphs.custom_commands.models import CustomCommand, LastUse
-from graphs.custom_commands.options import values_of
+from graphs.custom_commands.options import rules_of, values_of
 from graphs.effects import Text
-from graphs.events import COMMAND_USED, Event, Facts, Situation
-from graphs.performing import facts_about
+from graphs.events import COMMAND_USED, Event, Situation
+from graphs.fact_loading import LiveFacts
+from graphs.facts import Facts
 from graphs.placeholders import fill_messages, fill_title
 from tomori.discord.events import CommandUsed, Member
 from tomori.discord.messages import embed
 from tomori.discord.slash import Reply
 from tomori.errors import NotAllowed, Refused
+from tomori.servers.configuration import configuration_of, lock_server
 
 
 def answer(command: CustomCommand, call: CommandUsed) -> Reply:
@@ -37,10 +38,11 @@ def answer(command: CustomCommand, call: CommandUsed) -> Reply:
 
 @transaction.atomic
 def _run(command: CustomCommand, call: CommandUsed) -> Reply | None:
+    configuration = lock_server(command.server_id) if command.graph_id else configuration_of(command.server_id)
     _pass_gate(command, call.member)
     cooldown = _start_cooldown(command, call.member)
     server, values = command.server, values_of(command, call.options)
-    facts = Facts(str(server), timezone.now(), Random(), **facts_about(server, call.member.id))
+    facts = Facts(LiveFacts(configuration, call.member), timezone.now())
     situation = Situation(Event(COMMAND_USED, call.member, values, call.channel_id), facts)
     if command.graph:
         key, anonymous = f"command:{call.id}", command.anonymous
@@ -60,12 +62,8 @@ def _run(command: CustomCommand, call: CommandUsed) -> Reply | None:
 
 
 def _pass_gate(command: CustomCommand, member: Member) -> None:
-    held = set(member.role_ids)
-    if held & set(command.blocked_roles):
-        raise NotAllowed(_("One of your roles is blocked from this command."))
-    if command.allowed_roles and held.isdisjoint(command.allowed_roles):
-        roles = " ".join(f"<@&{role_id}>" for role_id in command.allowed_roles)
-        raise NotAllowed(_("This command needs one of these roles: %(roles)s") % {"roles": roles})
+    if refusal := rules_of(command).refusal(member.role_ids, lambda role_id: f"<@&{role_id}>"):
+        raise NotAllowed(refusal)
 
 
 def _start_cooldown(command: CustomCommand, member: Member) -> LastUse | None:

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from graphs.command_rules import CommandRules, OptionRules
 from graphs.custom_commands.models import CustomCommand
 from graphs.document import Json
 from graphs.events import Mention
@@ -38,6 +39,14 @@ def variables_of(command: CustomCommand) -> dict[str, str]:
         holds = ["yes", "no"] if option["type"] == "boolean" else option["choices"]
         variables[option["name"]] = option["description"] + (f" ({' | '.join(holds)})" if holds else "")
     return variables
+
+
+def rules_of(command: CustomCommand) -> CommandRules:
+    options = {
+        each["name"]: OptionRules(each["type"], each["required"], each["choices"], each["min_value"], each["max_value"])
+        for each in command.options
+    }
+    return CommandRules(options, command.allowed_roles, command.blocked_roles)
 
 
 def values_of(command: CustomCommand, given: Mapping[str, Any]) -> dict[str, Any]:

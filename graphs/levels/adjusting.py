@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from graphs.levels.curves import MAX_XP, Curve
+from graphs.curves import MAX_XP, Curve
 from graphs.levels.following import follow_demotion
 from graphs.levels.models import ImportedXp, XpImport
 from graphs.levels.xp import lock_xp, reach_levels, set_xp, xp_of

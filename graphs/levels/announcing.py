@@ -1,11 +1,10 @@
 """The level-up message that needs no graph."""
 
-from random import Random
-
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from graphs.events import Event, Facts, Situation
+from graphs.events import Event, Situation
+from graphs.facts import SERVER_NAME, XP, Facts, supposed_facts
 from graphs.levels.models import LevelSettings
 from graphs.placeholders import fill
 from tomori.accounts.models import HostAccount
@@ -29,7 +28,7 @@ def announce_level(settings: LevelSettings, key: str, event: Event, xp: int) -> 
     server, member, key = settings.server, event.member, KEY_PREFIX + key
     with translation.override(language_for(server.locale)):
         template = settings.announce_text or default_text()
-    facts = Facts(str(server), timezone.now(), Random(), level=event.values["level"], xp=xp)
+    facts = Facts(supposed_facts(member, {SERVER_NAME: str(server), XP: xp}), timezone.now())
     text = fill(template, Situation(event, facts))
     if settings.announce == Announce.DM:
         if not HostAccount.objects.filter(pk=member.id, accepts_reward_dms=False).exists():

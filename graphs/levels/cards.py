@@ -1,4 +1,4 @@
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -6,12 +6,12 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from graphs.catalogue import Action, Boundaries, Condition, Trigger, card
+from graphs.curves import MAX_LEVEL, MAX_XP
 from graphs.effects import Effect
-from graphs.events import Event, Situation
+from graphs.events import LEVEL_UP, Event, Situation, level_ups
+from graphs.facts import CURVE, LEVEL, XP, Facts
 from graphs.fields import NumberField
-from graphs.levels.curves import MAX_LEVEL
 from graphs.levels.wordle.reading import MAX_GUESSES
-from graphs.levels.xp import LEVEL_UP
 from graphs.problems import Problem
 from graphs.scope import Scope
 from tomori.servers.snapshot import Snapshot
@@ -21,7 +21,19 @@ WORDLE_SOLVED = "wordle_solved"
 
 @dataclass(frozen=True)
 class AddXp(Effect):
+    name = "add_xp"
     amount: int
+
+    def apply(self, situation: Situation) -> Facts:
+        facts, xp = situation.facts, self._total(situation)
+        return facts.changing({XP: xp, LEVEL: facts[CURVE].level_at(xp)})
+
+    def causes(self, situation: Situation) -> Sequence[Event]:
+        facts, event = situation.facts, situation.event
+        return level_ups(facts[CURVE], event.member, facts[XP], self._total(situation), event.channel_id)
+
+    def _total(self, situation: Situation) -> int:
+        return min(situation.facts[XP] + (0 if situation.member.is_bot else self.amount), MAX_XP)
 
     def describe(self, snapshot: Snapshot) -> str:
         return gettext("gets %(amount)d XP") % {"amount": self.amount}
@@ -37,6 +49,11 @@ class LevelTrigger(Trigger):
 
     def matches(self, event: Event) -> bool:
         return event.values["level"] in self.levels()
+
+    def traits_for(self, member: Mapping[str, Any]) -> Mapping[str, Any]:
+        """They have just reached it, so their XP is what that level takes."""
+        level = next((each for each in self.levels() if each > member.get("level", 0)), self.levels()[-1])
+        return {trait: value for trait, value in member.items() if trait != "xp"} | {"level": level}
 
     @classmethod
     def narrate(cls, who: str, values: Mapping[str, Any]) -> str:
@@ -114,7 +131,7 @@ class LevelRange(Condition):
     def holds(self, situation: Situation) -> bool:
         # In a jump over several levels, each level-up is judged at its own level.
         event = situation.event
-        return self.covers(event.values["level"] if event.kind == LEVEL_UP else situation.facts.level)
+        return self.covers(event.values["level"] if event.kind == LEVEL_UP else situation.facts[LEVEL])
 
     def covers(self, level: int) -> bool:
         return self.min_level <= level <= self.max_level
@@ -131,3 +148,9 @@ class GrantXp(Action):
 
     def effects(self, situation: Situation) -> list[Effect]:
         return [AddXp(self.amount)]
+
+    def changes(self) -> Collection[str]:
+        return ["xp", "level"]
+
+    def boundaries(self) -> Boundaries:
+        return {"xp": [0]}

@@ -2,20 +2,22 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import partial
 from random import random
 
 from django.db import connection, transaction
 from django.utils import timezone
 
+from graphs.curves import MAX_XP
 from graphs.events import Event
 from graphs.levels import bulk
 from graphs.levels.activity import record_activity
-from graphs.levels.curves import MAX_XP
-from graphs.levels.models import LevelSettings
+from graphs.levels.cooldowns import Cooldowns
 from graphs.levels.rules import Rules, multiplied
-from graphs.levels.xp import reach_levels
+from graphs.levels.xp import reach_levels, settings_of
 from graphs.live import fire
 from tomori.discord.events import Message
+from tomori.servers.configuration import Configuration, lock_server
 
 
 @dataclass(slots=True)
@@ -26,11 +28,31 @@ class Award:
     at_ms: int
 
 
+def may_earn(configuration: Configuration, messages: list[Message]) -> list[Message]:
+    """Decided in memory, so that a message that cannot earn never reaches the database."""
+    settings = configuration.get(settings_of)
+    if not settings.enabled or configuration.server.team_id is None:
+        return []
+    rules, cooldowns = Rules(configuration), configuration.get(Cooldowns)
+    return [
+        message
+        for message in messages
+        if not cooldowns.covers(message.author.id, _milliseconds(message))
+        and rules.multiplier(message.author.role_ids, message.channel_id)
+    ]
+
+
+def _milliseconds(message: Message) -> int:
+    return int(message.received_at.timestamp() * 1000)
+
+
 @transaction.atomic
 def earn_xp(server_id: int, messages: list[Message]) -> None:
-    enabled = LevelSettings.objects.filter(pk=server_id, enabled=True, server__team__isnull=False)
-    settings = enabled.select_for_update(of=["self"]).select_related("server").first()
-    if settings is None or not (awards := _decide(settings, _unpaid(messages))):
+    configuration = lock_server(server_id)
+    settings = configuration.get(settings_of)
+    if not settings.enabled or configuration.server.team_id is None:
+        return
+    if not (awards := _decide(configuration, _unpaid(messages))):
         return
     level_at = settings.curve.level_at
     earned, reached = Counter[int](), Counter[int]()
@@ -57,9 +79,9 @@ def _unpaid(messages: list[Message]) -> list[Message]:
     return list(by_id.values())
 
 
-def _decide(settings: LevelSettings, messages: list[Message]) -> list[Award]:
+def _decide(configuration: Configuration, messages: list[Message]) -> list[Award]:
+    settings, rules = configuration.get(settings_of), Rules(configuration)
     standings = _standings(settings.pk, {message.author.id for message in messages})
-    rules = Rules(settings, {message.channel_id for message in messages})
     cooldown_ms, least, choices = (
         settings.cooldown_seconds * 1000,
         settings.xp_min,
@@ -67,7 +89,7 @@ def _decide(settings: LevelSettings, messages: list[Message]) -> list[Award]:
     )
     awards = []
     for message in messages:
-        author, at_ms = message.author, int(message.received_at.timestamp() * 1000)
+        author, at_ms = message.author, _milliseconds(message)
         xp, earned_ms = standings.get(author.id, (0, 0))
         if cooldown_ms and at_ms - earned_ms < cooldown_ms:
             continue
@@ -75,6 +97,7 @@ def _decide(settings: LevelSettings, messages: list[Message]) -> list[Award]:
             new_xp = min(xp + multiplied(least + int(random() * choices), multiplier), MAX_XP)
             standings[author.id] = (new_xp, at_ms)
             awards.append(Award(message, xp, new_xp, at_ms))
+    transaction.on_commit(partial(configuration.get(Cooldowns).note, standings))
     return awards
 
 

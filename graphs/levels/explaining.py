@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from graphs.levels.models import LevelSettings
 from graphs.levels.rules import Rules, multiplied
 from graphs.levels.xp import settings_of
+from tomori.servers.configuration import configuration_of
 from tomori.servers.models import Channel, ServerMember
 from tomori.servers.permissions import Permission
 from tomori.servers.snapshot import Snapshot, snapshot_of
@@ -22,7 +23,7 @@ class Verdict:
 
 def explain_earning(member: ServerMember, channel: Channel) -> Verdict:
     settings, snapshot = settings_of(member.server), snapshot_of(member.server)
-    rules = Rules(settings, [channel.pk])
+    rules = Rules(configuration_of(member.server_id))
     factors = {_("The whole server"): settings.multiplier}
     if role := rules.deciding_role(member.role_ids):
         factors[snapshot.role_name(role)] = rules.roles[role]

@@ -1,11 +1,8 @@
 """Brings one member's reward roles in line with their level, after a demotion or a rejoin. It sends no message."""
 
 from dataclasses import replace
-from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Q
-from django.utils import timezone
 
 from graphs.levels.models import LevelSettings
 from graphs.levels.rewards import RoleChange, reward_roles_of
@@ -13,10 +10,8 @@ from graphs.levels.xp import xp_of
 from tomori.discord import outbox
 from tomori.discord.events import Member
 from tomori.discord.models import Effect
+from tomori.discord.pending_roles import pending_role_changes
 from tomori.servers.models import Server
-
-# For this long after Discord took a change of ours, our copy of the member may not show it.
-MIRROR_LAG = timedelta(seconds=30)
 
 
 def queue_change(
@@ -48,9 +43,5 @@ def restore_roles(server_id: int, member: Member) -> None:
 
 
 def _with_changes_under_way(server: Server, member: Member) -> Member:
-    just_sent = Q(state=Effect.State.SENT, settled_at__gte=timezone.now() - MIRROR_LAG)
-    kinds = [Effect.Kind.ADD_ROLE, Effect.Kind.REMOVE_ROLE]
-    effects = server.effects.filter(Q(settled_at=None) | just_sent, account_id=member.id, kind__in=kinds)
-    held = dict.fromkeys(member.role_ids, True)
-    held |= {int(effect.payload["role"]): effect.kind == Effect.Kind.ADD_ROLE for effect in effects.order_by("pk")}
+    held = dict.fromkeys(member.role_ids, True) | pending_role_changes(server.pk, member.id)
     return replace(member, role_ids=tuple(role_id for role_id, has in held.items() if has))

@@ -1,10 +1,11 @@
 from collections import defaultdict
 
-from graphs.levels.earning import earn_xp
+from graphs.levels.earning import earn_xp, may_earn
 from graphs.levels.following import restore_roles
 from graphs.levels.wordle.paying import may_hold_results, pay_results
 from tomori.discord.events import MemberChanged, MemberJoined, Message
 from tomori.discord.inbox import listens_to
+from tomori.servers.configuration import configurations_of
 
 
 @listens_to(Message)
@@ -13,8 +14,9 @@ def award_xp(messages: list[Message]) -> None:
     for message in messages:
         if message.server_id and message.is_from_person:
             by_server[message.server_id].append(message)
-    for server_id, batch in by_server.items():
-        earn_xp(server_id, batch)
+    for server_id, configuration in configurations_of(by_server).items():
+        if batch := may_earn(configuration, by_server[server_id]):
+            earn_xp(server_id, batch)
 
 
 @listens_to(Message)

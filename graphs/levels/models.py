@@ -6,8 +6,9 @@ from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
-from graphs.levels.curves import MAX_LEVEL, MEE6, Curve
+from graphs.curves import MAX_LEVEL, MEE6, Curve
 from tomori.servers.models import Server
+from tomori.servers.revisions import Revisioned
 from tomori.teams.models import User
 
 MAX_XP_PER_MESSAGE = 100_000
@@ -24,8 +25,8 @@ def between(low: float, high: float) -> list[Any]:
     return [MinValueValidator(low), MaxValueValidator(high)]
 
 
-class LevelSettings(models.Model):
-    """Its row is also the lock that every change to the server's XP takes. Ids in its JSON fields are strings."""
+class LevelSettings(Revisioned):
+    """Ids in its JSON fields are strings."""
 
     class Announce(models.TextChoices):
         OFF = "off"

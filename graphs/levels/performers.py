@@ -1,6 +1,9 @@
+from graphs import facts
+from graphs.curves import Curve
+from graphs.fact_loading import LiveFacts, loads
 from graphs.levels.cards import AddXp
 from graphs.levels.xp import add_xp, settings_of, xp_of
-from graphs.performing import Occasion, Outcome, finds_facts, performs
+from graphs.performing import Occasion, Outcome, performs
 from tomori.servers.models import Server
 
 
@@ -13,7 +16,20 @@ def grant_xp(effect: AddXp, occasion: Occasion) -> Outcome:
     return Outcome(caused=level_ups)
 
 
-@finds_facts
-def standing(server: Server, account_id: int) -> dict[str, int]:
-    xp = xp_of(server, account_id)
-    return {"xp": xp, "level": settings_of(server).curve.level_at(xp)}
+def _curve_of(server: Server) -> Curve:
+    return settings_of(server).curve
+
+
+@loads(facts.CURVE)
+def curve(read: LiveFacts, _about: None) -> Curve:
+    return read.configuration.get(_curve_of)
+
+
+@loads(facts.XP)
+def xp(read: LiveFacts, _about: None) -> int:
+    return xp_of(read.configuration.server, read.member.id)
+
+
+@loads(facts.LEVEL)
+def level(read: LiveFacts, _about: None) -> int:
+    return read(facts.CURVE).level_at(read(facts.XP))

@@ -3,7 +3,6 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from random import Random
 
 from django.utils import timezone
 
@@ -13,9 +12,9 @@ from graphs.cards.conditions import Compare, HasRole, IsBooster, TimeInServer
 from graphs.catalogue import CardType, Condition, Trigger
 from graphs.document import Graph
 from graphs.effects import AddRole, RemoveRole
-from graphs.events import Event, Facts, Situation
+from graphs.events import LEVEL_UP, Event, Situation
+from graphs.facts import Facts, supposed_facts
 from graphs.levels.cards import LevelRange, LevelTrigger
-from graphs.levels.xp import LEVEL_UP
 from graphs.models import SavedGraph
 from graphs.versions import live_graph, reward_graph_of
 from tomori.discord.events import Member
@@ -50,15 +49,15 @@ class RewardRoles:
 
     def __init__(self, graph: Graph, command_graphs: Iterable[Graph] = ()) -> None:
         self.graph = graph = _leading_to_roles(graph)
-        self.cards = cards = runner.loaded(graph).cards
-        self.facts = Facts("", timezone.now(), Random())
+        self.cards = cards = runner.compiled(graph).cards
+        self.now = timezone.now()
         uncertain = [key for key, card in cards.items() if not _can_be_replayed(card)]
         self.replayable = _only(graph, cards.keys() - uncertain)
         self.asked = [card for card in cards.values() if isinstance(card, ABOUT_THE_MEMBER)]
 
         other_triggers = [key for key in uncertain if isinstance(cards[key], Trigger)]
         elsewhere = [cards[key] for key in graph.reached_from(other_triggers)]
-        elsewhere += [card for each in command_graphs for card in runner.loaded(each).cards.values()]
+        elsewhere += [card for each in command_graphs for card in runner.compiled(each).cards.values()]
         elsewhere += [card for card in cards.values() if isinstance(card, GiveRole) and card.duration]
         unsure = [*elsewhere, *(cards[key] for key in graph.reached_from(uncertain))]
         self.given_elsewhere = {card.role for card in elsewhere if isinstance(card, GiveRole)}
@@ -89,7 +88,7 @@ class RewardRoles:
 
     def _due(self, member: Member, level: int) -> dict[int, bool]:
         reached = bisect_right(self.levels, level)
-        situation = Situation(Event(LEVEL_UP, member), self.facts)
+        situation = self._level_up(member, level)
         # Members who pass the same levels with the same answers end up with the same roles.
         alike = (reached, *(card.holds(situation) for card in self.asked))
         if alike not in self._replays:
@@ -100,12 +99,15 @@ class RewardRoles:
         due: dict[int, bool] = {}
         for level in levels:
             held = {role for role in (*member.role_ids, *due) if due.get(role, True)}
-            event = Event(LEVEL_UP, replace(member, role_ids=tuple(held)), {"level": level})
-            for step in runner.run(self.replayable, event, self.facts):
+            situation = self._level_up(replace(member, role_ids=tuple(held)), level)
+            for step in runner.run(self.replayable, situation.event, situation.facts).path:
                 for effect in step.effects:
                     if isinstance(effect, RemoveRole) or (isinstance(effect, AddRole) and not effect.seconds):
                         due[effect.role] = isinstance(effect, AddRole)
         return due
+
+    def _level_up(self, member: Member, level: int) -> Situation:
+        return Situation(Event(LEVEL_UP, member, {"level": level}), Facts(supposed_facts(member, {}), self.now))
 
     def _survey(self) -> None:
         triggers = [card for card in self.cards.values() if isinstance(card, LevelTrigger)]
@@ -132,7 +134,7 @@ class RewardRoles:
 
     def _could_run(self, starts: list[str], level: int) -> Iterator[CardType]:
         """For any member at all: only conditions on the level close a way."""
-        situation = Situation(Event(LEVEL_UP, Member(0), {"level": level}), self.facts)
+        situation = self._level_up(Member(0), level)
         seen, waiting = set(), list(starts)
         while waiting:
             if (key := waiting.pop()) not in seen:

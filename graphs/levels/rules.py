@@ -1,19 +1,20 @@
 """What a message is worth, by its author's roles and its channel. Earning and its explanation both ask here."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 
-from graphs.levels.models import LevelSettings
-from tomori.servers.models import Channel
+from graphs.levels.xp import settings_of
+from tomori.servers.configuration import Configuration
+from tomori.servers.snapshot import parents_of
 
 
 class Rules:
     """A place on a no-XP list is a multiplier of 0."""
 
-    def __init__(self, settings: LevelSettings, channel_ids: Collection[int]) -> None:
+    def __init__(self, configuration: Configuration) -> None:
+        self.configuration, settings = configuration, configuration.get(settings_of)
         self.server_multiplier = settings.multiplier
         self.roles = _multipliers(settings.role_multipliers, settings.no_xp_roles)
         self.channels = _multipliers(settings.channel_multipliers, settings.no_xp_channels)
-        self.parents = _parents(channel_ids) if self.channels else {}
 
     def deciding_role(self, role_ids: Iterable[int]) -> int | None:
         """A no-XP role wins over all others, and then the best multiplier does."""
@@ -22,8 +23,9 @@ class Rules:
 
     def deciding_channel(self, channel_id: int) -> int | None:
         """A thread inherits from its channel, and that from its category. No XP wins, and then the nearest does."""
-        parent = self.parents.get(channel_id, 0)
-        listed = [place for place in (channel_id, parent, self.parents.get(parent, 0)) if place in self.channels]
+        listed = [
+            place for place in (channel_id, *parents_of(channel_id, self.configuration)) if place in self.channels
+        ]
         return min(listed, key=lambda place: self.channels[place] > 0, default=None)
 
     def multiplier(self, role_ids: Iterable[int], channel_id: int) -> float:
@@ -42,10 +44,3 @@ def multiplied(xp: int, multiplier: float) -> int:
 
 def _multipliers(multipliers: dict[str, float], no_xp: list[str]) -> dict[int, float]:
     return {int(each): value for each, value in (multipliers | dict.fromkeys(no_xp, 0)).items()}
-
-
-def _parents(channel_ids: Collection[int]) -> dict[int, int]:
-    nested = Channel.objects.filter(parent_id__isnull=False).values_list("pk", "parent_id")
-    parents = dict(nested.filter(pk__in=channel_ids))
-    parents |= dict(nested.filter(pk__in=[parent for parent in parents.values() if parent]))
-    return {child: parent for child, parent in parents.items() if parent}

@@ -7,7 +7,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 from rest_framework import serializers
 
-from graphs.levels.curves import MAX_COEFFICIENTS, PRESETS, Curve, preset_of
+from graphs.curves import MAX_COEFFICIENTS, PRESETS, Curve, preset_of
 from graphs.levels.models import MAX_MULTIPLIER, LevelSettings
 from graphs.placeholders import ALWAYS_SUPPLIED, PLACEHOLDER
 from tomori.api import DiscordIdField

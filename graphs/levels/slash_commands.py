@@ -4,8 +4,8 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext, gettext_lazy
 
+from graphs.curves import MAX_LEVEL, MAX_XP
 from graphs.levels.adjusting import adjust_xp, xp_for_level
-from graphs.levels.curves import MAX_LEVEL, MAX_XP
 from graphs.levels.models import PaidEvent
 from graphs.levels.standings import Standing, leaderboard_page, standing_of
 from graphs.levels.xp import settings_of

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from django.db.models import OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
+from graphs.curves import Curve
 from graphs.levels.activity import names_of
-from graphs.levels.curves import Curve
 from graphs.levels.models import MemberXp
 from graphs.levels.xp import settings_of, xp_of
 from tomori.api import MAX_ID

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from django.db.models import OuterRef, QuerySet, Subquery
 
 from graphs.cards.actions import TakeRole
-from graphs.levels.curves import MAX_LEVEL
+from graphs.curves import MAX_LEVEL
 from graphs.levels.models import MemberXp, XpImport
 from graphs.levels.rewards import RoleChange, reward_roles_of
 from graphs.levels.xp import settings_of

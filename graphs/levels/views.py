@@ -2,8 +2,8 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
+from graphs.curves import PRESET_NAMES, PRESETS
 from graphs.levels.announcing import default_text, why_not_announced
-from graphs.levels.curves import PRESET_NAMES, PRESETS
 from graphs.levels.settings_shape import LevelSettingsShape, curve_settings
 from graphs.levels.transfer.reading import MAX_FILE_BYTES
 from graphs.levels.xp import settings_of

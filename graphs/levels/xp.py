@@ -2,16 +2,15 @@
 
 from django.db import transaction
 
-from graphs.events import Event
+from graphs.curves import MAX_XP
+from graphs.events import Event, level_ups
 from graphs.levels import bulk
 from graphs.levels.activity import record_activity
 from graphs.levels.announcing import announce_level
-from graphs.levels.curves import MAX_XP
 from graphs.levels.models import LevelSettings, MemberXp
 from tomori.discord.events import Member
+from tomori.servers.configuration import lock_server
 from tomori.servers.models import Server
-
-LEVEL_UP = "level_up"
 
 
 def settings_of(server: Server) -> LevelSettings:
@@ -22,9 +21,9 @@ def settings_of(server: Server) -> LevelSettings:
 
 
 def lock_xp(server: Server) -> LevelSettings:
-    settings = LevelSettings.objects.select_for_update().get_or_create(server=server)[0]
-    settings.server = server
-    return settings
+    """Takes the server's lock, and returns its settings for the caller to change."""
+    lock_server(server.pk)
+    return settings_of(server)
 
 
 def xp_of(server: Server, account_id: int) -> int:
@@ -35,10 +34,8 @@ def xp_of(server: Server, account_id: int) -> int:
 def reach_levels(
     settings: LevelSettings, key: str, member: Member, old_xp: int, new_xp: int, channel_id: int | None
 ) -> list[Event]:
-    """The level-ups for the caller to fire: a jump reaches each level once, in order. Only the last is announced."""
-    curve = settings.curve
-    levels = range(curve.level_at(old_xp) + 1, curve.level_at(new_xp) + 1)
-    events = [Event(LEVEL_UP, member, {"level": level}, channel_id, cause=key) for level in levels]
+    """The level-ups for the caller to fire. Only the last is announced."""
+    events = level_ups(settings.curve, member, old_xp, new_xp, channel_id, cause=key)
     if events:
         announce_level(settings, key, events[-1], new_xp)
     return events
@@ -47,8 +44,8 @@ def reach_levels(
 @transaction.atomic(savepoint=False)
 def add_xp(server: Server, key: str, member: Member, amount: int, *, channel_id: int | None = None) -> list[Event]:
     """XP that a member has earned. Returns the level-ups, for the caller to fire."""
-    settings, old = lock_xp(server), xp_of(server, member.id)
-    set_xp(server, member.id, new := min(old + amount, MAX_XP))
+    settings, old = lock_server(server.pk).get(settings_of), xp_of(server, member.id)
+    _write_xp(server, member.id, new := min(old + amount, MAX_XP))
     events = reach_levels(settings, key, member, old, new, channel_id)
     record_activity(server.pk, [(member.id, new - old, len(events))])
     return events
@@ -57,6 +54,10 @@ def add_xp(server: Server, key: str, member: Member, amount: int, *, channel_id:
 @transaction.atomic(savepoint=False)
 def set_xp(server: Server, account_id: int, xp: int) -> None:
     """Fires nothing."""
-    lock_xp(server)
+    lock_server(server.pk)
+    _write_xp(server, account_id, xp)
+
+
+def _write_xp(server: Server, account_id: int, xp: int) -> None:
     if not server.xp.filter(account_id=account_id).update(xp=xp):
         MemberXp.objects.create(server=server, account_id=account_id, xp=xp)

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from graphs import runner
 from graphs.cards.actions import Wait
-from graphs.catalogue import CardType, Condition, Trigger
+from graphs.catalogue import Action, CardType, Condition, Trigger
 from graphs.document import Graph
 from graphs.narration import card_in_words, port_in_words
 from graphs.problems import Problem, warning
@@ -25,7 +25,7 @@ REMEMBERED = 6
 
 def contradictions(graph: Graph, scope: Scope) -> Iterator[Problem]:
     """Every card of the graph must be able to run."""
-    cards, known_at = runner.loaded(graph).cards, dict[str, Known]()
+    cards, known_at = runner.compiled(graph).cards, dict[str, Known]()
     for card_id in graph.in_order or ():
         card = cards[card_id]
         # A member can change during a wait.
@@ -36,11 +36,19 @@ def contradictions(graph: Graph, scope: Scope) -> Iterator[Problem]:
             if len(traits) == 1:
                 earlier = known.get(traits[0], ())
                 if earlier and not _possible((*earlier, (card, port)), traits[0], scope):
-                    yield _never(card_id, port, earlier, graph, scope)
+                    if not _may_have_changed(traits[0], earlier[0][0], card, graph):
+                        yield _never(card_id, port, earlier, graph, scope)
                     earlier = ()
                 onward = known | {traits[0]: (*earlier[-REMEMBERED:], (card, port))}
             for target in (link.to for link in graph.links_from[card_id] if link.port == port):
                 known_at[target] = _common(known_at[target], onward) if target in known_at else onward
+
+
+def _may_have_changed(trait: str, first: CardType, last: CardType, graph: Graph) -> bool:
+    """Whether an action can change it between these two cards. A trigger's own value never changes."""
+    cards, between = runner.compiled(graph).cards, graph.reached_from([first.id]) - graph.reached_from([last.id])
+    actions = (card for card_id in between if isinstance(card := cards[card_id], Action))
+    return not isinstance(first, Trigger) and any(trait in action.changes() for action in actions)
 
 
 def _common(one: Known, other: Known) -> Known:
@@ -53,7 +61,8 @@ def _possible(answers: tuple[Answered, ...], trait: str, scope: Scope) -> bool:
         # An option can be a fraction.
         numbers = sorted(value for value in values if isinstance(value, int | float))
         values += [(low + high) / 2 for low, high in pairwise(numbers)]
-    return any(_gives(answers, Sample("", {trait: value}), scope) for value in values)
+    kind = next((card.event for card, _port in answers if isinstance(card, Trigger)), "")
+    return any(_gives(answers, Sample(kind, {trait: value}, scope.curve), scope) for value in values)
 
 
 def _gives(answers: tuple[Answered, ...], sample: Sample, scope: Scope) -> bool:

@@ -1,11 +1,12 @@
 from memory.chat import admission, turns
+from memory.chat.attention import Attention
 from memory.chat.models import Turn
-from memory.chat.places import places_of
 from proxy import waits
 from proxy.locks import channel_lock
 from proxy.outcomes import Resolved
 from tomori.discord.events import Message, MessageDeleted, MessageEdited
 from tomori.discord.inbox import listens_to
+from tomori.servers.configuration import configurations_of
 
 on_resolved = [admission.consider]
 on_retracted = [turns.retract]
@@ -13,20 +14,13 @@ on_retracted = [turns.retract]
 
 @listens_to(Message)
 def hear(messages: list[Message]) -> None:
-    places = places_of(message.server_id for message in messages)
-    prompt = waits.hold_back([message for message in messages if message.server_id in places])
-    if not prompt:
-        return
-    # Whatever someone adds while they are being answered interrupts, even if it does not address the bot.
-    being_answered = set(Turn.objects.filter(state__in=turns.OPEN).values_list("channel_id", "account_id"))
-    for message in prompt:
-        place, resolved, speaker = (
-            places[message.server_id],
-            Resolved.as_typed(message),
-            (message.channel_id, message.author.id),
-        )
-        if place.chat.enabled and (speaker in being_answered or place.is_addressed(resolved)):
-            being_answered.add(speaker)
+    configurations = configurations_of({message.server_id for message in messages if message.server_id})
+    attention = {pk: each.get(Attention) for pk, each in configurations.items() if each.server.team_id}
+    for message in waits.hold_back(
+        [each for each in messages if each.server_id is None or each.server_id in attention]
+    ):
+        resolved = Resolved.as_typed(message)
+        if message.server_id is None or attention[message.server_id].concerns_the_bot(resolved):
             with channel_lock(message.channel_id):
                 admission.consider(resolved)
 

@@ -6,9 +6,10 @@ from django.utils.translation import gettext_lazy as _
 from memory.models import Persona, Profile
 from tomori.encryption import EncryptedTextField
 from tomori.servers.models import Server
+from tomori.servers.revisions import Revisioned
 
 
-class ChatSettings(models.Model):
+class ChatSettings(Revisioned):
     """A server with no row, and every DM, has the defaults."""
 
     server = models.OneToOneField(Server, models.CASCADE, primary_key=True, related_name="chat_settings")

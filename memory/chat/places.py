@@ -1,6 +1,6 @@
 """Where the bot chats, as whom, and with whom."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,8 +15,10 @@ from proxy.speakers import Speaker, hosts_of, is_opted_in, strictest_privacy
 from tomori.accounts.fingerprints import fingerprint
 from tomori.accounts.models import Privacy
 from tomori.discord.models import BotStatus
+from tomori.servers.configuration import configuration_of
 from tomori.servers.models import Channel, Server
 from tomori.servers.permissions import THREADS
+from tomori.servers.snapshot import roles_in
 
 
 @dataclass
@@ -52,7 +54,8 @@ class Place:
             return True
         # Discord's picker offers the bot's own role first, under the bot's name.
         role_ids = ids_in(text, ROLE_MENTION)
-        if role_ids and self.server.roles.filter(pk__in=role_ids, bot_id=self.bot_id or 0).exists():
+        roles = roles_in(configuration_of(self.server.pk)) if role_ids else {}
+        if any(each in roles and roles[each].bot_id == (self.bot_id or 0) for each in role_ids):
             return True
         return bool(self.trigger_words) and has_trigger_word(text, self.trigger_words)
 
@@ -91,14 +94,10 @@ def _may_dm(account_id: int) -> bool:
     )
 
 
-def places_of(server_ids: Iterable[int | None]) -> dict[int | None, Place]:
-    """Without the servers that no team has claimed. `None` stands for the DMs."""
-    claimed = Server.objects.filter(pk__in={each for each in server_ids if each}, team__isnull=False)
-    places: dict[int | None, Place] = {None: Place(None, ChatSettings())}
-    for server in claimed.select_related("team", "chat_settings__persona"):
-        places[server.pk] = Place(server, getattr(server, "chat_settings", None) or ChatSettings(server=server))
-    return places
-
-
 def place_of(server_id: int | None) -> Place | None:
-    return places_of([server_id]).get(server_id)
+    """None for a server that no team has claimed."""
+    if server_id is None:
+        return Place(None, ChatSettings())
+    claimed = Server.objects.filter(pk=server_id, team__isnull=False)
+    server = claimed.select_related("team", "chat_settings__persona").first()
+    return server and Place(server, getattr(server, "chat_settings", None) or ChatSettings(server=server))

@@ -1,18 +1,21 @@
 """What a member types shows as typed, wherever the template puts it, and brings nothing into effect."""
 
 import re
-from random import Random
 
 import pytest
 from django.utils import timezone
 
-from graphs.events import Event, Facts, Mention, Situation
+from graphs.events import Event, Mention, Situation
+from graphs.facts import SERVER_NAME, Facts, supposed_facts
 from graphs.placeholders import fill, fill_messages, fill_title
 from tomori.discord.events import Member
 
 
 def situation(name="Wren", **values):
-    return Situation(Event("command_used", Member(7, name=name), values), Facts("Hall", timezone.now(), Random()))
+    return Situation(
+        Event("command_used", Member(7, name=name), values),
+        Facts(supposed_facts(Member(7), {SERVER_NAME: "Hall"}), timezone.now()),
+    )
 
 
 @pytest.mark.parametrize(

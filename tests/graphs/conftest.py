@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from graphs import sweeps
+from graphs import sweeps, timers
 from graphs.events import Event
 from graphs.live import fire
 from graphs.versions import reward_graph_of, scope_of
@@ -45,7 +45,7 @@ def later(monkeypatch):
     def later(**length):
         moment = timezone.now() + timedelta(**length)
         monkeypatch.setattr(timezone, "now", lambda: moment)
-        sweeps.resume_waits()
-        sweeps.end_timed_roles()
+        while timers.servers_with_due_timers():
+            sweeps.run_timers()
 
     return later

@@ -5,8 +5,9 @@ from threading import Barrier
 
 import pytest
 from django.db import connection
+from django.utils import timezone
 
-from graphs import live, runs, sweeps
+from graphs import live, runner, sweeps, timers
 from graphs.document import read_graph
 from graphs.events import Event, Mention
 from graphs.models import GraphRun, SavedGraph, TimedRole, Waiting
@@ -101,8 +102,8 @@ def test_a_card_after_two_waits_runs_once(api, server, happen, later):
 def test_several_sweepers_resume_a_wait_once(transactional_db, api, server, happen):
     save(api, server, graph(BOOSTS, wait("1s"), ("grant_xp", {"amount": 7})))
     happen("boost_started")
-    waiting = Waiting.objects.get().pk
-    at_once(lambda _number: live.resume(waiting))
+    Waiting.objects.update(due_at=timezone.now())
+    at_once(lambda _number: timers.run_next_timer(server.pk))
     assert server.xp.get().xp == 7
 
 
@@ -202,7 +203,7 @@ def test_xp_that_causes_level_ups_that_grant_xp_comes_to_an_end(api, server, hap
     save(api, server, graph(("level_up", {}), ("grant_xp", {"amount": 10_000})))
     happen("level_up", level=1)
     work_through_backlogs()
-    assert max(GraphRun.objects.values_list("depth", flat=True)) == runs.MAX_DEPTH
+    assert max(GraphRun.objects.values_list("depth", flat=True)) == runner.MAX_DEPTH
     assert "five times in a row" in runs_in_words(server, "Wren", limit=500)
 
 

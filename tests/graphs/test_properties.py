@@ -9,8 +9,7 @@ from graphs.catalogue import Trigger, card_types, card_types_for
 from graphs.cleaning import clean_graph
 from graphs.diff import compare
 from graphs.document import Card, Graph, Link, Position
-from graphs.exploration import first_sample
-from graphs.narration import deeds_in
+from graphs.exploration import first_sample, preview_of
 from graphs.operations import Editing, read_operations
 from graphs.problems import blocking
 from graphs.rehearsal import rehearse
@@ -123,7 +122,7 @@ def test_a_diff_accounts_for_the_whole_change(edits):
 
 
 def some_events(dice, scope, *graphs, count):
-    cards = [card for graph in graphs for card in runner.loaded(graph).cards.values()]
+    cards = [card for graph in graphs for card in runner.compiled(graph).cards.values()]
     choices = [(trait, values) for card in cards for trait, values in card.boundaries().items()]
     for _ in range(count):
         trigger = dice.choice([card for card in cards if isinstance(card, Trigger)])
@@ -133,7 +132,16 @@ def some_events(dice, scope, *graphs, count):
             for trait, values in choices
             if dice.random() < 0.6 and trait not in trigger.fixed
         }
-        yield Sample(start.kind, {**start.traits, **traits}).situation(scope)
+        if (sample := Sample(start.kind, {**start.traits, **traits})).is_possible:
+            yield sample.situation(scope)
+
+
+def assert_its_effects_are_told(card, step, scope):
+    """An action has an effect, whose sentence names the card's role, channel, amount and time."""
+    card_type, told = card_types()[card.type], " ".join(effect.describe(scope.snapshot) for effect in step.effects)
+    assert bool(told) == (card_type.category == "action"), card
+    for name in {"role", "channel", "amount", "duration"} & card.fields.keys() if told else ():
+        assert card_type.fields[name].show(card.fields[name], scope) in told, card
 
 
 def test_a_valid_graph_always_runs_to_an_end(scope):
@@ -145,12 +153,13 @@ def test_a_valid_graph_always_runs_to_an_end(scope):
             continue
         valid += 1
         for situation in some_events(dice, scope, graph, count=10):
-            steps = runner.preview(graph, situation.event, situation.facts)
+            steps = preview_of(graph, situation, scope).path
             left_by = {step.card: step.port for step in steps}
             followed = {link.to for link in graph.links if left_by.get(link.source) == link.port}
             assert len(left_by) == len(steps), seed
             assert set(left_by) == followed | set(runner.triggered_by(graph, situation.event)), seed
-            assert all(effect.describe(scope.snapshot) is not None for step in steps for effect in step.effects), seed
+            for step in steps:
+                assert_its_effects_are_told(graph.by_id[step.card], step, scope)
             ran += len(steps)
     assert (valid > 80, ran > 2000) == (True, True)
 
@@ -163,8 +172,6 @@ def test_a_rehearsal_with_no_rows_means_that_nothing_differs(edits, scope):
         if not rehearse(before, after, scope)["rows"]:
             quiet += 1
             for situation in some_events(Random(seed), scope, before, after, count=30):
-                old, new = (
-                    deeds_in(runner.preview(each, situation.event, situation.facts)) for each in (before, after)
-                )
+                old, new = (preview_of(each, situation, scope).effects for each in (before, after))
                 assert old == new, (seed, situation)
     assert quiet > 10

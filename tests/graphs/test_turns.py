@@ -8,8 +8,8 @@ import pytest
 from django.db import connection, transaction
 
 from graphs import backlog, live, sweeps
+from graphs.curves import MEE6
 from graphs.events import Event
-from graphs.levels.curves import MEE6
 from graphs.models import Backlog, GraphRun, RunEffect
 from tests.support.graphs import graph, save, work_through_backlogs
 from tests.support.people import mirror
@@ -108,7 +108,7 @@ def test_a_neighbours_wait_does_not_queue_behind_a_crowd(api, server, world, tea
             {"xp": MEE6.xp_for(10), "fire_rewards": True},
         )
     later(minutes=2)
-    sent = RunEffect.objects.filter(kind="DirectMessage").order_by("pk").values_list("run__server", flat=True)
+    sent = RunEffect.objects.filter(kind="send_dm").order_by("pk").values_list("run__server", flat=True)
     assert list(sent[:2]) == [server.pk, other.pk]
 
 

@@ -7,7 +7,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
-from graphs.levels.curves import MEE6
+from graphs.curves import MEE6
 from graphs.levels.models import ImportedXp, XpImport
 from graphs.levels.rewards import reward_roles_of
 from graphs.levels.sweeps import prune_history, resume_imports

@@ -9,8 +9,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
+from graphs.curves import MEE6
 from graphs.levels import listeners
-from graphs.levels.curves import MEE6
 from graphs.levels.sweeps import advance_role_syncs
 from graphs.levels.tasks import finish_import
 from graphs.levels.transfer.reading import read_xp_file

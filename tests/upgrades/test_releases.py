@@ -25,6 +25,8 @@ print(sorted(each.text for each in Memory.objects.all()), PlatformEndpoint.objec
 SECRETS = "['Collects fossils', 'Plays the oboe'] the-stored-key 1"
 # These served only to take back an answer that was still under way.
 DROPPED_COLUMNS = {("memory_memory", "line_id"), ("memory_servernote", "line_id")}
+RENAMED_COLUMNS = {}
+RENAMED_VALUES = {("graphs_runeffect", "kind"): {"AddRole": "add_role", "MarkPassed": "mark_passed", "Pause": "wait"}}
 
 pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
 
@@ -41,6 +43,11 @@ def lost_rows(before, after, *, apart_from=()):
     def cells(table, row):
         """A restore writes JSON with other spacing."""
         kept = {name: value for name, value in row.items() if (table, name) not in DROPPED_COLUMNS}
+        kept = {
+            name: RENAMED_VALUES[table, name].get(value, value) if (table, name) in RENAMED_VALUES else value
+            for name, value in kept.items()
+        }
+        kept = {RENAMED_COLUMNS.get((table, name), name): value for name, value in kept.items()}
         return [(name, json.loads(value) if str(value)[:1] in ("{", "[") else value) for name, value in kept.items()]
 
     lost = []

@@ -1,8 +1,13 @@
+from collections.abc import Iterable, Mapping
+from typing import Any
+
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from tomori.encryption import EncryptedTextField
+from tomori.servers.models import Server
+from tomori.servers.revisions import Revisioned, replace_revision
 from tomori.teams.models import User
 
 
@@ -14,7 +19,7 @@ class Privacy(models.IntegerChoices):
     FULL = 2, _("Full")
 
 
-class HostAccount(models.Model):
+class HostAccount(Revisioned):
     """A Discord account. It has a row only once it has set something."""
 
     id = models.BigIntegerField(_("Discord id"), primary_key=True)
@@ -33,6 +38,16 @@ class HostAccount(models.Model):
 
     def __str__(self) -> str:
         return self.name or str(self.pk)
+
+    # Every server's configuration lists who may use PluralKit. That list can have too many, but never too few.
+    def server_ids(self) -> Iterable[int]:
+        is_new = self.uses_pluralkit and not HostAccount.objects.filter(pk=self.pk, uses_pluralkit=True).exists()
+        return Server.objects.values_list("pk", flat=True) if is_new else []
+
+    @classmethod
+    def replace_revision_for(cls, rows: models.QuerySet[Any], values: Mapping[str, Any]) -> None:
+        if values.get("uses_pluralkit"):
+            replace_revision(Server.objects.values_list("pk", flat=True))
 
 
 class PastPrivacy(models.Model):

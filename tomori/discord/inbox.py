@@ -9,6 +9,7 @@ import logging
 import threading
 from collections import defaultdict, deque
 from collections.abc import Callable
+from contextlib import ExitStack
 from datetime import UTC, datetime
 from functools import partial
 from time import time
@@ -20,6 +21,7 @@ from tomori.database import UNAVAILABLE, reconnecting
 from tomori.discord.events import Message, MessageDeleted, MessageEdited, Payload, optional_id
 from tomori.discord.mirroring import Mirror
 from tomori.discovery import discover
+from tomori.servers.configuration import checked_once
 
 logger = logging.getLogger(__name__)
 
@@ -152,10 +154,13 @@ class Inbox(threading.Thread):
     def dispatch(self, events: list[Any]) -> None:
         if not events:
             return
-        if isinstance(events[0], Message):
-            self.tell(self.mirror.add_unknown_authors, events)
-        for listener in _listeners[type(events[0])]:
-            self.tell(listener, events)
+        with ExitStack() as stack:
+            if isinstance(events[0], Message):
+                self.tell(self.mirror.add_unknown_authors, events)
+                server_ids = {message.server_id for message in events if message.server_id}
+                self.patiently(lambda: stack.enter_context(checked_once(server_ids)))
+            for listener in _listeners[type(events[0])]:
+                self.tell(listener, events)
 
     def tell(self, listener: Listener[Any], events: list[Any]) -> None:
         try:

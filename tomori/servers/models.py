@@ -1,10 +1,15 @@
+from typing import Any
+
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from tomori.servers.revisions import Revisioned, new_revision
 from tomori.teams.models import Team
 
 
-class Server(models.Model):
+class Server(Revisioned):
+    server_lookup = "pk"
+
     id = models.BigIntegerField(_("Discord id"), primary_key=True)
     name = models.CharField(max_length=100, blank=True)
     icon = models.CharField(max_length=64, blank=True)
@@ -14,6 +19,8 @@ class Server(models.Model):
     bot_id = models.BigIntegerField(null=True, blank=True, help_text=_("Empty until the bot has seen the server."))
     has_bot = models.BooleanField(default=False, help_text=_("Whether the bot is in the server now."))
     is_sandbox = models.BooleanField(default=False)
+    revision = models.BigIntegerField(default=new_revision, editable=False)
+    mirror_revision = models.BigIntegerField(default=new_revision, editable=False)
 
     class Meta:
         ordering = ["name", "id"]
@@ -21,9 +28,16 @@ class Server(models.Model):
     def __str__(self) -> str:
         return self.name or str(self.pk)
 
+    def save(self, *args: Any, **options: Any) -> None:
+        # The revisions that this instance was loaded with must not come back.
+        self.revision, self.mirror_revision = new_revision(), new_revision()
+        super().save(*args, **options)
 
-class Role(models.Model):
+
+class Role(Revisioned):
     """A deleted role keeps its row, so that the cards which use it can name it."""
+
+    revision_field = "mirror_revision"
 
     id = models.BigIntegerField(_("Discord id"), primary_key=True)
     server = models.ForeignKey(Server, models.CASCADE, related_name="roles")
@@ -39,8 +53,10 @@ class Role(models.Model):
         return self.name
 
 
-class Channel(models.Model):
+class Channel(Revisioned):
     """A channel, category or thread."""
+
+    revision_field = "mirror_revision"
 
     id = models.BigIntegerField(_("Discord id"), primary_key=True)
     server = models.ForeignKey(Server, models.CASCADE, related_name="channels")

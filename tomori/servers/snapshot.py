@@ -1,10 +1,11 @@
-"""A server's roles and channels at one moment, and Discord's rules over them. Only `snapshot_of` reads the database."""
+"""A server's roles and channels at one moment, and Discord's rules over them."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 from functools import reduce
 from operator import or_
 
+from tomori.servers.configuration import Configuration, configuration_of
 from tomori.servers.models import Channel, Role, Server, ServerMember
 from tomori.servers.permissions import EVERY_PERMISSION, THREADS, VOICE_CHANNELS, Permission
 
@@ -79,16 +80,50 @@ class Snapshot:
     def may_give(self, member: ServerMember, role: Role) -> bool:
         return not role.managed and self.may(member, Permission.MANAGE_ROLES) and self.outranks(member, role)
 
+    def bot_can_change(self, role_id: int) -> bool:
+        """True also where the bot has not seen enough of the server to tell."""
+        role = self.roles.get(role_id)
+        if role and (role.deleted or role.managed or role.pk == self.server.pk):
+            return False
+        return role is None or self.bot is None or self.may_give(self.bot, role)
+
 
 def rank(role: Role) -> tuple[int, int]:
     # Among roles at the same position, the older one is higher.
     return role.position, -role.pk
 
 
-def snapshot_of(server: Server, *, with_channels: bool = True) -> Snapshot:
+def snapshot_of(server: Server) -> Snapshot:
+    return replace(snapshot_in(configuration_of(server.pk)), server=server)
+
+
+def snapshot_in(configuration: Configuration) -> Snapshot:
+    server = configuration.server
     return Snapshot(
         server=server,
-        roles={role.pk: role for role in server.roles.all()},
-        channels={channel.pk: channel for channel in server.channels.all()} if with_channels else {},
-        bot=server.members.filter(account_id=server.bot_id or 0).first(),
+        roles=roles_in(configuration),
+        channels=configuration.get_from_mirror(_channels_of),
+        bot=ServerMember.objects.filter(server=server.pk, account_id=server.bot_id or 0).first(),
     )
+
+
+def roles_in(configuration: Configuration) -> dict[int, Role]:
+    return configuration.get_from_mirror(_roles_of)
+
+
+def parents_of(channel_id: int | None, configuration: Configuration) -> tuple[int, ...]:
+    return parents_among(channel_id, configuration.get_from_mirror(_channels_of))
+
+
+def parents_among(channel_id: int | None, channels: Mapping[int, Channel]) -> tuple[int, ...]:
+    """A thread's channel, and then the category."""
+    channel = channels.get(channel_id or 0)
+    return (channel.parent_id, *parents_among(channel.parent_id, channels)) if channel and channel.parent_id else ()
+
+
+def _roles_of(server: Server) -> dict[int, Role]:
+    return {role.pk: role for role in server.roles.all()}
+
+
+def _channels_of(server: Server) -> dict[int, Channel]:
+    return {channel.pk: channel for channel in server.channels.all()}

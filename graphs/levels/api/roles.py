@@ -10,8 +10,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from graphs.cards.actions import GiveRole, TakeRole
+from graphs.curves import MAX_LEVEL
 from graphs.durations import in_words
-from graphs.levels.curves import MAX_LEVEL
 from graphs.levels.models import RoleSync, XpImport
 from graphs.levels.reward_cards import Reward, add_rewards
 from graphs.levels.role_sync import preview_sync, start_sync, stop_sync

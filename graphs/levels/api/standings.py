@@ -8,9 +8,9 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from graphs.curves import MAX_LEVEL, MAX_XP
 from graphs.levels.activity import DAYS_KEPT, recent_days
 from graphs.levels.adjusting import adjust_xp, xp_for_level
-from graphs.levels.curves import MAX_LEVEL, MAX_XP
 from graphs.levels.standings import leaderboard_page, search_page, standing_of
 from graphs.levels.xp import settings_of
 from tomori.api import MAX_ID, DiscordIdField, Shape, View

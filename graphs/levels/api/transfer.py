@@ -12,7 +12,7 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from graphs.levels.curves import PRESET_NAMES, Curve, preset_of
+from graphs.curves import PRESET_NAMES, Curve, preset_of
 from graphs.levels.models import XpImport
 from graphs.levels.tasks import finish_import
 from graphs.levels.transfer.applying import begin_import, begin_undo, undoable_import

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from graphs.levels.curves import MAX_XP
+from graphs.curves import MAX_XP
 from graphs.levels.transfer.cells import BadCell, shown, unquoted
 from tomori.text import grouped
 

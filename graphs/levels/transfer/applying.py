@@ -10,8 +10,8 @@ from django.db.models.functions import Coalesce, Greatest, Least
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from graphs.curves import MAX_XP
 from graphs.levels import bulk
-from graphs.levels.curves import MAX_XP
 from graphs.levels.models import ImportedXp, XpImport
 from graphs.levels.reward_cards import add_rewards, remove_rewards
 from graphs.levels.transfer.rule_changes import put_back

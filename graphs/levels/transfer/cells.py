@@ -8,7 +8,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from graphs.levels.curves import MAX_XP
+from graphs.curves import MAX_XP
 from graphs.server_fields import SHORTEST_ID_DIGITS
 from tomori.api import MAX_ID
 from tomori.errors import Refused

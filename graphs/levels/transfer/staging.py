@@ -11,9 +11,9 @@ from django.db import connection
 from django.utils.translation import gettext as _
 
 from graphs.cards.actions import GiveRole
+from graphs.curves import MAX_LEVEL, MAX_XP, PRESETS, Curve
 from graphs.levels import bulk
 from graphs.levels.activity import names_of
-from graphs.levels.curves import MAX_LEVEL, MAX_XP, PRESETS, Curve
 from graphs.levels.models import XpImport
 from graphs.levels.reward_cards import Reward
 from graphs.levels.rewards import reward_roles_of

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
-from graphs.levels.curves import PRESET_NAMES, preset_of
+from graphs.curves import PRESET_NAMES, preset_of
 from graphs.levels.models import XpImport
 from graphs.levels.role_sync import preview_sync
 from graphs.levels.transfer.applying import AT_WORK, RewardsRefused, begin_import, begin_undo, carry_on, undoable_import

@@ -1,0 +1,31 @@
+"""Tells from memory that a message is not for the bot, as nearly all are not."""
+
+from memory.chat.models import Turn
+from memory.chat.places import place_of
+from memory.chat.turns import OPEN
+from proxy.outcomes import Resolved
+from tomori.servers.models import Server
+
+
+class Attention:
+    """Kept with a server's configuration. It hears only accounts without PluralKit support, whose turns start here."""
+
+    def __init__(self, server: Server) -> None:
+        self.place = place_of(server.pk)
+        self.open_turns = Turn.objects.filter(server=server, state__in=OPEN)
+        # By channel and account. The database says whether they still are.
+        self.maybe_being_answered = set(self.open_turns.values_list("channel_id", "account_id"))
+
+    def concerns_the_bot(self, resolved: Resolved) -> bool:
+        """Whatever someone adds while they are being answered interrupts, even if it does not address the bot."""
+        if self.place is None or not self.place.chat.enabled:
+            return False
+        speaker = channel_id, account_id = resolved.message.channel_id, resolved.message.author.id
+        if self.place.is_addressed(resolved):
+            self.maybe_being_answered.add(speaker)
+            return True
+        if speaker in self.maybe_being_answered:
+            if self.open_turns.filter(channel_id=channel_id, account_id=account_id).exists():
+                return True
+            self.maybe_being_answered.discard(speaker)
+        return False

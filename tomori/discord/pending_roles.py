@@ -1,0 +1,28 @@
+"""Changes to a member's roles that we have decided on, and that Discord's events may not show yet."""
+
+from datetime import timedelta
+
+from django.db.models import Q, Subquery
+from django.utils import timezone
+
+from tomori.discord.models import Effect
+from tomori.servers.models import ServerMember
+
+# For this long after Discord took a change of ours, our copy of the member may not show it.
+MIRROR_LAG = timedelta(seconds=30)
+
+
+def pending_role_changes(server_id: int, account_id: int) -> dict[int, bool]:
+    """By role, whether they will hold it. What Discord has told us since a change counts for more than the change."""
+    mirrored_at = ServerMember.objects.filter(server=server_id, account_id=account_id).values("mirrored_at")
+    just_sent = Q(
+        state=Effect.State.SENT, settled_at__gte=timezone.now() - MIRROR_LAG, settled_at__gt=Subquery(mirrored_at)
+    )
+    changes = Effect.objects.filter(
+        Q(settled_at=None) | just_sent,
+        server=server_id,
+        account_id=account_id,
+        kind__in=[Effect.Kind.ADD_ROLE, Effect.Kind.REMOVE_ROLE],
+    )
+    in_order = changes.order_by("pk").values_list("kind", "payload")
+    return {int(payload["role"]): kind == Effect.Kind.ADD_ROLE for kind, payload in in_order if payload}
