@@ -4,6 +4,7 @@ from django.utils.translation import gettext_lazy as _
 
 from commands.models import MAX_NAME, Agent
 from graphs.models import SavedGraph
+from tomori.leases import Leased
 from tomori.teams.models import Team, User
 
 
@@ -88,7 +89,7 @@ class Proposal(models.Model):
         return self.whole_graph is not None
 
 
-class Run(models.Model):
+class Run(Leased):
     """The work on one question. While it is active, it is the team's lock."""
 
     team = models.ForeignKey(Team, models.CASCADE, related_name="runs")
@@ -101,7 +102,6 @@ class Run(models.Model):
     subject = models.TextField(blank=True)
     language = models.CharField(max_length=10)
     active = models.BooleanField(default=True)
-    lease_until = models.DateTimeField(null=True, blank=True, help_text=_("Empty until a worker takes it."))
     reasoning = models.TextField(blank=True, help_text=_("What the model is thinking right now."))
     notice = models.TextField(blank=True, default="", help_text=_("Why it is waiting to ask the model again."))
     created_at = models.DateTimeField(auto_now_add=True)
@@ -111,6 +111,9 @@ class Run(models.Model):
 
     def __str__(self) -> str:
         return f"Run {self.pk}"
+
+    def unfinished(self) -> Q:
+        return Q(active=True)
 
 
 class Steering(models.Model):

@@ -7,7 +7,7 @@ from datetime import timedelta
 
 from django.db import transaction
 from django.http import Http404
-from django.utils import timezone, translation
+from django.utils import translation
 from django.utils.translation import gettext as _
 
 from assistant.conversations import announce_change, announce_list, lock_team
@@ -63,16 +63,14 @@ def start_run(
 
 
 def take_run(run_id: int) -> Run | None:
-    """None if it is over, or another worker has it."""
-    if not Run.objects.filter(pk=run_id, active=True, lease_until=None).update(lease_until=timezone.now() + LEASE):
-        return None
-    return Run.objects.select_related(
-        "team", "conversation__team", "conversation__agent", "question", "asker", "graph__server"
-    ).get(pk=run_id)
+    """None if it is over, or another worker has had it. A run is never begun twice."""
+    related = ("team", "conversation__team", "conversation__agent", "question", "asker", "graph__server")
+    run = Run.objects.select_related(*related).filter(pk=run_id, lease_until=None).first()
+    return run if run and run.take(LEASE) else None
 
 
 def _renew(run: Run, lease: timedelta = LEASE, **changes: object) -> None:
-    if not Run.objects.filter(pk=run.pk, active=True).update(lease_until=timezone.now() + lease, **changes):
+    if not run.renew(lease, **changes):
         raise RunOver
 
 

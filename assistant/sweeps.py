@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from assistant.models import Run
 from assistant.runs import fail
 from assistant.tasks import answer_question
+from tomori import leases
 from tomori.queueing import wake
 from tomori.sweeping import every
 
@@ -17,7 +18,7 @@ WAKE_AGAIN_AFTER = timedelta(seconds=5)
 @every(seconds=3)
 def recover_runs() -> None:
     now = timezone.now()
-    for run in Run.objects.filter(active=True).exclude(lease_until__gt=now).defer("screen"):
+    for run in Run.objects.filter(active=True).exclude(leases.in_hand()).defer("screen"):
         if run.lease_until:
             fail(run, _("The worker stopped in the middle of this answer. Your question is kept: ask again."))
         elif now - run.created_at > timedelta(seconds=settings.RUN_SECONDS):

@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from graphs import live, timed_roles, timers
 from graphs.models import Backlog, GraphRun, Waiting
-from tomori.database import UNAVAILABLE
-from tomori.sweeping import every
+from tomori.database import delete_in_batches, is_temporary
+from tomori.sweeping import TIMERS, every
 
 logger = logging.getLogger(__name__)
 
@@ -16,7 +16,7 @@ KEEP_RUNS = timedelta(days=30)
 SWEEP_SECONDS = 1
 
 
-@every(seconds=0)
+@every(seconds=0, thread=TIMERS)
 def work_through_backlogs() -> None:
     """Servers take turns, for long enough to keep busy and not so long that other sweeps are late."""
     deadline = time.monotonic() + SWEEP_SECONDS
@@ -25,16 +25,16 @@ def work_through_backlogs() -> None:
         for server_id in servers:
             try:
                 live.take_turn(server_id)
-            except UNAVAILABLE:
-                raise
-            except Exception:
+            except Exception as error:
+                if is_temporary(error):
+                    raise
                 # Trying it again would fail again, and hold up the rest of this server's backlog.
                 logger.exception("Could not go on with the backlog of server %d", server_id)
                 oldest = waiting.filter(server=server_id).order_by("pk").values_list("pk", flat=True)
                 Backlog.objects.filter(pk=oldest.first() or 0).delete()
 
 
-@every(seconds=1)
+@every(seconds=1, thread=TIMERS)
 def run_timers() -> None:
     """Each server's first timer, then each one's second, and so on."""
     deadline, servers = time.monotonic() + SWEEP_SECONDS, timers.servers_with_due_timers()
@@ -60,5 +60,4 @@ def prune_runs() -> None:
     old = GraphRun.objects.filter(
         ~Exists(Waiting.objects.filter(run=OuterRef("pk"))), at__lt=timezone.now() - KEEP_RUNS
     )
-    while ids := list(old.values_list("pk", flat=True)[:500]):
-        GraphRun.objects.filter(pk__in=ids).delete()
+    delete_in_batches(old)

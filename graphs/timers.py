@@ -13,7 +13,7 @@ from graphs.cards.actions import Wait
 from graphs.events import MEMBER_JOINED, Event
 from graphs.models import Backlog, GraphRun, TimedRole, Waiting
 from graphs.versions import graph_in
-from tomori.database import UNAVAILABLE
+from tomori.database import is_temporary
 from tomori.discord.events import Member
 from tomori.servers.configuration import Configuration, lock_server
 
@@ -60,9 +60,9 @@ def _resume_or_postpone(configuration: Configuration, wait: Waiting) -> None:
         with transaction.atomic():
             stored.delete()
             _resume(configuration, wait)
-    except UNAVAILABLE:
-        raise
-    except Exception:
+    except Exception as error:
+        if is_temporary(error):
+            raise
         # It goes to the back, so that it holds up no other timer.
         logger.exception("Could not go on after wait %d", wait.pk)
         stored.update(due_at=timezone.now() + RETRY_WAIT_AFTER)
@@ -84,8 +84,9 @@ def _resume(configuration: Configuration, wait: Waiting) -> None:
 
 def event_of(run: GraphRun) -> Event | None:
     """None if its member has left."""
-    row = run.server.members.filter(account_id=run.account_id).first()
-    return row and Event(run.event, Member.from_row(row), loaded_values(run.values), run.channel_id, run.message_id)
+    if (row := run.server.members.filter(account_id=run.account_id).first()) is None:
+        return None
+    return Event(run.event, Member.from_row(row), loaded_values(run.values), run.channel_id, run.message_id)
 
 
 def _began_anew(run: GraphRun) -> bool:

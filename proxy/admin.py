@@ -27,7 +27,7 @@ class HoldAdmin(RecordAdmin):
 
 @admin.register(Lookup)
 class LookupAdmin(RecordAdmin):
-    list_display = fields = ("id", "channel_id", "tries", "due_at", "give_up_at")
+    list_display = fields = ("id", "channel_id", "attempts", "due_at", "give_up_at")
     search_fields = ["=id", "=channel_id"]
 
 

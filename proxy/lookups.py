@@ -25,11 +25,11 @@ PAUSES_SECONDS = (0.1, 0.2, 0.4, 0.8)
 LEASE = timedelta(seconds=pluralkit.TIMEOUT_SECONDS + 2)
 
 
-def try_lookup(message_id: int, tries: int) -> None:
-    """`tries` is the row's count when this task was queued, so of two such tasks only one runs."""
+def try_lookup(message_id: int, attempts: int) -> None:
+    """`attempts` is the row's count when this task was queued, so of two such tasks only one runs."""
     started = timezone.now()
-    claimed = Lookup.objects.filter(pk=message_id, tries=tries).update(tries=tries + 1, due_at=started + LEASE)
-    if not claimed or not (lookup := Lookup.objects.filter(pk=message_id).first()):
+    lookup = Lookup.objects.filter(pk=message_id, attempts=attempts).first()
+    if not (lookup and lookup.take(LEASE)):
         return
     try:
         _ask(lookup)
@@ -40,7 +40,7 @@ def try_lookup(message_id: int, tries: int) -> None:
         # PluralKit deletes an original only once it has saved its row, so that 404 is final.
         budget = timedelta() if is_missing and not lookup.message else BUDGET
         lookup.give_up_at = min(lookup.give_up_at, started + budget)
-        if not _try_again(lookup, PAUSES_SECONDS[min(tries, len(PAUSES_SECONDS) - 1)]) and not is_missing:
+        if not _try_again(lookup, PAUSES_SECONDS[min(attempts, len(PAUSES_SECONDS) - 1)]) and not is_missing:
             logger.warning("A repost could not be verified with PluralKit: %s", error)
 
 
@@ -77,8 +77,8 @@ def _try_again(lookup: Lookup, seconds: float) -> bool:
     if due_at > lookup.give_up_at:
         _finish(lookup)
         return False
-    if Lookup.objects.filter(pk=lookup.pk, tries=lookup.tries).update(due_at=due_at, give_up_at=lookup.give_up_at):
-        wake(tasks.look_up, lookup.pk, lookup.tries, countdown=seconds)
+    if lookup.release(due_at=due_at, give_up_at=lookup.give_up_at):
+        wake(tasks.look_up, lookup.pk, lookup.attempts, countdown=seconds)
     return True
 
 

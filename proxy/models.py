@@ -5,6 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from tomori.accounts.models import HostAccount
 from tomori.encryption import EncryptedTextField
+from tomori.leases import Leased
 
 
 class System(models.Model):
@@ -67,14 +68,13 @@ class Hold(models.Model):
         return str(self.pk)
 
 
-class Lookup(models.Model):
+class Lookup(Leased):
     """A question for PluralKit, about a webhook's message or a deleted original. The row goes with the answer."""
 
     id = models.BigIntegerField(_("message id"), primary_key=True)
     server_id = models.BigIntegerField()
     channel_id = models.BigIntegerField(db_index=True)
     message = EncryptedTextField(blank=True, help_text=_("Empty for a deleted original."))
-    tries = models.IntegerField(default=0)
     due_at = models.DateTimeField(default=timezone.now)
     give_up_at = models.DateTimeField()
 

@@ -5,6 +5,8 @@ from django.utils import timezone
 from proxy import tasks
 from proxy.models import Hold, Lookup, Repost
 from proxy.waits import overdue_holds
+from tomori import leases
+from tomori.database import delete_in_batches
 from tomori.queueing import wake
 from tomori.sweeping import every
 
@@ -16,8 +18,10 @@ KEEP_ATTRIBUTIONS = timedelta(days=30)
 def recover_waits() -> None:
     """Their tasks die with the process that held them."""
     late = timezone.now() - GRACE
-    for message_id, tries in Lookup.objects.filter(due_at__lt=late).values_list("pk", "tries"):
-        wake(tasks.look_up, message_id, tries)
+    for message_id, attempts in (
+        Lookup.objects.filter(due_at__lt=late).exclude(leases.in_hand()).values_list("pk", "attempts")
+    ):
+        wake(tasks.look_up, message_id, attempts)
     for message_id in overdue_holds().filter(due_at__lt=late).values_list("pk", flat=True):
         wake(tasks.end_wait, message_id)
 
@@ -25,5 +29,5 @@ def recover_waits() -> None:
 @every(seconds=3600)
 def prune_attributions() -> None:
     old = timezone.now() - KEEP_ATTRIBUTIONS
-    Hold.objects.filter(written_at__lt=old).delete()
-    Repost.objects.filter(created_at__lt=old).delete()
+    delete_in_batches(Hold.objects.filter(written_at__lt=old))
+    delete_in_batches(Repost.objects.filter(created_at__lt=old))

@@ -11,10 +11,10 @@ def end_wait(message_id: int) -> None:
 
 
 @shared_task
-def look_up(message_id: int, tries: int) -> None:
+def look_up(message_id: int, attempts: int) -> None:
     from proxy import lookups
 
-    lookups.try_lookup(message_id, tries)
+    lookups.try_lookup(message_id, attempts)
 
 
 @shared_task

@@ -8,6 +8,7 @@ from django.db import DatabaseError, InterfaceError, connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils import timezone
 
+from tomori.discord.queue_ages import queue_ages
 from tomori.installation.models import Installation
 from tomori.installation.notices import token_is_missing
 
@@ -25,10 +26,20 @@ def health_middleware(get_response: Handler) -> Handler:
         route = request.path.rstrip("/")
         if route not in ("/livez", "/healthz", "/readyz"):
             return get_response(request)
-        fault = None if route == "/livez" else why_not_ready()
-        return JsonResponse({"status": fault or "ok"}, status=503 if fault else 200)
+        if route == "/livez":
+            return JsonResponse({"status": "ok"})
+        fault = why_not_ready()
+        return JsonResponse({"status": fault or "ok", **_queues()}, status=503 if fault else 200)
 
     return middleware
+
+
+def _queues() -> dict[str, object]:
+    """A long queue does not make the dashboard unready, so it is only shown."""
+    try:
+        return {"queue_age_seconds": queue_ages()._asdict()}
+    except (DatabaseError, InterfaceError):
+        return {}
 
 
 def why_not_ready() -> str | None:

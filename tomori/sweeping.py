@@ -18,28 +18,40 @@ logger = logging.getLogger(__name__)
 Job = Callable[[], object]
 TICK_SECONDS = 0.5
 
-_intervals: dict[Job, float] = {}
+# Each has a thread of its own, so that a long job holds up only its like.
+TIMERS, RECOVERY, HOUSEKEEPING = "timers", "recovery", "housekeeping"
+LONGEST_RECOVERY_SECONDS = 10
+
+_intervals: dict[str, dict[Job, float]] = {TIMERS: {}, RECOVERY: {}, HOUSEKEEPING: {}}
 
 
-def every(*, seconds: float) -> Callable[[Job], Job]:
+def every(*, seconds: float, thread: str = "") -> Callable[[Job], Job]:
+    """Unless a thread is named, a rare job counts as housekeeping."""
+
     def register(job: Job) -> Job:
-        _intervals[job] = seconds
+        _intervals[thread or (RECOVERY if seconds <= LONGEST_RECOVERY_SECONDS else HOUSEKEEPING)][job] = seconds
         return job
 
     return register
 
 
-class Sweeper(threading.Thread):
+class Sweeper:
     def __init__(self) -> None:
-        super().__init__(name="sweeper", daemon=True)
-        self.stopping = threading.Event()
         discover("sweeps")
+        self.stopping = threading.Event()
+        self.threads = [
+            threading.Thread(target=self.run, args=[jobs], name=name, daemon=True) for name, jobs in _intervals.items()
+        ]
 
-    def run(self) -> None:
-        due = dict.fromkeys(_intervals, 0.0)
+    def start(self) -> None:
+        for thread in self.threads:
+            thread.start()
+
+    def run(self, intervals: dict[Job, float]) -> None:
+        due = dict.fromkeys(intervals, 0.0)
         while not self.stopping.wait(TICK_SECONDS):
             for job in [job for job, moment in due.items() if moment <= time.monotonic()]:
-                due[job] = time.monotonic() + _intervals[job]
+                due[job] = time.monotonic() + intervals[job]
                 try:
                     with reconnecting():
                         job()
@@ -49,4 +61,5 @@ class Sweeper(threading.Thread):
 
     def stop(self) -> None:
         self.stopping.set()
-        self.join()
+        for thread in self.threads:
+            thread.join()

@@ -22,7 +22,7 @@ from tomori.servers.snapshot import Snapshot
 
 DAYS = 7
 MAX_LINES = 10
-REWARDS = [each.__name__ for each in (AddRole, AddXp, DirectMessage, PostMessage)]
+REWARDS = [each.name for each in (AddRole, AddXp, DirectMessage, PostMessage)]
 
 
 def weekly_report(context: Context, arguments: Json) -> Result:
@@ -51,7 +51,7 @@ def weekly_report(context: Context, arguments: Json) -> Result:
 def _rewards(snapshot: Snapshot, first_day: date) -> Iterator[str]:
     since = datetime.combine(first_day, time(), UTC)
     effects = RunEffect.objects.filter(run__server=snapshot.server, run__at__gte=since, kind__in=REWARDS, skipped="")
-    given = _by_reward(effects.filter(Q(delivery__state=Delivery.State.SENT) | Q(kind=AddXp.__name__)), snapshot)
+    given = _by_reward(effects.filter(Q(delivery__state=Delivery.State.SENT) | Q(kind=AddXp.name)), snapshot)
     yield _("Rewards given: %(count)d") % {"count": given.total()}
     yield from (f"- {reward}: {count}" for reward, count in given.most_common(MAX_LINES))
     failures = effects.filter(delivery__state=Delivery.State.FAILED)
@@ -72,5 +72,5 @@ def _by_reward(effects: QuerySet[RunEffect], snapshot: Snapshot) -> Counter[str]
 
 
 def _reward(row: Mapping[str, Any], snapshot: Snapshot) -> str:
-    names = {AddXp.__name__: _("Grants of XP"), DirectMessage.__name__: _("DMs"), PostMessage.__name__: _("Messages")}
+    names = {AddXp.name: _("Grants of XP"), DirectMessage.name: _("DMs"), PostMessage.name: _("Messages")}
     return names.get(row["kind"]) or snapshot.role_name(row["details__role"])

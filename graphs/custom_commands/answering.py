@@ -1,5 +1,6 @@
 """One use of a custom command: the role gate, the cooldown, then the reply or the graph."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 from datetime import timedelta
 from math import ceil
@@ -25,8 +26,11 @@ from tomori.servers.configuration import configuration_of, lock_server
 
 
 def answer(command: CustomCommand, call: CommandUsed) -> Reply:
+    # A plain reply writes nothing, and a transaction would make it wait for SQLite's writer.
+    with transaction.atomic() if command.graph_id or command.cooldown_seconds else nullcontext():
+        reply = _run(command, call)
     # Raised after the transaction, so that the run log keeps the reason.
-    if (reply := _run(command, call)) is None:
+    if reply is None:
         raise Refused(
             _(
                 "Nothing was done: a role or channel that this command uses is gone, or out of the bot's reach. "
@@ -36,12 +40,11 @@ def answer(command: CustomCommand, call: CommandUsed) -> Reply:
     return reply
 
 
-@transaction.atomic
 def _run(command: CustomCommand, call: CommandUsed) -> Reply | None:
     configuration = lock_server(command.server_id) if command.graph_id else configuration_of(command.server_id)
     _pass_gate(command, call.member)
     cooldown = _start_cooldown(command, call.member)
-    server, values = command.server, values_of(command, call.options)
+    values = values_of(command, call.options)
     facts = Facts(LiveFacts(configuration, call.member), timezone.now())
     situation = Situation(Event(COMMAND_USED, call.member, values, call.channel_id), facts)
     if command.graph:

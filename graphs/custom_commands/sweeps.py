@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from graphs.custom_commands.models import CustomCommand, LastUse
 from graphs.custom_commands.registration import register
+from tomori.database import delete_in_batches
 from tomori.discord.models import Effect
 from tomori.servers.models import Server
 from tomori.sweeping import every
@@ -33,4 +34,4 @@ def forget_ended_cooldowns() -> None:
     )
     for seconds in lengths.distinct():
         ended = timezone.now() - timedelta(seconds=seconds)
-        LastUse.objects.filter(command__cooldown_seconds=seconds, at__lt=ended).delete()
+        delete_in_batches(LastUse.objects.filter(command__cooldown_seconds=seconds, at__lt=ended))

@@ -10,6 +10,7 @@ from graphs.levels.tasks import finish_import
 from graphs.levels.transfer.applying import AT_WORK
 from graphs.levels.transfer.staging import delete_import
 from graphs.levels.wordle.reading import puzzle_at
+from tomori.database import delete_in_batches
 from tomori.queueing import wake
 from tomori.servers.models import Server
 from tomori.sweeping import every
@@ -36,16 +37,18 @@ def resume_imports() -> None:
 
 @every(seconds=600)
 def prune_marks() -> None:
-    PaidEvent.objects.filter(at__lt=timezone.now() - MARKS_KEPT).delete()
+    delete_in_batches(PaidEvent.objects.filter(at__lt=timezone.now() - MARKS_KEPT))
 
 
 @every(seconds=3600)
 def prune_history() -> None:
     now = timezone.now()
     # Naming the servers lets the database use its index, which starts with them.
-    DailyXp.objects.filter(server__in=Server.objects.all(), day__lt=now.date() - timedelta(days=DAYS_KEPT)).delete()
-    WordleResult.objects.filter(puzzle__lt=puzzle_at(now) - PUZZLES_KEPT).delete()
-    RoleSync.objects.filter(started_at__lt=now - UNDO_KEPT).exclude(state=RoleSync.State.RUNNING).delete()
+    delete_in_batches(
+        DailyXp.objects.filter(server__in=Server.objects.all(), day__lt=now.date() - timedelta(days=DAYS_KEPT))
+    )
+    delete_in_batches(WordleResult.objects.filter(puzzle__lt=puzzle_at(now) - PUZZLES_KEPT))
+    delete_in_batches(RoleSync.objects.filter(started_at__lt=now - UNDO_KEPT).exclude(state=RoleSync.State.RUNNING))
     unused = Q(state__in=[XpImport.State.READING, XpImport.State.READY], moved_at__lt=now - UPLOAD_KEPT)
     for staged in XpImport.objects.filter(unused | Q(moved_at__lt=now - UNDO_KEPT)).exclude(state__in=AT_WORK):
         delete_import(staged)

@@ -28,7 +28,7 @@ class AllowanceAdmin(RecordAdmin):
 @admin.register(Turn)
 class TurnAdmin(RecordAdmin):
     list_display = ("created_at", "server", "channel_id", "state", "error")
-    fields = (*list_display, "message_id", "attempt", "interruptions", "lease_until")
+    fields = (*list_display, "message_id", "attempts", "interruptions", "lease_until")
     list_select_related = ["server"]
     list_filter = ["state"]
     search_fields = ["server__name", "=channel_id", "=message_id", "=line_id"]

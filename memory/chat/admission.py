@@ -101,6 +101,6 @@ def _charge_and_enqueue(turn: Turn, place: Place, *, is_follow_up: bool) -> None
 
 
 def _enqueue(turn: Turn) -> None:
-    turn.state, turn.queued_at, turn.error = State.QUEUED, timezone.now(), ""
+    turn.state, turn.queued_at, turn.error, turn.lease_until = State.QUEUED, timezone.now(), "", None
     turn.save()
     turns.wake_channel(turn.channel_id)

@@ -76,8 +76,8 @@ class Pulse:
 
     def check(self) -> None:
         self.checked = time.monotonic()
-        held, is_due = turns.still_held(self.turn), time.monotonic() - self.renewed > RENEW_SECONDS
-        if not (held.update(lease_until=timezone.now() + turns.LEASE) if is_due and self.renewed else held.exists()):
+        is_due = time.monotonic() - self.renewed > RENEW_SECONDS
+        if not (self.turn.renew(turns.LEASE) if is_due and self.renewed else self.turn.held().exists()):
             raise Dropped
         if is_due:
             self.renewed = time.monotonic()
@@ -94,11 +94,11 @@ def answer_next(channel_id: int) -> None:
             _answer(turn, endpoint)
         except Dropped:
             with channel_lock(channel_id):
-                if turns.still_held(turn).exists():
+                if turn.held().exists():
                     turns.end(turn, Turn.State.DROPPED)
         except Outdated:
             with channel_lock(channel_id):
-                if turns.still_held(turn).exists():
+                if turn.held().exists():
                     turns.start_again(turn)
         except CutOff as error:
             fail(turn, error.cause, _("Sorry, my answer was cut off. Please try again, or ask for something shorter."))
@@ -122,7 +122,7 @@ def answer_next(channel_id: int) -> None:
 def fail(turn: Turn, cause: str, apology: str = "") -> None:
     """The cause is for the dashboard, and the apology for Discord."""
     with channel_lock(turn.channel_id):
-        if turns.still_held(turn).select_for_update().first():
+        if turn.held().select_for_update().first():
             turns.end(turn, Turn.State.FAILED, error=cause)
             refund(turn)
             send_reply(turn, apology or _("Sorry, I could not answer that. Please try again in a while."))
@@ -144,14 +144,14 @@ def _answer(turn: Turn, endpoint: Endpoint) -> None:
         raise Outdated
     with channel_lock(turn.channel_id):
         place = place_of(turn.server_id)
-        if not turns.still_held(turn).select_for_update().first() or not place or not place.chats_in(turn.channel_id):
+        if not turn.held().select_for_update().first() or not place or not place.chats_in(turn.channel_id):
             raise Dropped
         if (privacy := place.privacy_of(scene.line.speaker)) == Privacy.FULL:
             raise Dropped
         _check_sources(turn, scene)
         outcomes = (writer := tools.Writer(scene, privacy)).run(wanted)
         sources = None if scene.sources is None else sorted(scene.sources)
-        turns.still_held(turn).update(sources=sources, read_at=turn.read_at)
+        turn.held().update(sources=sources, read_at=turn.read_at)
         turns.end(turn, Turn.State.ANSWERED)
         if confirmation := send_reply(turn, text, outcomes):
             undo.record(turn, writer.changes, confirmation)

@@ -5,6 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from memory.models import Persona, Profile
 from tomori.encryption import EncryptedTextField
+from tomori.leases import Leased
 from tomori.servers.models import Server
 from tomori.servers.revisions import Revisioned
 
@@ -64,7 +65,7 @@ class Allowance(models.Model):
         return f"{self.used} on {self.day}"
 
 
-class Turn(models.Model):
+class Turn(Leased):
     """The bot's one chance to answer a line, whichever copy of it ends up in the channel."""
 
     class State(models.TextChoices):
@@ -87,8 +88,6 @@ class Turn(models.Model):
     state = models.CharField(max_length=12, choices=State, default=State.QUEUED)
     place = models.BigIntegerField(help_text=_("A channel's turns run from the lowest place up."))
     interruptions = models.IntegerField(default=0)
-    attempt = models.IntegerField(default=0, help_text=_("A worker holds the turn only while this stays the same."))
-    lease_until = models.DateTimeField(null=True, blank=True)
     error = models.TextField(blank=True)
     sources = models.JSONField(
         null=True, blank=True, editable=False, help_text=_("Fingerprints of the accounts that its answer drew on.")
@@ -107,6 +106,9 @@ class Turn(models.Model):
 
     def __str__(self) -> str:
         return f"Turn {self.pk}"
+
+    def unfinished(self) -> Q:
+        return Q(state__in=[self.State.QUEUED, self.State.RUNNING])
 
 
 class UndoRecord(models.Model):

@@ -100,4 +100,4 @@ def place_of(server_id: int | None) -> Place | None:
         return Place(None, ChatSettings())
     claimed = Server.objects.filter(pk=server_id, team__isnull=False)
     server = claimed.select_related("team", "chat_settings__persona").first()
-    return server and Place(server, getattr(server, "chat_settings", None) or ChatSettings(server=server))
+    return Place(server, getattr(server, "chat_settings", None) or ChatSettings(server=server)) if server else None

@@ -67,7 +67,7 @@ def unsent_in(channel_id: int) -> QuerySet[Effect]:
 
 
 def _key(turn: Turn) -> str:
-    return f"chat:{turn.line_id}:{turn.attempt}:"
+    return f"chat:{turn.line_id}:{turn.attempts}:"
 
 
 def line_id_of(effect_key: str) -> int | None:

@@ -9,6 +9,8 @@ from memory.chat.models import Allowance, Turn
 from memory.chat.replies import language_of
 from proxy.locks import channel_lock
 from proxy.sweeps import KEEP_ATTRIBUTIONS
+from tomori import leases
+from tomori.database import delete_in_batches
 from tomori.discord.models import Effect
 from tomori.sweeping import every
 
@@ -23,7 +25,7 @@ MAX_ATTEMPTS = 3
 @every(seconds=2)
 def recover_turns() -> None:
     now = timezone.now()
-    for turn in Turn.objects.filter(state__in=turns.OPEN, state=State.RUNNING, lease_until__lt=now):
+    for turn in Turn.objects.filter(leases.expired(), state__in=turns.OPEN, state=State.RUNNING):
         _run_again(turn)
     queued = Turn.objects.filter(state__in=turns.OPEN, state=State.QUEUED)
     for channel_id in set(queued.filter(queued_at__lt=now - WAKE_AGAIN_AFTER).values_list("channel_id", flat=True)):
@@ -36,12 +38,12 @@ def recover_turns() -> None:
 
 def _run_again(turn: Turn) -> None:
     """Its worker died. Nothing was written or sent, since that happens only as a turn ends."""
-    if turn.attempt >= MAX_ATTEMPTS:
+    if turn.attempts >= MAX_ATTEMPTS:
         with translation.override(language_of(turn.server)):
             fail(turn, _("The worker stopped in the middle of this answer, several times."))
         return
     with channel_lock(turn.channel_id):
-        turns.still_held(turn).filter(lease_until__lt=timezone.now()).update(state=State.QUEUED)
+        turn.held().filter(leases.expired()).update(state=State.QUEUED, lease_until=None)
 
 
 every(seconds=1)(undo.undo_unconfirmed)
@@ -57,5 +59,5 @@ def forget_sent_answers() -> None:
 @every(seconds=3600)
 def prune_turns() -> None:
     # A turn is what stops a second answer, so it lasts as long as its line could be reposted.
-    Turn.objects.filter(created_at__lt=timezone.now() - KEEP_ATTRIBUTIONS).delete()
-    Allowance.objects.filter(day__lt=timezone.now().date() - timedelta(days=1)).delete()
+    delete_in_batches(Turn.objects.filter(created_at__lt=timezone.now() - KEEP_ATTRIBUTIONS))
+    delete_in_batches(Allowance.objects.filter(day__lt=timezone.now().date() - timedelta(days=1)))

@@ -35,20 +35,12 @@ def wake_channel(channel_id: int) -> None:
 def claim_next(channel_id: int) -> Turn | None:
     with channel_lock(channel_id):
         turn = open_turns(channel_id).first()
-        if turn is None or turn.state == State.RUNNING:
-            return None
-        turn.state, turn.attempt, turn.lease_until = State.RUNNING, turn.attempt + 1, timezone.now() + LEASE
-        claim = {"state": turn.state, "attempt": turn.attempt, "lease_until": turn.lease_until}
-        return turn if Turn.objects.filter(pk=turn.pk).update(**claim) else None
-
-
-def still_held(turn: Turn) -> QuerySet[Turn]:
-    return Turn.objects.filter(pk=turn.pk, state=State.RUNNING, attempt=turn.attempt)
+        return turn if turn and turn.state == State.QUEUED and turn.take(LEASE, state=State.RUNNING) else None
 
 
 def end(turn: Turn, state: str, *, error: str = "") -> None:
-    turn.state, turn.message = state, ""
-    Turn.objects.filter(pk=turn.pk).update(state=state, message="", error=error)
+    turn.state, turn.message, turn.lease_until = state, "", None
+    Turn.objects.filter(pk=turn.pk).update(state=state, message="", error=error, lease_until=None)
     wake_channel(turn.channel_id)
 
 
@@ -76,9 +68,9 @@ def retract(message_id: int) -> None:
 
 def start_again(turn: Turn) -> None:
     """What it read is out of date. Each start costs a model call, so there is a limit."""
-    if turn.attempt >= MAX_STARTS:
+    if turn.attempts >= MAX_STARTS:
         end(turn, State.DROPPED)
-    elif still_held(turn).update(state=State.QUEUED):
+    elif turn.release(state=State.QUEUED):
         wake_channel(turn.channel_id)
 
 

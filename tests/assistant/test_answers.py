@@ -2,6 +2,7 @@
 
 import importlib
 import json
+import re
 from types import SimpleNamespace
 
 import jsonschema
@@ -117,7 +118,14 @@ def test_the_prompt_points_at_cards_that_the_request_names(talk, llm, words):
     assert f"Cards that may fit: wordle_solved, grant_xp\nowner asks: {words}" in llm.prompt()
 
 
-def test_the_prompt_points_at_cards_on_screen_that_the_request_names(talk, llm):
+def test_the_prompt_repeats_the_path_that_the_request_is_about(talk, llm):
+    cards = [
+        ("level_reached", {"level": 5}),
+        ("grant_xp", {"amount": 9}),
+        ("level_reached", {"level": 25}),
+        ("give_role", {"role": "Veteran"}),
+    ]
     llm.will(says("Noted."))
-    talk.ask("Veteran is too easy at 25", VETERAN)
-    assert "change or remove: c1 (level_reached), c3 (give_role)\nowner asks" in llm.prompt()
+    talk.ask("Veteran comes at too low a level", graph(*cards, links=["c1 next c2", "c3 next c4"]))
+    part = llm.prompt().partition("the part that the request seems to be about")[2]
+    assert re.findall(r'"id":"(c\d)"', part) == ["c3", "c4"]

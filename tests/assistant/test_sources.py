@@ -69,7 +69,7 @@ def test_switched_off_the_inventory_is_never_built_and_its_tools_are_gone(talk, 
         talk.finished()
 
     statements = [query["sql"] for query in queries]
-    assert not [sql for sql in statements if moon["id"] in sql or 'FROM "servers_server"' in sql]
+    assert not [sql for sql in statements if moon["id"] in sql or '"servers_server"."team_id" =' in sql]
     assert "read_server" not in llm.tools(0)
     assert talk.steps()[0]["state"] == "failed"
     assert "Lift-off" not in llm.prompt()

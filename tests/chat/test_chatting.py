@@ -197,7 +197,7 @@ def test_a_turn_that_kills_its_workers_fails_and_a_stale_one_is_dropped(chat):
     chat.hear()
     long_ago = timezone.now() - timedelta(hours=1)
     Turn.objects.update(queued_at=long_ago)
-    Turn.objects.filter(account_id=chat.id_of("Fox")).update(state="running", attempt=3, lease_until=long_ago)
+    Turn.objects.filter(account_id=chat.id_of("Fox")).update(state="running", attempts=3, lease_until=long_ago)
     sweeps.recover_turns()
     assert [turn.state for turn in Turn.objects.order_by("pk")] == ["failed", "dropped"]
 

@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 from django.utils import timezone
@@ -47,11 +48,15 @@ def some_card(dice):
 
 
 def some_graph(dice):
-    """Every card follows an earlier one, so most of them run."""
-    cards = [("boost_started", {}), ("level_up", {}), *(some_card(dice) for _ in range(dice.randint(8, 14)))]
-    links = []
-    for target in range(3, len(cards) + 1):
-        source = 1 if target == 3 else dice.choice([1, 2, target - 1, target - 1, dice.randrange(1, target)])
+    """Two trees, of which the first grants XP that can set off the second."""
+    first, second = ([some_card(dice) for _ in range(dice.randint(4, 8))] for _ in range(2))
+    first.insert(dice.randrange(3), ("grant_xp", {"amount": 130}))
+    cards, links = [("boost_started", {}), *first, ("level_up", {}), *second], []
+    for target in range(2, len(cards) + 1):
+        root = 1 if target <= len(first) + 1 else len(first) + 2
+        if target == root:
+            continue
+        source = dice.choice([target - 1, target - 1, dice.randrange(root, target)])
         ports = ["yes", "no"] if cards[source - 1][0] in CONDITIONS else ["next"]
         links += [f"c{source} {port} c{target}" for port in dice.sample(ports, dice.randint(1, len(ports)))]
     return graph(*cards, links=links)
@@ -59,20 +64,20 @@ def some_graph(dice):
 
 @pytest.fixture
 def run_out_timers(server, monkeypatch):
+    """As after an outage, they are all due at once. The bot keeps the real clock."""
+    monkeypatch.setattr(timers, "timezone", SimpleNamespace(now=lambda: timezone.now() + timedelta(days=365)))
+
     def run_out():
-        """As after an outage, they are all due at once."""
-        with monkeypatch.context() as patch:
-            patch.setattr(timers.timezone, "now", lambda now=timezone.now: now() + timedelta(days=365))
+        work_through_backlogs()
+        while timers.run_next_timer(server.pk):
             work_through_backlogs()
-            while timers.run_next_timer(server.pk):
-                work_through_backlogs()
 
     return run_out
 
 
 def test_random_graphs_do_live_what_test_says(discord, api, server, guild, run_out_timers):
     account_id, seen = int(person_id(guild, "Fox")), set()
-    for seed in range(25):
+    for seed in range(40):
         dice = Random(seed)
         save(api, server, some_graph(dice))
         held = [role_id(guild, name) for name in ROLES if dice.random() < 0.4]
@@ -89,7 +94,6 @@ def test_random_graphs_do_live_what_test_says(discord, api, server, guild, run_o
 
         fire(server, [(f"seed:{seed}", Event("boost_started", Member.from_row(row)))])
         run_out_timers()
-        server.effects.filter(settled_at=None).update(due_at=timezone.now())
         discord.settle()
 
         runs = list(GraphRun.objects.order_by("pk"))

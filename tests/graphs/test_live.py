@@ -238,7 +238,7 @@ def test_old_runs_are_pruned_unless_they_are_still_waiting(api, server, happen, 
         ("Wren", "member_joined"),
     ]
     later(days=30)
-    assert sent()[-2:] == ["at last", "remove_role"]
+    assert sent()[-2:] == ["remove_role", "at last"]
 
 
 def test_erasing_a_member_removes_their_runs_and_ends_their_timed_roles(transactional_db, api, server, happen, member):

@@ -7,7 +7,7 @@ from itertools import groupby
 import pytest
 from django.db import connection, transaction
 
-from graphs import backlog, live, sweeps
+from graphs import live, runner, sweeps
 from graphs.curves import MEE6
 from graphs.events import Event
 from graphs.models import Backlog, GraphRun, RunEffect
@@ -58,7 +58,7 @@ def test_rewards_that_feed_themselves_stop_at_the_limit_with_a_line_in_the_log(a
     levels.hear(levels.message("Wren"))
     assert RunEffect.objects.count() == live.ACTIONS_A_TURN
     # The same rule, sooner.
-    assert Backlog.objects.get().actions_left == backlog.MAX_ACTIONS - live.ACTIONS_A_TURN
+    assert Backlog.objects.get().actions_left == runner.MAX_ACTIONS_AN_EVENT - live.ACTIONS_A_TURN
     Backlog.objects.update(actions_left=70)
     work_through_backlogs()
     assert RunEffect.objects.count() == live.ACTIONS_A_TURN + 70
@@ -71,14 +71,14 @@ def test_one_run_stops_at_its_limit_and_test_says_so(api, server, saved, levels,
     assert len(levels.queued("send_dm")) == 150
     assert "One run may have 150 actions" in api.get(f"/servers/{server.pk}/runs/").text
     tried = api.post(f"graphs/{saved.pk}/test/", {"graph": document}).json()
-    assert (tried["fails"], len(tried["outcome"]), "stops here" in tried["path"][-1]["text"]) == (True, 150, True)
+    assert (tried["fails"], len(tried["outcome"]), "stops here" in tried["outcome"][-1]) == (True, 151, True)
 
 
 def test_a_burst_of_messages_is_not_one_event(api, server, happen, member):
     save(api, server, COUNTING)
     events = [(f"message:{n}", Event("level_up", member("Wren"), {"level": 1})) for n in range(60)]
     live.fire(server, events)
-    assert {row.actions_left for row in Backlog.objects.all()} == {backlog.MAX_ACTIONS}
+    assert {row.actions_left for row in Backlog.objects.all()} == {runner.MAX_ACTIONS_AN_EVENT}
     work_through_backlogs()
     assert GraphRun.objects.count() == 60
 

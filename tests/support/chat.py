@@ -166,7 +166,7 @@ class SteppedChat(Chat):
         if last_try:
             Lookup.objects.update(give_up_at=timezone.now())
         for lookup in Lookup.objects.order_by("-pk"):
-            proxy_tasks.look_up(lookup.pk, lookup.tries)
+            proxy_tasks.look_up(lookup.pk, lookup.attempts)
 
     def end_waits(self):
         for hold in Hold.objects.filter(state="waiting"):
@@ -178,7 +178,7 @@ class SteppedChat(Chat):
             tasks.take_turn(turn.channel_id)
 
     def deliver(self):
-        for lane in claims.due_lanes(sandbox=False):
+        for lane, _server_id in claims.due_lanes(sandbox=False):
             while effect := claims.claim_next(lane, sandbox=False):
                 with self.world.lock:
                     channel, posted = effect.payload["channel"], None

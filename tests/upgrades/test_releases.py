@@ -25,7 +25,11 @@ print(sorted(each.text for each in Memory.objects.all()), PlatformEndpoint.objec
 SECRETS = "['Collects fossils', 'Plays the oboe'] the-stored-key 1"
 # These served only to take back an answer that was still under way.
 DROPPED_COLUMNS = {("memory_memory", "line_id"), ("memory_servernote", "line_id")}
-RENAMED_COLUMNS = {}
+RENAMED_COLUMNS = {
+    ("bot_effect", "leased_until"): "lease_until",
+    ("chat_turn", "attempt"): "attempts",
+    ("proxy_lookup", "tries"): "attempts",
+}
 RENAMED_VALUES = {("graphs_runeffect", "kind"): {"AddRole": "add_role", "MarkPassed": "mark_passed", "Pause": "wait"}}
 
 pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)

@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from tomori.admin import RecordAdmin
-from tomori.discord.models import BotStatus, Effect
+from tomori.discord.models import BotProcess, BotStatus, Effect, Shard
 
 
 @admin.register(Effect)
@@ -26,3 +26,18 @@ class BotStatusAdmin(RecordAdmin):
     list_display = ["bot_name", "state", "is_sandbox", "heard_at"]
     list_filter = ["state"]
     search_fields = ["bot_name"]
+
+
+@admin.register(BotProcess)
+class BotProcessAdmin(RecordAdmin):
+    list_display = ["name", "is_sandbox", "lease_until", "queue_seconds"]
+    list_filter = ["is_sandbox"]
+    search_fields = ["name"]
+
+
+@admin.register(Shard)
+class ShardAdmin(RecordAdmin):
+    list_display = ["number", "is_sandbox", "owner"]
+    list_filter = ["is_sandbox"]
+    list_select_related = ["owner"]
+    search_fields = ["owner__name"]

@@ -3,14 +3,17 @@ from collections.abc import Iterator
 
 from django.conf import settings
 
+from tomori import leases
 from tomori.discord.checklist import PORTAL, role_fault
 from tomori.discord.gateway import intents_not_enabled
 from tomori.discord.http import Connection, DiscordError, Http
-from tomori.discord.models import BotStatus
+from tomori.discord.models import BotProcess, BotStatus, Shard
+from tomori.discord.queue_ages import queue_ages
 from tomori.doctor import Finding
 from tomori.servers.models import Server
 
 LOGIN_SECONDS = 20
+LONGEST_WAIT_SECONDS = 300
 
 
 def check_token() -> Iterator[Finding]:
@@ -53,6 +56,23 @@ def check_bot() -> Iterator[Finding]:
         yield Finding("Bot", "ok", f"Connected as {status.bot_name}.")
 
 
+def check_shards() -> Iterator[Finding]:
+    shards = Shard.objects.filter(is_sandbox=not settings.DISCORD_TOKEN)
+    owned = shards.filter(owner__in=BotProcess.objects.filter(leases.in_hand()))
+    if owned and len(owned) < len(shards):
+        advice = "A running bot takes them over within seconds. If this stays, read the bots' logs."
+        yield Finding("Shards", "failed", f"{len(shards) - len(owned)} of {len(shards)} have no bot. {advice}")
+
+
+def check_queues() -> Iterator[Finding]:
+    ages = queue_ages()
+    told = f"The oldest event from Discord has waited {ages.inbox} s, and the oldest write to it {ages.outbox} s."
+    if max(ages) > LONGEST_WAIT_SECONDS:
+        yield Finding("Queues", "failed", f"{told} Read the bot's log for trouble with the database or with Discord.")
+    else:
+        yield Finding("Queues", "ok", told)
+
+
 def check_roles() -> Iterator[Finding]:
     servers = Server.objects.filter(has_bot=True, team__isnull=False, is_sandbox=not settings.DISCORD_TOKEN)
     faults = [fault for server in servers if (fault := role_fault(server))]
@@ -65,4 +85,4 @@ def check_roles() -> Iterator[Finding]:
         yield Finding("Role position", "ok", f"The bot can hand out roles in every claimed server ({len(servers)}).")
 
 
-checkups = [check_token, check_bot, check_roles]
+checkups = [check_token, check_bot, check_shards, check_queues, check_roles]

@@ -3,7 +3,7 @@
 from datetime import timedelta
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from tomori.discord.models import Effect
@@ -21,29 +21,25 @@ def _due(*, sandbox: bool) -> QuerySet[Effect]:
     return Effect.objects.filter(settled_at=None, for_sandbox=sandbox, due_at__lte=timezone.now())
 
 
-def due_lanes(*, sandbox: bool) -> list[str]:
-    return list(_due(sandbox=sandbox).values_list("lane", flat=True).distinct())
+def due_lanes(*, sandbox: bool) -> list[tuple[str, int | None]]:
+    """Each with its server."""
+    return list(_due(sandbox=sandbox).values_list("lane", "server").distinct())
 
 
 def claim_next(lane: str, *, sandbox: bool) -> Effect | None:
     """Take the lane's oldest effect. While a dead worker's lease on it lasts, the lane waits, to keep its order."""
     while effect := _due(sandbox=sandbox).filter(lane=lane).order_by("pk").first():
-        now = timezone.now()
-        if effect.state == State.SENDING and effect.leased_until and effect.leased_until > now:
+        now, tried_at = timezone.now(), effect.first_tried_at
+        if effect.lease_until and effect.lease_until > now:
             return None
-        if effect.kind in MESSAGE_KINDS and effect.first_tried_at and now - effect.first_tried_at > NONCE_LIFETIME:
+        if not effect.take(LEASE, state=State.SENDING, first_tried_at=tried_at or now):
+            continue
+        if effect.kind in MESSAGE_KINDS and tried_at and now - tried_at > NONCE_LIFETIME:
             settle(effect, State.UNKNOWN)
             continue
-        claim = {
-            "state": State.SENDING,
-            "attempts": effect.attempts + 1,
-            "leased_until": now + LEASE,
-            "first_tried_at": effect.first_tried_at or now,
-        }
-        if _unchanged(effect).update(**claim):
-            for name, value in claim.items():
-                setattr(effect, name, value)
-            return effect
+        # The copy keeps the time from before this try, for `put_back`.
+        effect.first_tried_at = tried_at
+        return effect
     return None
 
 
@@ -52,18 +48,11 @@ def posted_message_id(effect_id: int) -> int | None:
 
 
 def settle(effect: Effect, state: str, **outcome: Any) -> None:
-    _unchanged(effect).update(
-        state=state, settled_at=timezone.now(), **outcome | (FORGOTTEN if effect.confidential else {})
-    )
+    effect.release(state=state, settled_at=timezone.now(), **outcome | (FORGOTTEN if effect.confidential else {}))
 
 
 def put_back(effect: Effect, error: str, *, may_have_arrived: bool) -> None:
-    """For another try. A first request that surely changed nothing does not start the nonce's clock."""
-    surely_unsent = not may_have_arrived and effect.leased_until == (effect.first_tried_at or timezone.now()) + LEASE
-    _unchanged(effect).update(
-        state=State.PENDING, error=error, first_tried_at=None if surely_unsent else effect.first_tried_at
+    """For another try. A request that surely changed nothing does not start the nonce's clock."""
+    effect.release(
+        state=State.PENDING, error=error, **{} if may_have_arrived else {"first_tried_at": effect.first_tried_at}
     )
-
-
-def _unchanged(effect: Effect) -> QuerySet[Effect]:
-    return Effect.objects.filter(Q(pk=effect.pk), attempts=effect.attempts, settled_at=None)

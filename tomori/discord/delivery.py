@@ -40,8 +40,17 @@ def _is_worth_retrying(error: DiscordError, effect: Effect) -> bool:
 class Delivery:
     """Each lane with due effects has one task, so a slow or flooded server holds up only itself."""
 
-    def __init__(self, http: Http, in_thread: InThread, *, application_id: int, sandbox: bool) -> None:
-        self.http, self.run_in_thread = http, in_thread
+    def __init__(
+        self,
+        http: Http,
+        in_thread: InThread,
+        is_ours: Callable[[int | None], bool],
+        *,
+        application_id: int,
+        sandbox: bool,
+    ) -> None:
+        """`is_ours` tells whether this bot has a server's shard."""
+        self.http, self.run_in_thread, self.is_ours = http, in_thread, is_ours
         self.database_turns = asyncio.Semaphore(DATABASE_THREADS)
         self.application_id, self.sandbox = application_id, sandbox
         self.woken = asyncio.Event()
@@ -64,9 +73,10 @@ class Delivery:
                     tasks.create_task(self.listen_to_other_processes())
                 while True:
                     self.woken.clear()
-                    for lane in set(await self.in_thread(claims.due_lanes, sandbox=self.sandbox)) - self.busy_lanes:
-                        self.busy_lanes.add(lane)
-                        tasks.create_task(self.drain(lane))
+                    for lane, server_id in await self.in_thread(claims.due_lanes, sandbox=self.sandbox):
+                        if lane not in self.busy_lanes and self.is_ours(server_id):
+                            self.busy_lanes.add(lane)
+                            tasks.create_task(self.drain(lane, server_id))
                     with contextlib.suppress(TimeoutError):
                         async with asyncio.timeout(POLL_SECONDS):
                             await self.woken.wait()
@@ -89,9 +99,9 @@ class Delivery:
                 logger.warning("Redis does not answer: %r", error)
                 await asyncio.sleep(2)
 
-    async def drain(self, lane: str) -> None:
+    async def drain(self, lane: str, server_id: int | None) -> None:
         try:
-            while (pause := await self.finishing(self.deliver_next(lane))) is not None:
+            while self.is_ours(server_id) and (pause := await self.finishing(self.deliver_next(lane))) is not None:
                 # An effect may arrive between this lane's last look and its end.
                 self.woken.set()
                 await asyncio.sleep(pause)

@@ -9,7 +9,7 @@ import contextlib
 import logging
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 
 import aiohttp
 import nextcord
@@ -18,6 +18,8 @@ from nextcord.http import Route
 
 from tomori.discord.events import Payload
 from tomori.discord.http import Connection, DiscordError, Http
+from tomori.discord.inbox import Inbox
+from tomori.discord.shard_leases import RENEW_SECONDS, Share
 
 logger = logging.getLogger(__name__)
 
@@ -32,43 +34,63 @@ MAX_IDENTIFY_SECONDS = 300
 NORMAL_CLOSE, RESUMABLE_CLOSE = 1000, 4000
 
 Parser = Callable[[Payload], object]
+# Given the number of shards that Discord advises, and those that are connected.
+Renew = Callable[[int, set[int]], Awaitable[Share]]
 
 
 class Gateway:
     """`on_lost` is called with the shard, and the cause once an attempt to reconnect has failed."""
 
-    def __init__(self, parsers: dict[str, Parser], on_lost: Callable[[int, str], None]) -> None:
+    def __init__(self, parsers: dict[str, Parser], inbox: Inbox, on_lost: Callable[[int, str], None]) -> None:
         self.client = nextcord.Client(intents=INTENTS, max_messages=None)
         self.client._connection.parsers = parsers
-        self.on_lost = on_lost
-        self.shards: list[Shard] = []
+        self.inbox, self.on_lost = inbox, on_lost
+        self.share = Share(1)
+        self.shards: dict[int, Shard] = {}
 
-    async def run(self, connection: Connection, http: Http) -> None:
+    async def run(self, connection: Connection, http: Http, renew: Renew, on_share: Callable[[], None]) -> None:
         """Ends only with an error that reconnecting cannot fix, such as a missing intent."""
         advice = await http.request("GET", "/gateway/bot")
-        count, starts = advice["shards"], advice["session_start_limit"]
-        if starts["remaining"] < count:
+        if advice["session_start_limit"]["remaining"] < advice["shards"]:
             raise DiscordError("The bot has used all of today's connections to Discord.", status=429)
         Route.BASE = connection.api_url
-        self.client._connection.shard_count = count
-        queues = defaultdict[int, IdentifyQueue](IdentifyQueue)
-        self.shards = [Shard(self, n, advice["url"], queues[n % starts["max_concurrency"]]) for n in range(count)]
         try:
             await self.client.login(connection.token)
             async with asyncio.TaskGroup() as tasks:
-                for shard in self.shards:
-                    tasks.create_task(shard.run())
+                await self.follow_share(advice, tasks, renew, on_share)
         except ExceptionGroup as errors:
             raise errors.exceptions[0] from None
         finally:
             await self.client.close()
 
-    def shard_of(self, server_id: int) -> "Shard":
-        return self.shards[(server_id >> 22) % len(self.shards)]
+    async def follow_share(
+        self, advice: Payload, tasks: asyncio.TaskGroup, renew: Renew, on_share: Callable[[], None]
+    ) -> None:
+        """Connects the shards that are this bot's, and disconnects those that have become another's."""
+        queues, running = defaultdict[int, IdentifyQueue](IdentifyQueue), dict[int, asyncio.Task[None]]()
+        count = advice["shards"]
+        while True:
+            before, share = self.share, await renew(count, set(running))
+            self.share, count = share, share.count
+            ending = running.keys() - (share.shards if share.count == before.count else set())
+            for number in ending:
+                (task := running.pop(number)).cancel()
+                await asyncio.wait([task])
+                del self.shards[number]
+            self.client._connection.shard_count = share.count
+            for number in sorted(share.shards - running.keys()):
+                queue = queues[number % advice["session_start_limit"]["max_concurrency"]]
+                self.shards[number] = Shard(self, number, advice["url"], queue)
+                running[number] = tasks.create_task(self.shards[number].run())
+            on_share()
+            await asyncio.sleep(0 if ending else RENEW_SECONDS)
+
+    def shard_number(self, server_id: int) -> int:
+        return (server_id >> 22) % self.share.count
 
     async def request_member_list(self, server_id: int) -> None:
         """Does nothing while the shard is disconnected."""
-        if socket := self.shard_of(server_id).socket:
+        if (shard := self.shards.get(self.shard_number(server_id))) and (socket := shard.socket):
             with contextlib.suppress(ConnectionError, nextcord.ConnectionClosed):
                 await socket.request_chunks(server_id, query="", limit=0)
 
@@ -162,6 +184,8 @@ class Shard:
                     await socket.poll_event()
             while True:
                 await socket.poll_event()
+                if self.gateway.inbox.is_behind:
+                    await self.gateway.inbox.catch_up()
         except asyncio.CancelledError:
             # Discord shows the bot as offline at once.
             close_code = NORMAL_CLOSE

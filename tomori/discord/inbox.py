@@ -4,12 +4,13 @@ One thread takes whatever has arrived since its last turn. A quiet server's mess
 and a burst is handled in large batches, with no timer. Each server's events keep their order, and servers take turns.
 """
 
+import asyncio
 import itertools
 import logging
 import threading
 from collections import defaultdict, deque
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from datetime import UTC, datetime
 from functools import partial
 from time import time
@@ -17,7 +18,7 @@ from typing import Any, TypeVar
 
 from django.db import connection
 
-from tomori.database import UNAVAILABLE, reconnecting
+from tomori.database import UNAVAILABLE, is_temporary, reconnecting
 from tomori.discord.events import Message, MessageDeleted, MessageEdited, Payload, optional_id
 from tomori.discord.mirroring import Mirror
 from tomori.discovery import discover
@@ -32,10 +33,13 @@ Listener = Callable[[list[E]], object]
 Item = tuple[str, Any, float]
 
 MAX_BATCH = 1000
-CATCH_UP_SECONDS = 1
+# At about 3 KB each. Past this, new messages are dropped, and changes to the mirror are still kept.
+MAX_WAITING = 30_000
+CATCH_UP_SECONDS = 0.25
 RETRY_SECONDS = 1
 
 _listeners: dict[type, list[Listener[Any]]] = defaultdict(list)
+running_here: list["Inbox"] = []
 
 
 def listens_to(event_type: type[E]) -> Callable[[Listener[E]], Listener[E]]:
@@ -86,20 +90,44 @@ class Inbox(threading.Thread):
         self.waiting: deque[Item] = deque()
         self.by_server: dict[str | None, deque[Item]] = defaultdict(deque)
         self.arrived = threading.Event()
-        self.taken = threading.Event()
+        # Each of these two is written by one thread only.
+        self.put_count = self.handled_count = 0
+        self.dropped_count = 0
+        self.batch: list[Item] = []
         self.stopping = threading.Event()
         discover("listeners")
 
     def put(self, name: str, payload: Any) -> None:
+        if name in MESSAGE_EVENTS and self.put_count - self.handled_count >= MAX_WAITING:
+            if self.dropped_count % MAX_BATCH == 0:
+                logger.error("%d events wait for the database, so new messages are dropped", MAX_WAITING)
+            self.dropped_count += 1
+            return
         self.waiting.append((name, payload, time()))
+        self.put_count += 1
         if not self.arrived.is_set():
             self.arrived.set()
-        if (count := len(self.waiting)) and count % MAX_BATCH == 0:
-            # The rest of a burst is better off in the socket than in memory. The pause is short, because the gateway
-            # must keep its heartbeat even while the database is down.
-            self.taken.clear()
-            if len(self.waiting) >= MAX_BATCH:
-                self.taken.wait(CATCH_UP_SECONDS)
+
+    @property
+    def is_behind(self) -> bool:
+        return len(self.waiting) >= MAX_BATCH and self.put_count % MAX_BATCH == 0
+
+    async def catch_up(self) -> None:
+        """The rest of a burst is better off in the socket than in memory. The pause is short, because commands and
+        heartbeats come through the same socket, also while the database is down."""
+        deadline = time() + CATCH_UP_SECONDS
+        while len(self.waiting) >= MAX_BATCH and time() < deadline:
+            await asyncio.sleep(0.002)
+
+    @property
+    def age_seconds(self) -> float:
+        """How long the oldest event has waited. Safe to ask from any thread."""
+        queues = [self.batch, self.waiting, *list(self.by_server.values())]
+        times = [time()]
+        for queue in queues:
+            with suppress(IndexError):
+                times.append(queue[0][2])
+        return times[0] - min(times)
 
     def after_these(self, callback: Callable[[], object]) -> None:
         """Call back once everything that is waiting now has been handled."""
@@ -111,17 +139,19 @@ class Inbox(threading.Thread):
         self.join()
 
     def run(self) -> None:
+        running_here.append(self)
         while self.waiting or self.by_server or not self.stopping.is_set():
             self.arrived.clear()
             if not self.waiting and not self.by_server and not self.stopping.is_set():
                 self.arrived.wait()
-            batch = self.next_round()
-            self.taken.set()
+            batch = self.batch = self.next_round()
             for name, group in itertools.groupby(batch, key=lambda item: item[0]):
                 reads = (self.read(name, payload, at) for _, payload, at in group)
                 # Listeners hear of a change to the mirror before the next is made, so the two always agree.
                 for events in [list(itertools.chain.from_iterable(reads))] if name in MESSAGE_EVENTS else reads:
                     self.dispatch(events)
+            self.handled_count, self.batch = self.handled_count + len(batch), []
+        running_here.remove(self)
         connection.close()
 
     def next_round(self) -> list[Item]:
@@ -180,6 +210,8 @@ class Inbox(threading.Thread):
                 with reconnecting():
                     return work(*args)
             except UNAVAILABLE as error:
+                if not is_temporary(error):
+                    raise
                 logger.warning("The database does not answer: %s", error)
                 if self.stopping.wait(RETRY_SECONDS):
                     raise

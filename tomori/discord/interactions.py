@@ -2,12 +2,14 @@
 
 import asyncio
 import logging
+import time
 from collections import deque
 from typing import Any, cast
 from weakref import WeakValueDictionary
 
 from django.utils import translation
 from django.utils.translation import gettext as _
+from nextcord.utils import snowflake_time
 
 from tomori.discord.delivery import InThread
 from tomori.discord.events import CommandUsed, Payload
@@ -22,6 +24,8 @@ from tomori.text import shorten
 logger = logging.getLogger(__name__)
 
 DEFER_AFTER_SECONDS = 1.5
+# Time enough to learn whether the answer is private.
+LEAST_WAIT_SECONDS = 0.2
 # The other database threads stay free for other servers' commands.
 AT_ONCE_A_SERVER = 2
 COMMAND, AUTOCOMPLETE = 2, 4
@@ -61,7 +65,7 @@ class Interactions:
                 return cast(tuple[Reply, bool], await self.in_thread(run_command, command, call))
 
         running = asyncio.ensure_future(find_and_run())
-        await asyncio.wait([running], timeout=DEFER_AFTER_SECONDS)
+        await asyncio.wait([running], timeout=_seconds_to_wait(call))
         if running.done() and not running.result()[0].file:
             reply, private = running.result()
             await self.respond(payload, RESPOND, _body(reply) | _flags(private))
@@ -95,6 +99,13 @@ class Interactions:
             interaction_id=payload["id"],
             token=payload["token"],
         )
+
+
+def _seconds_to_wait(call: CommandUsed) -> float:
+    """Discord's three seconds began when it made the interaction's id, which may since have waited in the socket."""
+    age = time.time() - snowflake_time(call.id).timestamp()
+    # A clock that is minutes off says nothing about the wait.
+    return max(LEAST_WAIT_SECONDS, DEFER_AFTER_SECONDS - age) if 0 < age < 3 else DEFER_AFTER_SECONDS
 
 
 def _body(reply: Reply) -> Payload:

@@ -6,12 +6,13 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from tomori.leases import Leased
 from tomori.servers.models import Server
 
 HEARTBEAT_SECONDS = 5
 
 
-class Effect(models.Model):
+class Effect(Leased):
     """One write to Discord, stored in the transaction that caused it."""
 
     class Kind(models.TextChoices):
@@ -42,9 +43,7 @@ class Effect(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.PENDING)
     created_at = models.DateTimeField(auto_now_add=True)
     due_at = models.DateTimeField(default=timezone.now)
-    attempts = models.IntegerField(default=0)
     first_tried_at = models.DateTimeField(null=True, blank=True)
-    leased_until = models.DateTimeField(null=True, blank=True)
     settled_at = models.DateTimeField(null=True, blank=True, db_index=True)
     error_code = models.IntegerField(null=True, blank=True, help_text=_("Discord's code for its refusal."))
     error = models.TextField(blank=True)
@@ -57,6 +56,35 @@ class Effect(models.Model):
 
     def __str__(self) -> str:
         return f"{self.kind} {self.pk}"
+
+    def unfinished(self) -> Q:
+        return Q(settled_at=None)
+
+
+class BotProcess(Leased):
+    """A running bot. Its shards are free for the others once its lease has run out."""
+
+    name = models.CharField(max_length=200, unique=True)
+    is_sandbox = models.BooleanField(default=False)
+    queue_seconds = models.FloatField(default=0, help_text=_("How long its oldest event from Discord has waited."))
+
+    class Meta:
+        verbose_name_plural = "bot processes"
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Shard(models.Model):
+    number = models.IntegerField()
+    is_sandbox = models.BooleanField(default=False)
+    owner = models.ForeignKey(BotProcess, models.SET_NULL, null=True, blank=True, related_name="shards")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["is_sandbox", "number"], name="one_row_per_shard")]
+
+    def __str__(self) -> str:
+        return f"Shard {self.number}"
 
 
 class BotStatus(models.Model):

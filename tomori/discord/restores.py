@@ -29,7 +29,7 @@ def hold_effects() -> None:
 
 def send(effects: QuerySet[Effect]) -> int:
     transaction.on_commit(wake_bot)
-    return effects.update(state=State.PENDING, settled_at=None, attempts=0, first_tried_at=None, leased_until=None)
+    return effects.update(state=State.PENDING, settled_at=None, attempts=0, first_tried_at=None, lease_until=None)
 
 
 def drop(effects: QuerySet[Effect]) -> int:

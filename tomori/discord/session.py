@@ -19,6 +19,7 @@ from tomori.discord.inbox import Inbox
 from tomori.discord.interactions import Interactions
 from tomori.discord.mirroring import needs_member_list
 from tomori.discord.models import BotStatus
+from tomori.discord.shard_leases import ShardLease, Share
 from tomori.discord.slash import global_definitions
 
 logger = logging.getLogger(__name__)
@@ -28,6 +29,7 @@ State = BotStatus.State
 DISALLOWED_INTENTS = 4014
 REQUEST_MEMBERS = 8
 MAX_RETRY_SECONDS = 60
+LEAVE_SECONDS = 2
 
 
 class MissingIntents(Exception):
@@ -35,8 +37,11 @@ class MissingIntents(Exception):
 
 
 class Session:
-    def __init__(self, connection: Connection, inbox: Inbox, in_thread: InThread, report: Callable[..., None]) -> None:
+    def __init__(
+        self, connection: Connection, inbox: Inbox, lease: ShardLease, in_thread: InThread, report: Callable[..., None]
+    ) -> None:
         self.connection, self.inbox, self.in_thread, self.report = connection, inbox, in_thread, report
+        self.lease = lease
         parsers: dict[str, Parser] = {name: partial(inbox.put, name) for name in inbox.event_names}
         parsers |= {
             "READY": self.on_ready,
@@ -46,7 +51,7 @@ class Session:
             "RATE_LIMITED": self.on_rate_limited,
             "INTERACTION_CREATE": lambda payload: self.spawn(self.interactions.answer(payload)),
         }
-        self.gateway = Gateway(parsers, self.on_lost)
+        self.gateway = Gateway(parsers, inbox, self.on_lost)
         self.http = Http(connection)
         self.interactions: Interactions = Interactions(self.http, in_thread)
         self.tasks: set[asyncio.Task[None]] = set()
@@ -55,12 +60,13 @@ class Session:
         self.awaited_member_lists: set[int] = set()
         self.all_servers_seen = asyncio.Event()
         self.was_ready = False
+        self.share: Share | None = None
 
     async def run(self) -> None:
         door = (self.http, asyncio.get_running_loop())
         rest.doors.append(door)
         try:
-            await self.gateway.run(self.connection, self.http)
+            await self.gateway.run(self.connection, self.http, self.renew_lease, self.on_share)
         except nextcord.ConnectionClosed as error:
             if error.code == DISALLOWED_INTENTS:
                 raise MissingIntents(", ".join(await self.missing_intents())) from error
@@ -71,6 +77,24 @@ class Session:
                 task.cancel()
             await asyncio.gather(*self.tasks, return_exceptions=True)
             await self.http.close()
+            # Otherwise a standby takes over when the lease runs out.
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self.in_thread(self.lease.leave), LEAVE_SECONDS)
+
+    async def renew_lease(self, advised_count: int, connected: set[int]) -> Share:
+        share: Share = await self.in_thread(self.lease.renew, advised_count, connected, self.inbox.age_seconds)
+        return share
+
+    def on_share(self) -> None:
+        share = self.gateway.share
+        self.connected_shards &= share.shards
+        self.awaited_servers = {each for each in self.awaited_servers if share.has_server(int(each))}
+        if share != self.share:
+            self.share = share
+            if not share.shards:
+                logger.info("Other bots have every shard. This one takes over when one of them stops.")
+            is_connected = bool(share.shards) and self.connected_shards == share.shards
+            self.report(state=State.CONNECTED if is_connected else State.CONNECTING, settled=not share.shards)
 
     async def missing_intents(self) -> list[str]:
         with contextlib.suppress(DiscordError):
@@ -100,7 +124,11 @@ class Session:
         if not self.was_ready:
             self.was_ready = True
             delivery = Delivery(
-                self.http, self.in_thread, application_id=application_id, sandbox=self.connection.is_sandbox
+                self.http,
+                self.in_thread,
+                lambda server_id: self.gateway.share.has_server(server_id),
+                application_id=application_id,
+                sandbox=self.connection.is_sandbox,
             )
             self.spawn(delivery.run())
             self.spawn(self.register_commands(application_id))
@@ -109,7 +137,7 @@ class Session:
         shard_id = self.note_connected(payload)
         # A request that was on its way when the socket closed is not among the events that a resume replays.
         for server_id in self.awaited_member_lists:
-            if self.gateway.shard_of(server_id).id == shard_id:
+            if self.gateway.shard_number(server_id) == shard_id:
                 self.spawn(self.request_members(server_id))
 
     def note_connected(self, payload: Payload) -> int:

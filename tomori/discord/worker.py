@@ -3,20 +3,25 @@
 import asyncio
 import contextlib
 import logging
+import os
+import secrets
+import socket
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
+from django.db import DatabaseError
 from django.db import connection as database
 from django.utils import timezone
 
-from tomori.database import UNAVAILABLE, reconnecting
+from tomori.database import UNAVAILABLE, is_temporary, reconnecting
 from tomori.discord.gateway import MAX_RETRY_SECONDS
 from tomori.discord.http import Connection, DiscordError
 from tomori.discord.inbox import Inbox
 from tomori.discord.models import HEARTBEAT_SECONDS, BotStatus
 from tomori.discord.session import MissingIntents, Session
+from tomori.discord.shard_leases import ShardLease
 from tomori.masking import mask
 
 logger = logging.getLogger(__name__)
@@ -30,10 +35,13 @@ MAX_PAUSE_SECONDS = 300
 
 
 class BotWorker(threading.Thread):
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: Connection, name: str = "") -> None:
+        """`name` is for a process that is sure to be the only one of that name."""
         super().__init__(name="bot", daemon=True)
         self.connection = connection
         self.inbox = Inbox(sandbox=connection.is_sandbox)
+        name = name or f"{socket.gethostname()}:{os.getpid()}:{secrets.token_hex(4)}"
+        self.lease = ShardLease(name, sandbox=connection.is_sandbox)
         self.threads = ThreadPoolExecutor(DATABASE_THREADS, "bot-database")
         self.loop = asyncio.new_event_loop()
         self.stopping, self.status_changed, self.retry_now = asyncio.Event(), asyncio.Event(), asyncio.Event()
@@ -65,7 +73,7 @@ class BotWorker(threading.Thread):
         while True:
             started, longest_pause = self.loop.time(), MAX_PAUSE_SECONDS
             try:
-                await Session(self.connection, self.inbox, self.in_thread, self.report).run()
+                await Session(self.connection, self.inbox, self.lease, self.in_thread, self.report).run()
             except Exception as error:
                 state, detail = _diagnose(error)
                 if isinstance(error, DiscordError) and error.status != 429:
@@ -93,8 +101,11 @@ class BotWorker(threading.Thread):
         while True:
             self.status_changed.clear()
             settled = self.settling
-            if await self.in_thread(_store_status, dict(self.status)):
-                self.retry_now.set()
+            try:
+                if await self.in_thread(_store_status, dict(self.status), self.lease):
+                    self.retry_now.set()
+            except DatabaseError:
+                logger.exception("Could not record the bot's status")
             if settled:
                 self.settled.set()
             # While something is wrong, someone may be about to press "Try again".
@@ -114,6 +125,8 @@ class BotWorker(threading.Thread):
             try:
                 return await self.loop.run_in_executor(self.threads, run)
             except UNAVAILABLE as error:
+                if not is_temporary(error):
+                    raise
                 logger.warning("The database does not answer: %s", error)
                 await asyncio.sleep(1)
 
@@ -133,7 +146,9 @@ def _diagnose(error: Exception) -> tuple[State, str]:
     return State.UNREACHABLE, mask(f"{type(error).__name__}: {error}")[:500]
 
 
-def _store_status(status: dict[str, Any]) -> bool:
+def _store_status(status: dict[str, Any], lease: ShardLease) -> bool:
     """Returns whether someone asked for another try."""
+    if not lease.speaks_for_the_bot():
+        return False
     BotStatus.objects.update_or_create(pk=1, defaults={**status, "heard_at": timezone.now()})
     return bool(BotStatus.objects.filter(pk=1, retry_requested=True).update(retry_requested=False))

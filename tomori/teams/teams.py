@@ -41,5 +41,5 @@ def hand_over(membership: Membership) -> None:
 
 def rights_in(team: Team, user: User) -> dict[str, Any]:
     is_owner = team.owner_id == user.pk
-    granted = [] if is_owner else team.servers.filter(editors__user=user, editors__team=team).order_by("pk")
+    granted = [] if is_owner else list(team.servers.filter(editors__user=user, editors__team=team).order_by("pk"))
     return {"is_owner": is_owner, "granted_servers": [str(server.pk) for server in granted]}

@@ -32,7 +32,7 @@ def test_a_command_that_cannot_give_its_role_does_nothing_and_says_so(commands, 
     answer = discord.command("Fox", "join")
 
     assert (answer["content"].startswith("Nothing was done"), answer["flags"]) == (True, 64)
-    assert (server.xp.count(), LastUse.objects.count(), Passage.objects.get().cards) == (0, 0, {})
+    assert (server.xp.count(), LastUse.objects.count(), Passage.objects.count()) == (0, 0, 0)
     assert cause in commands.listed()[0]["warning"]
     assert (
         cause.replace("'", "&#x27;")

@@ -1,5 +1,6 @@
 import logging
 import os
+import socket
 import sys
 from argparse import ArgumentParser
 from contextlib import ExitStack
@@ -39,7 +40,9 @@ class Command(TomoriCommand):
             upgrade()
             start_workers()
             connection = Connection.from_settings() or running.enter_context(hosted_sandbox())
-            bot, sweeper = BotWorker(connection), Sweeper()
+            # Only one `serve` runs on a data folder, so after a crash it need not wait for its own lease to end.
+            name = f"{socket.gethostname()}:{settings.DATA_DIR}"[-200:]
+            bot, sweeper = BotWorker(connection, name), Sweeper()
             for part in (bot, sweeper):
                 part.start()
                 running.callback(part.stop)

@@ -1,0 +1,89 @@
+"""Shares the shards among the bots that are running. Each shard has one owner, who alone delivers for its servers."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from tomori import leases
+from tomori.discord.models import BotProcess, Shard
+
+LEASE = timedelta(seconds=10)
+RENEW_SECONDS = 2
+
+
+@dataclass(frozen=True)
+class Share:
+    # Of the whole bot.
+    count: int
+    shards: frozenset[int] = frozenset()
+
+    def has_server(self, server_id: int | None) -> bool:
+        """Discord sends DMs to shard 0."""
+        return ((server_id or 0) >> 22) % self.count in self.shards
+
+
+class ShardLease:
+    """A process that starts again under the same `name` gets its shards back at once."""
+
+    def __init__(self, name: str, *, sandbox: bool) -> None:
+        self.name, self.sandbox = name, sandbox
+        self.trusts_others_until = timezone.now()
+
+    @transaction.atomic
+    def renew(self, advised_count: int, connected: Collection[int], queue_seconds: float) -> Share:
+        """A shard that is left out must be disconnected. It is handed over once it is no longer in `connected`."""
+        bots = BotProcess.objects.filter(is_sandbox=self.sandbox)
+        me = self._renew_own(bots, queue_seconds)
+        if timezone.now() >= self.trusts_others_until:
+            bots.filter(leases.expired()).delete()
+        order = list(bots.order_by("pk").values_list("pk", flat=True))
+        shards = self._shards(advised_count, me)
+        mine = set()
+        for shard in shards:
+            # The oldest bots first, each with a range. Bots beyond the number of shards wait as standbys.
+            is_due = order[shard.number * min(len(order), len(shards)) // len(shards)] == me.pk
+            if is_due and shard.owner_id in (None, me.pk):
+                mine.add(shard.number)
+                self._hand(shard, me.pk)
+            elif shard.owner_id == me.pk and shard.number not in connected:
+                self._hand(shard, None)
+        return Share(len(shards), frozenset(mine))
+
+    def leave(self) -> None:
+        BotProcess.objects.filter(name=self.name).delete()
+
+    def speaks_for_the_bot(self) -> bool:
+        """The dashboard shows one status: that of shard 0's owner, while there is one."""
+        owners = BotProcess.objects.filter(leases.in_hand(), is_sandbox=self.sandbox, shards__number=0)
+        return not owners.exclude(name=self.name).exists()
+
+    def _renew_own(self, bots: QuerySet[BotProcess], queue_seconds: float) -> BotProcess:
+        # Bots take turns from here on.
+        rows = {each.name: each for each in bots.select_for_update().order_by("pk")}
+        new = {"is_sandbox": self.sandbox, "lease_until": timezone.now() + LEASE}
+        me = rows.get(self.name) or BotProcess.objects.update_or_create(name=self.name, defaults=new)[0]
+        if me.lease_until and me.lease_until <= timezone.now():
+            # If the database was away, the others' leases ran out too, and they are still connected.
+            self.trusts_others_until = timezone.now() + LEASE
+        me.renew(LEASE, queue_seconds=queue_seconds)
+        return me
+
+    def _shards(self, advised_count: int, me: BotProcess) -> list[Shard]:
+        """Their number follows Discord's advice only while nobody else is connected with the old one."""
+        rows = Shard.objects.filter(is_sandbox=self.sandbox).select_for_update().order_by("number")
+        shards = list(rows)
+        if len(shards) == advised_count or any(shard.owner_id not in (None, me.pk) for shard in shards):
+            return shards
+        rows.filter(number__gte=advised_count).delete()
+        wanted = (Shard(is_sandbox=self.sandbox, number=number) for number in range(advised_count))
+        Shard.objects.bulk_create(wanted, ignore_conflicts=True)
+        return list(rows.all())
+
+    @staticmethod
+    def _hand(shard: Shard, owner_id: int | None) -> None:
+        if shard.owner_id != owner_id:
+            Shard.objects.filter(pk=shard.pk).update(owner=owner_id)
