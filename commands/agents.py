@@ -51,7 +51,7 @@ def begin_change(team: Team, by: User) -> None:
 def save_agent(agent: Agent, *, skills: Iterable[Skill], by: User) -> None:
     begin_change(agent.team, by)
     if agent.team.agents.filter(name=agent.name).exclude(pk=agent.pk).exists():
-        raise Refused(_("Your team already has an agent called “%(name)s”.") % {"name": agent.name})
+        raise Refused(_("Your team already has an agent called “%(name)s”.") % {"name": agent.name}, field="name")
     agent.save()
     agent.skills.set(skills)
     require_distinct_commands(agent)

@@ -1,3 +1,4 @@
+from functools import cached_property
 from pathlib import PurePath
 from typing import Any
 
@@ -10,6 +11,9 @@ from commands.builtin import BUILTIN_SKILLS
 from commands.models import MAX_DESCRIPTION, MAX_NAME, Agent, Skill
 from commands.skill_files import MAX_COMMANDS, BadSkillFile, CommandText, SkillText, command_name, read_skill
 from commands.tools import MAX_RESULT
+from tomori.forms import posted
+from tomori.pages import SignedInRequest
+from tomori.saving.forms import MergingForm, started_from
 from tomori.teams.models import Team
 from tomori.text import grouped
 
@@ -37,9 +41,6 @@ class TextField(forms.CharField):
     def __init__(self, *, rows: int, **options: Any) -> None:
         super().__init__(required=False, widget=forms.Textarea({"rows": rows}), **options)
 
-    def to_python(self, value: Any) -> str:
-        return (super().to_python(value) or "").replace("\r\n", "\n")
-
 
 def agents_field(team: Team) -> forms.Field:
     first_agent(team)
@@ -48,7 +49,7 @@ def agents_field(team: Team) -> forms.Field:
     )
 
 
-class AgentForm(forms.ModelForm[Agent]):
+class AgentForm(MergingForm, forms.ModelForm[Agent]):
     name = LineField(label=_("Name"), max_length=80)
     instructions = TextField(
         label=_("Instructions"),
@@ -79,7 +80,7 @@ class AgentForm(forms.ModelForm[Agent]):
             fields["skills"].help_text = _("None yet. Write or import one in the Agent Builder.")
 
 
-class SkillForm(forms.Form):
+class SkillForm(MergingForm, forms.Form):
     name = NameField(label=_("Name"))
     description = LineField(label=_("What it is for"), max_length=MAX_DESCRIPTION)
     instructions = TextField(
@@ -94,7 +95,7 @@ class SkillForm(forms.Form):
         self.fields["agents"] = agents_field(team)
 
 
-class CommandForm(forms.Form):
+class CommandForm(MergingForm, forms.Form):
     name = NameField(label=_("Command"), help_text=_("What is typed after the slash."))
     description = LineField(
         label=_("What it does"),
@@ -104,23 +105,64 @@ class CommandForm(forms.Form):
     instructions = TextField(label=_("Instructions"), rows=4)
 
 
-def commands_in(formset: forms.BaseFormSet[CommandForm]) -> list[CommandText]:
-    kept = (form.cleaned_data for form in formset.forms if form.cleaned_data and not form.cleaned_data.get("DELETE"))
-    return [CommandText(each["name"], each["description"], each["instructions"]) for each in kept]
-
-
 class BaseCommandForms(forms.BaseFormSet[CommandForm]):
+    """A row is the command whose name it started from, since a teammate may have added or removed others."""
+
+    def __init__(self, request: SignedInRequest, stored: list[CommandText]) -> None:
+        super().__init__(posted(request), initial=[vars(each) for each in stored], prefix="commands")
+        self.request, self.stored = request, {each.name: each for each in stored}
+
+    @cached_property
+    def bases(self) -> list[dict[str, Any]]:
+        return [
+            started_from(self.data, f"{self.add_prefix(row)}-started_from") for row in range(self.total_form_count())
+        ]
+
+    def get_form_kwargs(self, index: int | None) -> dict[str, Any]:
+        if index is None or not self.bases[index]:
+            return {"request": self.request}
+        base = self.bases[index]
+        stored = self.stored.get(str(base.get("name")))
+        # A command that is gone counts as unchanged here, and `clean` asks about it if it was edited.
+        return {"request": self.request, "initial": vars(stored) if stored else base}
+
+    def commands(self) -> list[CommandText]:
+        kept = [
+            CommandText(typed["name"], typed["description"], typed["instructions"])
+            for form in self.forms
+            if (typed := form.cleaned_data) and not typed.get("DELETE")
+            if form.has_changed() or not self._is_gone(form)
+        ]
+        on_the_page = {str(form.initial.get("name")) for form in self.forms}
+        return [*kept, *(each for name, each in self.stored.items() if name not in on_the_page)]
+
+    def _is_gone(self, form: CommandForm) -> bool:
+        return bool(form.initial.get("name")) and str(form.initial["name"]) not in self.stored
+
+    def _ask_about_removals(self) -> None:
+        for form, base in zip(self.forms, self.bases, strict=True):
+            name = {"name": form.initial.get("name")}
+            if form.cleaned_data.get("DELETE"):
+                if base and base != form.stored:
+                    message = gettext("/%(name)s changed while you were editing. Save again to delete it anyway.")
+                    raise forms.ValidationError(message % name)
+            elif self._is_gone(form) and form.has_changed():
+                form.stored = dict.fromkeys(form.stored, "")
+                message = gettext("/%(name)s was deleted or renamed while you were editing. Save again to add it back.")
+                raise forms.ValidationError(message % name)
+
     def clean(self) -> None:
         if any(self.errors):
             return
-        names = [each.name for each in commands_in(self)]
+        self._ask_about_removals()
+        names = [each.name for each in self.commands()]
         if not 0 < len(names) <= MAX_COMMANDS:
             raise forms.ValidationError(gettext("A skill has from 1 to %(limit)d commands.") % {"limit": MAX_COMMANDS})
         if repeated := [name for name in names if names.count(name) > 1]:
             raise forms.ValidationError(gettext("Two commands are called /%(name)s.") % {"name": repeated[0]})
 
 
-CommandForms = forms.formset_factory(CommandForm, BaseCommandForms, can_delete=True, can_delete_extra=False)
+CommandForms: Any = forms.formset_factory(CommandForm, BaseCommandForms, can_delete=True, can_delete_extra=False)
 
 
 class SeveralFiles(forms.FileInput):

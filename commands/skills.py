@@ -22,7 +22,8 @@ def save_skill(skill: Skill, text: SkillText, *, by: User, attach_to: Sequence[A
     """`attach_to` replaces the agents that have it."""
     begin_change(skill.team, by)
     if skill.team.skills.filter(name=text.name).exclude(pk=skill.pk).exists():
-        raise Refused(_("Your team already has a skill called “%(name)s”. Rename or delete one.") % {"name": text.name})
+        message = _("Your team already has a skill called “%(name)s”. Rename or delete one.")
+        raise Refused(message % {"name": text.name}, field="name")
     _require_exportable(text)
     skill.name, skill.description, skill.instructions = text.name, text.description, text.instructions
     skill.extras = text.extras

@@ -10,12 +10,13 @@ from django.views.decorators.http import require_POST
 from commands import agents, skills
 from commands.builtin import BUILTIN_SKILLS
 from commands.composer import BUILT_INS
-from commands.forms import AgentForm, CommandForms, ImportForm, SkillForm, commands_in
+from commands.forms import AgentForm, CommandForms, ImportForm, SkillForm
 from commands.models import Agent, Skill, SkillCommand
 from commands.skill_files import SkillText, write_skill
 from tomori.errors import Refused
 from tomori.forms import posted
 from tomori.pages import SignedInRequest
+from tomori.saving.forms import one_save_at_a_time
 from tomori.teams.access import team_for
 from tomori.teams.models import Team
 
@@ -59,17 +60,19 @@ def builder(request: SignedInRequest, slug: str) -> HttpResponse:
     return _page(request, "builder", team, agents=listed, skills=own, builtin=BUILTIN_SKILLS.values(), form=form)
 
 
+@one_save_at_a_time
 def edit_agent(request: SignedInRequest, slug: str, agent_id: int | None = None) -> HttpResponse:
     team = _team(request, slug)
     agent = Agent(team=team) if agent_id is None else agents.agent_in(team, agent_id)
     title = agent.name or _("New agent")
-    form = AgentForm(posted(request), instance=agent)
+    form = AgentForm(posted(request), instance=agent, request=request)
     if form.is_valid():
         try:
             agents.save_agent(agent, skills=form.cleaned_data["skills"], by=request.user)
         except Refused as error:
-            form.add_error(None, str(error))
+            form.add_error(error.details.get("field"), str(error))
         else:
+            form.record_author()
             messages.success(request, _("Saved “%(name)s”.") % {"name": agent.name})
             return redirect("agent_builder", slug)
     return _page(request, "agent", team, form=form, title=title, deletable=not agent.is_first and agent_id)
@@ -81,6 +84,7 @@ def delete_agent(request: SignedInRequest, slug: str, agent_id: int) -> HttpResp
     return redirect("agent_builder", slug)
 
 
+@one_save_at_a_time
 def edit_skill(request: SignedInRequest, slug: str, skill_id: int | None = None) -> HttpResponse:
     team = _team(request, slug)
     if skill_id is None:
@@ -88,18 +92,18 @@ def edit_skill(request: SignedInRequest, slug: str, skill_id: int | None = None)
     else:
         skill = get_object_or_404(team.skills, pk=skill_id)
         text, holders = skills.text_of(skill), list(skill.agents.all())
-    form = SkillForm(posted(request), team=team, initial={**vars(text), "agents": holders})
-    commands = CommandForms(posted(request), initial=[vars(each) for each in text.commands], prefix="commands")
+    form = SkillForm(posted(request), team=team, initial={**vars(text), "agents": holders}, request=request)
+    commands = CommandForms(request, text.commands)
     if form.is_valid() and commands.is_valid():
         typed = form.cleaned_data
-        edited = SkillText(
-            typed["name"], typed["description"], typed["instructions"], commands_in(commands), text.extras
-        )
+        edited = SkillText(typed["name"], typed["description"], typed["instructions"], commands.commands(), text.extras)
         try:
             skills.save_skill(skill, edited, by=request.user, attach_to=typed["agents"])
         except Refused as error:
-            form.add_error(None, str(error))
+            form.add_error(error.details.get("field"), str(error))
         else:
+            for each in form, *commands:
+                each.record_author()
             messages.success(request, _("Saved “%(name)s”.") % {"name": skill.name})
             if reserved := [each.name for each in edited.commands if each.name in BUILT_INS]:
                 message = _("/%(name)s is a built-in's name, so typing it runs the built-in.")

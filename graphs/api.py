@@ -6,11 +6,20 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from graphs.cleaning import clean_graph
-from graphs.document import Graph, read_graph
+from graphs.document import MAX_CARDS, Graph, read_graph
 from graphs.models import SavedGraph
 from graphs.notices import notices_for
 from graphs.problems import as_json
-from graphs.versions import live_graph, problems_saving, reward_graph_of, save_graph, saved_graph_for, scope_of
+from graphs.versions import (
+    already_saved,
+    live_graph,
+    problems_saving,
+    reserve_card_ids,
+    reward_graph_of,
+    save_graph,
+    saved_graph_for,
+    scope_of,
+)
 from tomori.api import Shape, View
 from tomori.servers.access import require_edit, server_for
 
@@ -30,6 +39,10 @@ class GraphOnScreen(Shape):
 
 class VersionedGraph(GraphOnScreen):
     version = serializers.IntegerField(min_value=0, max_value=2**31 - 2)
+
+
+class GraphToSave(VersionedGraph):
+    repeat = serializers.BooleanField(default=False, help_text="The answer to this same save was lost.")
 
 
 class ProblemShape(Shape):
@@ -57,12 +70,14 @@ class GraphView(View):
         saved = self.saved()
         return Response({"version": saved.version, "graph": live_graph(saved).as_json()})
 
-    @extend_schema(request=VersionedGraph, responses={200: VersionedGraph, 400: Findings})
+    @extend_schema(request=GraphToSave, responses={200: VersionedGraph, 400: Findings})
     def put(self, request: Request, **ids: int) -> Response:
         """Save a new version. `version` is the one that was edited; if it is no longer live, the answer is 409."""
         saved = self.saved()
         require_edit(self.user, saved.server)
-        body = self.read(VersionedGraph)
+        body = self.read(GraphToSave)
+        if body["repeat"] and (stored := already_saved(saved, body["graph"], based_on=body["version"], by=self.user)):
+            return Response({"version": body["version"] + 1, "graph": stored.as_json()})
         graph = save_graph(saved, body["graph"], based_on=body["version"], by=self.user)
         return Response({"version": saved.version, "graph": graph.as_json()})
 
@@ -70,6 +85,19 @@ class GraphView(View):
 class RewardGraphView(GraphView):
     def saved(self) -> SavedGraph:
         return reward_graph_of(server_for(self.user, self.kwargs["server_id"]))
+
+
+class CardIds(Shape):
+    count = serializers.IntegerField(min_value=0, max_value=MAX_CARDS, default=1, write_only=True)
+    ids = serializers.ListField(child=serializers.CharField(), read_only=True)
+
+
+class CardIdsView(View):
+    @extend_schema(request=CardIds, responses=CardIds)
+    def post(self, request: Request, graph_id: int) -> Response:
+        """Ids for new cards, which nobody else will be given."""
+        saved = saved_graph_for(self.user, graph_id)
+        return Response({"ids": reserve_card_ids(saved, self.read(CardIds)["count"], by=self.user)})
 
 
 class CheckView(View):

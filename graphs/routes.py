@@ -13,6 +13,7 @@ pages = [
 api = [
     path("servers/<int:server_id>/reward-graph/", endpoints.RewardGraphView.as_view()),
     path("graphs/<int:graph_id>/", endpoints.GraphView.as_view()),
+    path("graphs/<int:graph_id>/card-ids/", endpoints.CardIdsView.as_view()),
     path("graphs/<int:graph_id>/check/", endpoints.CheckView.as_view()),
     path("graphs/<int:graph_id>/test/", editor_api.TrialView.as_view()),
     path("graphs/<int:graph_id>/versions/", editor_api.VersionsView.as_view()),

@@ -87,6 +87,22 @@ def problems_saving(saved: SavedGraph, graph: Graph, scope: Scope, user: User) -
     return find_problems(graph, scope) + authority_problems(live_graph(saved), graph, scope, user)
 
 
+@transaction.atomic
+def reserve_card_ids(saved: SavedGraph, count: int, *, by: User) -> list[str]:
+    """Ids that no other editor is given. Counts and waits belong to an id, so two cards must never share one."""
+    require_edit(by, saved.server)
+    SavedGraph.objects.filter(pk=saved.pk).update(highest_card_number=F("highest_card_number") + count)
+    saved.refresh_from_db(fields=["highest_card_number"])
+    return [f"c{saved.highest_card_number - back}" for back in reversed(range(count))]
+
+
+def already_saved(saved: SavedGraph, graph: Graph, *, based_on: int, by: User) -> Graph | None:
+    """The graph as stored, if this very save made the version after `based_on`."""
+    version = saved.versions.filter(number=based_on + 1, author=by).first()
+    is_same = version and version.document == clean_graph(graph, scope_of(saved)).as_json()
+    return graph_in(version) if version and is_same else None
+
+
 class StaleVersion(Conflict):
     def __init__(self, saved: SavedGraph) -> None:
         saved.refresh_from_db(fields=["version"])

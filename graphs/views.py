@@ -38,7 +38,6 @@ def editor(request: SignedInRequest, saved: SavedGraph, *, title: str, extra: Js
         "canEdit": may_edit(request.user, server),
         "version": saved.version,
         "graph": graph.as_json(),
-        "highestCardNumber": saved.highest_card_number,
         "catalogue": [describe(card_type) for card_type in card_types_for(scope.kind)],
         "placeholders": {**{name: str(label) for name, label in ALWAYS_SUPPLIED.items()}, **scope.variables},
         **(extra or {}),

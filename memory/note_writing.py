@@ -52,6 +52,8 @@ def correct_note(note: ServerNote, text: str, reach: Reach, *, by: Speaker | Non
     versions = _versions(note)
     if (before := next((each for each in versions if each == note), None)) is None:
         raise Refused(_("That memory no longer exists."))
+    if by:
+        _require_unchanged(note, versions)
     if checked_text(text) == before.text:
         return []
     after = copy(before)
@@ -66,9 +68,11 @@ def correct_note(note: ServerNote, text: str, reach: Reach, *, by: Speaker | Non
 
 
 @transaction.atomic
-def delete_note(note: ServerNote) -> list[Change]:
+def delete_note(note: ServerNote, *, by: Speaker | None = None) -> list[Change]:
     """With the texts that it replaced, which would otherwise come back, and the corrections of those."""
     versions = _versions(note)
+    if by:
+        _require_unchanged(note, versions)
     gone = [each for each in versions if each == note or note.replaces(each)]
     return _delete(versions if any(each.corrects_id is None for each in gone) else gone)
 
@@ -80,6 +84,12 @@ def save_for_team(note: ServerNote, text: str, *, in_whole_server: bool) -> None
     saved = changes[0].after if changes else note
     if saved and in_whole_server:
         ServerNote.objects.filter(pk=saved.pk).update(channel_id=None, place_is_unknown=False)
+
+
+def _require_unchanged(seen: ServerNote, versions: list[ServerNote]) -> None:
+    """A chat answer works from the notes as they were when it began."""
+    if any(each.account_id is None and each.replaces(seen) for each in versions):
+        raise Refused(_("The server's team has just edited that note, so it stays as they wrote it."))
 
 
 def _writer(by: Speaker | None) -> tuple[int | None, SystemMember | None]:

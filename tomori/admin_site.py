@@ -23,4 +23,9 @@ class AdminSite(admin.AdminSite):
     def register(self, model_or_iterable: Any, admin_class: Any = None, **options: Any) -> None:
         # allauth's tables stay empty here, and its admin would offer a place to show secrets.
         if admin_class is None or not admin_class.__module__.startswith("allauth."):
-            super().register(model_or_iterable, admin_class, **options)
+            # This site is loaded before any model is.
+            from tomori.saving.model_admin import MergingAdmin
+
+            plain = admin_class or admin.ModelAdmin
+            merging = type(plain.__name__, (MergingAdmin, plain), {"__module__": plain.__module__})
+            super().register(model_or_iterable, merging, **options)

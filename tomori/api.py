@@ -5,8 +5,9 @@ from typing import Any, cast
 
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
+from django.http import Http404
 from django.utils.translation import gettext as _
-from rest_framework import serializers, views
+from rest_framework import exceptions, serializers, views
 from rest_framework.response import Response
 
 from tomori.database import UNAVAILABLE
@@ -23,8 +24,8 @@ class View(views.APIView):
     def user(self) -> User:
         return cast(User, self.request.user)
 
-    def read(self, body: type[serializers.Serializer[Any]]) -> dict[str, Any]:
-        serializer = body(data=self.request.data)
+    def read(self, body: type[serializers.Serializer[Any]], data: Any = None) -> dict[str, Any]:
+        serializer = body(data=self.request.data if data is None else data)
         serializer.is_valid(raise_exception=True)
         return cast(dict[str, Any], serializer.validated_data)
 
@@ -50,6 +51,8 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
     if isinstance(error, RequestDataTooBig):
         size = settings.DATA_UPLOAD_MAX_MEMORY_SIZE // 2**20
         error = Refused(_("A request may be at most %(size)d MB.") % {"size": size})
+    if isinstance(error, Http404):
+        error = exceptions.NotFound(_("This does not exist any more, or belongs to a team that you are not in."))
     if isinstance(error, UNAVAILABLE):
         logger.warning("The database does not answer: %s", error)
         return Response({"detail": _("The database does not answer. Try again in a moment.")}, status=503)

@@ -30,6 +30,11 @@ class MenuItem:
     sandbox_only: bool = False
 
 
+def is_sent_by_script(request: HttpRequest) -> bool:
+    """Such a POST leaves its page on screen, with all that was typed, until it has succeeded."""
+    return request.method == "POST" and "X-Submission" in request.headers
+
+
 class RefusalMiddleware(MiddlewareMixin):
     # As the innermost, this keeps every middleware on the view's thread. Else each one hops there and back, twice.
     async_capable = False
@@ -38,7 +43,8 @@ class RefusalMiddleware(MiddlewareMixin):
         if not isinstance(error, Refused):
             return None
         came_from = request.headers.get("Referer", "")
-        if request.method == "POST" and url_has_allowed_host_and_scheme(came_from, {request.get_host()}):
+        has_left_its_page = request.method == "POST" and not is_sent_by_script(request)
+        if has_left_its_page and url_has_allowed_host_and_scheme(came_from, {request.get_host()}):
             messages.error(request, str(error))
             return redirect(came_from)
         return render(request, "refused.html", {"reason": str(error)}, status=error.status)

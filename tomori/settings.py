@@ -51,6 +51,7 @@ INSTALLED_APPS = [
     "tomori",
     "tomori.installation",
     "tomori.teams",
+    "tomori.saving",
     "tomori.servers",
     "tomori.accounts",
     "tomori.llm",
@@ -94,6 +95,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "tomori.saving.middleware.SubmissionMiddleware",
     "tomori.pages.RefusalMiddleware",
 ]
 

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.db import transaction
 from django.db.models import Count
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
@@ -10,6 +11,7 @@ from graphs.custom_commands.shapes import Command, CommandChange, RegistrationSt
 from graphs.flags import flags_in
 from graphs.models import Waiting
 from tomori.api import View
+from tomori.saving.api import STARTED_FROM, MergingView
 from tomori.servers.access import editable_server_for, server_for
 from tomori.servers.models import Server
 from tomori.servers.snapshot import snapshot_of
@@ -35,18 +37,28 @@ class CommandsView(View):
         return Response(shown(editing.create_command(server, self.read(Command), by=self.user), server), status=201)
 
 
-class CommandView(View):
+class CommandView(MergingView):
+    set_fields = editing.GATES
+
     @extend_schema(responses=Command)
     def get(self, request: Request, server_id: int, command_id: int) -> Response:
         server = server_for(self.user, server_id)
         return Response(shown(editing.command_in(server, command_id), server))
 
     @extend_schema(request=CommandChange, responses=Command)
+    @transaction.atomic
     def patch(self, request: Request, server_id: int, command_id: int) -> Response:
         server = editable_server_for(self.user, server_id)
-        return Response(
-            shown(editing.change_command(server, command_id, self.read(CommandChange), by=self.user), server)
-        )
+        registration.lock(server)
+        command, typed = editing.command_in(server, command_id), self.read(CommandChange)
+        if STARTED_FROM in request.data:
+            editing.require_place_for_reply(command, typed.get("reply", ""))
+        before = shown(command, server)
+        mergeable = {name: value for name, value in before.items() if name != "reply" or not command.graph}
+        fields = self.read(CommandChange, self.merged_data(mergeable))
+        after = shown(editing.change_command(server, command_id, fields, by=self.user), server)
+        self.record_author(before, after)
+        return Response(after)
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, server_id: int, command_id: int) -> Response:

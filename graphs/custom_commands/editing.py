@@ -87,6 +87,13 @@ def remove(command: CustomCommand) -> None:
     announce(command.server.team_id, "conversation")
 
 
+def require_place_for_reply(command: CustomCommand, reply: str) -> None:
+    """For a page that was opened before the command became a graph."""
+    if reply and command.graph and all(card.fields.get("text") != reply for card in live_graph(command.graph).cards):
+        message = _("This command has become a graph. Copy this text into its Reply card, and empty this box.")
+        raise InvalidCommand([("reply", message)])
+
+
 def _take_turn(server: Server, by: User) -> None:
     require_edit(by, server)
     registration.lock(server)

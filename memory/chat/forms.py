@@ -6,9 +6,11 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from memory.chat.models import ChatSettings
-from memory.models import Persona
+from memory.models import Persona, ServerNote
 from memory.notes import memory_is_on, switch_memory
 from proxy.reading import name_key
+from tomori.pages import SignedInRequest
+from tomori.saving.forms import MergingForm
 from tomori.servers.members import find_members
 from tomori.servers.models import Server
 from tomori.servers.permissions import HOLDS_MESSAGES, THREADS, ChannelType
@@ -17,7 +19,7 @@ MAX_TRIGGER_WORDS = 20
 MAX_TRIGGER_LENGTH = 50
 
 
-class ChatSettingsForm(forms.ModelForm[ChatSettings]):
+class ChatSettingsForm(MergingForm, forms.ModelForm[ChatSettings]):
     has_memory = forms.BooleanField(
         label=_("AI Memory"),
         required=False,
@@ -41,9 +43,9 @@ class ChatSettingsForm(forms.ModelForm[ChatSettings]):
             "daily_quota": _("Counted from midnight UTC. The members of a plural system share their account's."),
         }
 
-    def __init__(self, data: Any, server: Server) -> None:
+    def __init__(self, data: Any, server: Server, request: SignedInRequest) -> None:
         chat = ChatSettings.objects.filter(server=server).first() or ChatSettings(server=server)
-        super().__init__(data, instance=chat, initial={"has_memory": memory_is_on(server)})
+        super().__init__(data, instance=chat, initial={"has_memory": memory_is_on(server)}, request=request)
         kinds = HOLDS_MESSAGES - THREADS | {ChannelType.FORUM}
         channels = server.channels.filter(type__in=kinds).order_by("position", "pk")
         fields: dict[str, Any] = self.fields
@@ -60,6 +62,21 @@ class ChatSettingsForm(forms.ModelForm[ChatSettings]):
         self.instance.channel_ids = self.cleaned_data["channel_ids"]
         switch_memory(self.instance.server, on=self.cleaned_data["has_memory"])
         return super().save(commit)
+
+
+class NoteForm(MergingForm, forms.Form):
+    text = forms.CharField(label=_("Note"), widget=forms.Textarea({"rows": 2}))
+
+    def __init__(self, data: Any, note: ServerNote | None, request: SignedInRequest) -> None:
+        if note:
+            # An edit may make a new row, but it is still the same note.
+            options: dict[str, Any] = {"initial": {"text": note.text}, "subject": f"note {note.first_id}"}
+            super().__init__(data, auto_id=f"note-{note.pk}-%s", request=request, **options)
+            self.fields["text"].widget.attrs["aria-label"] = gettext("Note")
+        else:
+            super().__init__(data, request=request)
+            self.fields["text"].label = gettext("New note")
+            self.fields["text"].widget.attrs["placeholder"] = gettext("Game night is on Fridays at 20:00 UTC.")
 
 
 class BlockForm(forms.Form):
@@ -85,7 +102,7 @@ class BlockForm(forms.Form):
         return found[0].account_id, found[0].name
 
 
-class PersonaForm(forms.ModelForm[Persona]):
+class PersonaForm(MergingForm, forms.ModelForm[Persona]):
     trigger_words = forms.CharField(
         label=_("Trigger words"),
         required=False,
@@ -101,8 +118,10 @@ class PersonaForm(forms.ModelForm[Persona]):
             "instructions": _("Its character and tone, and what it should or should not talk about."),
         }
 
-    def __init__(self, data: Any, persona: Persona) -> None:
-        super().__init__(data, instance=persona, initial={"trigger_words": ", ".join(persona.trigger_words)})
+    def __init__(self, data: Any, persona: Persona, request: SignedInRequest) -> None:
+        super().__init__(
+            data, instance=persona, initial={"trigger_words": ", ".join(persona.trigger_words)}, request=request
+        )
 
     def clean_trigger_words(self) -> list[str]:
         words = list(

@@ -2,15 +2,18 @@ from dataclasses import dataclass
 
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from memory import note_writing, writing
+from memory import note_writing
+from memory.chat.forms import NoteForm
 from memory.models import ServerNote
 from memory.notes import allowed_notes, memory_is_on
 from memory.reach import Extent
 from tomori.errors import Refused
+from tomori.forms import posted
 from tomori.pages import SignedInRequest
+from tomori.saving.forms import one_save_at_a_time
 from tomori.servers.access import may_edit, require_edit, server_for
 from tomori.servers.models import Channel, Server
 
@@ -24,33 +27,59 @@ class ListedNote:
     is_withheld: bool
 
 
+@one_save_at_a_time
 def notes(request: SignedInRequest, server_id: int, note_id: int | None = None) -> HttpResponse:
     server = server_for(request.user, server_id)
-    note = get_object_or_404(server.notes, pk=note_id) if note_id else None
-    text, error, can_edit = request.POST.get("text", ""), "", may_edit(request.user, server)
     if request.method == "POST":
         require_edit(request.user, server)
+    note = _current(server, note_id) if note_id else None
+    form = NoteForm(posted(request), note, request)
+    if note and "delete" in request.POST:
+        note_writing.delete_note(note)
+        messages.success(request, _("The note is deleted."))
+        return redirect("server_notes", server.pk)
+    if note and form.is_bound and note not in allowed_notes(server):
+        raise NoteIsGone
+    if form.is_valid():
         try:
-            if note is None:
-                note_writing.add_note(server, text)
-            elif "delete" in request.POST:
-                note_writing.delete_note(note)
-            else:
+            if note:
+                text = form.cleaned_data["text"]
                 note_writing.save_for_team(note, text, in_whole_server="whole_server" in request.POST)
+            else:
+                note_writing.add_note(server, form.cleaned_data["text"])
         except Refused as refusal:
-            error = str(refusal)
+            form.add_error("text", str(refusal))
         else:
-            messages.success(request, _("The note is deleted.") if "delete" in request.POST else _("Saved."))
+            form.record_author()
+            messages.success(request, _("Saved."))
             return redirect("server_notes", server.pk)
+    can_edit = may_edit(request.user, server)
     context = {
         "server": server,
         "can_edit": can_edit,
         "has_memory": memory_is_on(server),
-        "notes": _listed(server, can_edit=can_edit),
-        "max_length": writing.MAX_LENGTH,
-        "refused": {"id": note_id, "text": text, "error": error} if error else None,
+        "new_form": NoteForm(None, None, request) if note else form,
+        "notes": [
+            (each, form if each.note == note else NoteForm(None, each.note, request))
+            for each in _listed(server, can_edit=can_edit)
+        ],
     }
     return render(request, "chat/notes.html", context)
+
+
+class NoteIsGone(Refused):
+    status = 404
+
+    def __init__(self) -> None:
+        super().__init__(_("This note was deleted or replaced meanwhile. To keep your text, add it as a new note."))
+
+
+def _current(server: Server, note_id: int) -> ServerNote:
+    """The note, or the correction that has taken its place since the page was drawn."""
+    if (note := server.notes.filter(pk=note_id).first()) is None:
+        raise NoteIsGone
+    corrections = [each for each in allowed_notes(server) if each.replaces(note)]
+    return max(corrections, key=lambda each: each.pk, default=note)
 
 
 def _listed(server: Server, *, can_edit: bool) -> list[ListedNote]:

@@ -8,6 +8,7 @@ from memory.models import Persona
 from tomori.errors import NotAllowed
 from tomori.forms import posted
 from tomori.pages import SignedInRequest
+from tomori.saving.forms import one_save_at_a_time
 from tomori.servers.models import Server
 from tomori.teams.access import team_for
 from tomori.teams.models import User
@@ -33,6 +34,7 @@ def personas(request: SignedInRequest, slug: str) -> HttpResponse:
     return render(request, "chat/personas.html", context)
 
 
+@one_save_at_a_time
 def persona(request: SignedInRequest, slug: str, persona_id: int | None = None) -> HttpResponse:
     team = team_for(request.user, slug)
     edited = get_object_or_404(team.personas, pk=persona_id) if persona_id else Persona(team=team)
@@ -45,9 +47,10 @@ def persona(request: SignedInRequest, slug: str, persona_id: int | None = None) 
         edited.delete()
         messages.success(request, _("The persona is deleted."))
         return redirect("personas", slug)
-    form = PersonaForm(posted(request), edited)
+    form = PersonaForm(posted(request), edited, request)
     if form.is_valid():
         form.save()
+        form.record_author()
         messages.success(request, _("Saved. A server picks its persona on its Chat page."))
         return redirect("personas", slug)
     context = {"team": team, "form": form, "is_new": not persona_id, "can_write": can_write}

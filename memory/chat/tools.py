@@ -166,7 +166,7 @@ class Writer:
         if handle == EVERYTHING:
             changes = writing.forget(profile, None) if profile else []
         elif isinstance(stored := self._find(handle), ServerNote):
-            changes = note_writing.delete_note(stored)
+            changes = note_writing.delete_note(stored, by=self.scene.line.speaker)
         elif profile:
             changes = writing.forget(profile, [stored])
         self.changes += changes

@@ -1,7 +1,6 @@
 from datetime import datetime
 
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -14,22 +13,24 @@ from memory.chat.places import block_fingerprint
 from tomori.discord.models import Effect
 from tomori.llm.calls import ModelError
 from tomori.pages import SignedInRequest
+from tomori.saving.forms import one_save_at_a_time
 from tomori.servers.access import editable_server_for, may_edit, require_edit, server_for
 from tomori.servers.models import Channel, Server
 
 SHOWN_FAILURES = 10
 
 
+@one_save_at_a_time
 def chat_settings(request: SignedInRequest, server_id: int) -> HttpResponse:
     server = server_for(request.user, server_id)
     is_block = "account" in request.POST
     if request.method == "POST":
         require_edit(request.user, server)
-    form = ChatSettingsForm(request.POST if request.method == "POST" and not is_block else None, server)
+    form = ChatSettingsForm(request.POST if request.method == "POST" and not is_block else None, server, request)
     block_form = BlockForm(request.POST if is_block else None, server)
     if form.is_valid():
-        with transaction.atomic():
-            form.save()
+        form.save()
+        form.record_author()
         messages.success(request, _("Saved."))
         return redirect("chat_settings", server.pk)
     if block_form.is_valid():

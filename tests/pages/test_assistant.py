@@ -317,10 +317,11 @@ def test_an_open_review_follows_unsaved_edits_a_teammates_save_and_a_discard(ope
     expect(window).not_to_contain_text("go live too")
 
     save(api, server, graph(("level_reached", {"level": 2}), ("send_dm", {"text": "Hi"})))
-    expect(window).to_contain_text("Keeping yours undoes their save")
+    expect(window).to_contain_text("Saved meanwhile by owner")
     expect(panel.button("Apply")).to_be_disabled()
     check_page(panel.page, "saved-meanwhile")
-    window.get_by_role("button", name="Load theirs").click()
+    window.get_by_role("button", name="Use the saved one").click()
+    panel.button("Continue with their version").click()
     expect(window.get_by_role("cell")).to_have_text(["2", "30"])
     expect(panel.button("Apply")).to_be_enabled()
 
@@ -337,7 +338,7 @@ def test_an_apply_whose_answer_is_lost_ends_as_one_that_was_answered(open_panel,
 
     expect(window).to_have_count(0)
     expect(panel.page.locator(".stage .react-flow__node")).to_have_count(6)
-    expect(panel.button("Load theirs")).to_have_count(0)
+    expect(panel.page.locator(".clash")).to_have_count(0)
     assert api.get(f"servers/{server.pk}/reward-graph/").json()["version"] == 2
 
 

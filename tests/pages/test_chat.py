@@ -135,6 +135,7 @@ def test_an_admin_writes_a_persona_and_a_note_blocks_someone_and_reads_a_failure
     page.get_by_role("link", name="Chat", exact=True).click()
     page.get_by_label("Persona").select_option(label="Captain")
     page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("Saved.")).to_be_visible()
     page.get_by_label("Name or Discord id").fill("Moth")
     page.get_by_role("button", name="Block", exact=True).click()
     expect(page.get_by_role("button", name="Unblock")).to_be_visible()

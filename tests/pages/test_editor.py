@@ -1,7 +1,6 @@
 """The graph editor, in Chromium."""
 
 import json
-import re
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -211,24 +210,6 @@ def test_leaving_warns_only_while_edits_are_unsaved(api, server, open_editor):
     page.get_by_role("link", name="Run log").click()
     expect(page.get_by_role("heading", name="Run log")).to_be_visible()
     assert asked == ["beforeunload"]
-
-
-def test_a_stale_save_keeps_the_edits(api, server, page_of, owner, live):
-    save(api, server, VETERAN)
-    page = page_of(owner, "/livez")
-    # With no websocket, the page learns of the teammate's version only from the refusal.
-    page.route_web_socket(re.compile("/ws/"), lambda _socket: None)
-    page.goto(f"/servers/{server.pk}/rewards/")
-    card(page, "c1").click()
-    page.get_by_label("Level", exact=True).fill("30")
-    save(api, server, graph())
-    with page.expect_response(lambda response: response.status == 409):
-        button(page, "Save").click()
-    expect(page.get_by_text("Your edits are still here")).to_be_visible()
-    expect(page.get_by_label("Level", exact=True)).to_have_value("30")
-    button(page, "Keep mine, to save over theirs").click()
-    save_as(page, 3)
-    assert live()["cards"][0]["fields"] == {"level": 30}
 
 
 def test_a_role_deleted_in_discord_flags_its_card_at_once(api, server, guild, open_editor):

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.discord.test_connecting import dashboard_link
-from tests.support.browser import screenshot
+from tests.support.browser import screenshot, wait_for_forms
 from tests.support.endpoint import proposes
 from tests.support.graphs import VETERAN_OPERATIONS
 from tests.support.looks import check_page
@@ -21,6 +21,7 @@ def test_the_checklist_leads_from_an_unclaimed_server_to_a_connected_one(discord
     page.goto("/teams/lantern/discord/")
     check_page(page, "checklist-claim")
     page.get_by_role("button", name="Claim").click()
+    wait_for_forms(page)
 
     page.goto("/teams/lantern/discord/")
     expect(page.locator("[data-step]").get_by_text("Done", exact=True)).to_have_count(5)

@@ -88,6 +88,12 @@ def page_of(site, new_page):
     return signed_in
 
 
+def wait_for_forms(page):
+    """A script sends the dashboard's forms, so a click returns before the next page has begun to load."""
+    expect(page.locator("form[aria-busy]")).to_have_count(0)
+    page.wait_for_load_state()
+
+
 def screenshot(page, name):
     """Saved only when SCREENSHOTS names a folder."""
     if folder := os.environ.get("SCREENSHOTS"):

@@ -1,10 +1,11 @@
 from axe_playwright_python.sync_playwright import Axe
 
-from tests.support.browser import screenshot
+from tests.support.browser import screenshot, wait_for_forms
 
 
 def check_page(page, name):
     """Nothing serious for axe-core and nothing too wide, on a desktop and on a phone in the dark."""
+    wait_for_forms(page)
     for suffix, width, scheme in (("-phone", 390, "dark"), ("", 1440, "light")):
         page.set_viewport_size({"width": width, "height": 900})
         page.emulate_media(color_scheme=scheme)

@@ -9,9 +9,10 @@ from tomori.llm.calls import Endpoint, ModelError
 from tomori.llm.endpoints import key_for, origin_of, platform_endpoint, require_allowed, with_own_parts
 from tomori.llm.models import EndpointSettings, Payer, PlatformEndpoint, TeamEndpoint
 from tomori.llm.public_addresses import is_public
+from tomori.saving.forms import MergingForm
 
 
-class EndpointForm(forms.ModelForm[Any]):
+class EndpointForm(MergingForm, forms.ModelForm[Any]):
     instance: EndpointSettings
 
     new_key = forms.RegexField(
@@ -34,6 +35,10 @@ class EndpointForm(forms.ModelForm[Any]):
         else:
             self.fields["new_key"].help_text = _("Only if the endpoint needs one. It is never shown again.")
             del self.fields["remove_key"]
+
+    def fields_to_confirm(self) -> list[str]:
+        """A typed key is for the address that was on screen."""
+        return ["base_url"] if self["new_key"].data else []
 
     def clean_base_url(self) -> str:
         url: str = self.cleaned_data["base_url"].rstrip("/").removesuffix("/chat/completions")

@@ -14,6 +14,7 @@ from tomori.llm.forms import EndpointForm, PlatformEndpointForm, TeamEndpointFor
 from tomori.llm.models import Payer, PlatformEndpoint, TeamEndpoint
 from tomori.llm.usage_report import months_of
 from tomori.pages import SignedInRequest
+from tomori.saving.forms import one_save_at_a_time
 from tomori.teams.access import team_for
 from tomori.teams.models import Team
 
@@ -23,15 +24,21 @@ def _forms(request: SignedInRequest, team: Team) -> dict[str, EndpointForm]:
     sent = {request.POST.get("form"): posted(request)}
     forms: dict[str, EndpointForm] = {}
     if request.user.is_superuser and not settings.LLM_BASE_URL:
-        forms["platform"] = PlatformEndpointForm(sent.get("platform"), instance=PlatformEndpoint.objects.first())
+        forms["platform"] = PlatformEndpointForm(
+            sent.get("platform"),
+            instance=PlatformEndpoint.objects.first(),
+            request=request,
+            subject="platform endpoint",
+        )
     if team.owner_id == request.user.pk:
         row = TeamEndpoint.objects.filter(team=team).first() or TeamEndpoint(team=team)
-        forms["team"] = TeamEndpointForm(sent.get("team"), instance=row)
+        forms["team"] = TeamEndpointForm(sent.get("team"), instance=row, request=request)
     if request.method == "POST" and request.POST.get("form") not in forms:
         raise NotAllowed(_("Only the team's owner can do this."))
     return forms
 
 
+@one_save_at_a_time
 def model_settings(request: SignedInRequest, slug: str) -> HttpResponse:
     team = team_for(request.user, slug)
     forms = _forms(request, team)
@@ -39,6 +46,7 @@ def model_settings(request: SignedInRequest, slug: str) -> HttpResponse:
         if form.is_valid():
             key_was_dropped = form.instance.key and not form.key() and not form.cleaned_data["remove_key"]
             form.save()
+            form.record_author()
             messages.success(request, _("Saved."))
             if key_was_dropped:
                 messages.info(request, _("The saved key was for another address, so it was removed."))

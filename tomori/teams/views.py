@@ -8,6 +8,9 @@ from tomori.errors import NotAllowed
 from tomori.forms import posted
 from tomori.installation.passphrase import has_passphrase
 from tomori.pages import SignedInRequest
+from tomori.saving.api import STARTED_FROM
+from tomori.saving.forms import one_save_at_a_time, started_from
+from tomori.saving.merging import merge_sets
 from tomori.teams.access import may_create_teams, owned_team_for, team_for
 from tomori.teams.forms import TeamForm
 from tomori.teams.links import invitation_link, usable_links
@@ -54,9 +57,14 @@ def _membership_for_owner(request: SignedInRequest, slug: str, user_id: int) -> 
 
 
 @require_POST
+@one_save_at_a_time
 def set_rights(request: SignedInRequest, slug: str, user_id: int) -> HttpResponse:
     membership = _membership_for_owner(request, slug, user_id)
     chosen = request.POST.getlist("servers")
+    if isinstance(base := started_from(request.POST, STARTED_FROM).get("servers"), list):
+        chosen = merge_sets(
+            list(map(str, base)), chosen, [str(server.pk) for server in membership.editable_servers.all()]
+        )
     membership.editable_servers.set([server for server in membership.team.servers.all() if str(server.pk) in chosen])
     messages.success(request, _("Saved what %(name)s may edit.") % {"name": membership.user.name})
     return redirect("teammates", slug)

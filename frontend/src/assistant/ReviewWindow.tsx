@@ -1,12 +1,14 @@
 import { useEffect, useEffectEvent, useReducer, useState } from "react";
 import { ChangeCanvas } from "../editor/ChangeCanvas";
+import { GraphClashes } from "../editor/MergeNotices";
 import { Notices } from "../editor/ProblemList";
 import { Rehearsal } from "../editor/Rehearsal";
 import { cardName, useSetting } from "../editor/setting";
 import type { Graph, Versioned } from "../editor/types";
 import type { Draft } from "../editor/useDraft";
-import { ApiError, api } from "../shared/api";
+import { api } from "../shared/api";
 import { Button, Dialog, ErrorNotice } from "../shared/controls";
+import { isAnswerLost } from "../shared/request";
 import { fill } from "../shared/text";
 import { useAction } from "../shared/useAction";
 import { ChangeList, hasChanges } from "./ChangeList";
@@ -59,7 +61,7 @@ export function ReviewWindow({ proposal, state, draft, onFixed, onClose }: Props
       onClose();
     } catch (failure) {
       // It may have been applied all the same, which the next review tells.
-      if (failure instanceof ApiError && (failure.status === 0 || failure.status >= 500)) setAnswerLost(true);
+      if (isAnswerLost(failure)) setAnswerLost(true);
       reviewAgain();
       throw failure;
     }
@@ -107,25 +109,13 @@ export function ReviewWindow({ proposal, state, draft, onFixed, onClose }: Props
 }
 
 function SavedMeanwhile({ draft, onSettled }: { draft: Draft; onSettled: () => void }) {
-  function settle(choice?: () => void) {
-    choice?.();
-    onSettled();
-  }
+  if (draft.newer) return <GraphClashes draft={draft} />;
   return (
     <div className="notice warning row" role="status">
       <p className="grow">
-        {draft.newer
-          ? gettext("A teammate saved this graph while you had unsaved edits. Keeping yours undoes their save.")
-          : gettext("A teammate saved this graph just now. The changes above are now compared with their version.")}
+        {gettext("A teammate saved this graph just now. The changes above are now compared with their version.")}
       </p>
-      {draft.newer ? (
-        <>
-          <Button onClick={() => settle(draft.takeTheirs)}>{gettext("Load theirs")}</Button>
-          <Button onClick={() => settle(draft.keepMine)}>{gettext("Keep mine, to save over theirs")}</Button>
-        </>
-      ) : (
-        <Button onClick={() => settle()}>{gettext("Continue with their version")}</Button>
-      )}
+      <Button onClick={onSettled}>{gettext("Continue with their version")}</Button>
     </div>
   );
 }

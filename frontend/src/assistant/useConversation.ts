@@ -2,8 +2,8 @@ import { useRef, useState } from "react";
 import { api } from "../shared/api";
 import { useTeamEvents } from "../shared/live";
 import { useResource } from "../shared/useResource";
+import { useTabState } from "../shared/useTabState";
 import type { Agent, Conversation, ConversationSummary } from "./types";
-import { useTabState } from "./useTabState";
 
 /** The team's conversations and agents, and the open conversation, kept up to date. */
 export function useConversation(team: string, userId: number) {

@@ -1,12 +1,12 @@
-import { type ReactNode, useEffect, useRef, useState } from "react";
-import { flushSync } from "react-dom";
+import type { ReactNode } from "react";
 import { TemplateInput } from "../editor/TemplateInput";
-import { type ApiError, api } from "../shared/api";
+import { api } from "../shared/api";
 import { Button, ErrorNotice, Icon } from "../shared/controls";
-import { useAction } from "../shared/useAction";
+import { Clashes, RestoredNotice } from "../shared/EditNotices";
+import { useEdits } from "../shared/useEdits";
 import { Check, Field, Input, Roles } from "./fields";
-import { Options } from "./Options";
-import type { Command, Errors, Role } from "./types";
+import { Options, toSave } from "./Options";
+import type { Command, Role } from "./types";
 
 export type FormProps = {
   server: string;
@@ -16,38 +16,38 @@ export type FormProps = {
   placeholders: Record<string, string>;
 };
 
+/** A tick has only two values, so it cannot clash. */
+const labels = () => ({
+  name: gettext("Name"),
+  description: gettext("Description"),
+  options: gettext("Options"),
+  reply: gettext("Reply"),
+  embed_title: gettext("Title"),
+  embed_color: gettext("Colour"),
+  allowed_roles: gettext("Allowed roles"),
+  blocked_roles: gettext("Blocked roles"),
+  cooldown_seconds: gettext("Cooldown in seconds"),
+});
+
 export function CommandForm({ server, canEdit, command: saved, roles, placeholders }: FormProps) {
-  const [command, setCommand] = useState(saved);
-  const [errors, setErrors] = useState<Errors>({});
-  const { run, error, pending } = useAction();
-  const form = useRef<HTMLFormElement>(null);
-  const isUnsaved = useRef(false);
   const list = `servers/${server}/commands/`;
+  const edits = useEdits(`${list}${saved.id}/`, saved);
+  const { draft: command, change: set, errors, setErrors, error, pending } = edits;
 
-  useEffect(() => {
-    const warn = (event: Event) => isUnsaved.current && event.preventDefault();
-    addEventListener("beforeunload", warn);
-    return () => removeEventListener("beforeunload", warn);
-  }, []);
-
-  function set(parts: Partial<Command>) {
-    isUnsaved.current = true;
-    setCommand({ ...command, ...parts });
-  }
-
-  async function save(mode: Command["mode"], opensGraph: boolean) {
-    const options = command.options.map((each) => ({ ...each, choices: each.choices.filter((line) => line.trim()) }));
-    const body = { ...command, mode, options };
-    try {
-      const { id } = await api<Command>(saved.id ? "PATCH" : "POST", saved.id ? `${list}${saved.id}/` : list, body);
-      isUnsaved.current = false;
-      location.assign(opensGraph ? `/${list}${id}/graph/` : `/${list}`);
-    } catch (failure) {
-      const { body, status } = failure as ApiError;
-      flushSync(() => setErrors(status === 400 ? body : {}));
-      form.current?.querySelector<HTMLElement>("[aria-invalid=true]")?.focus();
-      throw status === 400 && !body.detail ? new Error(gettext("Nothing was saved. Fix the marked fields.")) : failure;
+  function save(asGraph: boolean) {
+    function send(edited: Partial<Command>) {
+      const cooldown_seconds = edited.cooldown_seconds === "" ? 0 : edited.cooldown_seconds;
+      const body = {
+        ...edited,
+        cooldown_seconds,
+        options: edited.options?.map(toSave),
+        mode: asGraph ? "graph" : undefined,
+      };
+      return saved.id
+        ? api<Command>("PATCH", `${list}${saved.id}/`, body)
+        : api<Command>("POST", list, { name: "", description: "", ...body });
     }
+    edits.save(send, ({ id }) => location.assign(asGraph ? `/${list}${id}/graph/` : `/${list}`));
   }
 
   const text = (name: "name" | "description" | "embed_title" | "embed_color") => ({
@@ -71,12 +71,11 @@ export function CommandForm({ server, canEdit, command: saved, roles, placeholde
 
   return (
     <form
-      ref={form}
       className="stack"
       noValidate
       onSubmit={(event) => {
         event.preventDefault();
-        run(() => save(command.mode, false));
+        save(false);
       }}
     >
       <div className="page-head">
@@ -90,6 +89,7 @@ export function CommandForm({ server, canEdit, command: saved, roles, placeholde
       </div>
       {!canEdit && <p className="notice">{gettext("You can look, but not change this server.")}</p>}
       {saved.warning && <p className="notice warning">{saved.warning}</p>}
+      <RestoredNotice {...edits} />
       <fieldset className="stack" disabled={!canEdit}>
         <section className="panel stack">
           <div className="command-columns">
@@ -119,7 +119,7 @@ export function CommandForm({ server, canEdit, command: saved, roles, placeholde
         </Section>
 
         <Section title={gettext("Answer")} about={saved.graph ? gettext("The graph's Reply cards give the text.") : ""}>
-          {!saved.graph && (
+          {(!saved.graph || command.reply) && (
             <Field label={gettext("Reply")} errors={errors.reply}>
               {(control) => (
                 <TemplateInput
@@ -162,7 +162,7 @@ export function CommandForm({ server, canEdit, command: saved, roles, placeholde
                   "For conditions, roles or XP, make it a graph. It keeps this reply, and cannot be turned back.",
                 )}
               </p>
-              <Button className="small" disabled={pending} onClick={() => run(() => save("graph", true))}>
+              <Button className="small" disabled={pending} onClick={() => save(true)}>
                 <Icon icon="workflow" />
                 {gettext("Save as a graph")}
               </Button>
@@ -190,15 +190,16 @@ export function CommandForm({ server, canEdit, command: saved, roles, placeholde
               type="number"
               min={0}
               errors={errors.cooldown_seconds}
-              defaultValue={saved.cooldown_seconds}
-              onText={(seconds) => set({ cooldown_seconds: Number(seconds) })}
+              value={command.cooldown_seconds}
+              onText={(seconds) => set({ cooldown_seconds: seconds })}
             />
           </div>
-          {command.cooldown_seconds > 0 && (
+          {Number(command.cooldown_seconds) > 0 && (
             <Check label={gettext("One member's use makes everyone wait")} {...tick("cooldown_is_shared")} />
           )}
         </Section>
       </fieldset>
+      <Clashes edits={edits} labels={labels()} names={roles} />
       <div className="command-save row">
         {canEdit && (
           <Button type="submit" className="primary" disabled={pending}>

@@ -102,7 +102,7 @@ function Row({ path, command, act }: RowProps) {
           {command.allowed_roles.length + command.blocked_roles.length > 0 && (
             <span className="badge">{gettext("Some roles")}</span>
           )}
-          {command.cooldown_seconds > 0 && <span className="badge">{gettext("Cooldown")}</span>}
+          {Number(command.cooldown_seconds) > 0 && <span className="badge">{gettext("Cooldown")}</span>}
         </div>
         <p className="hint">{command.description}</p>
         {command.warning && <p className="errorlist">{command.warning}</p>}

@@ -7,6 +7,15 @@ const MAX_OPTIONS = 25;
 const NO_LIMITS = { choices: [], min_value: null, max_value: null };
 const BLANK: Option = { name: "", description: "", type: "text", required: false, ...NO_LIMITS };
 
+const hasLimits = (option: Option) => ["integer", "number"].includes(option.type);
+
+/** Choices and limits stay in the form while another type is tried. Only those of the chosen type are saved. */
+export const toSave = (option: Option): Option => ({
+  ...option,
+  ...(hasLimits(option) ? {} : NO_LIMITS),
+  choices: option.type === "text" ? option.choices.filter((line) => line.trim()) : [],
+});
+
 type Props = { options: Option[]; errors: unknown; onChange: (options: Option[], rowsMoved: boolean) => void };
 
 export function Options({ options, errors, onChange }: Props) {
@@ -94,11 +103,7 @@ function OptionFields({ option, errors, set }: RowProps) {
         />
         <Field label={gettext("Type")}>
           {(control) => (
-            <select
-              {...control}
-              value={option.type}
-              onChange={({ target }) => set({ type: target.value, ...NO_LIMITS })}
-            >
+            <select {...control} value={option.type} onChange={({ target }) => set({ type: target.value })}>
               {Object.entries(types).map(([type, label]) => (
                 <option key={type} value={type}>
                   {label}
@@ -124,7 +129,7 @@ function OptionFields({ option, errors, set }: RowProps) {
           )}
         </Field>
       )}
-      {["integer", "number"].includes(option.type) && (
+      {hasLimits(option) && (
         <div className="command-columns">
           {limit("min_value", gettext("Lowest"))}
           {limit("max_value", gettext("Highest"))}

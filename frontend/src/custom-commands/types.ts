@@ -22,7 +22,8 @@ export type Command = {
   embed: boolean;
   embed_title: string;
   embed_color: string;
-  cooldown_seconds: number;
+  /** Text while it is typed. */
+  cooldown_seconds: number | string;
   cooldown_is_shared: boolean;
   allowed_roles: string[];
   blocked_roles: string[];

@@ -8,7 +8,7 @@ import {
   useViewportStore,
 } from "@xyflow/react";
 import "@xyflow/react/dist/style.css";
-import { useId, useLayoutEffect, useMemo, useState } from "react";
+import { type KeyboardEvent, useId, useLayoutEffect, useMemo, useState } from "react";
 import { CardNode, type CardNodeType, type Mark } from "./CardNode";
 import { connect, linkId, moveCards, remove, upstream } from "./edits";
 import { cardName, useSetting } from "./setting";
@@ -16,6 +16,7 @@ import type { Graph } from "./types";
 import "./canvas.css";
 
 const NODE_TYPES = { card: CardNode };
+const DELETE_KEYS = ["Delete", "Backspace"];
 export const FIT = { maxZoom: 1, padding: 0.15 };
 
 type Props = {
@@ -80,12 +81,21 @@ export function Canvas({ graph, marks, selected, focus, onSelect, onEnter, edit 
     if (dropped.length) edit?.((graph) => moveCards(graph, new Map(dropped)));
   }
 
+  /** React Flow deletes what is selected. With the focus on another card, that one is meant. */
+  function deleteFocused(event: KeyboardEvent) {
+    const { dataset, classList } = event.target as HTMLElement;
+    const cardId = classList.contains("react-flow__node") ? dataset.id : undefined;
+    if (!cardId || cardId === selected || !DELETE_KEYS.includes(event.key)) return;
+    event.stopPropagation();
+    edit?.((graph) => remove(graph, [cardId]));
+  }
+
   // A new object would overwrite the options of a `fitView` that is still waiting for its cards to be measured.
   const firstView = useMemo(() => ({ ...FIT, nodes: focus?.map((id) => ({ id })) }), [focus]);
   const keysHelp = gettext("Enter opens this card. Space selects it: the arrows then move it, and Delete removes it.");
   const editing: ReactFlowProps<CardNodeType> = edit
     ? {
-        deleteKeyCode: ["Delete", "Backspace"],
+        deleteKeyCode: DELETE_KEYS,
         isValidConnection: ({ source, target }) => !upstream(graph, source).has(target),
         onConnect: ({ source, sourceHandle, target }) =>
           edit((graph) => connect(graph, { from: source, port: sourceHandle ?? "next", to: target })),
@@ -102,6 +112,7 @@ export function Canvas({ graph, marks, selected, focus, onSelect, onEnter, edit 
       edges={edges}
       nodeTypes={NODE_TYPES}
       onNodesChange={onNodesChange}
+      onKeyDownCapture={deleteFocused}
       onKeyUp={({ key, target }) => {
         const cardId = (target as HTMLElement).dataset.id;
         if (key === "Enter" && cardId === selected && cardId) onEnter?.(cardId);

@@ -1,5 +1,5 @@
 import { ReactFlowProvider, useReactFlow } from "@xyflow/react";
-import { useEffect, useMemo, useReducer, useState } from "react";
+import { useEffect, useMemo, useReducer, useRef, useState } from "react";
 import { Panel } from "../assistant/Panel";
 import { api } from "../shared/api";
 import { Button, Icon } from "../shared/controls";
@@ -74,6 +74,7 @@ function Workbench({ draft, revision, recheck }: { draft: Draft; revision: numbe
     canEdit && asked.has("copy") ? "copy" : undefined,
   );
   const [adding, setAdding] = useState<{ port?: string }>();
+  const isAdding = useRef(false);
   const [assisting, setAssisting] = useState(false);
   const card = draft.graph.cards.find((each) => each.id === selected);
   const newest = draft.graph.cards.at(-1)?.id;
@@ -83,8 +84,12 @@ function Workbench({ draft, revision, recheck }: { draft: Draft; revision: numbe
   useFraming(draft.graph, selected, testing);
 
   /** A new card follows the selected one, so that a path is built by picking cards in turn. */
-  function add(type: CardType) {
-    const added = { id: draft.newCardId(), type: type.type, fields: {} };
+  async function add(type: CardType) {
+    if (isAdding.current) return;
+    isAdding.current = true;
+    const [newId] = await draft.newCardIds(1);
+    isAdding.current = false;
+    const added = { id: newId as string, type: type.type, fields: {} };
     const port = card && type.category !== "trigger" && (adding?.port ?? typeOf(card, catalogue).ports[0]);
     draft.edit((graph) =>
       port ? connect(addCard(graph, added), { from: card.id, port, to: added.id }) : addCard(graph, added),

@@ -33,9 +33,10 @@ export function Library({ draft, copy, onClose }: Props) {
   const fetching = useAction();
   const fileId = useId();
 
-  function put({ graph, kept_ids }: Incoming, replace: boolean) {
+  async function put({ graph, kept_ids }: Incoming, replace: boolean) {
     const kept = new Map(replace ? Object.entries(kept_ids ?? {}) : []);
-    const ids = new Map(graph.cards.map((card) => [card.id, kept.get(card.id) ?? draft.newCardId()]));
+    const fresh = await draft.newCardIds(graph.cards.filter((card) => !kept.has(card.id)).length);
+    const ids = new Map(graph.cards.map((card) => [card.id, kept.get(card.id) ?? (fresh.shift() as string)]));
     draft.edit((screen) => bringIn(replace ? { ...screen, cards: [], links: [] } : screen, graph, ids));
     onClose();
   }

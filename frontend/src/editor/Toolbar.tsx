@@ -1,10 +1,12 @@
 import { useReactFlow } from "@xyflow/react";
 import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import { Button, ErrorNotice, Icon, IconButton } from "../shared/controls";
+import { RestoredNotice } from "../shared/EditNotices";
 import { fill } from "../shared/text";
 import { useAction } from "../shared/useAction";
 import { FIT } from "./Canvas";
 import { tidy } from "./layout";
+import { GraphClashes, MergedNotice } from "./MergeNotices";
 import { useSetting } from "./setting";
 import type { Findings, Graph } from "./types";
 import type { Draft } from "./useDraft";
@@ -22,15 +24,14 @@ export function Toolbar({ draft, findings: { problems }, onAdd, onOpen, onShow, 
   const { title, canEdit, back } = useSetting();
   const flow = useReactFlow();
   const saving = useAction();
-  const canSave = canEdit && draft.edited && !saving.pending;
+  const canSave = canEdit && draft.edited && !draft.newer && !saving.pending;
   const faulty = problems.find((problem) => problem.card)?.card;
 
   // A refusal is about the graph that was sent, so it goes with the next edit.
   const [sent, setSent] = useState<Graph>();
 
   function saveDraft() {
-    setSent(draft.graph);
-    saving.run(draft.save);
+    saving.run(() => draft.save().finally(() => setSent(draft.latestGraph())));
   }
 
   const onKey = useEffectEvent((event: KeyboardEvent) => {
@@ -100,17 +101,11 @@ export function Toolbar({ draft, findings: { problems }, onAdd, onOpen, onShow, 
         {children}
       </header>
       <div className="banners">
-        {draft.graph === sent && !draft.newer && <ErrorNotice error={saving.error} />}
-        {draft.newer && (
-          <div className="notice warning row" role="alert">
-            <p className="grow">{gettext("A teammate saved this graph first. Your edits are still here, unsaved.")}</p>
-            <Button className="small" onClick={draft.takeTheirs}>
-              {gettext("Load theirs")}
-            </Button>
-            <Button className="small" onClick={() => saving.run(async () => draft.keepMine())}>
-              {gettext("Keep mine, to save over theirs")}
-            </Button>
-          </div>
+        {draft.edited && sent === draft.graph && !draft.newer && <ErrorNotice error={saving.error} />}
+        <RestoredNotice isRestored={draft.isRestored && draft.edited} discard={draft.discard} />
+        {draft.newer && <GraphClashes draft={draft} />}
+        {draft.edited && !draft.newer && draft.mergedSince !== undefined && (
+          <MergedNotice since={draft.mergedSince} version={draft.base.version} />
         )}
       </div>
     </>

@@ -3,9 +3,6 @@ import type { Card, Graph, Link, Position } from "./types";
 
 export const linkId = (link: Link) => JSON.stringify([link.from, link.port, link.to]);
 
-export const highestCardNumber = (graph: Graph) =>
-  Math.max(0, ...graph.cards.map((card) => Number(/^c(\d{1,9})$/.exec(card.id)?.[1] ?? 0)));
-
 export const addCard = (graph: Graph, card: Card): Graph => ({ ...graph, cards: [...graph.cards, card] });
 
 export function setField(graph: Graph, cardId: string, name: string, value: unknown): Graph {

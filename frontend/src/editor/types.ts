@@ -63,7 +63,6 @@ export type EditorProps = Versioned & {
   server: Server;
   canEdit: boolean;
   commandPath?: string;
-  highestCardNumber: number;
   catalogue: CardType[];
   placeholders: Record<string, string>;
   back?: { url: string; label: string };

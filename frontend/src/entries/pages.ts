@@ -1,4 +1,10 @@
 // What the server-drawn pages need beyond HTML. Each behaviour is asked for by a data attribute.
+
+import { forgetDraft, onEdit, restoreDrafts } from "../forms/drafts";
+import { type Control, writeField } from "../forms/fields";
+import { onSubmit } from "../forms/submitting";
+import { api } from "../shared/api";
+import { csrfToken } from "../shared/request";
 import { watchRights } from "../shared/rights";
 import "../styles/theme.css";
 import "../styles/layout.css";
@@ -31,10 +37,13 @@ onClick("copies", async (button, id) => {
 onClick("lists-models", async (button, url) => {
   const form = button.form as HTMLFormElement;
   const output = form.querySelector("output") as HTMLOutputElement;
+  const data = new FormData(form);
+  data.set("csrfmiddlewaretoken", csrfToken());
   output.value = gettext("Asking the endpoint…");
-  const answer: { models?: string[]; detail?: string } = await fetch(url, { method: "POST", body: new FormData(form) })
-    .then((response) => response.json())
-    .catch(() => ({ detail: gettext("Tomori cannot be reached. Check your connection and try again.") }));
+  const answer = await api<{ models?: string[]; detail?: string }>("POST", url, data).catch((failure: Error) => ({
+    models: [],
+    detail: failure.message,
+  }));
   const models = answer.models ?? [];
   form.querySelector("datalist")?.replaceChildren(...models.map((name) => new Option(name, name)));
   output.value =
@@ -42,6 +51,23 @@ onClick("lists-models", async (button, url) => {
 });
 
 watchRights();
+onClick("settles", (button, savedValue) => {
+  const clash = button.closest("[data-clash]") as HTMLElement;
+  const [form, name] = [button.form as HTMLFormElement, clash.dataset.clash as string];
+  if (savedValue) writeField(form, name, JSON.parse(savedValue));
+  const control = form.querySelector(`[name="${name}"]`) as Control;
+  clash.remove();
+  onEdit(control);
+  control.focus();
+});
+
+onClick("discards", (link) => forgetDraft(link.closest("form") as HTMLFormElement));
+
+document.addEventListener("submit", onSubmit);
+document.addEventListener("input", ({ target }) => onEdit(target as Control));
+restoreDrafts();
+// Back may bring a page back from memory, with values that have been saved over since.
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
 // A one-time link has its secret after the #. Pasting a new link into the same tab changes only that part.
 function openLink() {

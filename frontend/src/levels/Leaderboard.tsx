@@ -1,13 +1,12 @@
-import { type FormEvent, useState } from "react";
-import { api } from "../shared/api";
+import { useState } from "react";
 import { BarChart } from "../shared/charts";
-import { Button, Dialog, ErrorNotice, IconButton } from "../shared/controls";
+import { Button, ErrorNotice, IconButton } from "../shared/controls";
 import { fill } from "../shared/text";
-import { useAction } from "../shared/useAction";
 import { useResource } from "../shared/useResource";
 import { grouped, usePage } from "./page";
-import { Check, Input, Section, Select, Table } from "./parts";
+import { Input, Section, Select, Table } from "./parts";
 import { useRefresh } from "./useRefresh";
+import { XpWindow } from "./XpWindow";
 
 type Standing = {
   id: string;
@@ -161,38 +160,5 @@ function Activity() {
         days && <p className="empty">{gettext("The chart starts when members earn XP by chatting.")}</p>
       )}
     </Section>
-  );
-}
-
-function XpWindow({ standing, onClose }: { standing: Standing; onClose: () => void }) {
-  const { base } = usePage();
-  const [xp, setXp] = useState(String(standing.xp));
-  const [rewards, setRewards] = useState(true);
-  const { run, error, pending } = useAction();
-
-  function save(event: FormEvent) {
-    event.preventDefault();
-    run(() => api("PUT", `${base}members/${standing.id}/`, { xp, fire_rewards: rewards }).then(onClose));
-  }
-
-  return (
-    <Dialog title={standing.name || standing.id} onClose={onClose}>
-      <form className="stack" onSubmit={save}>
-        <Input
-          label={gettext("Total XP")}
-          hint={gettext("At a lower level, they lose the reward roles above it.")}
-          min={0}
-          value={xp}
-          onValue={setXp}
-        />
-        <Check label={gettext("Give the rewards of the levels they gain")} checked={rewards} onCheck={setRewards} />
-        <ErrorNotice error={error} />
-        <div className="row">
-          <Button type="submit" className="primary" disabled={pending}>
-            {gettext("Save")}
-          </Button>
-        </div>
-      </form>
-    </Dialog>
   );
 }

@@ -4,6 +4,7 @@ import { Button, ErrorNotice } from "../shared/controls";
 import { useTeamEvents } from "../shared/live";
 import { useAction } from "../shared/useAction";
 import { useResource } from "../shared/useResource";
+import { useTabState } from "../shared/useTabState";
 import { roleChoices, usePage } from "./page";
 import { Check, Input, Section, Select, Table } from "./parts";
 import { RoleSync } from "./RoleSync";
@@ -49,7 +50,7 @@ export function RewardRoles() {
 function NewReward({ onAdded }: { onAdded: () => void }) {
   const { base, server } = usePage();
   const blank = { level: "", role: "", replaces: "" };
-  const [reward, setReward] = useState(blank);
+  const [reward, setReward] = useTabState(`${base}roles/`, blank);
   const [added, setAdded] = useState(false);
   const { run, error, pending } = useAction();
   const bound = (name: keyof typeof blank) => ({

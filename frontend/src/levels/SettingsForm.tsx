@@ -1,8 +1,9 @@
-import { type FormEvent, useEffect, useState } from "react";
+import type { FormEvent } from "react";
 import { TemplateInput } from "../editor/TemplateInput";
-import { type ApiError, api } from "../shared/api";
-import { Button } from "../shared/controls";
-import { useAction } from "../shared/useAction";
+import { api } from "../shared/api";
+import { Button, ErrorNotice } from "../shared/controls";
+import { Clashes, RestoredNotice } from "../shared/EditNotices";
+import { useEdits } from "../shared/useEdits";
 import { CurveEditor } from "./CurveEditor";
 import { EarningCheck } from "./EarningCheck";
 import { channelChoices, roleChoices, type Settings, unlistedChannels, usePage } from "./page";
@@ -18,18 +19,38 @@ export type Editing = {
 const textsIn = (value: unknown): string[] =>
   typeof value === "object" && value ? Object.values(value).flatMap(textsIn) : [String(value)];
 
+const announcementPlaces = () => [
+  { id: "off", name: gettext("Off") },
+  { id: "same_channel", name: gettext("Where the member was chatting") },
+  { id: "channel", name: gettext("In one channel") },
+  { id: "dm", name: gettext("By DM") },
+];
+
+/** A tick has only two values, so it cannot clash. */
+const labels = () => ({
+  xp_min: gettext("Least XP per message"),
+  xp_max: gettext("Most XP per message"),
+  cooldown_seconds: gettext("Cooldown in seconds"),
+  multiplier: gettext("Server multiplier"),
+  role_multipliers: gettext("Multiplier"),
+  channel_multipliers: gettext("Multiplier"),
+  no_xp_roles: gettext("No XP"),
+  no_xp_channels: gettext("No XP"),
+  curve_coefficients: gettext("Curve"),
+  curve_rounding: gettext("Round to"),
+  max_level: gettext("Highest level"),
+  announce: gettext("Announce"),
+  announce_channel: gettext("Announcement channel"),
+  announce_text: gettext("Message"),
+});
+
 export function SettingsForm() {
   const { base, canEdit, server, settings } = usePage();
-  const [saved, setSaved] = useState(settings);
-  // Only what was edited is sent, so that a teammate's change to another setting stays.
-  const [edits, setEdits] = useState<Partial<Settings>>({});
-  const [errors, setErrors] = useState<Record<string, unknown>>({});
-  const { run, error, pending } = useAction();
-  const draft = { ...saved, ...edits };
-  const unsaved = Object.keys(edits).length > 0;
+  const edits = useEdits(base, settings);
+  const { saved, draft, errors, error, pending, isUnsaved } = edits;
   const editing: Editing = {
     draft,
-    change: (changes) => setEdits((old) => ({ ...old, ...changes })),
+    change: edits.change,
     errorIn: (name) => (name in errors ? textsIn(errors[name]).join(" ") : undefined),
   };
   const { change, errorIn } = editing;
@@ -39,32 +60,18 @@ export function SettingsForm() {
     onValue: (value: string) => change({ [name]: value }),
   });
 
-  useEffect(() => {
-    if (!unsaved) return;
-    const warn = (event: Event) => event.preventDefault();
-    addEventListener("beforeunload", warn);
-    return () => removeEventListener("beforeunload", warn);
-  }, [unsaved]);
-
   function save(event: FormEvent) {
     event.preventDefault();
-    setErrors({});
-    run(async () => {
-      const stored = await api<Settings>("PATCH", base, edits).catch((refusal: ApiError) => {
-        setErrors(refusal.body);
-        throw refusal.status === 400 ? new Error(textsIn(refusal.body).join(" ")) : refusal;
-      });
-      setSaved(stored);
-      // What was typed while it saved is still unsaved.
-      setEdits((now) => (now === edits ? {} : now));
-    });
+    edits.save((body) => api("PATCH", base, body));
   }
 
-  const status = unsaved ? gettext("Unsaved changes") : saved === settings ? "" : gettext("Saved");
+  const names = [...roleChoices(server), ...channelChoices(server.channels), ...announcementPlaces()];
+  const status = isUnsaved ? gettext("Unsaved changes") : saved === settings ? "" : gettext("Saved");
   return (
     <>
       <form onSubmit={save}>
         <fieldset className="stack" disabled={!canEdit}>
+          <RestoredNotice {...edits} />
           <Section title={gettext("Earning XP")} about={gettext("Bots and webhooks never earn XP.")}>
             <Check
               label={gettext("Members earn XP by chatting")}
@@ -101,11 +108,13 @@ export function SettingsForm() {
           </Section>
           <CurveEditor {...editing} />
           <Announcements {...editing} />
-          <div className={`row levels-save ${unsaved ? "unsaved" : ""}`}>
+          <Clashes edits={edits} labels={labels()} names={names} />
+          <div className={`row levels-save ${isUnsaved ? "unsaved" : ""}`}>
             <Button type="submit" className="primary" disabled={pending}>
               {gettext("Save")}
             </Button>
-            <output className={`grow ${error ? "errorlist" : "muted"}`}>{error || status}</output>
+            <output className="grow muted">{!error && status}</output>
+            <ErrorNotice error={error} />
           </div>
         </fieldset>
       </form>
@@ -116,12 +125,6 @@ export function SettingsForm() {
 
 function Announcements({ draft, change, errorIn }: Editing) {
   const { server, placeholders, defaultAnnouncement, announcementTrouble } = usePage();
-  const places = [
-    { id: "off", name: gettext("Off") },
-    { id: "same_channel", name: gettext("Where the member was chatting") },
-    { id: "channel", name: gettext("In one channel") },
-    { id: "dm", name: gettext("By DM") },
-  ];
   return (
     <Section title={gettext("Level-up announcements")}>
       {announcementTrouble && (
@@ -132,7 +135,7 @@ function Announcements({ draft, change, errorIn }: Editing) {
       <div className="levels-halves">
         <Select
           label={gettext("Announce")}
-          choices={places}
+          choices={announcementPlaces()}
           value={draft.announce}
           onValue={(announce) => change({ announce: announce as Settings["announce"] })}
         />

@@ -2,13 +2,14 @@ import { useState } from "react";
 import { ErrorNotice, IconButton } from "../shared/controls";
 import { contains, fill } from "../shared/text";
 import { useAction } from "../shared/useAction";
+import { useTabState } from "../shared/useTabState";
 import { CommandForm, type Post } from "./CommandForm";
 import type { Command, Message, View } from "./types";
 
 type Props = { view: View; channelName: string; replyTo?: Message; onReplied: () => void; post: Post };
 
 export function ChatBox({ view, channelName, replyTo, onReplied, post }: Props) {
-  const [text, setText] = useState("");
+  const [text, setText] = useTabState(`message ${location.pathname}`);
   const [command, setCommand] = useState<Command>();
   const { run, error } = useAction();
   const offered = text.startsWith("/") ? view.commands.filter(({ path }) => contains(path, text.slice(1))) : [];

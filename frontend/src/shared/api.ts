@@ -1,25 +1,21 @@
-export class ApiError extends Error {
-  constructor(
-    message: string,
-    readonly status: number,
-    readonly body: Record<string, unknown> = {},
-  ) {
-    super(message);
+import { ApiError, request, unreachable } from "./request";
+
+export { ApiError };
+
+function parse(text: string) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
   }
 }
 
 /** `path` is under /api/v1/, unless it starts with a slash. */
 export async function api<T = void>(method: string, path: string, body?: unknown): Promise<T> {
-  const token = document.querySelector<HTMLMetaElement>("meta[name=csrf-token]")?.content ?? "";
-  const response = await fetch(path.startsWith("/") ? path : `/api/v1/${path}`, {
-    method,
-    headers: { "Content-Type": "application/json", "X-CSRFToken": token },
-    body: JSON.stringify(body),
-  }).catch(() => {
-    throw new ApiError(gettext("Tomori cannot be reached. Check your connection and try again."), 0);
-  });
-  const answer = await response.json().catch(() => undefined);
+  const url = path.startsWith("/") ? path : `/api/v1/${path}`;
+  const { response, text } = await request(method, url, body instanceof FormData ? body : JSON.stringify(body));
+  const answer = parse(text);
   if (response.ok) return answer;
   const reason = answer?.detail ?? Object.values(answer ?? {}).join(" ");
-  throw new ApiError(reason || `${response.status} ${response.statusText}`, response.status, answer);
+  throw new ApiError(reason || `${unreachable()} (${response.status})`, response.status, answer);
 }

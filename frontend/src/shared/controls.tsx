@@ -1,4 +1,5 @@
 import { type ComponentProps, type ReactNode, useEffect, useId, useRef } from "react";
+import { SIGN_IN, sessionEnded } from "./request";
 
 /** The build puts each Lucide icon that the source names into icons.svg. */
 export function Icon({ icon, className = "" }: { icon: string; className?: string }) {
@@ -24,7 +25,12 @@ export function IconButton({ icon, label, ...rest }: { icon: string; label: stri
 export function ErrorNotice({ error }: { error?: string }) {
   return error ? (
     <p className="notice error" role="alert">
-      {error}
+      {error}{" "}
+      {error === sessionEnded() && (
+        <a href={SIGN_IN} target="_blank" rel="noreferrer">
+          {gettext("Sign in")}
+        </a>
+      )}
     </p>
   ) : null;
 }

@@ -18,7 +18,8 @@ export function watchRights() {
     if (!notice.hidden && !hasUnsavedEdits()) location.reload();
   };
 
-  listenToTeam(team, ({ topic }) => ["rights", "connected"].includes(topic) && check());
+  // Someone who was removed while this page loaded is refused a socket.
+  listenToTeam(team, ({ topic }) => ["rights", "connected", "disconnected"].includes(topic) && check());
   // Someone who was removed while their computer slept cannot connect to hear of it.
   document.addEventListener("visibilitychange", () => document.hidden || check());
 }

@@ -22,6 +22,7 @@ function connect(team: string, pause = 250) {
     clearTimeout(silence);
     socket.onopen = socket.onmessage = socket.onclose = null;
     socket.close();
+    tell({ topic: "disconnected" });
     setTimeout(() => connect(team, Math.min(pause * 2, MAX_PAUSE_MS)), pause);
   }
 

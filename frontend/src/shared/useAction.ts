@@ -1,4 +1,5 @@
 import { useState } from "react";
+import { isSecondClick } from "./request";
 
 /** Runs what a button asks for, and keeps the reason if it is refused. */
 export function useAction() {
@@ -6,6 +7,7 @@ export function useAction() {
   const [pending, setPending] = useState(false);
 
   async function run(action: () => Promise<unknown>) {
+    if (isSecondClick()) return;
     setError("");
     setPending(true);
     try {

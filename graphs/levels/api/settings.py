@@ -14,6 +14,7 @@ from graphs.levels.xp import lock_xp, settings_of
 from graphs.problems import blocking
 from graphs.scope import Scope
 from tomori.api import DiscordIdField, Shape, View
+from tomori.saving.api import MergingView
 from tomori.servers.access import editable_server_for, server_for
 from tomori.servers.snapshot import snapshot_of
 
@@ -21,7 +22,9 @@ PLOTTED_LEVELS = 100
 ANNOUNCING = {"announce", "announce_channel"}
 
 
-class LevelSettingsView(View):
+class LevelSettingsView(MergingView):
+    set_fields = ("no_xp_roles", "no_xp_channels")
+
     @extend_schema(responses=LevelSettingsShape)
     def get(self, request: Request, server_id: int) -> Response:
         return Response(LevelSettingsShape(settings_of(server_for(self.user, server_id))).data)
@@ -30,11 +33,13 @@ class LevelSettingsView(View):
     @transaction.atomic
     def patch(self, request: Request, server_id: int) -> Response:
         stored = lock_xp(editable_server_for(self.user, server_id))
-        shape = LevelSettingsShape(stored, data=request.data, partial=True)
+        before = LevelSettingsShape(stored).data
+        shape = LevelSettingsShape(stored, data=self.merged_data(before), partial=True)
         shape.is_valid(raise_exception=True)
         saved = shape.save()
         if saved.announce == LevelSettings.Announce.CHANNEL and shape.validated_data.keys() & ANNOUNCING:
             _check_channel(saved)
+        self.record_author(before, shape.data)
         return Response(shape.data)
 
 

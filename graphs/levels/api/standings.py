@@ -12,9 +12,10 @@ from graphs.curves import MAX_LEVEL, MAX_XP
 from graphs.levels.activity import DAYS_KEPT, recent_days
 from graphs.levels.adjusting import adjust_xp, xp_for_level
 from graphs.levels.standings import leaderboard_page, search_page, standing_of
-from graphs.levels.xp import settings_of
+from graphs.levels.xp import lock_xp, settings_of, xp_of
 from tomori.api import MAX_ID, DiscordIdField, Shape, View
 from tomori.discord.events import Member
+from tomori.saving.api import MergingView
 from tomori.servers.access import editable_server_for, server_for
 
 PAGE_SIZE = 25
@@ -41,7 +42,7 @@ class NewStanding(Shape):
         return attrs
 
 
-class MemberXpView(View):
+class MemberXpView(MergingView):
     @extend_schema(responses=Standing)
     def get(self, request: Request, server_id: int, member_id: int) -> Response:
         server = server_for(self.user, server_id)
@@ -52,11 +53,17 @@ class MemberXpView(View):
     def put(self, request: Request, server_id: int, member_id: int) -> Response:
         """Set a member's XP, and end their cooldown. At a lower level they lose the reward roles above it."""
         server = editable_server_for(self.user, server_id)
-        body, row = self.read(NewStanding), server.members.filter(account_id=_checked(member_id)).first()
+        lock_xp(server)
+        before = {"xp": xp_of(server, _checked(member_id))}
+        body, row = (
+            self.read(NewStanding, self.merged_data(before)),
+            server.members.filter(account_id=member_id).first(),
+        )
         xp = body["xp"] if "xp" in body else xp_for_level(settings_of(server).curve, body["one_short_of_level"]) - 1
         member = Member.from_row(row) if row else Member(member_id)
         adjust_xp(server, f"xp:{uuid4().hex}", member, lambda _old: xp, rewards=body["fire_rewards"] and bool(row))
         server.xp.filter(account_id=member_id).update(earned_ms=0)
+        self.record_author(before, {"xp": xp})
         return self.get(request, server_id, member_id)
 
 

@@ -1,1 +1,1 @@
-import{r}from"./rolldown-runtime.js";import{i}from"./react.js";var n=r(i(),1);function e(){let[r,i]=n.useState(``),[e,t]=n.useState(!1);return{run:async function(r){i(``),t(!0);try{await r()}catch(r){i(r.message)}finally{t(!1)}},error:r,pending:e}}export{e as t};
+import{r}from"./rolldown-runtime.js";import{i}from"./react.js";import{o as n}from"./api.js";var e=r(i(),1);function t(){let[r,i]=e.useState(``),[t,a]=e.useState(!1);return{run:async function(r){if(!n()){i(``),a(!0);try{await r()}catch(r){i(r.message)}finally{a(!1)}}},error:r,pending:t}}export{t};

@@ -1,0 +1,1 @@
+"""Saving without loss: merging with what others saved meanwhile, and doing a repeated request once."""

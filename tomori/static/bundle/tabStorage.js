@@ -1,0 +1,1 @@
+var e=e=>`${document.getElementById(`main`)?.dataset.user} ${e}`,t=t=>JSON.parse(sessionStorage.getItem(e(t))??`null`)??void 0;function n(t,n){sessionStorage.removeItem(e(t));try{n!==void 0&&sessionStorage.setItem(e(t),JSON.stringify(n))}catch(e){console.warn(e)}}var r=()=>gettext(`Your unsaved edits were restored.`);export{t as n,r,n as t};

@@ -1,0 +1,1 @@
+import{r}from"./rolldown-runtime.js";import{i}from"./react.js";import{n,t}from"./tabStorage.js";var e=r(i(),1);function a(r,i=``){let[a,o]=e.useState(()=>n(r)??i);return e.useEffect(()=>t(r,a),[r,a]),[a,o]}export{a as t};
