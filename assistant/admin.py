@@ -3,7 +3,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from assistant.models import Conversation, Message, Proposal, Run, Steering, Step, StepSubject, Switches
+from assistant.models import ChangeCounter, Conversation, Message, Proposal, Run, Steering, Step, StepSubject, Switches
 from assistant.runs import fail
 from tomori.admin import RecordAdmin
 
@@ -73,3 +73,10 @@ class SwitchesAdmin(RecordAdmin):
     list_display = ["user", "other_servers", "server_notes"]
     list_filter = ["other_servers", "server_notes"]
     search_fields = ["user__username"]
+
+
+@admin.register(ChangeCounter)
+class ChangeCounterAdmin(RecordAdmin):
+    list_display = ["team", "sequence"]
+    list_filter = ["team"]
+    search_fields = ["team__name"]

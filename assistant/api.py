@@ -1,11 +1,10 @@
-from django.db.models import Prefetch
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext_lazy as _
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from assistant import conversations, proposals, reviews, runs, sending, shapes, steering
+from assistant import changes, conversations, proposals, reviews, runs, sending, shapes, steering
 from assistant.briefing import switches_of
 from assistant.conversations import conversation_for
 from assistant.models import Message, Step, Switches
@@ -39,7 +38,7 @@ class BusyView(View):
     @extend_schema(responses=shapes.TeamState)
     def get(self, request: Request, slug: str) -> Response:
         """Whom the assistant is working for, and its reasoning so far."""
-        return Response(shapes.TeamState({"busy": runs.active_run(team_for(self.user, slug))}).data)
+        return Response(shapes.TeamState({"busy": changes.active_run(team_for(self.user, slug).pk)}).data)
 
 
 class SwitchesView(View):
@@ -55,13 +54,12 @@ class SwitchesView(View):
 
 
 class ConversationView(View):
-    @extend_schema(responses=shapes.ConversationShape)
+    @extend_schema(parameters=[shapes.LatestQuestions], responses=shapes.ConversationShape)
     def get(self, request: Request, conversation_id: int) -> Response:
         conversation = conversation_for(self.user, conversation_id)
-        # The lock is read first, so that "free" is never shown without the run's last message.
-        busy = runs.active_run(conversation.team)
-        messages = conversation.messages.select_related("author", "proposal__graph__server", "proposal__closed_by")
-        steps = Prefetch("steps", Step.objects.only("after", "name", "state", "private"))
+        first_id = conversations.start_of_last(conversation, self.query(shapes.LatestQuestions).get("last"))
+        # In this order, so that no change is missed, and "free" is never shown without the run's last message.
+        sequence, busy = changes.latest_sequence(conversation.team_id), changes.active_run(conversation.team_id)
         shown = {
             "id": conversation.pk,
             "title": conversation.title,
@@ -69,7 +67,9 @@ class ConversationView(View):
             "busy": busy,
             "unread": steering.unread(conversation, self.user).exists(),
             "no_model": why_no_model(conversation.team),
-            "messages": messages.defer("as_written", "proposal__operations").prefetch_related(steps),
+            "sequence": sequence,
+            "has_earlier": bool(first_id),
+            "messages": changes.shown_messages(conversation.pk).filter(pk__gte=first_id),
         }
         return Response(shapes.ConversationShape(shown).data)
 

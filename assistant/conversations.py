@@ -2,7 +2,8 @@ from django.db import transaction
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
-from assistant.models import Conversation, Proposal
+from assistant.changes import announce_rereading
+from assistant.models import Conversation, Message, Proposal
 from commands.agents import first_agent
 from commands.models import Agent
 from tomori.errors import Conflict, NotAllowed
@@ -21,18 +22,21 @@ def agent_of(conversation: Conversation) -> Agent:
     return conversation.agent or first_agent(conversation.team)
 
 
+def start_of_last(conversation: Conversation, count: int | None) -> int:
+    """The id of the first of its last `count` questions, or 0 if it has no more than those."""
+    questions = conversation.messages.filter(kind=Message.Kind.QUESTION).reverse().values_list("pk", flat=True)
+    ids = list(questions[count - 1 : count + 1]) if count else []
+    return ids[0] if len(ids) == 2 else 0
+
+
 def lock_team(team_id: int) -> None:
     """Until the transaction ends, nobody else starts a run or deletes a conversation for this team."""
     Team.objects.select_for_update(no_key=True).get(pk=team_id)
 
 
-def announce_change(conversation: Conversation) -> None:
-    announce(conversation.team_id, "conversation", conversation=conversation.pk)
-
-
-def announce_list(team_id: int) -> None:
+def announce_list(team_id: int, *, deleted: int | None = None) -> None:
     """A conversation was made, named or deleted."""
-    announce(team_id, "conversations")
+    announce(team_id, "conversations", deleted=deleted)
 
 
 def start_conversation(team: Team, agent: Agent | None = None) -> Conversation:
@@ -47,7 +51,7 @@ def choose_agent(conversation: Conversation, agent: Agent) -> None:
     if conversation.messages.exists():
         raise Conflict(_("A conversation keeps its agent once it has begun. Start a new one for another agent."))
     Conversation.objects.filter(pk=conversation.pk).update(agent=agent)
-    announce_change(conversation)
+    announce_rereading(conversation.team_id)
 
 
 @transaction.atomic
@@ -77,5 +81,5 @@ def delete_conversation(conversation: Conversation, *, by: User) -> None:
     related = ("message__question", "message__conversation", "graph__server__team")
     if not all(may_close(by, proposal) for proposal in waiting.select_related(*related)):
         raise NotAllowed(_("This conversation holds a teammate's open proposal for a server that you may not change."))
-    announce_list(conversation.team_id)
+    announce_list(conversation.team_id, deleted=conversation.pk)
     conversation.delete()

@@ -34,6 +34,16 @@ class Conversation(models.Model):
         return self.title or f"Conversation {self.pk}"
 
 
+class ChangeCounter(models.Model):
+    """Numbers what is sent to a team's pages about its conversations."""
+
+    team = models.OneToOneField(Team, models.CASCADE, primary_key=True, related_name="+")
+    sequence = models.BigIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"{self.team}: {self.sequence}"
+
+
 class Message(models.Model):
     class Kind(models.TextChoices):
         QUESTION = "question"

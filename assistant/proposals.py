@@ -5,7 +5,8 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from assistant.answers import Findings
-from assistant.conversations import announce_change, may_close
+from assistant.changes import announce_change
+from assistant.conversations import may_close
 from assistant.models import Message, Proposal
 from assistant.reviews import graph_of, review, with_places
 from graphs.document import Graph
@@ -57,7 +58,7 @@ def apply_proposal(proposal: Proposal, screen: Graph, *, based_on: int, by: User
 def close(proposal: Proposal, state: Proposal.State, *, by: User) -> None:
     if not Proposal.objects.filter(pk=proposal.pk, state=State.OPEN).update(state=state, closed_by=by):
         raise Conflict(_("This proposal is no longer open."))
-    announce_change(proposal.message.conversation)
+    announce_change(proposal.message.conversation, proposal.message.question_id)
 
 
 def discard(proposal: Proposal, *, by: User) -> None:
@@ -71,7 +72,7 @@ def ask_again(answer: Message, *, by: User) -> str:
     proposals = Proposal.objects.filter(message=answer, state=State.OPEN)
     if (proposal := proposals.first()) and may_close(by, proposal):
         proposals.update(state=State.SUPERSEDED, closed_by=by)
-        announce_change(answer.conversation)
+        announce_change(answer.conversation, answer.question_id)
     if answer.question is None:
         return ""
     added = answer.question.answers.filter(kind=Message.Kind.STEERING).values_list("text", flat=True)

@@ -10,14 +10,15 @@ from django.http import Http404
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from assistant.conversations import announce_change, announce_list, lock_team
+from assistant.changes import active_run, announce_change
+from assistant.conversations import announce_list, lock_team
 from assistant.models import Conversation, Message, Run, Step
 from commands.composer import Typed
 from graphs.document import Graph
 from graphs.models import SavedGraph
 from tomori.errors import Conflict
 from tomori.live import announce
-from tomori.teams.models import Team, User
+from tomori.teams.models import User
 from tomori.text import Label, shorten
 
 LEASE = timedelta(seconds=15)
@@ -25,14 +26,12 @@ LEASE = timedelta(seconds=15)
 TOOL_LEASE = timedelta(seconds=60)
 RENEW_SECONDS = 1
 MAX_LIVE_REASONING = 20_000
+# Pages show only its end.
+MAX_PUSHED_REASONING = 1000
 
 
 class RunOver(Exception):
     """Someone stopped the run, or it was given up for dead."""
-
-
-def active_run(team: Team) -> Run | None:
-    return team.runs.filter(active=True).select_related("asker").defer("screen").first()
 
 
 @transaction.atomic
@@ -40,7 +39,7 @@ def start_run(
     conversation: Conversation, *, asker: User, text: str, saved: SavedGraph, screen: Graph, typed: Typed | None = None
 ) -> Run:
     lock_team(conversation.team_id)
-    if busy := active_run(conversation.team):
+    if busy := active_run(conversation.team_id):
         raise Conflict(
             _("The assistant is working for %(name)s. Send this when it is done.") % {"name": busy.asker.name}
         )
@@ -49,10 +48,11 @@ def start_run(
         raise Http404
     if still_there.filter(title="").update(title=shorten(" ".join(text.split()), 80)):
         announce_list(conversation.team_id)
-    announce_change(conversation)
+    question = conversation.messages.create(kind=Message.Kind.QUESTION, author=asker, text=text)
+    announce_change(conversation, question.pk)
     return conversation.runs.create(
         team=conversation.team,
-        question=conversation.messages.create(kind=Message.Kind.QUESTION, author=asker, text=text),
+        question=question,
         asker=asker,
         graph=saved,
         screen=screen.as_json(),
@@ -80,7 +80,7 @@ def holding(run: Run, *, lease: timedelta = LEASE) -> Iterator[None]:
     with transaction.atomic():
         _renew(run, lease, reasoning="")
         yield
-        announce_change(run.conversation)
+        announce_change(run.conversation, run.question_id)
 
 
 def finish(run: Run) -> None:
@@ -94,7 +94,7 @@ def fail(run: Run, reason: Label) -> None:
         if Run.objects.filter(pk=run.pk, active=True).update(active=False, reasoning=""):
             run.steps.filter(state=Step.State.RUNNING).update(state=Step.State.FAILED, result=str(reason))
             run.conversation.messages.create(kind=Message.Kind.FAILURE, question_id=run.question_id, text=str(reason))
-            announce_change(run.conversation)
+            announce_change(run.conversation, run.question_id)
 
 
 def report_if_deleted(run: Run) -> None:
@@ -102,7 +102,7 @@ def report_if_deleted(run: Run) -> None:
     if not Run.objects.filter(pk=run.pk).exists() and Message.objects.filter(pk=run.question_id).exists():
         reason = _("The graph that this was about has been deleted.")
         run.conversation.messages.create(kind=Message.Kind.FAILURE, question_id=run.question_id, text=reason)
-        announce_change(run.conversation)
+        announce_change(run.conversation, run.question_id)
 
 
 def show_notice(run: Run, notice: str) -> None:
@@ -122,4 +122,9 @@ class Watch:
             _renew(self.run, reasoning=reasoning[-MAX_LIVE_REASONING:])
             self.shown, self.renewed_at = reasoning, time.monotonic()
         if is_new:
-            announce(self.run.team_id, "reasoning", conversation=self.run.conversation_id)
+            announce(
+                self.run.team_id,
+                "reasoning",
+                conversation=self.run.conversation_id,
+                reasoning=reasoning[-MAX_PUSHED_REASONING:],
+            )

@@ -102,6 +102,22 @@ class ConversationShape(ConversationSummary):
     agent = AgentShape()
     unread = serializers.BooleanField(help_text="Text of yours came too late for its run. Take it back.")
     no_model = serializers.CharField(allow_null=True, help_text="What to set, while the team has no model.")
+    sequence = serializers.IntegerField(help_text="That of the latest change on the websocket which this includes.")
+    has_earlier = serializers.BooleanField(help_text="Whether `last` left messages out.")
+    messages = MessageShape(many=True)
+
+
+class LatestQuestions(Shape):
+    last = serializers.IntegerField(
+        min_value=1, max_value=100_000, required=False, help_text="Only this many questions, with their answers."
+    )
+
+
+class ConversationChange(Shape):
+    conversation = serializers.IntegerField()
+    sequence = serializers.IntegerField()
+    busy = Busy(allow_null=True)
+    unread_by = serializers.ListField(child=serializers.IntegerField())
     messages = MessageShape(many=True)
 
 

@@ -4,7 +4,7 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils.translation import gettext as _
 
-from assistant.conversations import announce_change
+from assistant.changes import announce_change
 from assistant.models import Conversation, Message, Proposal, Run, Steering
 from assistant.runs import holding
 from tomori.errors import Conflict
@@ -24,7 +24,7 @@ def steer(conversation: Conversation, *, by: User, text: str) -> Run | None:
     if run.steering.count() >= MAX_WAITING:
         raise Conflict(_("The assistant has not read your last messages yet. Send this in a moment."))
     run.steering.create(text=text)
-    announce_change(conversation)
+    announce_change(conversation, None)
     return run
 
 

@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from assistant import runs
-from assistant.conversations import announce_change
+from assistant.changes import announce_rereading
 from assistant.models import Conversation, Message, Run, Step, StepSubject
 from tomori.accounts.privacy import privacy_fingerprint, withdrawals_since
 from tomori.servers.models import ServerMember
@@ -42,7 +42,7 @@ def erase_subjects(subjects: QuerySet[StepSubject]) -> None:
             if answer.question_id == question.pk or names.search(f"{answer.text} {answer.reasoning}")
         ]
         Message.objects.filter(pk__in=written_from).update(text=erased, reasoning="", as_written=erased)
-        announce_change(question.conversation)
+        announce_rereading(question.conversation.team_id)
     steps.update(result=erased, arguments="{}")
     subjects.delete()
 

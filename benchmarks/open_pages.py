@@ -1,7 +1,6 @@
 """1,000 open websockets over 100 teams while 50 runs are at work, in scaled mode with two web processes.
 
-Each run's first attempt is refused. The time is from the endpoint's sending it until a teammate's socket has the
-event ("told"), and until that teammate has then fetched the conversation with the attempt in it ("read").
+Each run's first attempt is refused. The time is from the endpoint's sending it until a teammate's socket has it.
 """
 
 import asyncio
@@ -50,8 +49,8 @@ print(json.dumps(teams))
 class Round:
     """The model holds every request, and answers one every `gap` seconds once all are waiting."""
 
-    def __init__(self, endpoint: Endpoint, gap: float, *, read: bool) -> None:
-        self.gap, self.read, self.over = gap, read, threading.Event()
+    def __init__(self, endpoint: Endpoint, gap: float) -> None:
+        self.gap, self.over = gap, threading.Event()
         self.gates: dict[str, threading.Event] = {}
         self.sent_at: dict[str, float] = {}
         self.delays: list[float] = []
@@ -67,15 +66,10 @@ class Round:
             self.sent_at[slug] = time.perf_counter()
             REFUSED(exchange)
 
-    async def listen(self, http: aiohttp.ClientSession, team: dict[str, Any], heard: Any, site: str) -> None:
-        while True:
-            if await heard.get() > self.sent_at.get(team["slug"], float("inf")):
-                if self.read:
-                    async with http.get(site + team["conversation"], headers=auth(team)) as response:
-                        if "First attempt" not in await response.text():
-                            continue
-                self.delays.append(time.perf_counter() - self.sent_at[team["slug"]])
-                return
+    async def listen(self, team: dict[str, Any], heard: Any) -> None:
+        while (at := await heard.get()) < self.sent_at.get(team["slug"], float("inf")):
+            pass
+        self.delays.append(at - self.sent_at[team["slug"]])
 
     async def run(self, http: aiohttp.ClientSession, teams: list[dict[str, Any]], site: str) -> None:
         for team in teams:
@@ -85,7 +79,7 @@ class Round:
             question = {"text": f"asked-by-{team['slug']};", "server": team["server"], "graph": empty}
             asked = await http.post(f"{site}{team['conversation']}messages/", json=question, headers=auth(team))
             assert asked.status == 202, await asked.text()
-        listeners = [asyncio.create_task(self.listen(http, team, *page)) for team in teams for page in team["pages"]]
+        listeners = [asyncio.create_task(self.listen(team, page)) for team in teams for page in team["pages"]]
         while len(self.gates) < len(teams):
             await asyncio.sleep(0.1)
         await asyncio.sleep(2)
@@ -97,7 +91,7 @@ class Round:
         cuts = statistics.quantiles(self.delays, n=20)
         pace = f"one attempt every {self.gap * 1000:.0f} ms" if self.gap else "all attempts in one instant"
         figures = f"median {cuts[9] * 1000:.0f} ms, p95 {cuts[18] * 1000:.0f} ms, lost {len(lost)} of {len(listeners)}"
-        print(f"{'read' if self.read else 'told'}, {pace}: {figures}")
+        print(f"{pace}: {figures}")
         for team in teams:
             while (await (await http.get(site + team["conversation"], headers=auth(team))).json())["busy"]:
                 await asyncio.sleep(0.1)
@@ -105,7 +99,7 @@ class Round:
 
 async def note_events(socket: aiohttp.ClientWebSocketResponse, heard: asyncio.Queue[float]) -> None:
     async for message in socket:
-        if message.json()["topic"] == "conversation":
+        if "First attempt" in message.data:
             heard.put_nowait(time.perf_counter())
 
 
@@ -121,10 +115,10 @@ async def measure(endpoint: Endpoint, teams: list[dict[str, Any]], sites: list[s
             for number, session in enumerate(team["sessions"]):
                 site, cookie = sites[number % len(sites)], {"Cookie": f"sessionid={session}"}
                 socket = await http.ws_connect(f"{site}/ws/teams/{team['slug']}/", headers=cookie)
-                team["pages"].append((heard := asyncio.Queue[float](), site))
+                team["pages"].append(heard := asyncio.Queue[float]())
                 readers.append(asyncio.create_task(note_events(socket, heard)))
-        for gap, read in [(0.2, False), (0.2, True), (0, False)]:
-            await Round(endpoint, gap, read=read).run(http, teams[:RUNS], sites[0])
+        for gap in (0.2, 0):
+            await Round(endpoint, gap).run(http, teams[:RUNS], sites[0])
         print(f"sockets still open: {sum(not reader.done() for reader in readers)} of {len(readers)}")
         for name, process in processes.items():
             print(f"{name}: {psutil.Process(process.pid).memory_info().rss / 2**20:.0f} MB resident")

@@ -1,7 +1,5 @@
 """What the editor offers beside saving: testing, history, and graphs from elsewhere."""
 
-from typing import Any
-
 from django.http import HttpResponse, JsonResponse
 from django.urls import reverse
 from django.utils.http import content_disposition_header
@@ -29,11 +27,6 @@ class OneGraph(View):
     @property
     def saved(self) -> SavedGraph:
         return saved_graph_for(self.user, self.kwargs["graph_id"])
-
-    def query(self, shape: type[Shape]) -> dict[str, Any]:
-        asked = shape(data=self.request.query_params)
-        asked.is_valid(raise_exception=True)
-        return dict(asked.validated_data)
 
 
 class MadeUpEvent(GraphOnScreen):

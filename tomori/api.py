@@ -24,6 +24,11 @@ class View(views.APIView):
     def user(self) -> User:
         return cast(User, self.request.user)
 
+    def query(self, shape: "type[Shape]") -> dict[str, Any]:
+        asked = shape(data=self.request.query_params)
+        asked.is_valid(raise_exception=True)
+        return dict(asked.validated_data)
+
     def read(self, body: type[serializers.Serializer[Any]], data: Any = None) -> dict[str, Any]:
         serializer = body(data=self.request.data if data is None else data)
         serializer.is_valid(raise_exception=True)

@@ -1,4 +1,4 @@
-"""Tells open pages that something changed. Events carry ids only: a page then reads the API, which checks rights."""
+"""Tells open pages that something changed. An event holds only what every teammate may read."""
 
 import asyncio
 import logging
@@ -21,10 +21,10 @@ def team_group(team_id: int) -> str:
     return f"team.{team_id}"
 
 
-def announce(team_id: int | None, topic: str, **ids: int | str | None) -> None:
+def announce(team_id: int | None, topic: str, **content: Any) -> None:
     """Once the transaction commits, tell the team's pages."""
     if team_id is not None:
-        event = {"type": "forward", "event": {"topic": topic, **ids}}
+        event = {"type": "forward", "event": {"topic": topic, **content}}
         transaction.on_commit(lambda: send_to_group(team_group(team_id), event))
 
 

@@ -8,6 +8,7 @@ from django.db.models import F, Sum
 
 from assistant import runs
 from assistant.answering import answer
+from assistant.changes import active_run
 from assistant.conversations import start_conversation
 from assistant.evaluation.cases import Case, named_graph
 from assistant.evaluation.scoring import difference, keeps_the_rest
@@ -68,7 +69,7 @@ def _score(case: Case, run: Run, screen: Graph, seconds: float) -> Result:
         tokens=run.team.usage.aggregate(total=Sum(F("input_tokens") + F("output_tokens")))["total"] or 0,
         tokens_estimated=run.team.usage.filter(estimated=True).exists(),
         seconds=round(seconds, 2),
-        team_freed=runs.active_run(run.team) is None,
+        team_freed=active_run(run.team_id) is None,
     )
     if last.kind == Message.Kind.FAILURE:
         result.fault = last.text

@@ -2,6 +2,8 @@ from contextlib import closing
 
 import pytest
 import websocket
+from django.contrib.sessions.models import Session
+from django.utils import timezone
 
 from tests.support.deployment import events, open_socket
 from tests.support.people import Client
@@ -63,3 +65,16 @@ def test_a_page_whose_socket_went_silent_reconnects_and_catches_up(page_of, owne
     page.clock.run_for(60_000)
     page.get_by_text("Version 1 is live").wait_for()
     assert len(sockets) >= 2
+
+
+@pytest.mark.parametrize("end", ["sign out", "new password", "session over"])
+def test_a_page_whose_sign_in_has_ended_is_cut_off(site, teammate, end):
+    client = Client(teammate)
+    with closing(open_socket(site, client.cookies["sessionid"].value)) as socket:
+        if end == "sign out":
+            client.logout()
+        elif end == "new password":
+            User.objects.filter(pk=teammate.pk).update(password="another")
+        else:
+            Session.objects.update(expire_date=timezone.now())
+        assert [event for event in events(socket) if event["topic"] != "ping"] == []

@@ -5,7 +5,7 @@ from channels.generic.websocket import AsyncJsonWebsocketConsumer
 
 from tomori.live import team_group
 from tomori.teams.models import Membership
-from tomori.teams.open_pages import REMOVED, OpenPages
+from tomori.teams.open_pages import RECONNECT, REMOVED, OpenPages, SignIn
 
 open_pages = OpenPages()
 
@@ -29,6 +29,7 @@ class TeamConsumer(AsyncJsonWebsocketConsumer):  # type: ignore[misc]
             await self.close()
             return
         self.opened_at = time.monotonic()
+        self.sign_in = SignIn(self.scope["session"].session_key, self.scope["user"].password)
         await open_pages.start_watching()
         self.groups = [team_group(self.membership.team_id)]
         await self.channel_layer.group_add(self.groups[0], self.channel_name)
@@ -44,6 +45,10 @@ class TeamConsumer(AsyncJsonWebsocketConsumer):  # type: ignore[misc]
             return
         if event["topic"] == "teammate_removed" and event["user"] == self.membership.user_id:
             await self.end(REMOVED)
+        elif event["topic"] == "signed_out":
+            # Their pages in another browser are let in again.
+            if event["user"] == self.membership.user_id:
+                await self.end(RECONNECT)
         else:
             await self.send_json(event)
 

@@ -7,11 +7,13 @@ import asyncio
 import contextvars
 import logging
 import time
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from channels.db import database_sync_to_async
 from channels.layers import get_channel_layer
 from django.conf import settings
+from django.contrib.sessions.models import Session
+from django.utils import timezone
 
 from tomori.teams.models import Membership
 
@@ -21,12 +23,19 @@ REMOVED, RECONNECT = 4403, 4000
 CHECK_SECONDS = 3
 # Browsers do not show a script the protocol's own pings, so a page cannot tell a dead socket from a quiet one.
 PING_SECONDS = 20
-# Channel layers forget a group's member after a day, and a sign-in can end while its page is open.
+# Channel layers forget a group's member after a day.
 MAX_OPEN_SECONDS = 3600
+
+
+class SignIn(NamedTuple):
+    session_key: str
+    # Django ends a user's sessions when this changes.
+    password_hash: str
 
 
 class Page(Protocol):
     opened_at: float
+    sign_in: SignIn
 
     async def send_json(self, content: Any) -> None: ...
 
@@ -70,12 +79,20 @@ class OpenPages:
             await (page.end(RECONNECT) if too_old else page.send_json({"topic": "ping"}))
 
     async def end_those_removed(self) -> None:
-        """A removal is announced at once. This covers a lost announcement, and a user whom staff deactivate."""
+        """A removal and a sign-out are announced at once. This covers a lost announcement, a user whom staff
+        deactivate, a new password and a session that has run out."""
         if pages := dict(self.memberships):
             current = Membership.objects.filter(pk__in=set(pages.values()), user__is_active=True)
-            kept = await database_sync_to_async(set)(current.values_list("pk", flat=True))
-            for page in [page for page, membership_id in pages.items() if membership_id not in kept]:
-                await page.end(REMOVED)
+            passwords = await database_sync_to_async(dict)(current.values_list("pk", "user__password"))
+            sessions = Session.objects.filter(
+                pk__in={page.sign_in.session_key for page in pages}, expire_date__gt=timezone.now()
+            )
+            keys = await database_sync_to_async(set)(sessions.values_list("pk", flat=True))
+            for page, membership_id in pages.items():
+                if membership_id not in passwords:
+                    await page.end(REMOVED)
+                elif page.sign_in.session_key not in keys or page.sign_in.password_hash != passwords[membership_id]:
+                    await page.end(RECONNECT)
 
     async def reconnect_if_redis_restarted(self) -> None:
         """Redis forgets who is in which group, and its client reconnects without saying so."""

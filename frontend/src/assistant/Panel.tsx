@@ -2,7 +2,7 @@ import { Fragment, useEffect, useRef, useState } from "react";
 import { useSetting } from "../editor/setting";
 import type { Draft } from "../editor/useDraft";
 import { api } from "../shared/api";
-import { ErrorNotice, IconButton } from "../shared/controls";
+import { Button, ErrorNotice, IconButton } from "../shared/controls";
 import { fill } from "../shared/text";
 import { useAction } from "../shared/useAction";
 import { useTabState } from "../shared/useTabState";
@@ -27,8 +27,20 @@ type Props = { open: boolean; draft: Draft; onFixed: () => void; onClose: () => 
 
 export function Panel({ open, draft, onFixed, onClose }: Props) {
   const { id: graphId, team, server, user } = useSetting();
-  const { id, all, agents, conversation, trouble, wasDeleted, dismissDeleted, choose, chooseAgent, start, remove } =
-    useConversation(team, user.id);
+  const {
+    id,
+    all,
+    agents,
+    conversation,
+    trouble,
+    wasDeleted,
+    dismissDeleted,
+    showEarlier,
+    choose,
+    chooseAgent,
+    start,
+    remove,
+  } = useConversation(team, user.id);
   const { run, error } = useAction();
   const [text, setText] = useTabState(`message ${user.id} ${graphId}`);
   const [reviewing, setReviewing] = useState<number>();
@@ -143,6 +155,11 @@ export function Panel({ open, draft, onFixed, onClose }: Props) {
           )}
           {conversation && messages.length > 0 && agents.length > 1 && (
             <p className="hint agent-name">{fill(gettext("With %(name)s"), conversation.agent)}</p>
+          )}
+          {conversation?.has_earlier && (
+            <Button className="small" onClick={showEarlier}>
+              {gettext("Show earlier messages")}
+            </Button>
           )}
           {messages.map((message) => (
             <Fragment key={message.id}>

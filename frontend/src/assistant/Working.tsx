@@ -3,7 +3,6 @@ import { useSetting } from "../editor/setting";
 import { Button, Icon } from "../shared/controls";
 import { useTeamEvents } from "../shared/live";
 import { fill } from "../shared/text";
-import { useResource } from "../shared/useResource";
 import type { Busy } from "./types";
 
 const SHOWN_CHARACTERS = 500;
@@ -44,16 +43,15 @@ export function Working({ busy, here, onStop }: { busy: Busy; here: boolean; onS
   );
 }
 
-/** It changes several times a second, so it is read without the conversation. */
+/** It changes several times a second, so it comes apart from the conversation. */
 function LiveReasoning({ soFar }: { soFar: string }) {
   const { team } = useSetting();
-  const [streams, setStreams] = useState(false);
-  const { data, reload } = useResource<{ busy: Busy | null }>(streams ? `teams/${team}/busy/` : null);
-  useTeamEvents(team, ({ topic }) => {
-    if (topic === "reasoning") setStreams(true);
-    if (topic === "reasoning" || topic === "conversation") reload();
+  const [streamed, setStreamed] = useState<string>();
+  useTeamEvents(team, (event) => {
+    if (event.topic === "reasoning") setStreamed(String(event.reasoning));
+    if (event.topic === "conversation" || event.topic === "connected") setStreamed(undefined);
   });
-  const reasoning = data ? data.busy?.reasoning : soFar;
+  const reasoning = streamed ?? soFar;
   return reasoning ? (
     <p className="reasoning" aria-live="off">
       {reasoning.length > SHOWN_CHARACTERS && "…"}

@@ -55,7 +55,13 @@ export type Conversation = ConversationSummary & {
   unread: boolean;
   busy: Busy | null;
   no_model: string | null;
+  sequence: number;
+  has_earlier: boolean;
   messages: Message[];
+};
+export type ConversationChange = Pick<Conversation, "sequence" | "busy" | "messages"> & {
+  conversation: number;
+  unread_by: number[];
 };
 
 export type FieldChange = { field: string; label: string; old_text: string; new_text: string };

@@ -3,7 +3,8 @@ import { api } from "../shared/api";
 import { useTeamEvents } from "../shared/live";
 import { useResource } from "../shared/useResource";
 import { useTabState } from "../shared/useTabState";
-import type { Agent, Conversation, ConversationSummary } from "./types";
+import type { Agent, ConversationSummary } from "./types";
+import { useOpenConversation } from "./useOpenConversation";
 
 /** The team's conversations and agents, and the open conversation, kept up to date. */
 export function useConversation(team: string, userId: number) {
@@ -16,7 +17,7 @@ export function useConversation(team: string, userId: number) {
   const removing = useRef<number>(undefined);
   const listed = list.data?.filter((each) => !gone.includes(each.id)) ?? [];
   const id = Number(chosen) || listed[0]?.id;
-  const open = useResource<Conversation>(id ? `conversations/${id}/` : null);
+  const open = useOpenConversation(team, id, userId);
 
   if (id && open.error?.status === 404) {
     setGone([...gone, id]);
@@ -30,8 +31,6 @@ export function useConversation(team: string, userId: number) {
   useTeamEvents(team, ({ topic }) => {
     if (topic === "connected" || topic === "conversations") list.reload();
     if (topic === "connected" || topic === "agents") agents.reload();
-    // Any conversation's change may be the team's lock being taken or freed.
-    if (["connected", "conversation", "conversations", "agents"].includes(topic)) open.reload();
   });
 
   function choose(next: number) {
@@ -59,6 +58,7 @@ export function useConversation(team: string, userId: number) {
     all: !id || listed.some((each) => each.id === id) ? listed : [{ id, title: open.data?.title ?? "" }, ...listed],
     agents: agents.data ?? [],
     conversation: open.data,
+    showEarlier: open.showEarlier,
     trouble: (list.error ?? open.error)?.message,
     wasDeleted,
     dismissDeleted: () => setWasDeleted(false),
