@@ -63,6 +63,7 @@ def test_unrelated_cards_merge_under_their_own_ids_and_undo_takes_back_only_mine
     save_as(mine, 3)
     assert [fields(live)[each] for each in ("c1", "c4", "c5")] == [{"level": 30}, {"text": "Mine"}, {"text": "Theirs"}]
     assert [link["to"] for link in live()["graph"]["links"] if link["from"] == "c1"] == ["c2", "c5", "c4"]
+    assert len({tuple(each["position"].values()) for each in live()["graph"]["cards"]}) == 5
 
     while button(mine, "Undo").is_enabled():
         button(mine, "Undo").click()
@@ -126,6 +127,19 @@ def test_a_save_whose_answer_was_lost_blames_nobody(api, server, open_editor, li
     save_as(page, 2 + edits_on)
     expect(page.get_by_role("alert")).to_have_count(0)
     assert (live()["version"], len(fields(live))) == (2 + edits_on, 4)
+
+
+def test_a_card_added_with_no_connection_survives_a_reload(api, server, open_editor, live):
+    save(api, server, LINKED)
+    page = open_editor()
+    expect(card(page, "c1")).to_be_visible()
+    page.context.set_offline(True)
+    add_dm(page, "Offline")
+    page.context.set_offline(False)
+    page.reload()
+    expect(page.get_by_text("Your unsaved edits were restored.")).to_be_visible()
+    save_as(page, 2)
+    assert {"text": "Offline"} in fields(live).values()
 
 
 def test_delete_removes_the_card_with_the_focus(api, server, open_editor):

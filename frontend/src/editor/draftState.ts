@@ -1,7 +1,7 @@
 // The graph on screen and its undo history, as edits and saved versions change them.
 import { placeNewCards } from "./layout";
 import { type Clash, mergeGraphs, type Side, sameGraph } from "./merge";
-import type { Graph, Versioned } from "./types";
+import type { Card, Graph, Versioned } from "./types";
 
 const UNDO_STEPS = 200;
 
@@ -48,14 +48,30 @@ export function redone(state: State): State {
   return graph ? { ...state, past: [...state.past, state.graph], graph, future, lastEdit: undefined } : state;
 }
 
+/** Two people who add a card after the same one are given the same place for it, so mine is placed again. */
+function uncovered(graph: Graph, theirs: Graph): Graph {
+  const saved = new Set(theirs.cards.map((card) => card.id));
+  const taken = new Set(theirs.cards.map((card) => JSON.stringify(card.position)));
+  const covers = (card: Card) => !saved.has(card.id) && taken.has(JSON.stringify(card.position));
+  const cards = graph.cards.map((card) => (covers(card) ? { ...card, position: undefined } : card));
+  return placeNewCards({ ...graph, cards });
+}
+
 /** The history is merged too, so that Undo takes back only my own edits. */
 function rebased(state: State, newer: Versioned, choose: (clash: Clash) => Side): State {
   // Merged with no edits, it keeps the places that this page gave to cards that have none.
   const theirs = placeNewCards(mergeGraphs(state.base.graph, state.base.graph, newer.graph, choose));
-  const graph = isEdited(state) ? placeNewCards(mergeGraphs(state.base.graph, state.graph, theirs, choose)) : theirs;
+  const graph = isEdited(state)
+    ? uncovered(mergeGraphs(state.base.graph, state.graph, theirs, choose), theirs)
+    : theirs;
   const steps = (graphs: Graph[]) =>
     graphs
-      .map((each) => placeNewCards(mergeGraphs(state.base.graph, each, theirs, () => "theirs")))
+      .map((each) =>
+        uncovered(
+          mergeGraphs(state.base.graph, each, theirs, () => "theirs"),
+          theirs,
+        ),
+      )
       .filter((each, index, all) => !sameGraph(each, all[index - 1] ?? graph));
   return {
     past: steps(state.past.toReversed()).toReversed(),

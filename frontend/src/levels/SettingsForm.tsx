@@ -69,9 +69,9 @@ export function SettingsForm() {
   const status = isUnsaved ? gettext("Unsaved changes") : saved === settings ? "" : gettext("Saved");
   return (
     <>
+      <RestoredNotice {...edits} />
       <form onSubmit={save}>
         <fieldset className="stack" disabled={!canEdit}>
-          <RestoredNotice {...edits} />
           <Section title={gettext("Earning XP")} about={gettext("Bots and webhooks never earn XP.")}>
             <Check
               label={gettext("Members earn XP by chatting")}
