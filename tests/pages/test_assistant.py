@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from assistant.models import Message, Proposal, Switches
+from commands.models import Agent
 from tests.commands.test_skill_files import SEVERAL
 from tests.support.assistant import add_skill
 from tests.support.browser import screenshot
@@ -190,7 +191,8 @@ def test_the_asker_steers_and_stops_while_teammates_wait(open_panel, model, team
     expect(theirs.log).not_to_contain_text("And a DM")
 
 
-def test_conversations_come_and_go_for_the_whole_team(open_panel, model, teammate):
+def test_conversations_come_and_go_for_the_whole_team(open_panel, model, team, teammate):
+    Agent.objects.create(team=team, name="Host")
     panel, theirs = open_panel(), open_panel(teammate)
     expect(panel.button("Delete conversation")).to_have_count(0)
     model.will(refuses("No such model.", 404))
@@ -201,6 +203,7 @@ def test_conversations_come_and_go_for_the_whole_team(open_panel, model, teammat
 
     theirs.button("New conversation").click()
     expect(theirs.log).not_to_contain_text("First topic")
+    expect(theirs.page.get_by_label("Agent", exact=True)).to_be_visible()
     expect(panel.log).to_contain_text("First topic")
     theirs.page.get_by_label("Conversation", exact=True).select_option(label="First topic")
     expect(theirs.log).to_contain_text("First topic")
@@ -231,6 +234,17 @@ def test_typed_text_and_the_open_conversation_survive_ask_again_and_a_reload(ope
     panel = Panel(panel.page)
     expect(panel.box).to_have_value("First topic\nHalf a thought")
     expect(panel.log).to_contain_text("First topic")
+
+
+def test_an_answer_does_not_take_the_focus_from_where_someone_is_working(open_panel, model):
+    panel, gate = open_panel(), model.will_hold(says("Hello."))
+    panel.send("Hi")
+    expect(panel.box).to_have_attribute("placeholder", "Add something while it works")
+    panel.button("Add card").focus()
+    gate.set()
+    expect(panel.log).to_contain_text("Hello.")
+    expect(panel.box).not_to_have_attribute("placeholder", "Add something while it works")
+    expect(panel.button("Add card")).to_be_focused()
 
 
 def test_the_switches_are_kept_and_say_that_the_answer_is_shared(open_panel, owner):

@@ -38,6 +38,10 @@ def test_the_editors_panels_cut_off_no_french_on_a_phone(site, things, owner, pa
     buttons = page.locator(".toolbar button:enabled")
     buttons.first.wait_for()
     assert buttons.count() > 4
+    for card in ("c1", "c2", "c3"):
+        page.goto(f"{page.url.partition('?')[0]}?card={card}", wait_until="networkidle")
+        faults += page.evaluate(CUT_OFF)
+        screenshot(page, f"phone-editor-{card}")
     for number in range(buttons.count()):
         page.reload()
         buttons.nth(number).click()
