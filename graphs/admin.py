@@ -5,6 +5,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from graphs.anonymity import CONFIDENTIAL
+from graphs.deleting import delete_graph
 from graphs.models import Backlog, GraphRun, GraphVersion, Passage, RunEffect, SavedGraph, TimedRole, Waiting
 from tomori.admin import RecordAdmin
 
@@ -14,6 +15,13 @@ class SavedGraphAdmin(RecordAdmin):
     list_display = ["server", "kind", "name", "version"]
     list_filter = ["kind"]
     search_fields = ["server__name", "=server__id", "name"]
+
+    def delete_model(self, request: HttpRequest, saved: SavedGraph) -> None:
+        delete_graph(saved)
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[SavedGraph]) -> None:
+        for saved in queryset:
+            delete_graph(saved)
 
 
 @admin.register(GraphVersion)

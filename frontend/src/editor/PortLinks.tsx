@@ -44,6 +44,7 @@ export function PortLinks({ card, port, draft, before, onAdd }: Props) {
       ))}
       <div className="row nowrap tight">
         <select
+          className="clip"
           aria-label={fill(gettext("Link “%(port)s” to"), { port: portLabel(port) })}
           value={to}
           onChange={({ target }) => choose(target.value)}

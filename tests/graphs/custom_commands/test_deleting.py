@@ -1,3 +1,4 @@
+from tests.support.people import Client
 from tests.support.waiting import until
 
 GIVE, TAKE = ("give_role", {"role": "Veteran"}), ("remove_role", {"role": "Veteran"})
@@ -19,6 +20,14 @@ def test_a_role_that_a_deleted_commands_wait_would_remove_still_goes_on_time(com
     discord.settle()
     assert (discord.has_role("Wren", "Veteran"), discord.bot_messages("dm", "Wren")) == (True, [])
     later(minutes=30)
+    until(lambda: not discord.has_role("Wren", "Veteran"))
+
+
+def test_a_waits_role_also_goes_when_staff_delete_the_graph(commands, discord, later, staff):
+    command = commands.add_graph("lend", GIVE, REPLY, WAIT, TAKE)
+    use(discord, "lend")
+    assert Client(staff).submit(f"/admin/graphs/savedgraph/{command['graph']}/delete/", post="yes").status_code == 302
+    later(hours=1)
     until(lambda: not discord.has_role("Wren", "Veteran"))
 
 
