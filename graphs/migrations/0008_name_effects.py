@@ -28,4 +28,7 @@ def date_backlogs(apps, schema_editor):
 class Migration(migrations.Migration):
     dependencies = [("graphs", "0007_timed_role_removal")]
 
-    operations = [migrations.RunPython(name_effects), migrations.RunPython(date_backlogs)]
+    operations = [
+        migrations.RunPython(name_effects, migrations.RunPython.noop),
+        migrations.RunPython(date_backlogs, migrations.RunPython.noop),
+    ]
