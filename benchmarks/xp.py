@@ -93,7 +93,7 @@ def compare_rates(tomori, idle, idle_crowd, size):
         rate, cpu = size / median(run[0] for run in runs), median(run[1] for run in runs) / size * 1000
         print(f"  {name}: {rate:,.0f} messages/s, {cpu:.3f} CPU s per 1,000")
     ratios = sorted(their[0] / our[0] for their, our in zip(theirs, ours, strict=True))
-    print(f"  ratio: {median(ratios):.2f} (from {ratios[0]:.2f} to {ratios[-1]:.2f}; the goal is at least 0.5)")
+    print(f"  ratio: {median(ratios):.2f} (from {ratios[0]:.2f} to {ratios[-1]:.2f}; the goal is at least 0.85)")
     return expected - tomori.total()
 
 
@@ -106,6 +106,18 @@ def talk_gently(crowd, authors):
         sent[author] = time.perf_counter()
         crowd.send(frames)
     return sent
+
+
+def compare_cpu(tomori, idle, idle_crowd):
+    def cpu_of(process, crowd):
+        return timed(process, lambda: talk_gently(crowd, crowd.ids[-GENTLE:]), lambda: time.sleep(0.1))[1]
+
+    expected = tomori.total() + GENTLE
+    theirs, ours = cpu_of(idle, idle_crowd), cpu_of(tomori.process, tomori.crowd)
+    print(f"CPU for each of {GENTLE:,} earning messages at {PER_SECOND} a second, background work included:")
+    print(f"  nextcord {theirs / GENTLE * 1000:.2f} ms, Tomori {ours / GENTLE * 1000:.2f} ms")
+    print(f"  ratio: {ours / theirs:.1f} (the goal is at most 5)")
+    return tomori.wait_for(expected)
 
 
 def level_ups_then_kill(tomori):
@@ -121,7 +133,7 @@ def level_ups_then_kill(tomori):
     # A request that was still in the outbox at the kill counts as endlessly late.
     delays = sorted((crowd.role_requests.get(each, math.inf) - sent[each]) * 1000 for each in rising)
     print(f"Level-up to role request at {PER_SECOND} messages/s, {len(delays)} level-ups:")
-    print(f"  median {median(delays):.1f} ms (the goal is at most 25), 99th percentile {delays[-2]:.1f}")
+    print(f"  median {median(delays):.1f} ms (the goal is at most 15), 99th percentile {delays[-2]:.1f}")
     print(f"  {cpu / GENTLE * 1000:.1f} CPU s per 1,000 messages")
     print(f"Resident: {resident:.0f} MB at the end, {peak:.0f} MB at the peak (the goal is at most 200)")
     return expected - tomori.total()
@@ -166,6 +178,7 @@ def main():
         print(f"Resident before any message: {memory_of(tomori.process)[0]:.0f} MB")
         faults = {
             "lost in bursts": sum(compare_rates(tomori, idle, idle_crowd, size) for size in (BURST // 10, BURST)),
+            "lost at a steady rate": compare_cpu(tomori, idle, idle_crowd),
             "lost to an import": import_in_a_burst(tomori),
             "paid twice in a replay": replay(tomori),
             "lost to kill -9, 1 s after the last message": level_ups_then_kill(tomori),

@@ -1,3 +1,8 @@
+import pytest
+from django.conf import settings
+
+from tests.support.templates import copy_sqlite
+
 pytest_plugins = [
     "tests.support.people",
     "tests.support.discord",
@@ -12,3 +17,12 @@ pytest_plugins = [
     "tests.support.deployment",
     "tests.support.routes",
 ]
+
+
+@pytest.fixture(scope="session")
+def django_db_keepdb(django_db_modify_db_settings):
+    """Django finds the test database already there, and migrated."""
+    database = settings.DATABASES["default"]
+    if is_sqlite := database["ENGINE"].endswith("sqlite3"):
+        copy_sqlite(database["TEST"]["NAME"])
+    return is_sqlite

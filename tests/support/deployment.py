@@ -109,10 +109,10 @@ def events(socket):
 
 
 @pytest.fixture
-def postgres():
+def postgres(request):
     if not postgres_programs():
         missing("PostgreSQL")
-    with closing(Postgres()) as postgres:
+    with closing(Postgres(migrated="scaled" in request.fixturenames)) as postgres:
         yield postgres
 
 

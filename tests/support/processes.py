@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.templates import copy_sqlite
 from tests.support.waiting import until
 
 # TEST_PROGRAM_DIR names the scripts folder of another environment, such as one that a wheel was installed into.
@@ -57,6 +58,10 @@ class Installation:
 
     def bootstrap(self, user="owner", team="lantern", server=None):
         """Returns the API token."""
+        database = Path(self.env["TOMORI_DATA_DIR"], "tomori.sqlite3")
+        # An installed copy has to show that it brings its own migrations.
+        if not (database.exists() or "DATABASE_URL" in self.env or "TEST_PROGRAM_DIR" in os.environ):
+            copy_sqlite(database)
         done = self.run("bootstrap", "--user", user, "--team", team, *(["--server", server] if server else []))
         assert done.returncode == 0, done.stderr
         return done.stdout.splitlines()[-1]

@@ -18,6 +18,7 @@ import redis
 from psycopg import sql
 
 from tests.support.processes import free_port
+from tests.support.templates import FORGET_THE_KEY, migrate, template
 from tests.support.waiting import until
 
 
@@ -49,15 +50,29 @@ class Service:
 
 
 class Postgres(Service):
-    def __init__(self):
+    def __init__(self, *, migrated=False):
         super().__init__()
         self.url = f"postgres://tomori@127.0.0.1:{self.port}/postgres"
         # PostgreSQL refuses to run as root.
         self.user = "postgres" if os.geteuid() == 0 else None
         if self.user:
             shutil.chown(self.folder, self.user)
-        initdb = [postgres_programs() / "initdb", "-D", ".", "-U", "tomori", "-A", "trust", "-E", "UTF8", "--no-sync"]
-        subprocess.run(initdb, cwd=self.folder, user=self.user, check=True, capture_output=True)
+        if migrated:
+            subprocess.run(["cp", "-a", f"{template('postgresql', _build_postgres)}/.", self.folder], check=True)
+        else:
+            initdb = [
+                postgres_programs() / "initdb",
+                "-D",
+                ".",
+                "-U",
+                "tomori",
+                "-A",
+                "trust",
+                "-E",
+                "UTF8",
+                "--no-sync",
+            ]
+            subprocess.run(initdb, cwd=self.folder, user=self.user, check=True, capture_output=True)
         self.start()
 
     def start(self):
@@ -82,6 +97,15 @@ class Postgres(Service):
     def count(self, rows):
         with psycopg.connect(self.url) as connection:
             return connection.execute(f"SELECT count(*) FROM {rows}").fetchone()[0]
+
+
+def _build_postgres(path):
+    with closing(Postgres()) as postgres:
+        migrate(postgres.url)
+        with psycopg.connect(postgres.url) as connection:
+            connection.execute(FORGET_THE_KEY)
+        postgres.stop()
+        subprocess.run(["cp", "-a", postgres.folder, path], check=True)
 
 
 class Redis(Service):
