@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from assistant.models import ChangeCounter, Conversation, Message, Proposal, Run, Steering, Step, StepSubject, Switches
 from assistant.runs import fail
-from tomori.admin import RecordAdmin
+from tomori.web.admin import RecordAdmin
 
 
 @admin.register(Conversation)

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from graphs.catalogue import card_types
-from graphs.document import Graph, Json
+from graphs.document.graph import Graph, Json
+from graphs.language.catalogue import card_types
 
 
 def with_connections(operations: Any, screen: Graph) -> Any:

@@ -9,16 +9,16 @@ from django.utils.translation import gettext as _
 
 from assistant.after import with_connections
 from assistant.foreign_ids import foreign_id_problems
-from graphs.cleaning import clean_fields, clean_graph
-from graphs.document import Card, Graph, Json, read_graph
-from graphs.operations import AddCard, Editing, Operation, SetFields, read_operations
-from graphs.problems import InvalidGraph, Problem, blocking
-from graphs.scope import Scope
-from graphs.validation import find_problems, inherited_problems
-from tomori.llm.calls import Answer
-from tomori.llm.reading import json_objects
+from graphs.document.graph import Card, Graph, Json, read_graph
+from graphs.document.problems import InvalidGraph, Problem, blocking
+from graphs.document.scope import Scope
+from graphs.engine.cleaning import clean_fields, clean_graph
+from graphs.engine.operations import AddCard, Editing, Operation, SetFields, read_operations
+from graphs.engine.validation import find_problems, inherited_problems
+from tomori.core.text import shorten
+from tomori.llm.calls import Completion
+from tomori.llm.responses import json_objects
 from tomori.llm.strict_schema import without_nulls
-from tomori.text import shorten
 
 MAX_TEXT = 20_000
 # A model that is shown its own endless answer goes on with it.
@@ -109,7 +109,7 @@ def _with_ids(operation: Operation, screen: Graph, operations: list[Operation], 
     return stored
 
 
-def read_answer(answer: Answer) -> Said:
+def read_answer(answer: Completion) -> Said:
     if answer.cut_off:
         # Even a whole JSON object in it may only be a draft that the model went on to correct.
         cause = _("The answer was cut off before its end. A shorter one is needed.")
@@ -133,7 +133,7 @@ def read_answer(answer: Answer) -> Said:
     return replace(said, unreadable=_("The answer was empty.")) if is_empty else said
 
 
-def arguments_in(answer: Answer, tool: str, parameters: Json) -> Json | None:
+def arguments_in(answer: Completion, tool: str, parameters: Json) -> Json | None:
     """The arguments for this tool, from a call of it or from plain JSON. A call of another tool gives none."""
     if answer.cut_off:
         return None
@@ -142,7 +142,7 @@ def arguments_in(answer: Answer, tool: str, parameters: Json) -> Json | None:
     return next((each for each in given if each.keys() & parameters["properties"].keys()), None)
 
 
-def _without_json(answer: Answer) -> Said:
+def _without_json(answer: Completion) -> Said:
     text = shorten(answer.text, MAX_TEXT)
     said = Said("", shorten(answer.reasoning, MAX_TEXT), text)
     if text and not BEGINS_AN_ANSWER.search(text):

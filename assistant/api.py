@@ -10,11 +10,11 @@ from assistant.conversations import conversation_for
 from assistant.models import Message, Step, Switches
 from assistant.proposals import proposal_for
 from commands.agents import agent_in
-from graphs.api import GraphOnScreen, VersionedGraph
-from tomori.api import View
-from tomori.errors import NotAllowed
+from graphs.editor.saving_api import GraphOnScreen, VersionedGraph
+from tomori.core.errors import NotAllowed
 from tomori.llm.endpoints import why_no_model
 from tomori.teams.access import team_for
+from tomori.web.api import View
 
 
 class ConversationsView(View):

@@ -10,15 +10,15 @@ from assistant.models import Run, Switches
 from assistant.other_servers import OtherServers
 from commands.agents import commands_of
 from commands.tools import Command, Context, Result, subject_of
-from graphs.cleaning import clean_graph
-from graphs.document import Json, read_graph
-from graphs.versions import scope_of
+from graphs.document.graph import Json, read_graph
+from graphs.engine.cleaning import clean_graph
+from graphs.runtime.versions import scope_of
 from memory.models import ServerNote
 from memory.notes import notes_for, writers_of
+from tomori.core.masking import mask
+from tomori.core.text import shorten
 from tomori.llm.endpoints import stored_keys
-from tomori.masking import mask
 from tomori.teams.models import User
-from tomori.text import shorten
 
 MAX_NOTES = 20
 MAX_NOTE_CHARACTERS = 300

@@ -7,7 +7,7 @@ from django.db.models import F, Prefetch, Q, QuerySet
 
 from assistant.models import ChangeCounter, Conversation, Message, Run, Steering, Step
 from assistant.shapes import ConversationChange
-from tomori.live import announce
+from tomori.core.push import announce
 
 
 def active_run(team_id: int) -> Run | None:

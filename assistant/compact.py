@@ -4,10 +4,10 @@ import json
 from collections import defaultdict
 from typing import Any
 
-from graphs.catalogue import card_types
-from graphs.document import Graph, Json
-from graphs.scope import Scope
-from graphs.server_fields import ServerField
+from graphs.document.graph import Graph, Json
+from graphs.document.scope import Scope
+from graphs.document.server_fields import ServerField
+from graphs.language.catalogue import card_types
 
 
 def data(about: str, value: Any) -> str:

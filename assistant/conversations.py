@@ -6,8 +6,8 @@ from assistant.changes import announce_rereading
 from assistant.models import Conversation, Message, Proposal
 from commands.agents import first_agent
 from commands.models import Agent
-from tomori.errors import Conflict, NotAllowed
-from tomori.live import announce
+from tomori.core.errors import Conflict, NotAllowed
+from tomori.core.push import announce
 from tomori.servers.access import may_edit
 from tomori.teams.models import Team, User
 

@@ -9,7 +9,7 @@ from functools import cache
 
 from assistant.compact import data
 from assistant.hints import hints
-from graphs.document import Json, Kind
+from graphs.document.graph import Json, Kind
 
 SERVER = {"roles": ["Sailor", "Painter"], "channels": ["gallery"]}
 

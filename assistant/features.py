@@ -5,13 +5,13 @@ from typing import Any
 from django.db.models import Model
 
 from graphs.custom_commands.models import CustomCommand
-from graphs.document import Json
+from graphs.document.graph import Json
 from graphs.levels.models import LevelSettings
 from memory.chat.models import ChatSettings
 from memory.notes import memory_is_on
-from tomori.masking import mask
+from tomori.core.masking import mask
+from tomori.core.text import shorten
 from tomori.servers.snapshot import Snapshot
-from tomori.text import shorten
 
 # The rest are only named.
 MAX_DESCRIBED_COMMANDS = 10

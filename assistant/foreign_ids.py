@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
-from graphs.document import Graph
-from graphs.problems import Problem
-from graphs.scope import Scope
-from tomori.api import MAX_ID
+from graphs.document.graph import Graph
+from graphs.document.problems import Problem
+from graphs.document.scope import Scope
 from tomori.servers.models import Channel, Role
 from tomori.servers.snapshot import Snapshot
+from tomori.web.api import MAX_ID
 
 MENTION = re.compile(r"<(#|@&)([0-9]{1,19})>")
 ID = re.compile(r"(?<![0-9])[0-9]{15,19}(?![0-9])")

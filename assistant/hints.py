@@ -11,9 +11,9 @@ from django.conf import settings
 from django.utils import translation
 
 from assistant.compact import data
-from graphs.catalogue import card_types_for
-from graphs.document import Json, Kind
-from graphs.server_fields import ServerField
+from graphs.document.graph import Json, Kind
+from graphs.document.server_fields import ServerField
+from graphs.language.catalogue import card_types_for
 
 MAX_TYPES = 5
 MAX_IN_PART = 8

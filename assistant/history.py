@@ -12,10 +12,10 @@ from assistant.models import Message, Proposal, Step
 from assistant.subjects import withdrawn_questions
 from commands.models import SkillCommand
 from commands.tools import MAX_RESULT
-from graphs.document import Json
-from graphs.scope import Scope
-from tomori.llm.calls import Turn
-from tomori.text import shorten
+from graphs.document.graph import Json
+from graphs.document.scope import Scope
+from tomori.core.text import shorten
+from tomori.llm.calls import PromptMessage
 
 # About 3,000 tokens. Older questions drop out first, each with all its answers.
 HISTORY_CHARACTERS = 12_000
@@ -33,11 +33,11 @@ def _messages(briefing: Briefing, steps: QuerySet[Step]) -> QuerySet[Message]:
     return messages.prefetch_related(Prefetch("steps", steps))
 
 
-def earlier_turns(briefing: Briefing) -> list[Turn]:
+def earlier_turns(briefing: Briefing) -> list[PromptMessage]:
     # What came from behind someone's switch, or tells of members, is never replayed. The tool can be called again.
     replayed = Step.objects.filter(state=Step.State.DONE, private=False, subjects=None)
-    kept: list[Turn] = []
-    exchange: list[Turn] = []
+    kept: list[PromptMessage] = []
+    exchange: list[PromptMessage] = []
     skill_commands = set(SkillCommand.objects.filter(skill__agents=briefing.agent).values_list("name", flat=True))
     withdrawn = withdrawn_questions(briefing.run.conversation)
     for message in _messages(briefing, replayed).filter(pk__lt=briefing.run.question_id).reverse().iterator(50):
@@ -58,12 +58,12 @@ def earlier_turns(briefing: Briefing) -> list[Turn]:
     return [*_skills_in_use(briefing, replayed.filter(name__in=skill_commands)), *kept]
 
 
-def _skills_in_use(briefing: Briefing, steps: QuerySet[Step]) -> list[Turn]:
+def _skills_in_use(briefing: Briefing, steps: QuerySet[Step]) -> list[PromptMessage]:
     """A skill's work goes on over many messages, so its instructions stay whole, however old its call is."""
     run = briefing.run
     earlier = steps.filter(run__conversation=run.conversation).exclude(name__in=run.steps.values("name"))
     newest = earlier.values("name").annotate(newest=Max("pk")).values("newest")
-    turns: list[Turn] = []
+    turns: list[PromptMessage] = []
     room = MAX_RESULT
     for step in Step.objects.filter(pk__in=newest).reverse():
         room -= len(step.instructions)
@@ -71,7 +71,7 @@ def _skills_in_use(briefing: Briefing, steps: QuerySet[Step]) -> list[Turn]:
             text = f"The tool {step.name} ran earlier. Call it again if you need its instructions."
         else:
             text = f"The tool {step.name} ran earlier. Its instructions, while that work goes on:\n{step.instructions}"
-        turns.insert(0, Turn("user", briefing.mask(text)))
+        turns.insert(0, PromptMessage("user", briefing.mask(text)))
     return turns
 
 
@@ -81,7 +81,7 @@ def _cut(text: str) -> str:
     return short + "</data>" if short.count("<data ") > short.count("</data>") else short
 
 
-def turns_of_run(briefing: Briefing) -> list[Turn]:
+def turns_of_run(briefing: Briefing) -> list[PromptMessage]:
     """Everything since the question."""
     run = briefing.run
     messages = list(_messages(briefing, Step.objects.all()).filter(pk__gte=run.question_id))
@@ -90,33 +90,35 @@ def turns_of_run(briefing: Briefing) -> list[Turn]:
         if room <= 0:
             step.result, step.instructions = "(dropped to save room)", ""
         room -= len(step.result) + len(step.instructions)
-    turns: list[Turn] = []
+    turns: list[PromptMessage] = []
     for message in messages:
         turns += _turns(message, briefing) if message.pk != run.question_id else ()
         turns += (turn for step in message.steps.all() for turn in _step_turns(step))
     return turns
 
 
-def _turns(message: Message, briefing: Briefing) -> Iterator[Turn]:
+def _turns(message: Message, briefing: Briefing) -> Iterator[PromptMessage]:
     name = message.author.name if message.author else "A teammate"
     if message.kind == Message.Kind.QUESTION:
-        yield Turn("user", f"{name} asks: {message.text}")
+        yield PromptMessage("user", f"{name} asks: {message.text}")
     elif message.kind == Message.Kind.STEERING:
-        yield Turn("user", f"{name} adds: {message.text}\n(Answer the whole request with this in mind.)")
+        yield PromptMessage("user", f"{name} adds: {message.text}\n(Answer the whole request with this in mind.)")
     elif message.kind != Message.Kind.FAILURE:
-        yield Turn("assistant", shorten(message.as_written, MAX_ANSWER_CHARACTERS) or "(nothing)")
+        yield PromptMessage("assistant", shorten(message.as_written, MAX_ANSWER_CHARACTERS) or "(nothing)")
     if proposal := getattr(message, "proposal", None):
-        yield Turn("user", _outcome(proposal, briefing.context.scope))
+        yield PromptMessage("user", _outcome(proposal, briefing.context.scope))
 
 
-def _step_turns(step: Step, *, brief: bool = False) -> Iterator[Turn]:
+def _step_turns(step: Step, *, brief: bool = False) -> Iterator[PromptMessage]:
     if not step.forced and not brief:
-        yield Turn("assistant", f'{{"tool_call":{{"name":{json.dumps(step.name)},"arguments":{step.arguments}}}}}')
+        yield PromptMessage(
+            "assistant", f'{{"tool_call":{{"name":{json.dumps(step.name)},"arguments":{step.arguments}}}}}'
+        )
     if step.state == Step.State.FAILED:
-        yield Turn("user", f"The tool failed: {data('error', {'tool': step.name, 'error': step.result})}")
+        yield PromptMessage("user", f"The tool failed: {data('error', {'tool': step.name, 'error': step.result})}")
     else:
         instructions = f"\nIts instructions, to follow:\n{step.instructions}" if step.instructions else ""
-        yield Turn("user", f"The tool {step.name} has run. {data('its result', step.result)}{instructions}")
+        yield PromptMessage("user", f"The tool {step.name} has run. {data('its result', step.result)}{instructions}")
 
 
 def _outcome(proposal: Proposal, scope: Scope) -> str:

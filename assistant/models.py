@@ -4,7 +4,7 @@ from django.utils.translation import gettext_lazy as _
 
 from commands.models import MAX_NAME, Agent
 from graphs.models import SavedGraph
-from tomori.leases import Leased
+from tomori.core.leases import Leased
 from tomori.teams.models import Team, User
 
 

@@ -11,16 +11,16 @@ from assistant.features import features_of
 from assistant.foreign_ids import with_local_mentions
 from commands.naming import named_in
 from commands.tools import Command, Context, Result, subject_of
-from graphs.document import Graph, Json
+from graphs.document.graph import Graph, Json
+from graphs.document.scope import Scope
+from graphs.editor.transfer import with_names
 from graphs.models import GraphVersion, SavedGraph
-from graphs.scope import Scope
-from graphs.transfer import with_names
-from graphs.versions import live_graph
-from tomori.errors import Refused
+from graphs.runtime.versions import live_graph
+from tomori.core.errors import Refused
+from tomori.core.text import shorten
 from tomori.servers.models import Server
 from tomori.servers.snapshot import Snapshot, snapshot_of
 from tomori.teams.models import Team
-from tomori.text import shorten
 
 # About 1,500 tokens of detail, however many servers there are, and then names.
 DETAIL_CHARACTERS = 5000

@@ -1,9 +1,9 @@
 from assistant.models import StepSubject
 from assistant.subjects import erase_subjects
-from tomori.accounts.holdings import Holding
+from tomori.accounts.export_and_erasure import PersonalData
 
-holdings = [
-    Holding(
+data_sets = [
+    PersonalData(
         "read_by_the_assistant",
         lambda account_id: StepSubject.objects.filter(account_id=account_id),
         ("step__name", "question__created_at"),

@@ -10,12 +10,12 @@ from assistant.hints import hints
 from assistant.history import earlier_turns, turns_of_run
 from assistant.schema import answer_schema
 from commands.tools import Command
-from graphs.catalogue import CardType, Trigger, card_types_for
-from graphs.document import Json
-from graphs.placeholders import ALWAYS_SUPPLIED
-from graphs.scope import Scope
-from tomori.llm.calls import Prompt, Tool, Turn
-from tomori.text import shorten
+from graphs.document.graph import Json
+from graphs.document.scope import Scope
+from graphs.language.catalogue import CardType, Trigger, card_types_for
+from graphs.language.placeholders import ALWAYS_SUPPLIED
+from tomori.core.text import shorten
+from tomori.llm.calls import Prompt, PromptMessage, Tool
 
 MAX_TOOL_DESCRIPTION = 300
 
@@ -47,9 +47,9 @@ def build_prompt(briefing: Briefing, *, has_draft: bool = False) -> Prompt:
         f"{run.asker.name} asks: {run.question.text}",
     ]
     turns = [
-        Turn("system", "\n".join(system)),
+        PromptMessage("system", "\n".join(system)),
         *earlier_turns(briefing),
-        Turn("user", "\n".join(asked)),
+        PromptMessage("user", "\n".join(asked)),
         *turns_of_run(briefing),
     ]
     tools = [_tool(command, briefing) for command in briefing.offered()]
@@ -68,10 +68,10 @@ def arguments_prompts(briefing: Briefing, command: Command) -> Iterator[Prompt]:
     server = data("this server", server_for_model(briefing.context.scope))
     known = f"{server}\n{data('graph on screen', _screen(briefing))}"
     task = f"Turn the person's words into the arguments of the tool {tool.name}. {tool.description}\n{known}"
-    asked = Turn("user", briefing.run.subject)
-    yield Prompt(_masked([Turn("system", task), asked], briefing), tools=[tool], forced_tool=tool.name)
+    asked = PromptMessage("user", briefing.run.subject)
+    yield Prompt(_masked([PromptMessage("system", task), asked], briefing), tools=[tool], forced_tool=tool.name)
     task += f"\nAnswer with only the arguments, as one JSON object of this schema: {json.dumps(tool.parameters)}"
-    yield Prompt(_masked([Turn("system", task), asked], briefing), schema=tool.parameters)
+    yield Prompt(_masked([PromptMessage("system", task), asked], briefing), schema=tool.parameters)
 
 
 def _agent(briefing: Briefing) -> Iterator[str]:
@@ -99,8 +99,8 @@ def _tool(command: Command, briefing: Briefing) -> Tool:
     return Tool(command.name, description, _masked_json(command.parameters(briefing.context), briefing))
 
 
-def _masked(turns: list[Turn], briefing: Briefing) -> list[Turn]:
-    return [Turn(turn.role, briefing.mask(turn.text)) for turn in turns]
+def _masked(turns: list[PromptMessage], briefing: Briefing) -> list[PromptMessage]:
+    return [PromptMessage(turn.role, briefing.mask(turn.text)) for turn in turns]
 
 
 def _masked_json(schema: Json, briefing: Briefing) -> Json:

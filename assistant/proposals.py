@@ -9,11 +9,11 @@ from assistant.changes import announce_change
 from assistant.conversations import may_close
 from assistant.models import Message, Proposal
 from assistant.reviews import graph_of, review, with_places
-from graphs.document import Graph
+from graphs.document.graph import Graph
+from graphs.document.problems import InvalidGraph, blocking
 from graphs.models import SavedGraph
-from graphs.problems import InvalidGraph, blocking
-from graphs.versions import StaleVersion, save_graph
-from tomori.errors import Conflict, NotAllowed, Refused
+from graphs.runtime.versions import StaleVersion, save_graph
+from tomori.core.errors import Conflict, NotAllowed, Refused
 from tomori.servers.access import require_edit, servers_of
 from tomori.teams.models import User
 

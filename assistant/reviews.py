@@ -8,18 +8,18 @@ from django.utils.translation import gettext as _
 
 from assistant.models import Proposal, Run
 from graphs.cards.conditions import Once
-from graphs.catalogue import card_types
-from graphs.cleaning import clean_graph
-from graphs.diff import Diff, compare, describe_diff, filled_fields, split_edits
-from graphs.document import Card, Graph, Json, read_graph
+from graphs.document.graph import Card, Graph, Json, read_graph
+from graphs.document.problems import Problem, as_json, blocking, warning
+from graphs.document.scope import Scope
+from graphs.editor.notices import notices_for
+from graphs.engine.cleaning import clean_graph
+from graphs.engine.diff import Diff, compare, describe_diff, filled_fields, split_edits
+from graphs.engine.operations import Editing, read_operations
+from graphs.engine.rehearsal import rehearse
+from graphs.engine.validation import find_problems, inherited_problems
+from graphs.language.catalogue import card_types
 from graphs.models import SavedGraph
-from graphs.notices import notices_for
-from graphs.operations import Editing, read_operations
-from graphs.problems import Problem, as_json, blocking, warning
-from graphs.rehearsal import rehearse
-from graphs.scope import Scope
-from graphs.validation import find_problems, inherited_problems
-from graphs.versions import graph_in, live_graph, problems_saving, scope_of
+from graphs.runtime.versions import graph_in, live_graph, problems_saving, scope_of
 from tomori.servers.access import may_edit
 from tomori.teams.models import User
 

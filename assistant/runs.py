@@ -14,12 +14,12 @@ from assistant.changes import active_run, announce_change
 from assistant.conversations import announce_list, lock_team
 from assistant.models import Conversation, Message, Run, Step
 from commands.composer import Typed
-from graphs.document import Graph
+from graphs.document.graph import Graph
 from graphs.models import SavedGraph
-from tomori.errors import Conflict
-from tomori.live import announce
+from tomori.core.errors import Conflict
+from tomori.core.push import announce
+from tomori.core.text import Label, shorten
 from tomori.teams.models import User
-from tomori.text import Label, shorten
 
 LEASE = timedelta(seconds=15)
 # A tool may wait on Discord, and cannot renew the lease while it does.

@@ -4,11 +4,11 @@ import itertools
 from collections import defaultdict
 from collections.abc import Iterator
 
-from graphs.catalogue import CardType, Trigger, card_types_for
-from graphs.document import Graph, Json
-from graphs.fields import Field
-from graphs.scope import Scope
-from graphs.server_fields import ServerField
+from graphs.document.fields import Field
+from graphs.document.graph import Graph, Json
+from graphs.document.scope import Scope
+from graphs.document.server_fields import ServerField
+from graphs.language.catalogue import CardType, Trigger, card_types_for
 
 TEXT: Json = {"type": "string"}
 # Providers allow 1,000 enum values in all. Roles and channels take up to 250 each, and each card's id counts twice.

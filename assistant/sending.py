@@ -14,13 +14,13 @@ from assistant.models import Conversation, Run
 from assistant.tasks import answer_question
 from commands.agents import commands_of, skills_by_command
 from commands.composer import Typed, read_message
-from graphs.document import Graph, Json
+from graphs.document.graph import Graph, Json
 from graphs.models import SavedGraph
-from graphs.versions import reward_graph_of
-from tomori.errors import Conflict, Refused
+from graphs.runtime.versions import reward_graph_of
+from tomori.core.errors import Conflict, Refused
+from tomori.core.masking import mask
+from tomori.core.queueing import wake
 from tomori.llm.endpoints import stored_keys
-from tomori.masking import mask
-from tomori.queueing import wake
 from tomori.servers.access import may_edit
 from tomori.servers.models import Server
 from tomori.teams.models import User

@@ -4,8 +4,8 @@ from rest_framework import serializers
 
 from assistant.models import Run
 from commands.api import AgentShape
-from graphs.api import GraphField, ProblemShape
-from tomori.api import DiscordIdField, Shape
+from graphs.editor.saving_api import GraphField, ProblemShape
+from tomori.web.api import DiscordIdField, Shape
 
 MAX_QUESTION = 8000
 

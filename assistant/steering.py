@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from assistant.changes import announce_change
 from assistant.models import Conversation, Message, Proposal, Run, Steering
 from assistant.runs import holding
-from tomori.errors import Conflict
+from tomori.core.errors import Conflict
 from tomori.teams.models import User
 
 MAX_WAITING = 5

@@ -1,6 +1,6 @@
 from celery import shared_task
 
-from assistant.answering import answer
+from assistant.run_loop import answer
 from assistant.runs import take_run
 
 

@@ -10,9 +10,9 @@ from assistant import runs
 from assistant.briefing import Briefing
 from assistant.models import Step, StepSubject
 from commands.tools import MAX_RESULT, Result
-from tomori.errors import Refused
+from tomori.core.errors import Refused
+from tomori.core.text import shorten, storable
 from tomori.llm.calls import ToolCall
-from tomori.text import shorten, storable
 
 logger = logging.getLogger(__name__)
 

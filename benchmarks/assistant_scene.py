@@ -48,8 +48,8 @@ def twenty_cards() -> dict[str, Any]:
 
 def add_servers(numbers: range) -> None:
     """Runs inside Tomori's shell."""
-    from graphs.document import read_graph
-    from graphs.versions import reward_graph_of, save_graph
+    from graphs.document.graph import read_graph
+    from graphs.runtime.versions import reward_graph_of, save_graph
     from tomori.teams.models import Team
 
     team = Team.objects.get(slug="lantern")

@@ -52,7 +52,7 @@ def cases(size):
 
 def measure(api, server, live, proposed):
     from assistant.models import Proposal
-    from graphs.versions import reward_graph_of
+    from graphs.runtime.versions import reward_graph_of
     from tests.support.graphs import save
 
     screen = save(api, server, live)

@@ -1,7 +1,7 @@
 from django.contrib import admin
 
 from commands.models import Agent, Skill, SkillCommand
-from tomori.admin import RecordAdmin
+from tomori.web.admin import RecordAdmin
 
 
 @admin.register(Agent)

@@ -10,9 +10,9 @@ from django.utils.translation import gettext as _
 from commands.builtin import BUILTIN_SKILLS
 from commands.models import Agent, Skill, SkillCommand
 from commands.tools import Command, Context, Result, Toolkit, subject_of
-from graphs.document import Json
-from tomori.errors import Conflict, NotAllowed, Refused
-from tomori.live import announce
+from graphs.document.graph import Json
+from tomori.core.errors import Conflict, NotAllowed, Refused
+from tomori.core.push import announce
 from tomori.teams.models import Team, User
 
 

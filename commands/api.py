@@ -5,8 +5,8 @@ from rest_framework.response import Response
 
 from commands.agents import agent_in, agents_of, skills_by_command, toolkits_of
 from commands.composer import BUILT_INS, warning_before_sending
-from tomori.api import Shape, View
 from tomori.teams.access import team_for
+from tomori.web.api import Shape, View
 
 
 class AgentShape(Shape):

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from tomori.errors import Refused
-from tomori.text import shorten
+from tomori.core.errors import Refused
+from tomori.core.text import shorten
 
 # These belong to the application. They are the same on every agent, start no run, and their names are reserved.
 BUILT_INS = {"usage": gettext_lazy("Shows this conversation's tokens, credits and models. It costs nothing.")}

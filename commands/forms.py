@@ -11,11 +11,11 @@ from commands.builtin import BUILTIN_SKILLS
 from commands.models import MAX_DESCRIPTION, MAX_NAME, Agent, Skill
 from commands.skill_files import MAX_COMMANDS, BadSkillFile, CommandText, SkillText, command_name, read_skill
 from commands.tools import MAX_RESULT
-from tomori.forms import posted
-from tomori.pages import SignedInRequest
+from tomori.core.text import grouped
 from tomori.saving.forms import MergingForm, started_from
 from tomori.teams.models import Team
-from tomori.text import grouped
+from tomori.web.forms import posted
+from tomori.web.pages import SignedInRequest
 
 MAX_INSTRUCTIONS = 8000
 

@@ -3,7 +3,7 @@ from django.utils.translation import gettext_lazy as _
 
 from commands import api as endpoints
 from commands import views
-from tomori.pages import MenuItem
+from tomori.web.pages import MenuItem
 
 pages = [
     path("teams/<slug:slug>/agents/", views.builder, name="agent_builder"),

@@ -12,8 +12,8 @@ from django.utils.translation import gettext as _
 
 from commands.models import MAX_DESCRIPTION, MAX_NAME
 from commands.tools import MAX_RESULT
-from tomori.errors import Refused
-from tomori.text import grouped, shorten, storable
+from tomori.core.errors import Refused
+from tomori.core.text import grouped, shorten, storable
 
 MAX_BYTES = 2**20
 MAX_FRONT_MATTER = 32_000

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from commands.agents import begin_change, require_distinct_commands
 from commands.models import Agent, Skill, SkillCommand
 from commands.skill_files import HEADING, MAX_BYTES, CommandText, SkillText, write_skill
-from tomori.errors import Refused
+from tomori.core.errors import Refused
 from tomori.teams.models import Team, User
 
 

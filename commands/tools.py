@@ -3,11 +3,11 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 
-from graphs.document import Graph, Json
+from graphs.document.graph import Graph, Json
+from graphs.document.scope import Scope
 from graphs.models import SavedGraph
-from graphs.scope import Scope
+from tomori.core.text import Label
 from tomori.teams.models import User
-from tomori.text import Label
 
 # What the model is handed of one result. Anything longer is cut, and says so.
 MAX_RESULT = 24_000

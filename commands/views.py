@@ -13,12 +13,12 @@ from commands.composer import BUILT_INS
 from commands.forms import AgentForm, CommandForms, ImportForm, SkillForm
 from commands.models import Agent, Skill, SkillCommand
 from commands.skill_files import SkillText, write_skill
-from tomori.errors import Refused
-from tomori.forms import posted
-from tomori.pages import SignedInRequest
+from tomori.core.errors import Refused
 from tomori.saving.forms import one_save_at_a_time
 from tomori.teams.access import team_for
 from tomori.teams.models import Team
+from tomori.web.forms import posted
+from tomori.web.pages import SignedInRequest
 
 
 def _team(request: SignedInRequest, slug: str) -> Team:

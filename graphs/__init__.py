@@ -1,1 +1,1 @@
-"""Graphs of cards. Start at catalogue.py; runner.py is pure, and live.py is where a run meets the database."""
+"""Graphs of cards. Each package imports only those before it: document, language, cards, engine, runtime, editor."""

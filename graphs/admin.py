@@ -4,10 +4,10 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from graphs.anonymity import CONFIDENTIAL
-from graphs.deleting import delete_graph
 from graphs.models import Backlog, GraphRun, GraphVersion, Passage, RunEffect, SavedGraph, TimedRole, Waiting
-from tomori.admin import RecordAdmin
+from graphs.runtime.anonymity import CONFIDENTIAL
+from graphs.runtime.deleting import delete_graph
+from tomori.web.admin import RecordAdmin
 
 
 @admin.register(SavedGraph)

@@ -5,8 +5,8 @@ from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
-from graphs import effects
-from tomori.discord.models import Effect
+from graphs.language import effects
+from tomori.discord.models import OutboxItem
 from tomori.servers.models import Server
 from tomori.servers.revisions import Revisioned
 from tomori.teams.models import User
@@ -84,7 +84,7 @@ class RunEffect(models.Model):
     card = models.CharField(max_length=64)
     kind = models.CharField(max_length=40)
     details = models.JSONField(default=dict)
-    delivery = models.ForeignKey(Effect, models.SET_NULL, null=True, blank=True, related_name="+")
+    delivery = models.ForeignKey(OutboxItem, models.SET_NULL, null=True, blank=True, related_name="+")
     skipped = models.CharField(max_length=40, blank=True, help_text=_("Why it was not done."))
     ended_chain = models.BooleanField(default=False, help_text=_("The events that it caused were too deep to run."))
 
@@ -93,7 +93,7 @@ class RunEffect(models.Model):
 
     @classmethod
     def of(
-        cls, run: GraphRun, card: str, effect: effects.Effect, delivery: Effect | None, skipped: str = ""
+        cls, run: GraphRun, card: str, effect: effects.Effect, delivery: OutboxItem | None, skipped: str = ""
     ) -> "RunEffect":
         return cls(run=run, card=card, kind=effect.name, details=asdict(effect), delivery=delivery, skipped=skipped)
 
@@ -136,7 +136,7 @@ class TimedRole(models.Model):
     ended = models.BooleanField(default=False)
     run = models.ForeignKey(GraphRun, models.SET_NULL, null=True, blank=True, related_name="+")
     card = models.CharField(max_length=64, blank=True)
-    removal = models.ForeignKey(Effect, models.SET_NULL, null=True, blank=True, related_name="+")
+    removal = models.ForeignKey(OutboxItem, models.SET_NULL, null=True, blank=True, related_name="+")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["server", "account_id", "role_id"], name="one_timer_per_role")]

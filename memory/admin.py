@@ -3,7 +3,7 @@
 from django.contrib import admin
 
 from memory.models import ImportMarker, Memory, MemorySettings, Persona, Profile, ServerNote
-from tomori.admin import RecordAdmin
+from tomori.web.admin import RecordAdmin
 
 
 @admin.register(Persona)

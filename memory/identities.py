@@ -8,11 +8,11 @@ from django.utils.translation import gettext as _
 from memory.models import Profile
 from memory.profiles import profile_of
 from proxy.links import LinkUnconfirmed, confirm_links
+from proxy.message_kinds import name_key
 from proxy.models import SystemMember
-from proxy.reading import name_key
 from proxy.speakers import Speaker
+from tomori.core.errors import Refused
 from tomori.discord.events import CommandUsed
-from tomori.errors import Refused
 
 ACCOUNT = "account"
 

@@ -8,9 +8,9 @@ from django.db.models import Q
 from django.db.models.functions import Lower
 
 from memory.models import Profile
+from proxy.message_kinds import name_key, words_of
 from proxy.message_text import MENTION
 from proxy.models import System, SystemMember
-from proxy.reading import name_key, words_of
 from proxy.speakers import Speaker
 from tomori.servers.models import Server
 

@@ -14,7 +14,7 @@ from memory.writing import Change, checked_text, fact_key
 from proxy.message_text import MENTION
 from proxy.models import SystemMember
 from proxy.speakers import Speaker
-from tomori.errors import Refused
+from tomori.core.errors import Refused
 from tomori.servers.models import Server
 
 MAX_NOTES = 100

@@ -7,8 +7,8 @@ from django.utils import timezone
 from memory.models import ImportMarker, Memory, Profile
 from memory.notes import memory_is_on
 from memory.reach import Extent
+from proxy.message_kinds import name_key
 from proxy.pluralkit import PublicMember
-from proxy.reading import name_key
 from proxy.speakers import Speaker
 from tomori.accounts.fingerprints import fingerprint
 from tomori.accounts.models import Privacy

@@ -15,13 +15,13 @@ from memory.profiles import change_profile
 from memory.reach import ANYWHERE, Extent, Reach, reach_of_words_in
 from proxy.speakers import Speaker, hosts_of, strictest_privacy
 from tomori.accounts.models import Privacy
+from tomori.core.errors import Refused
+from tomori.core.text import shorten, storable
 from tomori.discord.events import CommandUsed
 from tomori.discord.markdown import escape
 from tomori.discord.messages import MAX_CONTENT
 from tomori.discord.slash import Option, OptionType, Reply, slash_command
-from tomori.errors import Refused
 from tomori.servers.models import Channel, Server
-from tomori.text import shorten, storable
 
 ALL = "all"
 MAX_SUGGESTION = 100

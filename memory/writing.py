@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 from memory.models import Memory, Persona, Profile, ServerNote
 from memory.reach import Reach
 from tomori.accounts.privacy import withdraw_answers
-from tomori.errors import Refused
-from tomori.text import storable
+from tomori.core.errors import Refused
+from tomori.core.text import storable
 
 MAX_MEMORIES = 50
 MAX_LENGTH = 500

@@ -3,7 +3,7 @@
 from django.contrib import admin
 
 from proxy.models import Hold, Lookup, Repost, System, SystemMember
-from tomori.admin import RecordAdmin
+from tomori.web.admin import RecordAdmin
 
 
 @admin.register(System)

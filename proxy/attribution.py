@@ -3,10 +3,10 @@
 from django.db.models import Count
 
 from proxy.history import speaker_of_repost
+from proxy.message_kinds import name_key
 from proxy.models import Hold, Repost, System, SystemMember
 from proxy.outcomes import Resolved, announce_resolved, announce_retracted
 from proxy.pluralkit import Proxied, PublicMember, PublicSystem
-from proxy.reading import name_key
 from tomori.accounts.fingerprints import fingerprint
 from tomori.accounts.models import HostAccount, Privacy
 from tomori.accounts.privacy import withdraw_answers

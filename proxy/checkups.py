@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from django.conf import settings
 
 from proxy import pluralkit
-from tomori.doctor import Finding
+from tomori.ops.doctor import Finding
 
 # It has the shape of a message's id, and is older than PluralKit.
 NO_SUCH_MESSAGE = 10**17

@@ -6,8 +6,8 @@ The bot worker keeps this in memory. After a restart, the original's deletion st
 from collections import deque
 from datetime import timedelta
 
+from proxy.message_kinds import PLURALKIT_ID
 from proxy.message_text import MENTION
-from proxy.reading import PLURALKIT_ID
 from tomori.discord.events import Message
 
 COPY_EXPECTED_FOR = timedelta(seconds=10)

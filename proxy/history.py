@@ -7,9 +7,9 @@ from datetime import datetime, timedelta
 from django.conf import settings
 from django.utils import timezone
 
+from proxy.message_kinds import is_pluralkit_command, webhook_name
 from proxy.message_text import Names, names_in, text_of
 from proxy.models import Hold, Repost
-from proxy.reading import is_pluralkit_command, webhook_name
 from proxy.speakers import Speaker, hosts_of, strictest_privacy
 from tomori.accounts.models import HostAccount, Privacy
 from tomori.accounts.privacy import PrivacyHistory

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from proxy import pluralkit
 from proxy.models import System
 from tomori.accounts.models import HostAccount
-from tomori.errors import Refused
+from tomori.core.errors import Refused
 
 
 class LinkUnconfirmed(Refused):

@@ -8,14 +8,14 @@ from django.utils import timezone
 from proxy import pluralkit, tasks
 from proxy.attribution import attribute
 from proxy.locks import channel_lock
+from proxy.message_kinds import replied_to_id
 from proxy.models import Hold, Lookup
 from proxy.packing import unpack
-from proxy.reading import replied_to_id
 from proxy.waits import overdue_holds
+from tomori.core.queueing import wake
 from tomori.discord import rest
 from tomori.discord.events import Message
 from tomori.discord.http import DiscordError
-from tomori.queueing import wake
 
 logger = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from proxy.audience import channels_visible_from
-from proxy.reading import is_reply_embed
+from proxy.message_kinds import is_reply_embed
 from tomori.discord.events import Member, Message, Payload
 from tomori.servers.models import Server
 

@@ -4,8 +4,8 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from tomori.accounts.models import HostAccount
+from tomori.core.leases import Leased
 from tomori.encryption import EncryptedTextField
-from tomori.leases import Leased
 
 
 class System(models.Model):

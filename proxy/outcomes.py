@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from proxy.pluralkit import PublicMember
 from proxy.speakers import Speaker
+from tomori.core.offers import collect
 from tomori.discord.events import Message
-from tomori.discovery import collect
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@ from django.db.models import QuerySet
 
 from proxy.links import confirm_links
 from proxy.models import Hold, Repost, System, SystemMember
-from tomori.accounts.holdings import Holding
+from tomori.accounts.export_and_erasure import PersonalData
 
 
 def _erase_systems(systems: QuerySet[System]) -> None:
@@ -17,22 +17,22 @@ def _erase_systems(systems: QuerySet[System]) -> None:
 ownership_checks = [confirm_links]
 
 # A system goes as a whole, whichever of its accounts asks.
-holdings = [
-    Holding(
+data_sets = [
+    PersonalData(
         "plural_systems",
         lambda account: System.objects.filter(accounts=account),
         ("id", "name", "tag", "description"),
         _erase_systems,
     ),
-    Holding(
+    PersonalData(
         "system_members",
         lambda account: SystemMember.objects.filter(system__accounts=account),
         ("id", "system_id", "name", "display_name"),
     ),
-    Holding(
+    PersonalData(
         "proxied_messages",
         lambda account: Repost.objects.filter(account=account),
         ("id", "channel_id", "member_id", "created_at"),
     ),
-    Holding("held_messages", lambda account: Hold.objects.filter(account=account), ("id", "channel_id", "state")),
+    PersonalData("held_messages", lambda account: Hold.objects.filter(account=account), ("id", "channel_id", "state")),
 ]

@@ -15,7 +15,7 @@ from limits.storage import storage_from_string
 from limits.strategies import MovingWindowRateLimiter
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError
 
-from tomori.text import storable
+from tomori.core.text import storable
 
 TIMEOUT_SECONDS = 3
 # PluralKit allows an address ten a second, and refuses the last of a burst.

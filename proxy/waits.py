@@ -10,14 +10,14 @@ from django.utils import timezone
 from proxy import copies, tasks
 from proxy.attribution import text_fingerprint
 from proxy.locks import channel_lock
+from proxy.message_kinds import is_pluralkit_command, is_unlink_command, may_be_copy, may_be_repost
 from proxy.models import Hold, Lookup, Repost, System
 from proxy.opt_ins import opted_in_authors
 from proxy.outcomes import Resolved, announce_resolved, announce_retracted
 from proxy.packing import pack, unpack
-from proxy.reading import is_pluralkit_command, is_unlink_command, may_be_copy, may_be_repost
 from tomori.accounts.models import HostAccount, Privacy
+from tomori.core.queueing import wake
 from tomori.discord.events import Message, MessageDeleted
-from tomori.queueing import wake
 
 State = Hold.State
 

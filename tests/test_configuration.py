@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 
 from graphs.levels.models import LevelSettings
 from graphs.levels.xp import settings_of
-from graphs.versions import live_reward_version
+from graphs.runtime.versions import live_reward_version
 from memory.chat.models import ChatSettings
 from memory.models import Persona
 from tests.support.graphs import graph, save

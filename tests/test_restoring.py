@@ -5,15 +5,15 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from graphs import sweeps
 from graphs.models import TimedRole, Waiting
+from graphs.runtime import jobs
 from tests.support.graphs import graph, save
 from tests.support.people import Client, channel_id, person_id, role_id
 from tests.support.waiting import until
 from tomori.discord import outbox
+from tomori.discord.jobs import prune_effects
 from tomori.discord.messages import message_body
-from tomori.discord.models import Effect
-from tomori.discord.sweeps import prune_effects
+from tomori.discord.models import OutboxItem
 from tomori.installation.held import hold_pending_work
 from tomori.installation.models import Installation
 from tomori.installation.passphrase import has_passphrase
@@ -32,7 +32,7 @@ def test_what_was_pending_goes_out_only_when_an_admin_sends_it(request, transact
     message = outbox.send_message("message", server, general, message_body("Old news"))
     outbox.send_message("chat:1", server, general, message_body("A stale answer"))
     restore()
-    Effect.objects.update(settled_at=LONG_AGO)
+    OutboxItem.objects.update(settled_at=LONG_AGO)
     prune_effects()
 
     discord = request.getfixturevalue("discord")
@@ -63,17 +63,17 @@ def test_an_overdue_wait_is_held_and_a_timed_role_still_ends(discord, api, serve
     Waiting.objects.filter(run__member_name="Fox").update(due_at=LONG_AGO)
     TimedRole.objects.update(until=LONG_AGO)
     # As if the backup had been made just before the role went out. Sent after its end, it would stay for good.
-    Effect.objects.filter(kind=Effect.Kind.ADD_ROLE).update(state=Effect.State.HELD)
+    OutboxItem.objects.filter(kind=OutboxItem.Kind.ADD_ROLE).update(state=OutboxItem.State.HELD)
     restore()
 
-    sweeps.run_timers()
+    jobs.run_timers()
     api.submit(f"/servers/{server.pk}/held/", kind="effects", action="send")
     discord.settle()
     assert (discord.has_role("Fox", "Veteran"), discord.bot_messages()) == (False, [])
     assert list(Waiting.objects.filter(held=True).values_list("run__member_name", flat=True)) == ["Fox"]
 
     api.submit(f"/servers/{server.pk}/held/", kind="waits", action="send")
-    sweeps.run_timers()
+    jobs.run_timers()
     assert [each["content"] for each in until(discord.bot_messages)] == ["A day later"]
 
 

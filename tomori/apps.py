@@ -1,6 +1,18 @@
+from django.apps import AppConfig
 from django.contrib.admin import apps
+
+from tomori.core.offers import Offers
+
+
+class TomoriConfig(AppConfig):
+    name = "tomori"
+    default = True
+    offers = Offers(
+        jobs="tomori.ops.jobs",
+        checkups="tomori.ops.checkups",
+    )
 
 
 class AdminConfig(apps.AdminConfig):
     default = False
-    default_site = "tomori.admin_site.AdminSite"
+    default_site = "tomori.web.admin_site.AdminSite"

@@ -1,6 +1,6 @@
 """For an ASGI server that is started directly, as in `daphne tomori.asgi:application`."""
 
-from tomori.routing import application
+from tomori.web.routing import application
 
 # isort: split
 from tomori.management.base import exit_unless_database_is_current

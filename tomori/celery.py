@@ -28,7 +28,7 @@ def check_before_taking_tasks(**_: Any) -> None:
 
 
 @worker_ready.connect
-def sweep_in_every_worker(**_: Any) -> None:
-    from tomori.sweeping import Sweeper
+def schedule_jobs_in_every_worker(**_: Any) -> None:
+    from tomori.core.scheduler import Scheduler
 
-    Sweeper().start()
+    Scheduler().start()

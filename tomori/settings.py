@@ -8,7 +8,7 @@ import environ
 from django.core.exceptions import ImproperlyConfigured
 
 from tomori import environment
-from tomori.keyfiles import keep_private, key_from_file
+from tomori.core.keyfiles import keep_private, key_from_file
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 
@@ -82,7 +82,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "tomori.health.health_middleware",
+    "tomori.ops.health.health_middleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -96,10 +96,10 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "tomori.saving.middleware.SubmissionMiddleware",
-    "tomori.pages.RefusalMiddleware",
+    "tomori.web.pages.RefusalMiddleware",
 ]
 
-FORM_RENDERER = "tomori.forms.Renderer"
+FORM_RENDERER = "tomori.web.forms.Renderer"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
@@ -185,7 +185,7 @@ else:
     CELERY_BROKER_URL = "memory://localhost/"
     CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.01}
     CELERY_WORKER_PREFETCH_MULTIPLIER = 0
-    CHANNEL_LAYERS = {"default": {"BACKEND": "tomori.live.EmbeddedChannelLayer"}}
+    CHANNEL_LAYERS = {"default": {"BACKEND": "tomori.core.push.EmbeddedChannelLayer"}}
 
 # Signing in
 
@@ -241,10 +241,10 @@ REST_FRAMEWORK = {
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
-    "DEFAULT_PARSER_CLASSES": ["tomori.parsers.StorableJSONParser"],
+    "DEFAULT_PARSER_CLASSES": ["tomori.core.parsers.StorableJSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
-    "EXCEPTION_HANDLER": "tomori.api.handle_exception",
+    "EXCEPTION_HANDLER": "tomori.web.api.handle_exception",
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }
 SPECTACULAR_SETTINGS = {
@@ -261,7 +261,10 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
-        "plain": {"()": "tomori.masking.MaskingFormatter", "fmt": "%(asctime)s %(levelname)s %(name)s: %(message)s"}
+        "plain": {
+            "()": "tomori.core.masking.MaskingFormatter",
+            "fmt": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
     },
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},

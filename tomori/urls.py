@@ -6,7 +6,7 @@ from django.urls import include, path
 from django.views.i18n import JavaScriptCatalog, set_language
 from drf_spectacular.views import SpectacularJSONAPIView
 
-from tomori.discovery import collect
+from tomori.core.offers import collect
 
 urlpatterns = [
     *collect("routes", "pages"),

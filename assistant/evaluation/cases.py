@@ -7,9 +7,9 @@ from typing import Any
 import yaml
 from pydantic import BaseModel, ConfigDict, Field
 
-from graphs.document import Graph, Json, Kind
-from graphs.operations import Editing, read_operations
-from graphs.scope import Scope
+from graphs.document.graph import Graph, Json, Kind
+from graphs.document.scope import Scope
+from graphs.engine.operations import Editing, read_operations
 
 FOLDER = Path(__file__).parent / "requests"
 GROUPS = ("new", "edit", "command", "copy", "question")

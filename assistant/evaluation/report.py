@@ -3,7 +3,7 @@ from collections.abc import Iterable, Iterator
 from statistics import median
 
 from assistant.evaluation.trying import Result
-from tomori.text import shorten
+from tomori.core.text import shorten
 
 ENDINGS = {"proposal": "proposals", "answer": "answers in words", "attempt": "refused three times", "failure": "failed"}
 

@@ -4,23 +4,23 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from graphs.cards.conditions import Chance, Once
-from graphs.document import Graph
-from graphs.effects import AddRole, Answer, DirectMessage, Effect, PostMessage, RemoveRole, Text
-from graphs.exploration import Exploration
-from graphs.narration import expected_in_words, listed, sample_in_words
-from graphs.preview import ExpectedEffect
-from graphs.scope import Scope
+from graphs.document.graph import Graph
+from graphs.document.scope import Scope
+from graphs.engine.exploration import Exploration
+from graphs.engine.narration import expected_in_words, listed, sample_in_words
+from graphs.engine.preview import ExpectedEffect
+from graphs.language.effects import AddRole, DirectMessage, Effect, PostMessage, RemoveRole, SendReply, Text
 
 FREELY_WORDED = "…"
 TimedEffect = tuple[int, Effect]
-Spoken = PostMessage | DirectMessage | Answer
+Spoken = PostMessage | DirectMessage | SendReply
 
 
 def difference(right: Graph, given: Graph, scope: Scope) -> str:
     """The first event on which they behave differently, in words, or nothing."""
     exploration = Exploration(right, _with_the_same_memory(right, given), scope)
     list(exploration.ways())
-    for take in exploration.takes.values():
+    for take in exploration.comparisons.values():
         if not _all_match(list(_plain(take.before)), list(_plain(take.after))):
             wanted, got = (
                 listed(expected_in_words(each, scope) for each in side) for side in (take.before, take.after)

@@ -10,7 +10,7 @@ from assistant.evaluation.cases import Case, named_graph
 from graphs.custom_commands.editing import create_command
 from graphs.custom_commands.shapes import Command
 from graphs.models import SavedGraph
-from graphs.versions import reward_graph_of, save_graph, scope_of
+from graphs.runtime.versions import reward_graph_of, save_graph, scope_of
 from tomori.discord.mirroring import Mirror
 from tomori.installation.upgrading import run_migrations
 from tomori.llm.calls import Endpoint

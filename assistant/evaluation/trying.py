@@ -7,7 +7,6 @@ from django.db import transaction
 from django.db.models import F, Sum
 
 from assistant import runs
-from assistant.answering import answer
 from assistant.changes import active_run
 from assistant.conversations import start_conversation
 from assistant.evaluation.cases import Case, named_graph
@@ -15,10 +14,11 @@ from assistant.evaluation.scoring import difference, keeps_the_rest
 from assistant.evaluation.stage import make_team, open_graph
 from assistant.models import Message, Proposal, Run
 from assistant.reviews import review
-from graphs.document import Graph
-from graphs.versions import scope_of
+from assistant.run_loop import answer
+from graphs.document.graph import Graph
+from graphs.runtime.versions import scope_of
+from tomori.core.text import shorten
 from tomori.llm.calls import Endpoint
-from tomori.text import shorten
 
 
 @dataclass

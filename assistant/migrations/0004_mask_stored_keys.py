@@ -4,7 +4,7 @@ import re
 
 from django.db import migrations
 
-from tomori.masking import MASK, mask, mask_known
+from tomori.core.masking import MASK, mask, mask_known
 
 # A key that has been replaced since is no longer known. In an error, no other word is this long and has a digit.
 LONG_TOKEN = re.compile(r"(?<![\w-])(?=[\w-]{0,200}[0-9])[\w-]{20,}", re.ASCII)

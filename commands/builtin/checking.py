@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 
 from commands.tools import Context, Result
-from graphs.catalogue import card_types
-from graphs.document import Card, Json
-from graphs.notices import notices_for
-from graphs.problems import Problem
-from graphs.server_fields import ServerField
-from graphs.validation import find_problems
+from graphs.document.graph import Card, Json
+from graphs.document.problems import Problem
+from graphs.document.server_fields import ServerField
+from graphs.editor.notices import notices_for
+from graphs.engine.validation import find_problems
+from graphs.language.catalogue import card_types
 
 MAX_LISTED = 40
 

@@ -4,11 +4,11 @@ from django.utils.translation import gettext_lazy
 from commands.builtin.checking import check
 from commands.builtin.members import member_named_in, why
 from commands.tools import Command, Context, Result, Toolkit
-from graphs import trial
-from graphs.catalogue import Trigger, card_types
-from graphs.document import Json
-from graphs.narration import graph_in_words
-from tomori.errors import Refused
+from graphs.document.graph import Json
+from graphs.editor import trial
+from graphs.engine.narration import graph_in_words
+from graphs.language.catalogue import Trigger, card_types
+from tomori.core.errors import Refused
 
 
 def explain(context: Context, arguments: Json) -> Result:

@@ -8,16 +8,16 @@ from django.utils.translation import gettext as _
 
 from commands.naming import named_in
 from commands.tools import Context, Result, subject_of
-from graphs.anonymity import CONFIDENTIAL
-from graphs.document import Json
+from graphs.document.graph import Json
+from graphs.editor.notices import notices_for
+from graphs.engine.narration import graph_in_words
 from graphs.levels.standings import standing_of
-from graphs.narration import graph_in_words
-from graphs.notices import notices_for
-from graphs.runlog import runs_in_words
-from graphs.versions import live_graph
-from tomori.api import MAX_ID
-from tomori.errors import Refused
+from graphs.runtime.anonymity import CONFIDENTIAL
+from graphs.runtime.runlog import runs_in_words
+from graphs.runtime.versions import live_graph
+from tomori.core.errors import Refused
 from tomori.servers.models import Server, ServerMember
+from tomori.web.api import MAX_ID
 
 MAX_WORDS = 20
 MAX_CANDIDATES = 5000

@@ -6,17 +6,17 @@ from django.utils.translation import gettext as _
 
 from commands.naming import named_in, words_of
 from commands.tools import Context, Result, subject_of
-from graphs.document import Json
+from graphs.document.graph import Json
 from proxy.audience import READING, is_public, public_channels
 from proxy.history import Line, lines_of
+from tomori.core.errors import Refused
+from tomori.core.masking import mask
+from tomori.core.text import shorten
 from tomori.discord.http import DiscordError
 from tomori.discord.rest import recent_messages
-from tomori.errors import Refused
-from tomori.masking import mask
 from tomori.servers.models import Channel
 from tomori.servers.permissions import HOLDS_MESSAGES
 from tomori.servers.snapshot import Snapshot
-from tomori.text import shorten
 
 MAX_MESSAGES = 100
 MAX_MESSAGE_CHARACTERS = 600

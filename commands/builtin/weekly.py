@@ -10,13 +10,13 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from commands.tools import Context, Result
-from graphs.document import Json
-from graphs.effects import AddRole, DirectMessage, PostMessage
+from graphs.document.graph import Json
+from graphs.language.effects import AddRole, DirectMessage, PostMessage
 from graphs.levels.activity import activity_since
 from graphs.levels.cards import AddXp
 from graphs.levels.models import LevelSettings
 from graphs.models import RunEffect
-from tomori.discord.models import Effect as Delivery
+from tomori.discord.models import OutboxItem
 from tomori.discord.refusals import explain
 from tomori.servers.snapshot import Snapshot
 
@@ -51,14 +51,14 @@ def weekly_report(context: Context, arguments: Json) -> Result:
 def _rewards(snapshot: Snapshot, first_day: date) -> Iterator[str]:
     since = datetime.combine(first_day, time(), UTC)
     effects = RunEffect.objects.filter(run__server=snapshot.server, run__at__gte=since, kind__in=REWARDS, skipped="")
-    given = _by_reward(effects.filter(Q(delivery__state=Delivery.State.SENT) | Q(kind=AddXp.name)), snapshot)
+    given = _by_reward(effects.filter(Q(delivery__state=OutboxItem.State.SENT) | Q(kind=AddXp.name)), snapshot)
     yield _("Rewards given: %(count)d") % {"count": given.total()}
     yield from (f"- {reward}: {count}" for reward, count in given.most_common(MAX_LINES))
-    failures = effects.filter(delivery__state=Delivery.State.FAILED)
+    failures = effects.filter(delivery__state=OutboxItem.State.FAILED)
     yield _("Rewards that failed: %(count)d") % {"count": failures.count()}
     causes = failures.values("kind", "details__role", "delivery__error_code")
     worst = list(causes.annotate(count=Count("pk"), latest=Max("delivery")).order_by("-count")[:MAX_LINES])
-    deliveries = Delivery.objects.in_bulk([each["latest"] for each in worst])
+    deliveries = OutboxItem.objects.in_bulk([each["latest"] for each in worst])
     yield from (
         f"- {_reward(each, snapshot)}: {each['count']}. {explain(deliveries[each['latest']])}" for each in worst
     )

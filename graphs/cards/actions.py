@@ -3,16 +3,16 @@ from collections.abc import Collection, Iterator
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from graphs.catalogue import Action, Boundaries, card
-from graphs.durations import DurationField
-from graphs.effects import AddRole, Answer, DirectMessage, Effect, Embed, Pause, PostMessage, RemoveRole
-from graphs.events import Situation
-from graphs.fields import ChoiceField, ColorField, TemplateField
-from graphs.placeholders import fill_messages, fill_title
-from graphs.problems import Problem, warning
-from graphs.samples import HAS_ROLE
-from graphs.scope import Scope
-from graphs.server_fields import ChannelField, RoleField
+from graphs.document.durations import DurationField
+from graphs.document.fields import ChoiceField, ColorField, TemplateField
+from graphs.document.problems import Problem, warning
+from graphs.document.scope import Scope
+from graphs.document.server_fields import ChannelField, RoleField
+from graphs.language.catalogue import Action, Boundaries, card
+from graphs.language.effects import AddRole, DirectMessage, Effect, Embed, Pause, PostMessage, RemoveRole, SendReply
+from graphs.language.events import Situation
+from graphs.language.placeholders import fill_messages, fill_title
+from graphs.language.samples import HAS_ROLE
 from tomori.discord.messages import MAX_CONTENT, MAX_EMBED_DESCRIPTION, MAX_EMBED_TITLE
 from tomori.servers.permissions import Permission
 from tomori.servers.snapshot import Snapshot
@@ -87,7 +87,7 @@ class Reply(Action):
     text = TemplateField(_("Text"), max_length=MAX_CONTENT)
 
     def effects(self, situation: Situation) -> list[Effect]:
-        return [Answer(text) for text in fill_messages(self.text, situation)]
+        return [SendReply(text) for text in fill_messages(self.text, situation)]
 
 
 @card("wait", label=_("Wait"), icon="⏳", help=_("Runs the next cards later."))

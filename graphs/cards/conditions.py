@@ -7,17 +7,17 @@ from decimal import Decimal
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from graphs.catalogue import Boundaries, Condition, card
-from graphs.durations import DAY, DurationField, just_under
-from graphs.effects import Effect, MarkPassed
-from graphs.events import Situation
-from graphs.facts import CHANNEL_PARENTS, DICE_ROLL, PASSED_AT
-from graphs.fields import ChoiceField, NumberField, PlaceholderField, TextField
-from graphs.placeholders import as_text, is_supplied, value_of
-from graphs.problems import Problem
-from graphs.samples import BOOSTER, CHANNEL, HAS_ROLE, ROLL, SECONDS_IN_SERVER, SECONDS_SINCE_PASSING
-from graphs.scope import Scope
-from graphs.server_fields import ChannelField, RoleField
+from graphs.document.durations import DAY, DurationField, just_under
+from graphs.document.fields import ChoiceField, NumberField, PlaceholderField, TextField
+from graphs.document.problems import Problem
+from graphs.document.scope import Scope
+from graphs.document.server_fields import ChannelField, RoleField
+from graphs.language.catalogue import Boundaries, Condition, card
+from graphs.language.effects import Effect, MarkPassed
+from graphs.language.events import Situation
+from graphs.language.facts import CHANNEL_PARENTS, DICE_ROLL, PASSED_AT
+from graphs.language.placeholders import as_text, is_supplied, value_of
+from graphs.language.samples import BOOSTER, CHANNEL, HAS_ROLE, ROLL, SECONDS_IN_SERVER, SECONDS_SINCE_PASSING
 from tomori.discord.events import Member
 
 

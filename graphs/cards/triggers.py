@@ -7,10 +7,10 @@ from typing import Any
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from graphs.catalogue import Boundaries, Trigger, card
-from graphs.events import BOOST_STARTED, COMMAND_USED, MEMBER_JOINED, MESSAGE_SENT, Event
-from graphs.fields import ChoiceField, TextField
-from graphs.samples import BOOSTER, HAS_ROLE, ROLE_SECONDS_LEFT, SECONDS_IN_SERVER, TEXT
+from graphs.document.fields import ChoiceField, TextField
+from graphs.language.catalogue import Boundaries, Trigger, card
+from graphs.language.events import BOOST_STARTED, COMMAND_USED, MEMBER_JOINED, MESSAGE_SENT, Event
+from graphs.language.samples import BOOSTER, HAS_ROLE, ROLE_SECONDS_LEFT, SECONDS_IN_SERVER, TEXT
 
 
 @card("command_used", label=_("Command used"), icon="⚡", help=_("Someone uses this command."), kinds=["command"])

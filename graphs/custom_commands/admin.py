@@ -5,7 +5,7 @@ from django.http import HttpRequest
 
 from graphs.custom_commands.editing import remove
 from graphs.custom_commands.models import CustomCommand, LastUse, Registration
-from tomori.admin import RecordAdmin
+from tomori.web.admin import RecordAdmin
 
 
 @admin.register(CustomCommand)

@@ -8,13 +8,13 @@ from rest_framework.response import Response
 
 from graphs.custom_commands import editing, registration
 from graphs.custom_commands.shapes import Command, CommandChange, RegistrationState
-from graphs.flags import flags_in
+from graphs.editor.flags import flags_in
 from graphs.models import Waiting
-from tomori.api import View
 from tomori.saving.api import STARTED_FROM, MergingView
 from tomori.servers.access import editable_server_for, server_for
 from tomori.servers.models import Server
 from tomori.servers.snapshot import snapshot_of
+from tomori.web.api import View
 
 
 def shown(commands: Any, server: Server, *, many: bool = False) -> Any:

@@ -8,19 +8,19 @@ from django.db import transaction
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
-from graphs.anonymity import anonymize
-from graphs.authority import authority_problems
 from graphs.custom_commands import registration, rules
 from graphs.custom_commands.models import CustomCommand, Mode
 from graphs.custom_commands.options import variables_of
-from graphs.deleting import delete_graph
-from graphs.document import Card, Graph, Json, Link
+from graphs.document.graph import Card, Graph, Json, Link
+from graphs.document.problems import blocking
+from graphs.engine.validation import find_problems
 from graphs.models import SavedGraph
-from graphs.problems import blocking
-from graphs.validation import find_problems
-from graphs.versions import live_graph, save_graph, scope_of
-from tomori.errors import NotAllowed, Refused
-from tomori.live import announce
+from graphs.runtime.anonymity import anonymize
+from graphs.runtime.authority import authority_problems
+from graphs.runtime.deleting import delete_graph
+from graphs.runtime.versions import live_graph, save_graph, scope_of
+from tomori.core.errors import NotAllowed, Refused
+from tomori.core.push import announce
 from tomori.servers.access import require_edit
 from tomori.servers.models import Server
 from tomori.teams.models import User

@@ -2,7 +2,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from graphs.models import SavedGraph
-from tomori.discord.models import Effect
+from tomori.discord.models import OutboxItem
 from tomori.servers.models import Server
 
 
@@ -65,7 +65,7 @@ class Registration(models.Model):
     server = models.OneToOneField(Server, models.CASCADE, primary_key=True, related_name="command_registration")
     definitions = models.JSONField(default=list)
     bot_stay = models.CharField(max_length=80, blank=True, help_text=_("Which bot was told, and when it had joined."))
-    effect = models.ForeignKey(Effect, models.SET_NULL, null=True, blank=True, related_name="+")
+    effect = models.ForeignKey(OutboxItem, models.SET_NULL, null=True, blank=True, related_name="+")
 
     def __str__(self) -> str:
         return str(self.server)

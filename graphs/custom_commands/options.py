@@ -5,10 +5,10 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from graphs.command_rules import CommandRules, OptionRules
 from graphs.custom_commands.models import CustomCommand
-from graphs.document import Json
-from graphs.events import Mention
+from graphs.document.command_rules import CommandRules, OptionRules
+from graphs.document.graph import Json
+from graphs.language.events import Mention
 from tomori.discord.slash import Option, OptionType, option_definition
 from tomori.servers.models import Server
 

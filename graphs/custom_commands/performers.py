@@ -1,7 +1,8 @@
-from graphs.command_rules import COMMAND_RULES, CommandRules
 from graphs.custom_commands.models import CustomCommand
 from graphs.custom_commands.options import rules_of
-from graphs.fact_loading import LiveFacts, loads
+from graphs.document.command_rules import CommandRules
+from graphs.language.facts import COMMAND_RULES
+from graphs.runtime.fact_loading import LiveFacts, loads
 
 
 @loads(COMMAND_RULES)

@@ -7,9 +7,9 @@ from django.utils.translation import gettext as _
 
 from graphs.custom_commands.models import Registration
 from graphs.custom_commands.options import definition_of
-from graphs.document import Json
+from graphs.document.graph import Json
 from tomori.discord import outbox
-from tomori.discord.models import Effect
+from tomori.discord.models import OutboxItem
 from tomori.discord.refusals import explain
 from tomori.servers.models import Server
 
@@ -31,21 +31,21 @@ def register(server: Server, *, retry: bool = False) -> None:
     is_known = wanted == told.definitions and (stay == told.bot_stay or not wanted)
     if not server.has_bot or (is_known and not (retry and _has_failed(told))):
         return
-    outbox.cancel(Effect.objects.filter(pk=told.effect_id or 0))
+    outbox.cancel(OutboxItem.objects.filter(pk=told.effect_id or 0))
     told.definitions, told.bot_stay = wanted, stay
     told.effect = outbox.set_commands(f"commands:{uuid4()}", server, wanted)
     told.save()
 
 
 def _has_failed(told: Registration) -> bool:
-    return told.effect is not None and told.effect.state == Effect.State.FAILED
+    return told.effect is not None and told.effect.state == OutboxItem.State.FAILED
 
 
 def state_of(server: Server) -> Json:
-    effect = Effect.objects.filter(pk__in=Registration.objects.filter(server=server).values("effect")).first()
+    effect = OutboxItem.objects.filter(pk__in=Registration.objects.filter(server=server).values("effect")).first()
     if not server.has_bot:
         return {"state": "no_bot", "detail": ""}
-    if effect and effect.state == Effect.State.FAILED:
+    if effect and effect.state == OutboxItem.State.FAILED:
         no_access = _("The bot may not add commands to this server. Invite it again from “Connect Discord”.")
         return {"state": "failed", "detail": no_access if effect.error_code == NO_ACCESS else explain(effect)}
     return {"state": "sending" if effect and effect.settled_at is None else "live", "detail": ""}

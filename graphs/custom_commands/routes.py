@@ -3,7 +3,7 @@ from django.utils.translation import gettext_lazy as _
 
 from graphs.custom_commands import api as endpoints
 from graphs.custom_commands import views
-from tomori.pages import MenuItem
+from tomori.web.pages import MenuItem
 
 ALL = "servers/<int:server_id>/commands/"
 ONE = f"{ALL}<int:command_id>/"

@@ -8,10 +8,10 @@ from django.utils.translation import gettext as _
 
 from graphs.custom_commands.models import CustomCommand
 from graphs.custom_commands.options import variables_of
-from graphs.document import Json
-from graphs.fields import PLACEHOLDER_NAME
-from graphs.flags import Flag
-from graphs.placeholders import ALWAYS_SUPPLIED, PLACEHOLDER
+from graphs.document.fields import PLACEHOLDER_NAME
+from graphs.document.graph import Json
+from graphs.editor.flags import Flag
+from graphs.language.placeholders import ALWAYS_SUPPLIED, PLACEHOLDER
 from tomori.discord.slash import built_in_commands
 from tomori.servers.snapshot import Snapshot
 

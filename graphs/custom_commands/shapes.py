@@ -9,9 +9,9 @@ from rest_framework import serializers
 from graphs.custom_commands import rules
 from graphs.custom_commands.models import CustomCommand, Mode
 from graphs.custom_commands.options import TYPES
-from graphs.document import Json
-from tomori.api import DiscordIdField, Shape
+from graphs.document.graph import Json
 from tomori.discord.messages import MAX_CONTENT, MAX_EMBED_TITLE
+from tomori.web.api import DiscordIdField, Shape
 
 LARGEST_NUMBER = 2**53 - 1
 MAX_ROLES = 250

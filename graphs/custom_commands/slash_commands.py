@@ -1,6 +1,6 @@
 from functools import partial
 
-from graphs.custom_commands.answering import answer
+from graphs.custom_commands.invocation import answer
 from graphs.custom_commands.models import CustomCommand
 from tomori.discord.events import CommandUsed
 from tomori.discord.slash import SlashCommand, finds_server_commands

@@ -6,14 +6,14 @@ from django.utils.translation import gettext as _
 from graphs.custom_commands.api import shown
 from graphs.custom_commands.editing import command_in
 from graphs.custom_commands.models import CustomCommand
-from graphs.document import Json
-from graphs.placeholders import ALWAYS_SUPPLIED
-from graphs.views import editor
-from tomori.pages import SignedInRequest
+from graphs.document.graph import Json
+from graphs.editor.views import editor
+from graphs.language.placeholders import ALWAYS_SUPPLIED
 from tomori.servers.access import editable_server_for, may_edit, server_for
 from tomori.servers.api import describe_server
 from tomori.servers.models import Server
 from tomori.servers.snapshot import snapshot_of
+from tomori.web.pages import SignedInRequest
 
 
 def commands(request: SignedInRequest, server_id: int) -> HttpResponse:

@@ -7,13 +7,13 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from graphs.curves import MAX_XP, Curve
-from graphs.levels.following import follow_demotion
+from graphs.document.curves import MAX_XP, Curve
 from graphs.levels.models import ImportedXp, XpImport
+from graphs.levels.role_updates import follow_demotion
 from graphs.levels.xp import lock_xp, reach_levels, set_xp, xp_of
-from graphs.live import fire
+from graphs.runtime.live import fire
+from tomori.core.errors import Refused
 from tomori.discord.events import Member
-from tomori.errors import Refused
 from tomori.servers.models import Server
 
 

@@ -1,7 +1,7 @@
 from django.contrib import admin
 
 from graphs.levels import models
-from tomori.admin import FixedKeyAdmin, RecordAdmin
+from tomori.web.admin import FixedKeyAdmin, RecordAdmin
 
 
 @admin.register(models.LevelSettings)

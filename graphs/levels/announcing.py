@@ -3,14 +3,14 @@
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from graphs.events import Event, Situation
-from graphs.facts import SERVER_NAME, XP, Facts, supposed_facts
+from graphs.language.events import Event, Situation
+from graphs.language.facts import SERVER_NAME, XP, Facts, supposed_facts
+from graphs.language.placeholders import fill
 from graphs.levels.models import LevelSettings
-from graphs.placeholders import fill
 from tomori.accounts.models import HostAccount
 from tomori.discord import outbox
 from tomori.discord.messages import message_body
-from tomori.discord.models import Effect
+from tomori.discord.models import OutboxItem
 from tomori.discord.refusals import explain
 from tomori.discord.slash import language_for
 
@@ -41,5 +41,5 @@ def why_not_announced(settings: LevelSettings) -> str:
     """If Discord refused the latest announcement in a channel: the reason, and the fix."""
     if settings.announce in (Announce.OFF, Announce.DM):
         return ""
-    latest = settings.server.effects.filter(key__startswith=KEY_PREFIX, kind=Effect.Kind.SEND_MESSAGE).last()
+    latest = settings.server.outbox.filter(key__startswith=KEY_PREFIX, kind=OutboxItem.Kind.SEND_MESSAGE).last()
     return explain(latest) if latest else ""

@@ -5,15 +5,15 @@ from typing import Any
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from graphs.catalogue import Action, Boundaries, Condition, Trigger, card
-from graphs.curves import MAX_LEVEL, MAX_XP
-from graphs.effects import Effect
-from graphs.events import LEVEL_UP, Event, Situation, level_ups
-from graphs.facts import CURVE, LEVEL, XP, Facts
-from graphs.fields import NumberField
-from graphs.levels.wordle.reading import MAX_GUESSES
-from graphs.problems import Problem
-from graphs.scope import Scope
+from graphs.document.curves import MAX_LEVEL, MAX_XP
+from graphs.document.fields import NumberField
+from graphs.document.problems import Problem
+from graphs.document.scope import Scope
+from graphs.language.catalogue import Action, Boundaries, Condition, Trigger, card
+from graphs.language.effects import Effect
+from graphs.language.events import LEVEL_UP, Event, Situation, level_ups
+from graphs.language.facts import CURVE, LEVEL, XP, Facts
+from graphs.levels.wordle.parser import MAX_GUESSES
 from tomori.servers.snapshot import Snapshot
 
 WORDLE_SOLVED = "wordle_solved"

@@ -8,14 +8,14 @@ from random import random
 from django.db import connection, transaction
 from django.utils import timezone
 
-from graphs.curves import MAX_XP
-from graphs.events import Event
+from graphs.document.curves import MAX_XP
+from graphs.language.events import Event
 from graphs.levels import bulk
 from graphs.levels.activity import record_activity
 from graphs.levels.cooldowns import Cooldowns
 from graphs.levels.rules import Rules, multiplied
 from graphs.levels.xp import reach_levels, settings_of
-from graphs.live import fire
+from graphs.runtime.live import fire
 from tomori.discord.events import Message
 from tomori.servers.configuration import Configuration, lock_server
 

@@ -1,7 +1,7 @@
 from collections import defaultdict
 
 from graphs.levels.earning import earn_xp, may_earn
-from graphs.levels.following import restore_roles
+from graphs.levels.role_updates import restore_roles
 from graphs.levels.wordle.paying import may_hold_results, pay_results
 from tomori.discord.events import MemberChanged, MemberJoined, Message
 from tomori.discord.inbox import listens_to

@@ -6,7 +6,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
-from graphs.curves import MAX_LEVEL, MEE6, Curve
+from graphs.document.curves import MAX_LEVEL, MEE6, Curve
 from tomori.servers.models import Server
 from tomori.servers.revisions import Revisioned
 from tomori.teams.models import User

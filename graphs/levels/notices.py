@@ -1,10 +1,10 @@
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from graphs.document import Graph
+from graphs.document.graph import Graph
+from graphs.editor.notices import Notice
 from graphs.levels.xp import settings_of
 from graphs.models import SavedGraph
-from graphs.notices import Notice
 
 
 def levels_are_off(saved: SavedGraph, graph: Graph) -> Notice | None:

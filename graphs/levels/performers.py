@@ -1,18 +1,18 @@
-from graphs import facts
-from graphs.curves import Curve
-from graphs.fact_loading import LiveFacts, loads
+from graphs.document.curves import Curve
+from graphs.language import facts
 from graphs.levels.cards import AddXp
 from graphs.levels.xp import add_xp, settings_of, xp_of
-from graphs.performing import Occasion, Outcome, performs
+from graphs.runtime.fact_loading import LiveFacts, loads
+from graphs.runtime.performer_registry import EffectContext, Outcome, performs
 from tomori.servers.models import Server
 
 
 @performs(AddXp)
-def grant_xp(effect: AddXp, occasion: Occasion) -> Outcome:
-    event = occasion.event
+def grant_xp(effect: AddXp, context: EffectContext) -> Outcome:
+    event = context.event
     if event.member.is_bot:
         return Outcome()
-    level_ups = add_xp(occasion.server, occasion.key, event.member, effect.amount, channel_id=event.channel_id)
+    level_ups = add_xp(context.server, context.key, event.member, effect.amount, channel_id=event.channel_id)
     return Outcome(caused=level_ups)
 
 

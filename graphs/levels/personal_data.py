@@ -1,19 +1,19 @@
 from graphs.levels.models import DailyXp, ImportedXp, MemberXp, WordleResult, XpImport
-from tomori.accounts.holdings import Holding
+from tomori.accounts.export_and_erasure import PersonalData
 
-holdings = [
-    Holding("xp", lambda account_id: MemberXp.objects.filter(account_id=account_id), ("server_id", "xp")),
-    Holding(
+data_sets = [
+    PersonalData("xp", lambda account_id: MemberXp.objects.filter(account_id=account_id), ("server_id", "xp")),
+    PersonalData(
         "daily_xp",
         lambda account_id: DailyXp.objects.filter(account_id=account_id),
         ("server_id", "day", "xp", "level_ups"),
     ),
-    Holding(
+    PersonalData(
         "wordle_results",
         lambda account_id: WordleResult.objects.filter(account_id=account_id),
         ("server_id", "puzzle", "guesses"),
     ),
-    Holding(
+    PersonalData(
         "imported_xp",
         # Naming the imports lets the database use its index, which starts with them.
         lambda account_id: ImportedXp.objects.filter(source__in=XpImport.objects.all(), account_id=account_id),

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from graphs.cards.actions import GiveRole, TakeRole
-from graphs.diff import compare
-from graphs.document import Graph, Link
+from graphs.document.graph import Graph, Link
+from graphs.document.problems import InvalidGraph, blocking
+from graphs.engine.diff import compare
+from graphs.engine.narration import card_in_words, problem_in_words
+from graphs.engine.operations import Editing
 from graphs.levels.cards import LevelReached
 from graphs.models import SavedGraph
-from graphs.narration import card_in_words, problem_in_words
-from graphs.operations import Editing
-from graphs.problems import InvalidGraph, blocking
-from graphs.versions import graph_in, live_graph, reward_graph_of, save_graph, scope_of
-from tomori.errors import Refused
+from graphs.runtime.versions import graph_in, live_graph, reward_graph_of, save_graph, scope_of
+from tomori.core.errors import Refused
 from tomori.servers.models import Server
 from tomori.teams.models import User
 

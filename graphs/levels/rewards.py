@@ -6,17 +6,17 @@ from dataclasses import dataclass, replace
 
 from django.utils import timezone
 
-from graphs import runner
 from graphs.cards.actions import GiveRole, TakeRole, Wait
 from graphs.cards.conditions import Compare, HasRole, IsBooster, TimeInServer
-from graphs.catalogue import CardType, Condition, Trigger
-from graphs.document import Graph
-from graphs.effects import AddRole, RemoveRole
-from graphs.events import LEVEL_UP, Event, Situation
-from graphs.facts import Facts, supposed_facts
+from graphs.document.graph import Graph
+from graphs.engine import runner
+from graphs.language.catalogue import CardType, Condition, Trigger
+from graphs.language.effects import AddRole, RemoveRole
+from graphs.language.events import LEVEL_UP, Event, Situation
+from graphs.language.facts import Facts, supposed_facts
 from graphs.levels.cards import LevelRange, LevelTrigger
 from graphs.models import SavedGraph
-from graphs.versions import live_graph, reward_graph_of
+from graphs.runtime.versions import live_graph, reward_graph_of
 from tomori.discord.events import Member
 from tomori.servers.models import Server
 

@@ -11,18 +11,18 @@ from django.db import IntegrityError, transaction
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from graphs.authority import roles_out_of_reach
-from graphs.levels.following import queue_change
 from graphs.levels.models import RoleSync, XpImport
 from graphs.levels.rewards import RoleChange
-from graphs.levels.sync_plans import Due, Plan, plan_for, sync_lane
-from graphs.versions import reward_graph_of
+from graphs.levels.role_updates import queue_change
+from graphs.levels.sync_plans import Due, SyncPlan, plan_for, sync_lane
+from graphs.runtime.authority import roles_out_of_reach
+from graphs.runtime.versions import reward_graph_of
+from tomori.core.errors import Conflict, NotAllowed, Refused
+from tomori.core.push import announce
 from tomori.discord import outbox
-from tomori.discord.models import Effect
+from tomori.discord.models import OutboxItem
 from tomori.discord.refusals import explain
 from tomori.discord.slash import language_for
-from tomori.errors import Conflict, NotAllowed, Refused
-from tomori.live import announce
 from tomori.servers.models import Server
 from tomori.teams.models import User
 
@@ -34,7 +34,7 @@ State = RoleSync.State
 
 @dataclass(frozen=True)
 class Preview:
-    plan: Plan
+    plan: SyncPlan
     members: int
     counts: Counter[RoleChange]
     examples: list[Due]
@@ -79,7 +79,7 @@ def advance_sync(sync_id: int) -> None:
     """Once Discord has answered the last few changes, count them and queue the next."""
     running = RoleSync.objects.filter(pk=sync_id, state=State.RUNNING).select_related("server")
     sync = running.select_for_update(of=["self"]).first()
-    if sync is None or Effect.objects.filter(pk__in=sync.in_flight, settled_at=None).exists():
+    if sync is None or OutboxItem.objects.filter(pk__in=sync.in_flight, settled_at=None).exists():
         return
     server = sync.server
     with translation.override(language_for(server.locale)):
@@ -94,7 +94,7 @@ def advance_sync(sync_id: int) -> None:
     announce(server.team_id, "role_sync", server=str(server.pk))
 
 
-def _plan_of(sync: RoleSync) -> Plan:
+def _plan_of(sync: RoleSync) -> SyncPlan:
     return plan_for(sync.server, take_unearned=sync.take_unearned, undone_import=sync.undone_import)
 
 
@@ -110,10 +110,10 @@ def _queue_next(sync: RoleSync, found: list[Due]) -> None:
 
 
 def _count_outcomes(sync: RoleSync) -> None:
-    for effect in Effect.objects.filter(pk__in=sync.in_flight):
-        if effect.state == Effect.State.FAILED:
+    for effect in OutboxItem.objects.filter(pk__in=sync.in_flight):
+        if effect.state == OutboxItem.State.FAILED:
             sync.failed, sync.trouble = sync.failed + 1, explain(effect)
-        elif effect.state != Effect.State.CANCELLED:
+        elif effect.state != OutboxItem.State.CANCELLED:
             sync.changed += 1
     sync.in_flight = []
 
@@ -121,7 +121,7 @@ def _count_outcomes(sync: RoleSync) -> None:
 @transaction.atomic
 def stop_sync(server: Server) -> None:
     for sync in server.role_syncs.select_for_update().filter(state=State.RUNNING):
-        outbox.cancel(Effect.objects.filter(pk__in=sync.in_flight))
+        outbox.cancel(OutboxItem.objects.filter(pk__in=sync.in_flight))
         _count_outcomes(sync)
         sync.state = State.STOPPED
         sync.save()

@@ -3,7 +3,7 @@ from django.utils.translation import gettext_lazy as _
 
 from graphs.levels import views
 from graphs.levels.api import roles, settings, standings, transfer
-from tomori.pages import MenuItem
+from tomori.web.pages import MenuItem
 
 LEVELS = "servers/<int:server_id>/levels/"
 IMPORT = f"{LEVELS}imports/<int:import_id>/"

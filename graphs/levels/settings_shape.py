@@ -7,10 +7,10 @@ from typing import Any
 from django.utils.translation import gettext as _
 from rest_framework import serializers
 
-from graphs.curves import MAX_COEFFICIENTS, PRESETS, Curve, preset_of
+from graphs.document.curves import MAX_COEFFICIENTS, PRESETS, Curve, preset_of
+from graphs.language.placeholders import ALWAYS_SUPPLIED, PLACEHOLDER
 from graphs.levels.models import MAX_MULTIPLIER, LevelSettings
-from graphs.placeholders import ALWAYS_SUPPLIED, PLACEHOLDER
-from tomori.api import DiscordIdField
+from tomori.web.api import DiscordIdField
 
 MAX_LISTED = 500
 

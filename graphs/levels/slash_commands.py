@@ -4,19 +4,19 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext, gettext_lazy
 
-from graphs.curves import MAX_LEVEL, MAX_XP
+from graphs.document.curves import MAX_LEVEL, MAX_XP
 from graphs.levels.adjusting import adjust_xp, xp_for_level
 from graphs.levels.models import PaidEvent
 from graphs.levels.standings import Standing, leaderboard_page, standing_of
 from graphs.levels.xp import settings_of
+from tomori.core.errors import Refused
+from tomori.core.text import Label, grouped
 from tomori.discord.events import CommandUsed, Member
 from tomori.discord.markdown import escape_name
 from tomori.discord.messages import embed
 from tomori.discord.slash import Option, OptionType, Reply, command_group, slash_command
-from tomori.errors import Refused
 from tomori.servers.models import Server
 from tomori.servers.permissions import Permission
-from tomori.text import Label, grouped
 
 PAGE_SIZE = 10
 MAX_PAGE = 1_000_000

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from django.db.models import OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
-from graphs.curves import Curve
+from graphs.document.curves import Curve
 from graphs.levels.activity import names_of
 from graphs.levels.models import MemberXp
 from graphs.levels.xp import settings_of, xp_of
-from tomori.api import MAX_ID
 from tomori.servers.members import find_members
 from tomori.servers.models import Server
+from tomori.web.api import MAX_ID
 
 
 @dataclass(frozen=True)

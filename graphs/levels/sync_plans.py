@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from django.db.models import OuterRef, QuerySet, Subquery
 
 from graphs.cards.actions import TakeRole
-from graphs.curves import MAX_LEVEL
+from graphs.document.curves import MAX_LEVEL
 from graphs.levels.models import MemberXp, XpImport
 from graphs.levels.rewards import RoleChange, reward_roles_of
 from graphs.levels.xp import settings_of
-from graphs.versions import reward_graph_of, scope_of
+from graphs.runtime.versions import reward_graph_of, scope_of
 from tomori.discord.events import Member
-from tomori.discord.models import Effect
+from tomori.discord.models import OutboxItem
 from tomori.servers.models import Server, ServerMember
 
 MEMBERS_AT_ONCE = 2000
@@ -29,7 +29,7 @@ class Due:
     changes: list[RoleChange]
 
 
-class Plan:
+class SyncPlan:
     """Gives each member the reward roles of their level."""
 
     def __init__(self, server: Server, *, take_unearned: bool = False) -> None:
@@ -72,13 +72,13 @@ class Plan:
             last = found[-1].member.id
 
 
-class PutBackPlan(Plan):
+class PutBackPlan(SyncPlan):
     """Reverses what syncs changed between an import and its undo. The outbox is the record of that."""
 
     def __init__(self, server: Server, undone: XpImport) -> None:
-        kinds, self.undone_at = [Effect.Kind.ADD_ROLE, Effect.Kind.REMOVE_ROLE], undone.moved_at
+        kinds, self.undone_at = [OutboxItem.Kind.ADD_ROLE, OutboxItem.Kind.REMOVE_ROLE], undone.moved_at
         since = undone.applied_at or undone.moved_at
-        self.sent = server.effects.filter(kind__in=kinds, state=Effect.State.SENT, created_at__gte=since)
+        self.sent = server.outbox.filter(kind__in=kinds, state=OutboxItem.State.SENT, created_at__gte=since)
         self.synced = self.sent.filter(lane=sync_lane(server.pk), created_at__lte=undone.moved_at)
         super().__init__(server)
 
@@ -94,7 +94,7 @@ class PutBackPlan(Plan):
         for effect in self.sent.filter(account_id=member.id, confidential=False).order_by("pk"):
             role_id = int(effect.payload["role"])
             if effect.lane == sync_lane(self.server.pk) and effect.created_at <= self.undone_at:
-                had.setdefault(role_id, effect.kind == Effect.Kind.REMOVE_ROLE)
+                had.setdefault(role_id, effect.kind == OutboxItem.Kind.REMOVE_ROLE)
             elif role_id in had:
                 changed_otherwise.add(role_id)
         had = {role_id: has for role_id, has in had.items() if role_id not in changed_otherwise}
@@ -104,5 +104,5 @@ class PutBackPlan(Plan):
         return sorted((each for each in changes if each.role_id not in redone), key=lambda each: not each.give)
 
 
-def plan_for(server: Server, *, take_unearned: bool, undone_import: XpImport | None) -> Plan:
-    return PutBackPlan(server, undone_import) if undone_import else Plan(server, take_unearned=take_unearned)
+def plan_for(server: Server, *, take_unearned: bool, undone_import: XpImport | None) -> SyncPlan:
+    return PutBackPlan(server, undone_import) if undone_import else SyncPlan(server, take_unearned=take_unearned)

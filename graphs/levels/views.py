@@ -2,16 +2,16 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
-from graphs.curves import PRESET_NAMES, PRESETS
+from graphs.document.curves import PRESET_NAMES, PRESETS
+from graphs.language.placeholders import ALWAYS_SUPPLIED
 from graphs.levels.announcing import default_text, why_not_announced
 from graphs.levels.settings_shape import LevelSettingsShape, curve_settings
-from graphs.levels.transfer.reading import MAX_FILE_BYTES
+from graphs.levels.transfer.xp_files import MAX_FILE_BYTES
 from graphs.levels.xp import settings_of
-from graphs.placeholders import ALWAYS_SUPPLIED
-from tomori.pages import SignedInRequest
 from tomori.servers.access import may_edit, server_for
 from tomori.servers.api import channel_names, describe_server
 from tomori.servers.snapshot import snapshot_of
+from tomori.web.pages import SignedInRequest
 
 PAGES = ["level_settings", "level_roles", "level_import", "leaderboard", "reward_graph"]
 

@@ -2,8 +2,8 @@
 
 from django.db import transaction
 
-from graphs.curves import MAX_XP
-from graphs.events import Event, level_ups
+from graphs.document.curves import MAX_XP
+from graphs.language.events import Event, level_ups
 from graphs.levels import bulk
 from graphs.levels.activity import record_activity
 from graphs.levels.announcing import announce_level

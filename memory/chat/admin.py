@@ -1,7 +1,7 @@
 from django.contrib import admin
 
 from memory.chat.models import Allowance, Block, ChatSettings, Turn, UndoRecord
-from tomori.admin import RecordAdmin
+from tomori.web.admin import RecordAdmin
 
 
 @admin.register(ChatSettings)

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from memory.chat.models import Allowance, ChatSettings, Turn
 from tomori.accounts.fingerprints import fingerprint
-from tomori.errors import Refused
+from tomori.core.errors import Refused
 
 
 class OverTheLimit(Refused):

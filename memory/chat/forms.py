@@ -8,12 +8,12 @@ from django.utils.translation import gettext_lazy as _
 from memory.chat.models import ChatSettings
 from memory.models import Persona, ServerNote
 from memory.notes import memory_is_on, switch_memory
-from proxy.reading import name_key
-from tomori.pages import SignedInRequest
+from proxy.message_kinds import name_key
 from tomori.saving.forms import MergingForm
 from tomori.servers.members import find_members
 from tomori.servers.models import Server
 from tomori.servers.permissions import HOLDS_MESSAGES, THREADS, ChannelType
+from tomori.web.pages import SignedInRequest
 
 MAX_TRIGGER_WORDS = 20
 MAX_TRIGGER_LENGTH = 50

@@ -4,8 +4,8 @@ from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from memory.models import Persona, Profile
+from tomori.core.leases import Leased
 from tomori.encryption import EncryptedTextField
-from tomori.leases import Leased
 from tomori.servers.models import Server
 from tomori.servers.revisions import Revisioned
 

@@ -10,12 +10,12 @@ from memory.chat.forms import NoteForm
 from memory.models import ServerNote
 from memory.notes import allowed_notes, memory_is_on
 from memory.reach import Extent
-from tomori.errors import Refused
-from tomori.forms import posted
-from tomori.pages import SignedInRequest
+from tomori.core.errors import Refused
 from tomori.saving.forms import one_save_at_a_time
 from tomori.servers.access import may_edit, require_edit, server_for
 from tomori.servers.models import Channel, Server
+from tomori.web.forms import posted
+from tomori.web.pages import SignedInRequest
 
 
 @dataclass(frozen=True)

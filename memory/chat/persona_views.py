@@ -5,13 +5,13 @@ from django.utils.translation import gettext as _
 
 from memory.chat.forms import PersonaForm
 from memory.models import Persona
-from tomori.errors import NotAllowed
-from tomori.forms import posted
-from tomori.pages import SignedInRequest
+from tomori.core.errors import NotAllowed
 from tomori.saving.forms import one_save_at_a_time
 from tomori.servers.models import Server
 from tomori.teams.access import team_for
 from tomori.teams.models import User
+from tomori.web.forms import posted
+from tomori.web.pages import SignedInRequest
 
 
 def may_write(user: User, persona: Persona) -> bool:

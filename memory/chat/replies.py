@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from memory.chat.models import Turn
 from tomori.discord import outbox
 from tomori.discord.messages import MAX_CONTENT, message_body
-from tomori.discord.models import Effect
+from tomori.discord.models import OutboxItem
 from tomori.discord.slash import language_for
 from tomori.servers.models import Server
 
@@ -25,7 +25,7 @@ def language_of(server: Server | None) -> str:
     return language_for(server.locale) if server else settings.LANGUAGE_CODE
 
 
-def send_reply(turn: Turn, text: str, outcomes: Sequence[str] = ()) -> Effect | None:
+def send_reply(turn: Turn, text: str, outcomes: Sequence[str] = ()) -> OutboxItem | None:
     """Each outcome is confirmed in small print, on a line that is never split. Returns the effect with the first."""
     parts, confirming = split(text), None
     for line in (CONFIRMATION + outcome for outcome in outcomes):
@@ -48,22 +48,22 @@ def without_confirmations(text: str) -> str:
 
 
 def delete_reply(turn: Turn) -> None:
-    parts = Effect.objects.filter(account_id=turn.account_id, key__startswith=_key(turn))
+    parts = OutboxItem.objects.filter(account_id=turn.account_id, key__startswith=_key(turn))
     outbox.cancel(parts)
-    for part in parts.exclude(state__in=[Effect.State.CANCELLED, Effect.State.FAILED]):
+    for part in parts.exclude(state__in=[OutboxItem.State.CANCELLED, OutboxItem.State.FAILED]):
         outbox.delete_message(part)
 
 
 def cancel_reply(turn: Turn) -> bool:
     """Only as a whole, and only if its first part was never tried."""
-    if not outbox.cancel(Effect.objects.filter(key=f"{_key(turn)}0")):
+    if not outbox.cancel(OutboxItem.objects.filter(key=f"{_key(turn)}0")):
         return False
     outbox.cancel(unsent_in(turn.channel_id).filter(key__startswith=_key(turn)))
     return True
 
 
-def unsent_in(channel_id: int) -> QuerySet[Effect]:
-    return Effect.objects.filter(lane=f"channel:{channel_id}", settled_at=None)
+def unsent_in(channel_id: int) -> QuerySet[OutboxItem]:
+    return OutboxItem.objects.filter(lane=f"channel:{channel_id}", settled_at=None)
 
 
 def _key(turn: Turn) -> str:

@@ -2,7 +2,7 @@ from django.urls import path
 from django.utils.translation import gettext_lazy as _
 
 from memory.chat import note_views, persona_views, views
-from tomori.pages import MenuItem
+from tomori.web.pages import MenuItem
 
 pages = [
     path("servers/<int:server_id>/chat/", views.chat_settings, name="chat_settings"),

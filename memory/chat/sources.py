@@ -10,7 +10,7 @@ from memory.chat.models import Turn
 from memory.chat.replies import line_id_of
 from tomori.accounts.privacy import withdrawals_since
 from tomori.discord.events import Message
-from tomori.discord.models import Effect
+from tomori.discord.models import OutboxItem
 
 Sources = frozenset[str] | None
 
@@ -22,7 +22,9 @@ def readable_answers(messages: list[Message]) -> dict[int, Sources]:
     """Of the bot's own messages, by id: those whose sources have withdrawn nothing since, with those sources."""
     if not messages:
         return {}
-    keys = dict(Effect.objects.filter(message_id__in=[each.id for each in messages]).values_list("message_id", "key"))
+    keys = dict(
+        OutboxItem.objects.filter(message_id__in=[each.id for each in messages]).values_list("message_id", "key")
+    )
     line_ids = {message_id: line_id_of(key) for message_id, key in keys.items()}
     turns = Turn.objects.filter(read_at__isnull=False).in_bulk(filter(None, line_ids.values()), field_name="line_id")
     written: dict[int, tuple[datetime | None, Sources]] = {}

@@ -16,8 +16,8 @@ from memory.naming import names_of_people_in
 from memory.notes import memory_is_on
 from memory.writing import Change
 from tomori.accounts.models import Privacy
+from tomori.core.errors import Refused
 from tomori.discord.markdown import escape
-from tomori.errors import Refused
 from tomori.llm.calls import Json, Tool, ToolCall
 
 # Room to forget every memory, one by one, and to save as many again.

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from memory.chat.models import Turn
 from memory.chat.replies import unsent_in
+from proxy.message_kinds import replied_to_id
 from proxy.packing import unpack
-from proxy.reading import replied_to_id
 from proxy.waits import withdraw
 from tomori.discord import rest
 from tomori.discord.events import Message, MessageDeleted

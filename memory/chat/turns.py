@@ -13,8 +13,8 @@ from proxy.copies import was_copied
 from proxy.locks import channel_lock
 from proxy.models import Hold
 from proxy.packing import pack, unpack
+from tomori.core.queueing import wake
 from tomori.discord.events import Message
-from tomori.queueing import wake
 
 State = Turn.State
 

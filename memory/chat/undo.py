@@ -14,7 +14,7 @@ from memory.chat.models import Turn, UndoRecord
 from memory.models import Memory, Profile, ServerNote
 from memory.writing import Change
 from proxy.locks import channel_lock
-from tomori.discord.models import Effect
+from tomori.discord.models import OutboxItem
 
 Row = Memory | ServerNote
 
@@ -22,7 +22,7 @@ Row = Memory | ServerNote
 UNDO_FOR = timedelta(minutes=10)
 
 
-def record(turn: Turn, changes: Sequence[Change], confirmation: Effect) -> None:
+def record(turn: Turn, changes: Sequence[Change], confirmation: OutboxItem) -> None:
     UndoRecord.objects.bulk_create(
         UndoRecord(
             turn=turn,
@@ -73,8 +73,9 @@ def move_to(turn: Turn, profile: Profile) -> None:
 
 def undo_unconfirmed() -> None:
     """Discord refused the message that would have said what changed."""
-    refused = Effect.objects.filter(
-        key__in=UndoRecord.objects.values("confirmation_key"), state__in=[Effect.State.FAILED, Effect.State.CANCELLED]
+    refused = OutboxItem.objects.filter(
+        key__in=UndoRecord.objects.values("confirmation_key"),
+        state__in=[OutboxItem.State.FAILED, OutboxItem.State.CANCELLED],
     )
     for turn in Turn.objects.filter(
         undo_records__confirmation_key__in=list(refused.values_list("key", flat=True))
@@ -85,8 +86,8 @@ def undo_unconfirmed() -> None:
 
 def prune_records() -> None:
     old = UndoRecord.objects.filter(created_at__lt=timezone.now() - UNDO_FOR)
-    confirmations = Effect.objects.filter(key__in=old.values("confirmation_key"))
-    unconfirmed = confirmations.exclude(state__in=[Effect.State.SENT, Effect.State.UNKNOWN])
+    confirmations = OutboxItem.objects.filter(key__in=old.values("confirmation_key"))
+    unconfirmed = confirmations.exclude(state__in=[OutboxItem.State.SENT, OutboxItem.State.UNKNOWN])
     old.exclude(confirmation_key__in=unconfirmed.values("key")).delete()
 
 

@@ -10,12 +10,12 @@ from memory.chat.forms import BlockForm, ChatSettingsForm
 from memory.chat.models import Turn
 from memory.chat.paying import endpoint_for_server
 from memory.chat.places import block_fingerprint
-from tomori.discord.models import Effect
+from tomori.discord.models import OutboxItem
 from tomori.llm.calls import ModelError
-from tomori.pages import SignedInRequest
 from tomori.saving.forms import one_save_at_a_time
 from tomori.servers.access import editable_server_for, may_edit, require_edit, server_for
 from tomori.servers.models import Channel, Server
+from tomori.web.pages import SignedInRequest
 
 SHOWN_FAILURES = 10
 
@@ -55,7 +55,7 @@ def chat_settings(request: SignedInRequest, server_id: int) -> HttpResponse:
 def _failures(server: Server) -> list[tuple[datetime, Channel | None, str]]:
     """The newest answers that the model could not give, or that Discord would not take."""
     turns = server.chat_turns.filter(state=Turn.State.FAILED).order_by("-pk")[:SHOWN_FAILURES]
-    refused = server.effects.filter(key__startswith="chat:", state=Effect.State.FAILED).order_by("-pk")
+    refused = server.outbox.filter(key__startswith="chat:", state=OutboxItem.State.FAILED).order_by("-pk")
     advice = _("Discord refused the answer (%(error)s). Check that the bot may send messages in that channel.")
     found = [(turn.created_at, turn.channel_id, turn.error or _("The cause was not kept.")) for turn in turns] + [
         (effect.created_at, int(effect.lane.removeprefix("channel:")), advice % {"error": effect.error})

@@ -13,8 +13,8 @@ from django.db import connection
 from assistant.answers import Said
 from assistant.examples import BY_KIND
 from assistant.models import Message
-from graphs.document import Graph
-from graphs.scope import Scope
+from graphs.document.graph import Graph
+from graphs.document.scope import Scope
 from tests.llm.scripts import streams
 from tests.support.endpoint import proposes, says
 from tests.support.graphs import VETERAN, VETERAN_OPERATIONS, graph

@@ -5,7 +5,7 @@ from copy import deepcopy
 
 import pytest
 
-from graphs.versions import reward_graph_of
+from graphs.runtime.versions import reward_graph_of
 from tests.support.endpoint import proposes
 from tests.support.graphs import VETERAN_OPERATIONS, graph, save
 

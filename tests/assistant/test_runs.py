@@ -7,10 +7,10 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from assistant.jobs import recover_runs
 from assistant.models import Run
 from assistant.prompt import fixed_part
-from assistant.sweeps import recover_runs
-from graphs.versions import reward_graph_of, scope_of
+from graphs.runtime.versions import reward_graph_of, scope_of
 from tests.support.assistant import Chat, Talk
 from tests.support.commands import Commands
 from tests.support.endpoint import proposes, refuses, says

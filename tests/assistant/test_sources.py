@@ -16,7 +16,7 @@ from tests.support.commands import Commands
 from tests.support.endpoint import calls, proposes, says
 from tests.support.graphs import VETERAN, graph, save
 from tests.support.people import Client, channel_id, mirror, role_id
-from tomori.accounts.holdings import erase_account
+from tomori.accounts.export_and_erasure import erase_account
 from tomori.sandbox.sample import add_sample_server
 from tomori.servers.models import Role, Server
 

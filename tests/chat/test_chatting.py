@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from memory.chat import sweeps
+from memory.chat import jobs
 from memory.chat.models import Allowance, Turn
 from memory.chat.replies import split
 from memory.chat.transcript import HISTORY_LENGTH
@@ -14,7 +14,7 @@ from memory.models import Memory, Persona, Profile
 from tests.support.chat import BOT
 from tests.support.endpoint import calls, refuses, says
 from tests.support.people import Client
-from tomori.discord.models import Effect
+from tomori.discord.models import OutboxItem
 from tomori.sandbox import people
 from tomori.servers.claims import release_server
 
@@ -198,7 +198,7 @@ def test_a_turn_that_kills_its_workers_fails_and_a_stale_one_is_dropped(chat):
     long_ago = timezone.now() - timedelta(hours=1)
     Turn.objects.update(queued_at=long_ago)
     Turn.objects.filter(account_id=chat.id_of("Fox")).update(state="running", attempts=3, lease_until=long_ago)
-    sweeps.recover_turns()
+    jobs.recover_turns()
     assert [turn.state for turn in Turn.objects.order_by("pk")] == ["failed", "dropped"]
 
 
@@ -227,5 +227,5 @@ def test_an_answers_text_is_kept_only_until_it_is_sent(chat):
     chat.say("Heron", f"{BOT} hello")
     chat.hear()
     chat.answer()
-    sweeps.forget_sent_answers()
-    assert ["Hello!" in str(effect.payload) for effect in Effect.objects.order_by("pk")] == [False, True]
+    jobs.forget_sent_answers()
+    assert ["Hello!" in str(effect.payload) for effect in OutboxItem.objects.order_by("pk")] == [False, True]

@@ -6,7 +6,7 @@ from memory.chat.models import Block, ChatSettings
 from memory.models import Memory, Persona
 from memory.notes import memory_is_on
 from tests.support.people import Client
-from tomori.discord.models import Effect
+from tomori.discord.models import OutboxItem
 from tomori.servers.claims import give_server, release_server
 
 SETTINGS = {"enabled": "on", "has_memory": "on", "cooldown_seconds": 0, "daily_quota": 100}
@@ -69,7 +69,7 @@ def test_neither_teams_nor_staff_see_a_personal_memory(plural, api, server, staf
     admin, memory = Client(staff), Memory.objects.get()
     pages = [api.get(f"/servers/{server.pk}/{page}/") for page in ("chat", "notes")]
     pages += [admin.get(f"/admin/memory/memory/{path}") for path in ("", f"{memory.pk}/change/")]
-    pages += [admin.get(f"/admin/bot/effect/{Effect.objects.get().pk}/change/")]
+    pages += [admin.get(f"/admin/bot/outboxitem/{OutboxItem.objects.get().pk}/change/")]
     assert [(page.status_code, "fossils" in page.text) for page in pages] == [(200, False)] * 5
 
 

@@ -12,10 +12,11 @@ from memory.chat.models import Block
 from memory.chat.places import block_fingerprint
 from memory.models import ImportMarker
 from memory.notes import notes_for
-from tomori.accounts.holdings import erase_account
+from tests.support.packages import OUR_PACKAGES
+from tomori.accounts.export_and_erasure import erase_account
 from tomori.accounts.models import HostAccount
-from tomori.discord.models import Effect
-from tomori.discovery import OUR_PACKAGES, collect
+from tomori.core.offers import collect
+from tomori.discord.models import OutboxItem
 from tomori.servers.models import ServerMember
 from tomori.teams.models import User
 
@@ -66,11 +67,11 @@ def test_every_model_with_an_account_is_exported_and_erased(db):
         HostAccount.objects.create(pk=account_id)
         for model in models_about_accounts():
             make(model, account_id=account_id)
-    exported = {holding.rows(leaving).model for holding in collect("personal_data", "holdings")}
+    exported = {data_set.rows(leaving).model for data_set in collect("personal_data", "data_sets")}
     # A sign-in link holds only its own hash.
     assert {model.__name__ for model in set(models_about_accounts()) - exported} == {"OneTimeLink"}
     erase_account(leaving)
-    Effect.objects.filter(kind=Effect.Kind.REMOVE_ROLE, settled_at=None).delete()
+    OutboxItem.objects.filter(kind=OutboxItem.Kind.REMOVE_ROLE, settled_at=None).delete()
     assert models_mentioning(leaving) == {ServerMember}
     assert models_mentioning(staying) >= set(models_about_accounts())
 
@@ -162,7 +163,7 @@ def test_a_corrected_note_goes_with_its_writer_and_outlives_its_corrector(correc
     assert exported_notes(corrected, "Heron") == ["Quiz on Monday"]
     corrected.command(eraser, "personal erase", confirm=True)
     assert [note.text for note in notes_for(server)] == left
-    assert models_mentioning("at six") <= {Effect}
+    assert models_mentioning("at six") <= {OutboxItem}
 
 
 @pytest.mark.parametrize("text", ["Quiz on Monday", "Quiz on Mondays"])

@@ -7,7 +7,7 @@ import time
 import pytest
 from aiohttp import web
 
-from memory.chat import sweeps
+from memory.chat import jobs
 from memory.chat.admission import MAX_INTERRUPTIONS
 from memory.chat.models import Turn
 from proxy import lookups
@@ -150,10 +150,8 @@ def test_a_turn_whose_worker_seems_dead_is_run_again_and_answered_once(live):
     gate = live.model.will_hold(says("From the lost worker"))
     asked = live.say("Fox", f"{BOT} hello")
     until(lambda: live.model.requests)
-    Turn.objects.update(
-        lease_until="2020-01-01T00:00Z", queued_at=Turn.objects.get().queued_at - sweeps.WAKE_AGAIN_AFTER
-    )
-    sweeps.recover_turns()
+    Turn.objects.update(lease_until="2020-01-01T00:00Z", queued_at=Turn.objects.get().queued_at - jobs.WAKE_AGAIN_AFTER)
+    jobs.recover_turns()
     until(live.answered)
     gate.set()
     live.settle()

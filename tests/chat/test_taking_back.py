@@ -14,7 +14,7 @@ from tests.chat.test_reposts import reproxy
 from tests.support.chat import BOT
 from tests.support.endpoint import says
 from tests.support.waiting import until
-from tomori.discord.models import Effect
+from tomori.discord.models import OutboxItem
 
 
 def will_call_all(chat, *wanted):
@@ -130,7 +130,7 @@ def test_an_answer_about_someone_who_turns_private_meanwhile_is_written_again(ch
 def test_nothing_changes_when_discord_refuses_the_answer(live):
     will_change_three(live, "Otter")
     live.say("Otter", f"{BOT} hello", "rules")
-    until(Effect.objects.filter(state="failed").exists)
+    until(OutboxItem.objects.filter(state="failed").exists)
     live.command("Otter", "personal memories")
     assert live.memories("Otter") == ["Rows", "Sails"]
 

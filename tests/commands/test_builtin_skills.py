@@ -15,7 +15,7 @@ from tests.support.endpoint import calls, proposes, says
 from tests.support.graphs import VETERAN, VETERAN_OPERATIONS, graph, save
 from tests.support.people import channel_id, person_id
 from tests.support.waiting import until
-from tomori.accounts.holdings import erase_account
+from tomori.accounts.export_and_erasure import erase_account
 from tomori.accounts.models import HostAccount, Privacy
 from tomori.accounts.privacy import set_privacy
 from tomori.sandbox import messages

@@ -2,7 +2,7 @@
 
 import pytest
 
-from graphs.versions import reward_graph_of, scope_of
+from graphs.runtime.versions import reward_graph_of, scope_of
 from tests.support.graphs import graph, save
 from tomori.discord import rest
 from tomori.discord.http import DiscordError

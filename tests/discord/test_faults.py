@@ -9,7 +9,7 @@ from tests.support.graphs import graph, save
 from tests.support.waiting import until
 from tomori.discord import outbox
 from tomori.discord.messages import message_body
-from tomori.discord.models import Effect
+from tomori.discord.models import OutboxItem
 from tomori.sandbox.sample import add_sample_server
 from tomori.servers.claims import give_server
 from tomori.servers.models import Server
@@ -80,7 +80,7 @@ def test_a_403_is_not_tried_again(rewarding, discord):
     discord.say("Fox")
     discord.settle()
     assert len(discord.wiretap.sent("POST", "/messages")) == 1
-    assert Effect.objects.get(kind="send_message").error_code == 50013
+    assert OutboxItem.objects.get(kind="send_message").error_code == 50013
 
 
 def test_a_flooded_and_failing_server_does_not_hold_up_another(rewarding, discord, team, world):
@@ -95,4 +95,4 @@ def test_a_flooded_and_failing_server_does_not_hold_up_another(rewarding, discor
     until(lambda: discord.wiretap.sent("POST", f"/channels/{channel}/"))
     discord.say("Fox")
     until(lambda: discord.bot_messages("levels"))
-    assert server.effects.filter(kind="send_message", settled_at=None).count() == 200
+    assert server.outbox.filter(kind="send_message", settled_at=None).count() == 200

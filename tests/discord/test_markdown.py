@@ -5,9 +5,9 @@ import re
 import pytest
 from django.utils import timezone
 
-from graphs.events import Event, Mention, Situation
-from graphs.facts import SERVER_NAME, Facts, supposed_facts
-from graphs.placeholders import fill, fill_messages, fill_title
+from graphs.language.events import Event, Mention, Situation
+from graphs.language.facts import SERVER_NAME, Facts, supposed_facts
+from graphs.language.placeholders import fill, fill_messages, fill_title
 from tomori.discord.events import Member
 
 

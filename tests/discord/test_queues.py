@@ -6,11 +6,11 @@ from contextlib import contextmanager
 import pytest
 from django.db import OperationalError, connection, transaction
 
-from graphs import sweeps
+from graphs.runtime import jobs
 from tests.support.graphs import graph, save
 from tests.support.waiting import until
-from tomori import sweeping
-from tomori.database import is_temporary
+from tomori.core import scheduler
+from tomori.core.database import is_temporary
 from tomori.discord import inbox
 from tomori.discord.checkups import check_queues
 from tomori.discord.events import Message
@@ -81,12 +81,12 @@ def test_a_timer_runs_while_pruning_is_stuck(discord, api, server, monkeypatch):
         graph(("message_matches", {"text": "go"}), ("wait", {"duration": "1s"}), ("give_role", {"role": "Veteran"})),
     )
     pruning, over = threading.Event(), threading.Event()
-    monkeypatch.setattr(sweeps, "delete_in_batches", lambda _rows: (pruning.set(), over.wait(30)))
-    (sweeper := sweeping.Sweeper()).start()
+    monkeypatch.setattr(jobs, "delete_in_batches", lambda _rows: (pruning.set(), over.wait(30)))
+    (running := scheduler.Scheduler()).start()
     try:
         assert pruning.wait(10)
         discord.say("Wren", "go")
         until(lambda: discord.has_role("Wren", "Veteran"))
     finally:
         over.set()
-        sweeper.stop()
+        running.stop()

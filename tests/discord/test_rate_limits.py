@@ -6,7 +6,7 @@ from tests.support.people import person_id, role_id
 from tests.support.waiting import until
 from tomori.discord import outbox, rest
 from tomori.discord.messages import message_body
-from tomori.discord.models import Effect
+from tomori.discord.models import OutboxItem
 from tomori.sandbox import sample
 from tomori.sandbox.messages import history
 
@@ -72,8 +72,8 @@ def test_a_long_shared_limit_leaves_the_message_waiting_however_often_it_was_tri
     channel = discord.channel("general")
     discord.sandbox.limits.exhaust_shared(channel, 1000)
     payload = {"channel": channel, "body": message_body("Hello")}
-    Effect.objects.create(key="k", kind="send_message", server=server, payload=payload, lane="a", attempts=50)
-    effect = until(lambda: Effect.objects.filter(key="k").exclude(error="").first())
+    OutboxItem.objects.create(key="k", kind="send_message", server=server, payload=payload, lane="a", attempts=50)
+    effect = until(lambda: OutboxItem.objects.filter(key="k").exclude(error="").first())
     assert (effect.state, effect.first_tried_at) == ("pending", None)
 
 

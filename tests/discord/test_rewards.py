@@ -2,7 +2,7 @@ import pytest
 
 from tests.support.graphs import VETERAN, graph, save
 from tests.support.people import person_id
-from tomori.discord.models import Effect
+from tomori.discord.models import OutboxItem
 
 
 @pytest.fixture
@@ -60,7 +60,7 @@ def test_a_refused_dm_is_recorded_and_does_not_stop_the_role(api, server, discor
     )
     reach("Moth", 2)
     assert discord.has_role("Moth", "Veteran")
-    assert Effect.objects.get(kind="send_dm").error_code == 50007
+    assert OutboxItem.objects.get(kind="send_dm").error_code == 50007
 
 
 def test_granted_xp_reaches_the_next_reward(api, server, discord):

@@ -6,7 +6,7 @@ import threading
 from tests.support.waiting import until
 from tomori.discord import outbox
 from tomori.discord.messages import message_body
-from tomori.discord.models import Effect
+from tomori.discord.models import OutboxItem
 
 
 def post(server, discord, count):
@@ -33,15 +33,15 @@ def test_the_request_under_way_is_finished(bot, discord, server):
     post(server, discord, 2)
     until(lambda: discord.wiretap.sent("POST", "/messages"))
     bot.stop()
-    assert list(Effect.objects.order_by("pk").values_list("state", flat=True)) == ["sent", "pending"]
+    assert list(OutboxItem.objects.order_by("pk").values_list("state", flat=True)) == ["sent", "pending"]
 
 
 def test_a_message_that_waits_for_a_rate_limit_is_sent_however_much_later(bot, start_bot, discord, server):
     discord.sandbox.limits.time_scale = 2
     post(server, discord, 6)
-    until(lambda: Effect.objects.filter(key="post:5", attempts=1).exists())
+    until(lambda: OutboxItem.objects.filter(key="post:5", attempts=1).exists())
     bot.stop()
-    waiting = Effect.objects.get(key="post:5")
+    waiting = OutboxItem.objects.get(key="post:5")
     # With the time of a first try, a start that is minutes later would give it up as perhaps posted.
     assert (waiting.state, waiting.first_tried_at) == ("pending", None)
     discord.sandbox.limits.windows.clear()

@@ -4,10 +4,10 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from graphs import sweeps, timers
-from graphs.events import Event
-from graphs.live import fire
-from graphs.versions import reward_graph_of, scope_of
+from graphs.language.events import Event
+from graphs.runtime import jobs, timers
+from graphs.runtime.live import fire
+from graphs.runtime.versions import reward_graph_of, scope_of
 from tomori.discord.events import Member
 
 
@@ -40,12 +40,12 @@ def happen(server, member):
 
 @pytest.fixture
 def later(monkeypatch):
-    """`later(days=2)` moves the clock on, and runs the sweeps that a restarted process would."""
+    """`later(days=2)` moves the clock on, and runs the jobs that a restarted process would."""
 
     def later(**length):
         moment = timezone.now() + timedelta(**length)
         monkeypatch.setattr(timezone, "now", lambda: moment)
         while timers.servers_with_due_timers():
-            sweeps.run_timers()
+            jobs.run_timers()
 
     return later

@@ -7,18 +7,18 @@ from types import SimpleNamespace
 import pytest
 from django.utils import timezone
 
-from graphs import timers
-from graphs.curves import MEE6
-from graphs.effects import PostMessage
-from graphs.events import Event
-from graphs.exploration import preview_of
-from graphs.facts import XP
+from graphs.document.curves import MEE6
+from graphs.editor.trial import person_from, try_event
+from graphs.engine.exploration import preview_of
+from graphs.language.effects import PostMessage
+from graphs.language.events import Event
+from graphs.language.facts import XP
+from graphs.language.samples import Sample
 from graphs.levels.xp import set_xp, xp_of
-from graphs.live import fire
 from graphs.models import GraphRun, Passage, TimedRole
-from graphs.samples import Sample
-from graphs.trial import person_from, try_event
-from graphs.versions import live_graph, reward_graph_of, scope_of
+from graphs.runtime import timers
+from graphs.runtime.live import fire
+from graphs.runtime.versions import live_graph, reward_graph_of, scope_of
 from tests.support.graphs import graph, save, work_through_backlogs
 from tests.support.people import person_id, role_id
 from tomori.discord.events import Member

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import pytest
 
-from graphs.catalogue import Condition, Trigger, card_types
-from graphs.document import Card, read_graph
-from graphs.reference import COMMAND, card_reference
-from graphs.scope import Scope
-from graphs.trial import simulate, try_event
-from graphs.validation.cards import card_problems
+from graphs.document.graph import Card, read_graph
+from graphs.document.scope import Scope
+from graphs.editor.reference import COMMAND, card_reference
+from graphs.editor.trial import simulate, try_event
+from graphs.engine.validation.cards import card_problems
+from graphs.language.catalogue import Condition, Trigger, card_types
 from tests.support.graphs import graph
 from tomori.servers.models import Channel
 from tomori.servers.snapshot import snapshot_of

@@ -5,14 +5,14 @@ import threading
 
 import pytest
 
-from graphs import sweeps
 from graphs.models import TimedRole
+from graphs.runtime import jobs
 from tests.support.graphs import graph, save
 from tests.support.people import person_id, role_id
 from tests.support.waiting import until
-from tomori.accounts.holdings import erase_account
+from tomori.accounts.export_and_erasure import erase_account
 from tomori.discord import http
-from tomori.discord.models import Effect
+from tomori.discord.models import OutboxItem
 
 GG, WAIT = ("message_matches", {"text": "gg"}), ("wait", {"duration": "1h"})
 FOR_AN_HOUR = ("give_role", {"role": "Veteran", "duration": "1h"})
@@ -34,8 +34,8 @@ def play(api, server, discord):
 def pass_time(later, discord):
     def pass_time(**length):
         later(**length)
-        sweeps.retry_refused_removals()
-        sweeps.forget_ended_timers()
+        jobs.retry_refused_removals()
+        jobs.forget_ended_timers()
         discord.settle()
 
     return pass_time
@@ -161,7 +161,7 @@ def test_a_removal_that_gets_no_answer_is_sent_again(short_timeout, discord, pla
     discord.wiretap.interceptors.append(hang_once)
     later(hours=1)
     discord.settle()
-    assert (discord.has_role("Wren", "Veteran"), Effect.objects.get(kind="remove_role").attempts) == (False, 2)
+    assert (discord.has_role("Wren", "Veteran"), OutboxItem.objects.get(kind="remove_role").attempts) == (False, 2)
 
 
 def test_a_role_earned_again_while_its_removal_hangs_is_kept_for_its_new_time(discord, play, later, hanging):
@@ -169,7 +169,7 @@ def test_a_role_earned_again_while_its_removal_hangs_is_kept_for_its_new_time(di
     later(hours=1)
     until(lambda: discord.wiretap.sent("DELETE", "/roles/"))
     later(minutes=11)
-    sweeps.forget_ended_timers()
+    jobs.forget_ended_timers()
     discord.say("Wren", "gg")
     until(TimedRole.objects.filter(ended=False).exists)
     hanging.set()

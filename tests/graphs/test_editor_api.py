@@ -4,15 +4,15 @@ import json
 
 import pytest
 
-from graphs.document import read_graph
+from graphs.document.graph import read_graph
+from graphs.editor.trial import simulate
+from graphs.engine.narration import graph_in_words
 from graphs.models import GraphRun
-from graphs.narration import graph_in_words
-from graphs.trial import simulate
-from graphs.versions import reward_graph_of
+from graphs.runtime.versions import reward_graph_of
 from tests.support.graphs import VETERAN, graph, save
 from tests.support.people import Client, channel_id, mirror, role_id
-from tomori.discord.models import Effect
-from tomori.errors import Refused
+from tomori.core.errors import Refused
+from tomori.discord.models import OutboxItem
 from tomori.sandbox.sample import add_sample_server
 from tomori.teams.teams import create_team
 
@@ -49,7 +49,7 @@ def test_a_test_tells_its_path_and_leaves_no_trace(api, path):
     assert tried(**{":booster": True})["outcome"] == ["gets @Veteran"]
     assert tried(level=24)["path"] == []
     assert not GraphRun.objects.exists()
-    assert not Effect.objects.exists()
+    assert not OutboxItem.objects.exists()
 
 
 def test_a_test_as_a_real_member_knows_their_boost_and_what_they_have_had(api, server, path, member, happen):

@@ -7,15 +7,16 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from graphs import live, runner, sweeps, timers
-from graphs.document import read_graph
-from graphs.events import Event, Mention
+from graphs.document.graph import read_graph
+from graphs.engine import runner
+from graphs.language.events import Event, Mention
 from graphs.models import GraphRun, SavedGraph, TimedRole, Waiting
-from graphs.runlog import runs_in_words
-from graphs.versions import save_graph
+from graphs.runtime import jobs, live, timers
+from graphs.runtime.runlog import runs_in_words
+from graphs.runtime.versions import save_graph
 from tests.support.graphs import graph, save, work_through_backlogs
-from tomori.accounts.holdings import erase_account, export_account
-from tomori.discord.models import Effect
+from tomori.accounts.export_and_erasure import erase_account, export_account
+from tomori.discord.models import OutboxItem
 from tomori.servers.models import Channel
 
 BOOSTS = ("boost_started", {})
@@ -36,7 +37,7 @@ def give(duration=None):
 
 def sent():
     """The outbox: a message's text, or the kind of a change of role."""
-    return [each.payload.get("body", {}).get("content", each.kind) for each in Effect.objects.order_by("pk")]
+    return [each.payload.get("body", {}).get("content", each.kind) for each in OutboxItem.objects.order_by("pk")]
 
 
 def at_once(work, times=6):
@@ -99,7 +100,7 @@ def test_a_card_after_two_waits_runs_once(api, server, happen, later):
     assert (sent(), Waiting.objects.count()) == (["once"], 0)
 
 
-def test_several_sweepers_resume_a_wait_once(transactional_db, api, server, happen):
+def test_several_schedulers_resume_a_wait_once(transactional_db, api, server, happen):
     save(api, server, graph(BOOSTS, wait("1s"), ("grant_xp", {"amount": 7})))
     happen("boost_started")
     Waiting.objects.update(due_at=timezone.now())
@@ -232,7 +233,7 @@ def test_old_runs_are_pruned_unless_they_are_still_waiting(api, server, happen, 
     happen("member_joined")
     later(days=31)
     happen("boost_started", "Fox")
-    sweeps.prune_runs()
+    jobs.prune_runs()
     assert sorted(GraphRun.objects.values_list("member_name", "event")) == [
         ("Fox", "boost_started"),
         ("Wren", "member_joined"),

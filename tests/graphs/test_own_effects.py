@@ -5,12 +5,12 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from graphs.curves import MEE6
-from graphs.document import read_graph
+from graphs.document.curves import MEE6
+from graphs.document.graph import read_graph
+from graphs.engine.validation import find_problems
 from graphs.levels.xp import set_xp
 from graphs.models import GraphRun, RunEffect
-from graphs.runlog import runs_in_words
-from graphs.validation import find_problems
+from graphs.runtime.runlog import runs_in_words
 from tests.graphs.test_live import BOOSTS, USED, dm, give, sent, wait
 from tests.support.graphs import graph, save
 

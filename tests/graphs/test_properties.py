@@ -4,17 +4,17 @@ from random import Random
 
 import pytest
 
-from graphs import runner
-from graphs.catalogue import Trigger, card_types, card_types_for
-from graphs.cleaning import clean_graph
-from graphs.diff import compare
-from graphs.document import Card, Graph, Link, Position
-from graphs.exploration import first_sample, preview_of
-from graphs.operations import Editing, read_operations
-from graphs.problems import blocking
-from graphs.rehearsal import rehearse
-from graphs.samples import Sample
-from graphs.validation import find_problems
+from graphs.document.graph import Card, Graph, Link, Position
+from graphs.document.problems import blocking
+from graphs.engine import runner
+from graphs.engine.cleaning import clean_graph
+from graphs.engine.diff import compare
+from graphs.engine.exploration import first_sample, preview_of
+from graphs.engine.operations import Editing, read_operations
+from graphs.engine.rehearsal import rehearse
+from graphs.engine.validation import find_problems
+from graphs.language.catalogue import Trigger, card_types, card_types_for
+from graphs.language.samples import Sample
 
 VALUES = {
     "role": ["Veteran", "Regular", "Newcomer"],

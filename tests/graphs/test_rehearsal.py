@@ -1,7 +1,7 @@
 import pytest
 
-from graphs.document import read_graph
-from graphs.rehearsal import rehearse
+from graphs.document.graph import read_graph
+from graphs.engine.rehearsal import rehearse
 from tests.support.graphs import VETERAN, graph
 
 JOINS = ("member_joined", {})

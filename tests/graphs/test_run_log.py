@@ -2,7 +2,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from graphs.runlog import runs_in_words
+from graphs.runtime.runlog import runs_in_words
 from tests.support.graphs import VETERAN, save
 from tests.support.people import Client
 

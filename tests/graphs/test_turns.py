@@ -7,14 +7,15 @@ from itertools import groupby
 import pytest
 from django.db import connection, transaction
 
-from graphs import live, runner, sweeps
-from graphs.curves import MEE6
-from graphs.events import Event
+from graphs.document.curves import MEE6
+from graphs.engine import runner
+from graphs.language.events import Event
 from graphs.models import Backlog, GraphRun, RunEffect
+from graphs.runtime import jobs, live
 from tests.support.graphs import graph, save, work_through_backlogs
 from tests.support.people import mirror
 from tests.support.waiting import until
-from tomori.accounts.holdings import erase_account
+from tomori.accounts.export_and_erasure import erase_account
 from tomori.discord.inbox import Inbox
 from tomori.sandbox.sample import add_sample_server
 from tomori.servers.claims import release_server
@@ -117,7 +118,7 @@ def test_a_backlog_ends_when_its_member_erases_or_its_server_is_released(api, se
     save(api, server, COUNTING)
     jump(120)
     erase_account(int(levels.id("Wren"))) if end == "erase" else release_server(server)
-    sweeps.work_through_backlogs()
+    jobs.work_through_backlogs()
     assert (Backlog.objects.count(), GraphRun.objects.count()) == (0, 0 if end == "erase" else live.ACTIONS_A_TURN)
 
 

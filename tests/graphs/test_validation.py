@@ -1,9 +1,9 @@
 import pytest
 
-from graphs.document import read_graph
-from graphs.scope import Scope
-from graphs.starters import starters_for
-from graphs.validation import find_problems
+from graphs.document.graph import read_graph
+from graphs.document.scope import Scope
+from graphs.editor.starters import starters_for
+from graphs.engine.validation import find_problems
 from tests.support.graphs import graph
 from tomori.servers.permissions import Permission
 from tomori.servers.snapshot import snapshot_of

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from graphs.curves import MAX_XP, MEE6, PRESETS
+from graphs.document.curves import MAX_XP, MEE6, PRESETS
 from graphs.levels.xp import set_xp
 from tests.support.people import Client
 

@@ -4,11 +4,11 @@ import pytest
 from django.utils import timezone
 
 from graphs.levels.activity import activity_since
-from graphs.levels.sweeps import prune_history
+from graphs.levels.jobs import prune_history
 from tests.support.graphs import graph, save
-from tomori.accounts.holdings import erase_account, export_account
+from tomori.accounts.export_and_erasure import erase_account, export_account
 from tomori.accounts.models import HostAccount
-from tomori.discord.models import Effect
+from tomori.discord.models import OutboxItem
 from tomori.servers.permissions import ChannelType
 
 CATEGORY, THREAD = 500_000_000_000_000_001, 500_000_000_000_000_002
@@ -109,7 +109,7 @@ def test_a_new_server_is_silent_even_once_levels_are_on(api, server, request):
     levels = request.getfixturevalue("levels")
     levels.configure(xp_min=500, xp_max=500)
     levels.hear(levels.message("Wren"))
-    assert (levels.xp("Wren"), Effect.objects.count()) == (500, 0)
+    assert (levels.xp("Wren"), OutboxItem.objects.count()) == (500, 0)
 
 
 @pytest.mark.parametrize(("announce", "channel"), [("same_channel", "general"), ("channel", "levels"), ("dm", "dm")])

@@ -7,10 +7,10 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
-from graphs.curves import MEE6
+from graphs.document.curves import MEE6
+from graphs.levels.jobs import prune_history, resume_imports
 from graphs.levels.models import ImportedXp, XpImport
 from graphs.levels.rewards import reward_roles_of
-from graphs.levels.sweeps import prune_history, resume_imports
 from graphs.levels.transfer import applying
 from graphs.levels.xp import settings_of
 from tests.support.graphs import graph, save
@@ -18,7 +18,7 @@ from tests.support.levels import polaris, preview, read, rows
 from tests.support.people import Client
 from tests.support.waiting import until
 from tomori.discord.events import Member
-from tomori.discord.models import Effect
+from tomori.discord.models import OutboxItem
 
 
 @pytest.fixture
@@ -39,7 +39,7 @@ def test_an_import_is_silent_and_stores_as_many_members_as_it_reports(levels, ap
     levels.bring(rows(levels, Wren=5000, Fox=0, Tomori=9000))
     [report] = api.get(f"{levels.path}imports/").json()
     assert (report["state"], report["done"], report["bots"]) == ("applied", levels.server.xp.count(), 1)
-    assert (levels.xp("Wren"), levels.xp("Tomori"), Effect.objects.count()) == (5000, 0, 0)
+    assert (levels.xp("Wren"), levels.xp("Tomori"), OutboxItem.objects.count()) == (5000, 0, 0)
 
 
 @pytest.mark.parametrize(("mode", "xp"), [("replace", 40), ("add", 140)])

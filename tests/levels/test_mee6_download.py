@@ -6,7 +6,7 @@ import pytest
 import requests
 from aiohttp import web
 
-from graphs.curves import MEE6
+from graphs.document.curves import MEE6
 from tomori.sandbox.server import Sandbox
 
 PLAYERS = {200_000_000_000_000_000 + number: 250_000 - 97 * number for number in range(2300)}

@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from graphs.levels.transfer import cells
-from graphs.levels.transfer.reading import MAX_FILE_BYTES, read_xp_file
+from graphs.levels.transfer.xp_files import MAX_FILE_BYTES, read_xp_file
 from tests.support.levels import HERE, as_bytes, read
-from tomori.errors import Refused
+from tomori.core.errors import Refused
 
 A, B = "123456789012345678", "1234567890123456789"
 CLEAN = {int(A): 225198, int(B): 75}

@@ -2,14 +2,14 @@ import pytest
 
 from graphs.levels import role_sync, sync_plans
 from graphs.levels.adjusting import adjust_xp
+from graphs.levels.jobs import advance_role_syncs
 from graphs.levels.models import MemberXp
 from graphs.levels.rewards import reward_roles_of
-from graphs.levels.sweeps import advance_role_syncs
 from tests.support.graphs import VETERAN, graph, save
 from tests.support.levels import REPLACING, STACKED, run_sync
 from tests.support.people import Client
 from tomori.discord.events import Member
-from tomori.discord.models import Effect
+from tomori.discord.models import OutboxItem
 from tomori.sandbox import people
 from tomori.sandbox.world import user
 
@@ -52,7 +52,7 @@ def test_a_demotion_takes_back_a_role_that_is_still_on_its_way(levels, api):
     wren = Member(int(levels.id("Wren")))
     adjust_xp(levels.server, "up", wren, lambda _xp: 2000)
     adjust_xp(levels.server, "down", wren, lambda _xp: 0)
-    assert list(Effect.objects.order_by("pk").values_list("kind", flat=True)) == ["add_role", "remove_role"]
+    assert list(OutboxItem.objects.order_by("pk").values_list("kind", flat=True)) == ["add_role", "remove_role"]
 
 
 def test_roles_come_back_after_a_rejoin_only_if_asked_and_never_while_pending(levels, api, discord, rejoin):
@@ -83,7 +83,7 @@ def test_a_sync_does_what_it_previewed_and_nothing_else(levels, api, discord, mo
     levels.put_at("Fox", 5)
     before, preview = levels.everyone(), api.get(f"{levels.path}role-sync/preview/?take_unearned=true").json()
     assert (preview["members"], preview["roles"]) == (3, [{"name": "@Regular", "gained": 2, "lost": 1}])
-    assert not Effect.objects.exists()
+    assert not OutboxItem.objects.exists()
     sync = run_sync(levels, take_unearned=True)
     assert (sync["state"], sync["total"], sync["changed"], sync["failed"]) == ("done", 3, 3, 0)
     assert [discord.has_role(person, "Regular") for person in ("Wren", "Fox", "Moth")] == [True, True, False]
@@ -156,7 +156,7 @@ def test_one_sync_runs_at_a_time_and_can_be_stopped(levels, api, editor):
     assert "Link your Discord account" in Client(editor).post(path).json()["detail"]
     assert [api.post(path).status_code for _ in range(2)] == [202, 409]
     assert api.delete(path).json()["sync"]["state"] == "stopped"
-    assert set(Effect.objects.values_list("state", flat=True)) == {"cancelled"}
+    assert set(OutboxItem.objects.values_list("state", flat=True)) == {"cancelled"}
 
 
 def test_a_sync_stops_when_the_rewards_change_under_it(levels, api, discord, monkeypatch):

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 from django.apps import apps
 from django.db import connection
 
-from graphs.curves import MEE6
+from graphs.document.curves import MEE6
 from graphs.levels.models import XpImport
 from tests.support.graphs import save
 from tests.support.levels import REPLACING, polaris, preview, rows, run_sync

@@ -3,8 +3,8 @@ from datetime import UTC, datetime
 import pytest
 from django.utils import timezone
 
+from graphs.levels.wordle.parser import Share, puzzle_at, read_shares
 from graphs.levels.wordle.paying import WORDLE_APP_ID
-from graphs.levels.wordle.reading import Share, puzzle_at, read_shares
 from tests.support.graphs import graph, save
 from tomori.sandbox import messages
 

@@ -1,7 +1,7 @@
 import pytest
 
 from tomori.llm import door, retrying
-from tomori.llm.calls import Caller, Endpoint, Prompt, Turn
+from tomori.llm.calls import Caller, Endpoint, Prompt, PromptMessage
 
 
 @pytest.fixture(autouse=True)
@@ -14,7 +14,7 @@ def ask(db, endpoint):
     """Ask the scripted endpoint through the door. Other keywords are the prompt's."""
 
     def ask(*turns, key="", model="scripted", seconds=20, watch=None, notify=None, team=None, **options):
-        prompt = Prompt(turns or [Turn("system", "Be brief."), Turn("user", "Hello")], **options)
+        prompt = Prompt(turns or [PromptMessage("system", "Be brief."), PromptMessage("user", "Hello")], **options)
         to = Endpoint(endpoint.url, model, "platform", key)
         return door.ask(to, prompt, Caller("assistant", team=team), seconds=seconds, watch=watch, notify=notify)
 

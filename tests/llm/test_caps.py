@@ -4,7 +4,7 @@ from django.core.cache import cache
 from tests.support.endpoint import refuses, says
 from tests.support.people import Client
 from tomori.llm import door
-from tomori.llm.calls import Caller, Endpoint, ModelError, Prompt, Turn
+from tomori.llm.calls import Caller, Endpoint, ModelError, Prompt, PromptMessage
 from tomori.llm.models import CreditCap, PlatformModel, Usage
 
 OWN_KEY = "a-key-of-their-own"
@@ -20,7 +20,7 @@ def capped(llm, team):
 
     def ask(payer="platform", key="", model="scripted"):
         endpoint = Endpoint(llm.url, model, payer, key)
-        return door.ask(endpoint, Prompt([Turn("user", "Hi")]), Caller("chat", team=team), seconds=20)
+        return door.ask(endpoint, Prompt([PromptMessage("user", "Hi")]), Caller("chat", team=team), seconds=20)
 
     return ask
 

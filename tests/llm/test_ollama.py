@@ -4,7 +4,7 @@ import pytest
 
 from tests.llm.scripts import sends
 from tests.support.endpoint import says
-from tomori.llm.calls import ModelError, Turn
+from tomori.llm.calls import ModelError, PromptMessage
 from tomori.llm.models import Usage
 
 CONTEXT = 4096
@@ -37,7 +37,7 @@ def ollama(endpoint, *, answer_tokens=20, own_api=True):
 
 def conversation(*tokens):
     roles = ["system", *(["user", "assistant"] * len(tokens))]
-    return [Turn(role, "abc " * count) for role, count in zip(roles, tokens, strict=False)]
+    return [PromptMessage(role, "abc " * count) for role, count in zip(roles, tokens, strict=False)]
 
 
 @pytest.mark.parametrize("sizes", [(10, 10), (2000, 1000, 500, 500)])

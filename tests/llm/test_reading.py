@@ -6,7 +6,7 @@ import pytest
 from tests.llm.scripts import SCHEMA, sends, streams
 from tests.support.endpoint import says
 from tomori.llm.models import Usage
-from tomori.llm.reading import json_objects
+from tomori.llm.responses import json_objects
 
 END = {"finish_reason": "stop"}
 ANSWER = {"message": "Done", "operations": []}

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from tests.llm.scripts import SCHEMA, WHY, refusing, sends, streams
 from tests.support.endpoint import refuses, says
-from tomori.llm.calls import ModelError, Turn
+from tomori.llm.calls import ModelError, PromptMessage
 from tomori.llm.models import LearnedQuirks, Usage
 
 
@@ -140,7 +140,7 @@ def test_an_endpoint_that_refuses_every_form_is_left_and_teaches_nothing(endpoin
 def test_roles_alternate_whatever_the_order_of_the_turns(endpoint, ask):
     endpoint.otherwise = says("Fine.")
     for roles in itertools.product(["system", "user", "assistant"], repeat=3):
-        ask(*(Turn(role, f"turn {number}") for number, role in enumerate([*roles, "user"])))
+        ask(*(PromptMessage(role, f"turn {number}") for number, role in enumerate([*roles, "user"])))
         spoken = roles_of(endpoint.requests[-1])["system" in roles :]
         assert spoken == ["user", "assistant"] * (len(spoken) // 2) + ["user"]
         assert all(f"turn {number}" in endpoint.prompt() for number in range(4))

@@ -5,7 +5,7 @@ import pytest
 
 from tests.llm.scripts import REPORT, SCHEMA, WHY, refusing, sends, streams
 from tests.support.endpoint import calls, says
-from tomori.llm.calls import Tool, ToolCall, Turn
+from tomori.llm.calls import PromptMessage, Tool, ToolCall
 from tomori.llm.models import LearnedQuirks
 
 TOOLS = [WHY, REPORT]
@@ -241,9 +241,14 @@ def test_a_request_after_a_call_has_no_field_that_a_provider_could_miss_or_refus
     """DeepSeek and Gemini want their own fields back on a tool-call turn, and Groq refuses them, so none is sent."""
     signed = delta("why", '{"member": "Ana"}', extra_content={"google": {"thought_signature": "abc"}})
     endpoint.will(says(reasoning_content="Hm", **signed), says("She is not a booster."))
-    question = Turn("user", "Why not Ana?")
+    question = PromptMessage("user", "Why not Ana?")
     [call] = ask(question, tools=TOOLS).tool_calls
-    ask(question, Turn("assistant", json.dumps(vars(call))), Turn("user", "Result: not a booster"), tools=TOOLS)
+    ask(
+        question,
+        PromptMessage("assistant", json.dumps(vars(call))),
+        PromptMessage("user", "Result: not a booster"),
+        tools=TOOLS,
+    )
     sent = endpoint.requests[1]["messages"]
     assert [(each["role"], *each) for each in sent] == [
         (role, "role", "content") for role in ("system", "user", "assistant", "user")

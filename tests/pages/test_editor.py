@@ -6,15 +6,15 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from graphs.events import Event
-from graphs.live import fire
+from graphs.language.events import Event
+from graphs.runtime.live import fire
 from tests.support.browser import screenshot
 from tests.support.graphs import VETERAN, graph, save
 from tests.support.people import channel_id, mirror, role_id
 from tests.support.waiting import until
 from tomori.discord.events import Member
 from tomori.discord.mirroring import Mirror
-from tomori.discord.models import Effect
+from tomori.discord.models import OutboxItem
 from tomori.sandbox.sample import add_sample_server
 
 PHONE = {"viewport": {"width": 390, "height": 800}}
@@ -236,7 +236,7 @@ def test_a_test_lights_its_path_even_for_someone_who_may_not_edit(api, server, o
     looks_right(page, f"editor-test-{request.node.callspec.id}")
     page.get_by_label("Level", exact=True).fill("24")
     expect(page.get_by_text("No trigger matches")).to_be_visible()
-    assert not Effect.objects.exists()
+    assert not OutboxItem.objects.exists()
 
 
 @pytest.mark.parametrize("options", [{}, {**PHONE, "color_scheme": "dark"}], ids=["desktop", "phone"])
@@ -307,8 +307,8 @@ def test_the_run_log_says_why_and_leads_to_the_broken_card(api, server, page_of,
     save(api, server, RICH)
     for row in server.members.filter(name__in=["Fox", "Wren"]):
         fire(server, [(row.name, Event("level_up", Member.from_row(row), {"level": 25}))])
-    Effect.objects.update(state="sent")
-    Effect.objects.filter(kind="add_role").update(state="failed", error_code=50013)
+    OutboxItem.objects.update(state="sent")
+    OutboxItem.objects.filter(kind="add_role").update(state="failed", error_code=50013)
     server.roles.filter(name="Veteran").update(position=50)
     page = page_of(owner, f"/servers/{server.pk}/runs/", **options)
     looks_right(page, f"run-log-{request.node.callspec.id}")

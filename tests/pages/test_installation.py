@@ -47,4 +47,4 @@ def test_held_actions_are_sent_and_dropped_from_their_page(page_of, owner, serve
     page.get_by_role("listitem").filter(has_text="#general").get_by_role("button", name="Drop").click()
     page.get_by_role("button", name="Send all").click()
     expect(page.get_by_text("Nothing is on hold.")).to_be_visible()
-    assert dict(server.effects.values_list("key", "state")) == {"role": "pending", "message": "cancelled"}
+    assert dict(server.outbox.values_list("key", "state")) == {"role": "pending", "message": "cancelled"}

@@ -8,7 +8,7 @@ from tests.support.graphs import save
 from tests.support.levels import STACKED, polaris, run_sync
 from tests.support.looks import check_page
 from tests.support.waiting import until
-from tomori.sweeping import Sweeper
+from tomori.core.scheduler import Scheduler
 
 
 @pytest.fixture
@@ -17,8 +17,8 @@ def open_page(site, page_of, owner, levels):
 
 
 @pytest.fixture
-def sweeper():
-    (running := Sweeper()).start()
+def scheduler():
+    (running := Scheduler()).start()
     yield
     running.stop()
 
@@ -110,7 +110,7 @@ def test_a_file_larger_than_any_other_request_can_be_uploaded(open_page, levels,
     expect(page.get_by_role("row", name="Wren")).to_contain_text("0 → 1")
 
 
-def test_a_new_reward_reaches_members_through_a_previewed_sync(open_page, levels, discord, sweeper, api):
+def test_a_new_reward_reaches_members_through_a_previewed_sync(open_page, levels, discord, scheduler, api):
     save(api, levels.server, STACKED)
     levels.put_at("Wren", 30)
     page = open_page("levels/roles/")
@@ -159,7 +159,7 @@ def test_the_leaderboard_pages_charts_and_lets_an_admin_change_xp(open_page, lev
 
 
 def test_rules_are_kept_unless_ticked_and_an_undo_offers_to_put_roles_back(
-    open_page, levels, discord, workers, sweeper
+    open_page, levels, discord, workers, scheduler
 ):
     levels.configure(role_multipliers={levels.role("Veteran"): 3})
     page, before = open_page("levels/import/"), levels.roles_of("Wren")

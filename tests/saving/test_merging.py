@@ -12,7 +12,7 @@ from tests.support.commands import Commands, option
 from tests.support.graphs import VETERAN, graph
 from tests.support.people import Client, channel_id, person_id, role_id
 from tests.support.tabs import Tab
-from tomori.errors import Refused
+from tomori.core.errors import Refused
 from tomori.llm.models import PlatformModel, TeamEndpoint
 from tomori.saving.merging import merge
 

@@ -15,7 +15,7 @@ from tests.support.deployment import open_socket
 from tests.support.graphs import VETERAN
 from tests.support.people import Client, mirror
 from tests.support.routes import all_routes, is_page, our_routes
-from tomori.discovery import collect
+from tomori.core.offers import collect
 from tomori.sandbox.sample import add_sample_server
 
 STRANGER, OUTSIDER, TEAMMATE, EDITOR, OWNER = PEOPLE = ["stranger", "outsider", "teammate", "editor", "owner"]

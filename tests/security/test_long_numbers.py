@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from graphs.catalogue import card_types_for
-from graphs.versions import reward_graph_of
+from graphs.language.catalogue import card_types_for
+from graphs.runtime.versions import reward_graph_of
 from tests.support.graphs import graph
 from tests.support.routes import our_routes
 

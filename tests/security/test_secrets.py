@@ -10,15 +10,15 @@ from django.urls import reverse
 
 from tests.support.assistant import Chat
 from tests.support.endpoint import proposes, refuses
+from tests.support.packages import OUR_PACKAGES
 from tests.support.people import Client
 from tests.support.routes import our_routes
-from tomori.accounts.holdings import export_account
+from tomori.accounts.export_and_erasure import export_account
 from tomori.accounts.models import HostAccount
-from tomori.backups.writing import write_backup
-from tomori.discovery import OUR_PACKAGES
+from tomori.core.masking import MaskingFormatter
 from tomori.llm.endpoints import origin_of
 from tomori.llm.models import PlatformEndpoint, TeamEndpoint
-from tomori.masking import MaskingFormatter
+from tomori.ops.backups.writing import write_backup
 from tomori.teams.models import User
 from tomori.teams.tokens import create_token
 

@@ -25,7 +25,7 @@ def missing(what):
 def daphne():
     from daphne.server import twisted_loop
 
-    from tomori.webserver import web_server
+    from tomori.web.server import web_server
 
     server = web_server("127.0.0.1", 0, signal_handlers=False)
 

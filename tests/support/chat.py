@@ -27,10 +27,10 @@ from tests.support.discord import Discord
 from tests.support.endpoint import calls, says
 from tests.support.people import person_id
 from tests.support.workers import wait_for_tasks
-from tomori.discord import claims, interactions, rest, slash
+from tomori.discord import interactions, outbox_leases, rest, slash
 from tomori.discord.events import CommandUsed
 from tomori.discord.inbox import Inbox
-from tomori.discord.models import BotStatus, Effect
+from tomori.discord.models import BotStatus, OutboxItem
 from tomori.llm import door
 from tomori.sandbox import commands, messages, sample, systems
 from tomori.sandbox.world import BOT_ID
@@ -114,7 +114,7 @@ class Chat(Discord):
 
     def answered(self, channel="general"):
         """The ids of the messages that the bot replied to, even if they are gone."""
-        sent = Effect.objects.filter(
+        sent = OutboxItem.objects.filter(
             lane=f"channel:{self.channel(channel)}", state="sent", kind="send_message"
         ).order_by("pk")
         references = [effect.payload["body"].get("message_reference") for effect in sent]
@@ -178,15 +178,17 @@ class SteppedChat(Chat):
             tasks.take_turn(turn.channel_id)
 
     def deliver(self):
-        for lane, _server_id in claims.due_lanes(sandbox=False):
-            while effect := claims.claim_next(lane, sandbox=False):
+        for lane, _server_id in outbox_leases.due_lanes(sandbox=False):
+            while effect := outbox_leases.claim_next(lane, sandbox=False):
                 with self.world.lock:
                     channel, posted = effect.payload["channel"], None
-                    if effect.kind == Effect.Kind.DELETE_MESSAGE:
-                        messages.delete(self.world, channel, str(claims.posted_message_id(effect.payload["effect"])))
+                    if effect.kind == OutboxItem.Kind.DELETE_MESSAGE:
+                        messages.delete(
+                            self.world, channel, str(outbox_leases.posted_message_id(effect.payload["effect"]))
+                        )
                     else:
                         posted = messages.send(self.world, channel, BOT_ID, effect.payload["body"])["id"]
-                claims.settle(effect, "sent", message_id=posted)
+                outbox_leases.settle(effect, "sent", message_id=posted)
 
     @contextlib.contextmanager
     def after_the_first_call(self, step):

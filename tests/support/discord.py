@@ -10,7 +10,7 @@ from tests.support.discord_spec import faults_in
 from tests.support.people import channel_id, person_id, role_id
 from tests.support.waiting import TIME_SCALE, until
 from tomori.discord.http import Connection
-from tomori.discord.models import Effect
+from tomori.discord.models import OutboxItem
 from tomori.discord.worker import BotWorker
 from tomori.sandbox import messages, pluralkit
 from tomori.sandbox.rest import PREFIX, json_response, read_body
@@ -111,7 +111,7 @@ class Discord:
         with self.world.lock:
             self.world.change_member(self.guild["id"], BOT_ID, nick=marker)
         until(ServerMember.objects.filter(account_id=BOT_ID, name=marker).exists)
-        until(lambda: not Effect.objects.filter(settled_at=None).exists())
+        until(lambda: not OutboxItem.objects.filter(settled_at=None).exists())
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
-from graphs import sweeps
-from graphs.catalogue import card_types
+from graphs.language.catalogue import card_types
 from graphs.models import Backlog
+from graphs.runtime import jobs
 
 
 def graph(*cards, links=None, kind="reward"):
@@ -36,6 +36,6 @@ def save(api, server, document):
 
 
 def work_through_backlogs():
-    """As the sweeper of a running Tomori would."""
+    """As the scheduler of a running Tomori would."""
     while Backlog.objects.exists():
-        sweeps.work_through_backlogs()
+        jobs.work_through_backlogs()

@@ -9,17 +9,17 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
-from graphs.curves import MEE6
+from graphs.document.curves import MEE6
 from graphs.levels import listeners
-from graphs.levels.sweeps import advance_role_syncs
+from graphs.levels.jobs import advance_role_syncs
 from graphs.levels.tasks import finish_import
-from graphs.levels.transfer.reading import read_xp_file
+from graphs.levels.transfer.xp_files import read_xp_file
 from graphs.levels.xp import set_xp, xp_of
 from tests.support.graphs import graph
 from tests.support.people import channel_id, person_id, role_id
 from tests.support.waiting import until
 from tomori.discord.events import Message
-from tomori.discord.models import Effect
+from tomori.discord.models import OutboxItem
 
 STACKED = graph(
     *[("level_reached", {"level": 5}), ("give_role", {"role": "Newcomer"})],
@@ -92,7 +92,7 @@ class Levels:
         listeners.read_wordle(list(messages))
 
     def queued(self, kind):
-        return [effect.payload for effect in Effect.objects.filter(kind=kind).order_by("pk")]
+        return [effect.payload for effect in OutboxItem.objects.filter(kind=kind).order_by("pk")]
 
     def posted(self):
         return [payload["body"]["content"] for payload in self.queued("send_message")]

@@ -8,7 +8,7 @@ from django.urls import get_resolver
 
 from assistant.models import Message, Proposal, Run, Step
 from commands.models import Agent, Skill
-from graphs.versions import reward_graph_of
+from graphs.runtime.versions import reward_graph_of
 from memory.chat.models import Block
 from memory.models import Persona, ServerNote
 from tests.support.graphs import VETERAN, VETERAN_OPERATIONS, save

@@ -2,7 +2,7 @@ import pytest
 from celery.signals import before_task_publish, task_postrun
 
 from tests.support.waiting import until
-from tomori.workers import start_workers
+from tomori.ops.workers import start_workers
 
 unfinished = set()
 

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from tests.support.deployment import events, open_socket
 from tests.support.people import Client
-from tomori.live import announce
+from tomori.core.push import announce
 from tomori.teams import open_pages
 from tomori.teams.models import User
 

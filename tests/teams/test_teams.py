@@ -86,7 +86,7 @@ def test_every_model_can_be_searched_in_the_admin(staff, server):
     client = Client(staff)
     from django.apps import apps
 
-    from tomori.discovery import OUR_PACKAGES
+    from tests.support.packages import OUR_PACKAGES
 
     ours = [model for model in apps.get_models() if model.__module__.split(".")[0] in OUR_PACKAGES]
     assert [model for model in ours if not admin.site.is_registered(model)] == []

@@ -30,7 +30,13 @@ RENAMED_COLUMNS = {
     ("chat_turn", "attempt"): "attempts",
     ("proxy_lookup", "tries"): "attempts",
 }
-RENAMED_VALUES = {("graphs_runeffect", "kind"): {"AddRole": "add_role", "MarkPassed": "mark_passed", "Pause": "wait"}}
+ACTIONS = ("add", "change", "delete", "view")
+RENAMED_VALUES = {
+    ("django_content_type", "model"): {"effect": "outboxitem"},
+    ("auth_permission", "codename"): {f"{each}_effect": f"{each}_outboxitem" for each in ACTIONS},
+    ("auth_permission", "name"): {f"Can {each} effect": f"Can {each} outbox item" for each in ACTIONS},
+    ("graphs_runeffect", "kind"): {"AddRole": "add_role", "MarkPassed": "mark_passed", "Pause": "wait"},
+}
 
 pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
 

@@ -1,7 +1,7 @@
 from django.contrib import admin
 
 from tomori.accounts.models import HostAccount, PastPrivacy, Withdrawal
-from tomori.admin import RecordAdmin
+from tomori.web.admin import RecordAdmin
 
 
 @admin.register(HostAccount)

@@ -3,7 +3,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from tomori.accounts.models import HostAccount
-from tomori.errors import NotAllowed, Refused
+from tomori.core.errors import NotAllowed, Refused
 from tomori.teams.models import User
 from tomori.teams.recovery import sign_in_without_password
 

@@ -7,12 +7,12 @@ import re
 from django.core.serializers.json import DjangoJSONEncoder
 from django.utils.translation import gettext, gettext_lazy
 
-from tomori.accounts.holdings import erase_account, export_account
+from tomori.accounts.export_and_erasure import erase_account, export_account
 from tomori.accounts.models import HostAccount, Privacy
 from tomori.accounts.privacy import set_privacy
+from tomori.core.errors import Refused
 from tomori.discord.events import CommandUsed
 from tomori.discord.slash import Option, OptionType, Reply, slash_command
-from tomori.errors import Refused
 from tomori.llm.endpoints import origin_of, platform_endpoint
 
 # A JSON reader that takes numbers as floats would change Discord's ids.

@@ -1,6 +1,6 @@
 from django.db.models import QuerySet
 
-from tomori.accounts.holdings import Holding
+from tomori.accounts.export_and_erasure import PersonalData
 from tomori.accounts.models import HostAccount, Privacy
 from tomori.accounts.privacy import past_privacy_of
 from tomori.teams.models import OneTimeLink
@@ -31,7 +31,7 @@ def _erase(accounts: QuerySet[HostAccount]) -> None:
 
 FIELDS = ("id", "name", "user__username", "uses_pluralkit", "privacy", "shares_memories", "accepts_reward_dms")
 
-holdings = [
-    Holding("account", lambda account: HostAccount.objects.filter(pk=account), (*FIELDS, "key_origin"), _erase),
-    Holding("past_privacy_levels", past_privacy_of, ("level", "until")),
+data_sets = [
+    PersonalData("account", lambda account: HostAccount.objects.filter(pk=account), (*FIELDS, "key_origin"), _erase),
+    PersonalData("past_privacy_levels", past_privacy_of, ("level", "until")),
 ]

@@ -10,10 +10,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from tomori.accounts.linking import sign_in_or_link, unlink
-from tomori.pages import SignedInRequest
 from tomori.teams.link_pages import link_page
 from tomori.teams.links import Purpose, use_up
 from tomori.teams.models import OneTimeLink
+from tomori.web.pages import SignedInRequest
 
 View = Callable[[HttpRequest], HttpResponse]
 

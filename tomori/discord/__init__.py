@@ -1,7 +1,7 @@
 """The only code that speaks to Discord.
 
 In: worker.py holds the gateway, inbox.py hands plain events to each app's `listeners.py`, and interactions.py
-answers the commands of each app's `slash_commands.py`. Out: outbox.py stores effects and delivery.py sends them.
+answers the commands of each app's `slash_commands.py`. Out: outbox.py stores writes and outbox_sender.py sends them.
 """
 
 import warnings

@@ -4,12 +4,12 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from tomori.admin import RecordAdmin
-from tomori.discord.models import BotProcess, BotStatus, Effect, Shard
+from tomori.discord.models import BotProcess, BotStatus, OutboxItem, Shard
+from tomori.web.admin import RecordAdmin
 
 
-@admin.register(Effect)
-class EffectAdmin(RecordAdmin):
+@admin.register(OutboxItem)
+class OutboxItemAdmin(RecordAdmin):
     list_display = ["id", "kind", "server", "account_id", "state", "attempts", "error_code", "created_at"]
     list_filter = ["state", "kind", "error_code"]
     list_select_related = ["server"]

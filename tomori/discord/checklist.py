@@ -18,7 +18,7 @@ PORTAL = "https://discord.com/developers/applications"
 
 
 @dataclass(frozen=True)
-class Step:
+class ChecklistItem:
     name: str
     title: str
     done: bool
@@ -27,7 +27,7 @@ class Step:
     link: tuple[str, str] | None = None
 
 
-def checklist(team: Team, *, claimable: list[Server]) -> list[Step]:
+def checklist(team: Team, *, claimable: list[Server]) -> list[ChecklistItem]:
     status = BotStatus.current() if settings.DISCORD_TOKEN else BotStatus()
     servers = list(team.servers.filter(is_sandbox=False, has_bot=True))
     return [
@@ -39,7 +39,7 @@ def checklist(team: Team, *, claimable: list[Server]) -> list[Step]:
     ]
 
 
-def token_step(status: BotStatus) -> Step:
+def token_step(status: BotStatus) -> ChecklistItem:
     portal = (_("Open the developer portal"), PORTAL)
     title = _("Give Tomori a bot token")
     if not settings.DISCORD_TOKEN:
@@ -47,9 +47,9 @@ def token_step(status: BotStatus) -> Step:
             "Create an application in Discord's developer portal and copy the token from its Bot page. Put "
             "DISCORD_TOKEN=… in a file called .env beside Tomori, and restart it."
         )
-        return Step("token", title, False, text, link=portal)
+        return ChecklistItem("token", title, False, text, link=portal)
     if not status.is_running:
-        return Step(
+        return ChecklistItem(
             "token",
             title,
             False,
@@ -61,9 +61,9 @@ def token_step(status: BotStatus) -> Step:
             "Discord refused the token. Press Reset Token on the application's Bot page, put the new one in "
             "DISCORD_TOKEN, and restart Tomori."
         )
-        return Step("token", title, False, text, failed=True, link=portal)
+        return ChecklistItem("token", title, False, text, failed=True, link=portal)
     if status.state == State.UNREACHABLE:
-        return Step(
+        return ChecklistItem(
             "token",
             title,
             False,
@@ -71,27 +71,27 @@ def token_step(status: BotStatus) -> Step:
             failed=True,
         )
     if status.state == State.CONNECTING:
-        return Step("token", title, False, _("Connecting to Discord…"))
-    return Step("token", title, True, _("Discord accepted the token."))
+        return ChecklistItem("token", title, False, _("Connecting to Discord…"))
+    return ChecklistItem("token", title, True, _("Discord accepted the token."))
 
 
-def intents_step(status: BotStatus) -> Step:
+def intents_step(status: BotStatus) -> ChecklistItem:
     title = _("Turn on two intents")
     if status.is_running and status.state == State.CONNECTED:
-        return Step("intents", title, True, _("Connected as %(name)s.") % {"name": status.bot_name})
+        return ChecklistItem("intents", title, True, _("Connected as %(name)s.") % {"name": status.bot_name})
     failed = status.state == State.MISSING_INTENTS
     names = (failed and status.detail) or "Server Members Intent, Message Content Intent"
     text = _("On the application's Bot page, under Privileged Gateway Intents, turn on: %(names)s.") % {"names": names}
-    return Step("intents", title, False, text, failed=failed, link=(_("Open the developer portal"), PORTAL))
+    return ChecklistItem("intents", title, False, text, failed=failed, link=(_("Open the developer portal"), PORTAL))
 
 
-def invite_step(status: BotStatus, servers: list[Server]) -> Step:
+def invite_step(status: BotStatus, servers: list[Server]) -> ChecklistItem:
     text = _(
         "The link asks only for what the bot uses: reading and sending messages, embeds, history and managing roles. "
         "Connect lets it read the text history of voice channels."
     )
     link = (_("Invite the bot"), invite_url(status.application_id)) if status.application_id else None
-    return Step("invite", _("Invite the bot to your server"), bool(servers), text, link=link)
+    return ChecklistItem("invite", _("Invite the bot to your server"), bool(servers), text, link=link)
 
 
 def invite_url(application_id: int) -> str:
@@ -99,7 +99,7 @@ def invite_url(application_id: int) -> str:
     return f"https://discord.com/oauth2/authorize?{urlencode(query)}"
 
 
-def claim_step(servers: list[Server]) -> Step:
+def claim_step(servers: list[Server]) -> ChecklistItem:
     text = (
         _("Your team has: %(names)s.") % {"names": ", ".join(map(str, servers))}
         if servers
@@ -108,21 +108,21 @@ def claim_step(servers: list[Server]) -> Step:
             "the servers where you have Manage Server appear here."
         )
     )
-    return Step("claim", _("Claim the server for your team"), bool(servers), text)
+    return ChecklistItem("claim", _("Claim the server for your team"), bool(servers), text)
 
 
-def role_step(servers: list[Server]) -> Step:
+def role_step(servers: list[Server]) -> ChecklistItem:
     title = _("Put the bot's role above your reward roles")
     faults = [fault for server in servers if (fault := role_fault(server))]
     if servers and not faults:
-        return Step(
+        return ChecklistItem(
             "role",
             title,
             True,
             _("The bot can hand out the roles below its own. The editor flags any that is out of its reach."),
         )
     how = _("In Server Settings → Roles, drag the bot's role above every role that it should hand out.")
-    return Step("role", title, False, " ".join([*faults, how]), failed=bool(faults))
+    return ChecklistItem("role", title, False, " ".join([*faults, how]), failed=bool(faults))
 
 
 def role_fault(server: Server) -> str | None:

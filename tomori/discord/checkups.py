@@ -3,13 +3,13 @@ from collections.abc import Iterator
 
 from django.conf import settings
 
-from tomori import leases
+from tomori.core import leases
 from tomori.discord.checklist import PORTAL, role_fault
 from tomori.discord.gateway import intents_not_enabled
 from tomori.discord.http import Connection, DiscordError, Http
 from tomori.discord.models import BotProcess, BotStatus, Shard
 from tomori.discord.queue_ages import queue_ages
-from tomori.doctor import Finding
+from tomori.ops.doctor import Finding
 from tomori.servers.models import Server
 
 LOGIN_SECONDS = 20

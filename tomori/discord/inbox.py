@@ -18,10 +18,10 @@ from typing import Any, TypeVar
 
 from django.db import connection
 
-from tomori.database import UNAVAILABLE, is_temporary, reconnecting
+from tomori.core.database import UNAVAILABLE, is_temporary, reconnecting
+from tomori.core.offers import import_offered
 from tomori.discord.events import Message, MessageDeleted, MessageEdited, Payload, optional_id
 from tomori.discord.mirroring import Mirror
-from tomori.discovery import discover
 from tomori.servers.configuration import checked_once
 
 logger = logging.getLogger(__name__)
@@ -95,7 +95,7 @@ class Inbox(threading.Thread):
         self.dropped_count = 0
         self.batch: list[Item] = []
         self.stopping = threading.Event()
-        discover("listeners")
+        import_offered("listeners")
 
     def put(self, name: str, payload: Any) -> None:
         if name in MESSAGE_EVENTS and self.put_count - self.handled_count >= MAX_WAITING:

@@ -11,15 +11,15 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 from nextcord.utils import snowflake_time
 
-from tomori.discord.delivery import InThread
+from tomori.core.errors import NotAllowed, Refused
+from tomori.core.text import shorten
 from tomori.discord.events import CommandUsed, Payload
 from tomori.discord.http import DiscordError, Http
 from tomori.discord.messages import message_body
+from tomori.discord.outbox_sender import InThread
 from tomori.discord.slash import Reply, SlashCommand, built_in_commands, find_command, language_for
-from tomori.errors import NotAllowed, Refused
 from tomori.servers.models import Server
 from tomori.servers.permissions import Permission
-from tomori.text import shorten
 
 logger = logging.getLogger(__name__)
 

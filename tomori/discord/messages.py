@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+from tomori.core.text import shorten
 from tomori.discord.events import Payload
-from tomori.text import shorten
 
 MAX_CONTENT = 2000
 MAX_EMBED_TITLE = 256

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
+from tomori.core.push import announce
 from tomori.discord.events import (
     Member,
     MemberChanged,
@@ -17,7 +18,6 @@ from tomori.discord.events import (
     ServerSeen,
     optional_id,
 )
-from tomori.live import announce
 from tomori.servers.models import Channel, Role, Server, ServerMember
 from tomori.servers.permissions import HIDDEN_CHANNEL, THREADS
 

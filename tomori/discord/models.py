@@ -6,13 +6,13 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from tomori.leases import Leased
+from tomori.core.leases import Leased
 from tomori.servers.models import Server
 
 HEARTBEAT_SECONDS = 5
 
 
-class Effect(Leased):
+class OutboxItem(Leased):
     """One write to Discord, stored in the transaction that caused it."""
 
     class Kind(models.TextChoices):
@@ -34,7 +34,7 @@ class Effect(Leased):
 
     key = models.CharField(max_length=200, unique=True, help_text=_("The same key is never stored or sent twice."))
     kind = models.CharField(max_length=20, choices=Kind)
-    server = models.ForeignKey(Server, models.CASCADE, null=True, blank=True, related_name="effects")
+    server = models.ForeignKey(Server, models.CASCADE, null=True, blank=True, related_name="outbox")
     account_id = models.BigIntegerField(null=True, blank=True, db_index=True, help_text=_("Whom it is about."))
     payload = models.JSONField()
     lane = models.CharField(max_length=60, help_text=_("A lane's effects go out in order; lanes run side by side."))
@@ -52,6 +52,8 @@ class Effect(Leased):
     )
 
     class Meta:
+        # Backups name tables.
+        db_table = "bot_effect"
         indexes = [models.Index(fields=["lane", "id"], condition=Q(settled_at=None), name="unsettled_effects")]
 
     def __str__(self) -> str:

@@ -9,9 +9,9 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from tomori.core.push import send_to_group
 from tomori.discord.events import Payload
-from tomori.discord.models import Effect
-from tomori.live import send_to_group
+from tomori.discord.models import OutboxItem
 from tomori.servers.models import Server
 
 BOT_GROUP = "bot"
@@ -29,16 +29,18 @@ class Options(TypedDict, total=False):
 
 def add_role(
     key: str, server: Server, account_id: int, role_id: int, *, reason: str, **options: Unpack[Options]
-) -> Effect:
+) -> OutboxItem:
     options.setdefault("lane", f"roles:{server.pk}")
-    return _store(key, Effect.Kind.ADD_ROLE, server, account_id, {"role": str(role_id), "reason": reason}, options)
+    return _store(key, OutboxItem.Kind.ADD_ROLE, server, account_id, {"role": str(role_id), "reason": reason}, options)
 
 
 def remove_role(
     key: str, server: Server, account_id: int, role_id: int, *, reason: str, **options: Unpack[Options]
-) -> Effect:
+) -> OutboxItem:
     options.setdefault("lane", f"roles:{server.pk}")
-    return _store(key, Effect.Kind.REMOVE_ROLE, server, account_id, {"role": str(role_id), "reason": reason}, options)
+    return _store(
+        key, OutboxItem.Kind.REMOVE_ROLE, server, account_id, {"role": str(role_id), "reason": reason}, options
+    )
 
 
 def send_message(
@@ -49,62 +51,62 @@ def send_message(
     *,
     about: int | None = None,
     **options: Unpack[Options],
-) -> Effect:
+) -> OutboxItem:
     """`body` comes from `message_body`. `about` is the account whose erasure should take this row with it."""
     options.setdefault("lane", f"channel:{channel_id}")
-    return _store(key, Effect.Kind.SEND_MESSAGE, server, about, {"channel": str(channel_id), "body": body}, options)
+    return _store(key, OutboxItem.Kind.SEND_MESSAGE, server, about, {"channel": str(channel_id), "body": body}, options)
 
 
-def send_dm(key: str, server: Server, account_id: int, body: Payload, **options: Unpack[Options]) -> Effect:
+def send_dm(key: str, server: Server, account_id: int, body: Payload, **options: Unpack[Options]) -> OutboxItem:
     options.setdefault("lane", f"dms:{server.pk}")
-    return _store(key, Effect.Kind.SEND_DM, server, account_id, {"body": body}, options)
+    return _store(key, OutboxItem.Kind.SEND_DM, server, account_id, {"body": body}, options)
 
 
-def delete_message(sent: Effect) -> Effect:
+def delete_message(sent: OutboxItem) -> OutboxItem:
     """Delete what an earlier effect posts. It joins that effect's lane, so the message's id is known by its turn."""
     payload = {"channel": sent.lane.removeprefix("channel:"), "effect": sent.pk}
     return _store(
-        f"delete:{sent.key}", Effect.Kind.DELETE_MESSAGE, sent.server, sent.account_id, payload, {"lane": sent.lane}
+        f"delete:{sent.key}", OutboxItem.Kind.DELETE_MESSAGE, sent.server, sent.account_id, payload, {"lane": sent.lane}
     )
 
 
-def set_commands(key: str, server: Server, commands: list[Payload]) -> Effect:
+def set_commands(key: str, server: Server, commands: list[Payload]) -> OutboxItem:
     """Replace all of a server's own slash commands."""
     return _store(
-        key, Effect.Kind.SET_COMMANDS, server, None, {"commands": commands}, {"lane": f"commands:{server.pk}"}
+        key, OutboxItem.Kind.SET_COMMANDS, server, None, {"commands": commands}, {"lane": f"commands:{server.pk}"}
     )
 
 
-def make_confidential(effects: QuerySet[Effect]) -> None:
-    effects.update(confidential=True)
-    forget_confidential(effects)
+def make_confidential(items: QuerySet[OutboxItem]) -> None:
+    items.update(confidential=True)
+    forget_confidential(items)
 
 
-def forget_confidential(effects: QuerySet[Effect]) -> None:
-    effects.filter(confidential=True, settled_at__isnull=False).exclude(state=Effect.State.HELD).update(**FORGOTTEN)
+def forget_confidential(items: QuerySet[OutboxItem]) -> None:
+    items.filter(confidential=True, settled_at__isnull=False).exclude(state=OutboxItem.State.HELD).update(**FORGOTTEN)
 
 
-def cancel(effects: QuerySet[Effect]) -> int:
+def cancel(items: QuerySet[OutboxItem]) -> int:
     """Cancel those that were never tried, and return how many that was."""
-    untried = effects.filter(state=Effect.State.PENDING, attempts=0)
-    return untried.update(state=Effect.State.CANCELLED, settled_at=timezone.now())
+    untried = items.filter(state=OutboxItem.State.PENDING, attempts=0)
+    return untried.update(state=OutboxItem.State.CANCELLED, settled_at=timezone.now())
 
 
-def retry(effects: QuerySet[Effect]) -> None:
+def retry(items: QuerySet[OutboxItem]) -> None:
     """Send those that Discord refused again."""
-    refused = effects.filter(state=Effect.State.FAILED)
-    refused.update(state=Effect.State.PENDING, settled_at=None, attempts=0, error="", error_code=None)
+    refused = items.filter(state=OutboxItem.State.FAILED)
+    refused.update(state=OutboxItem.State.PENDING, settled_at=None, attempts=0, error="", error_code=None)
     transaction.on_commit(wake_bot)
 
 
 def _store(
     key: str, kind: str, server: Server | None, account_id: int | None, payload: Payload, options: Options
-) -> Effect:
+) -> OutboxItem:
     for_sandbox = server.is_sandbox if server else not settings.DISCORD_TOKEN
     fields = {"kind": kind, "server": server, "account_id": account_id, "payload": payload, "for_sandbox": for_sandbox}
-    effect = Effect.objects.get_or_create(key=key, defaults={**fields, **options})[0]
+    item = OutboxItem.objects.get_or_create(key=key, defaults={**fields, **options})[0]
     transaction.on_commit(wake_bot)
-    return effect
+    return item
 
 
 def wake_bot() -> None:

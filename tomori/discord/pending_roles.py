@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.db.models import Q, Subquery
 from django.utils import timezone
 
-from tomori.discord.models import Effect
+from tomori.discord.models import OutboxItem
 from tomori.servers.models import ServerMember
 
 # For this long after Discord took a change of ours, our copy of the member may not show it.
@@ -16,13 +16,13 @@ def pending_role_changes(server_id: int, account_id: int) -> dict[int, bool]:
     """By role, whether they will hold it. What Discord has told us since a change counts for more than the change."""
     mirrored_at = ServerMember.objects.filter(server=server_id, account_id=account_id).values("mirrored_at")
     just_sent = Q(
-        state=Effect.State.SENT, settled_at__gte=timezone.now() - MIRROR_LAG, settled_at__gt=Subquery(mirrored_at)
+        state=OutboxItem.State.SENT, settled_at__gte=timezone.now() - MIRROR_LAG, settled_at__gt=Subquery(mirrored_at)
     )
-    changes = Effect.objects.filter(
+    changes = OutboxItem.objects.filter(
         Q(settled_at=None) | just_sent,
         server=server_id,
         account_id=account_id,
-        kind__in=[Effect.Kind.ADD_ROLE, Effect.Kind.REMOVE_ROLE],
+        kind__in=[OutboxItem.Kind.ADD_ROLE, OutboxItem.Kind.REMOVE_ROLE],
     )
     in_order = changes.order_by("pk").values_list("kind", "payload")
-    return {int(payload["role"]): kind == Effect.Kind.ADD_ROLE for kind, payload in in_order if payload}
+    return {int(payload["role"]): kind == OutboxItem.Kind.ADD_ROLE for kind, payload in in_order if payload}

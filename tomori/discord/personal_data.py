@@ -1,18 +1,18 @@
 from django.db.models import QuerySet
 
-from tomori.accounts.holdings import Holding
-from tomori.discord.models import Effect
+from tomori.accounts.export_and_erasure import PersonalData
+from tomori.discord.models import OutboxItem
 
 
-def _erase(effects: QuerySet[Effect]) -> None:
+def _erase(effects: QuerySet[OutboxItem]) -> None:
     # Erasing must not be a way to keep a role that is about to be taken away.
-    effects.exclude(kind=Effect.Kind.REMOVE_ROLE, settled_at=None).delete()
+    effects.exclude(kind=OutboxItem.Kind.REMOVE_ROLE, settled_at=None).delete()
 
 
-holdings = [
-    Holding(
+data_sets = [
+    PersonalData(
         "bot_actions",
-        lambda account: Effect.objects.filter(account_id=account),
+        lambda account: OutboxItem.objects.filter(account_id=account),
         ("created_at", "server_id", "kind", "state", "payload"),
         _erase,
     )

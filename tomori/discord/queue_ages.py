@@ -6,9 +6,9 @@ from django.conf import settings
 from django.db.models import Max, Min
 from django.utils import timezone
 
-from tomori import leases
+from tomori.core import leases
 from tomori.discord.inbox import running_here
-from tomori.discord.models import BotProcess, Effect
+from tomori.discord.models import BotProcess, OutboxItem
 
 
 class QueueAges(NamedTuple):
@@ -23,6 +23,6 @@ def queue_ages() -> QueueAges:
     inbox = BotProcess.objects.filter(leases.in_hand(), is_sandbox=sandbox).aggregate(age=Max("queue_seconds"))["age"]
     # A bot cannot record its queue while the database is what holds it up.
     inbox = max([inbox or 0, *(each.age_seconds for each in running_here)])
-    unsent = Effect.objects.filter(settled_at=None, for_sandbox=sandbox, due_at__lte=now)
+    unsent = OutboxItem.objects.filter(settled_at=None, for_sandbox=sandbox, due_at__lte=now)
     oldest = unsent.aggregate(due=Min("due_at"))["due"] or now
     return QueueAges(round(inbox, 1), round((now - oldest).total_seconds(), 1))

@@ -1,15 +1,15 @@
 from django.utils.translation import gettext as _
 
-from tomori.discord.models import Effect
+from tomori.discord.models import OutboxItem
 
 
-def explain(effect: Effect) -> str:
+def explain(item: OutboxItem) -> str:
     """Why an effect did not happen, and how to fix it. Empty while nothing is wrong."""
-    if effect.state == Effect.State.UNKNOWN:
+    if item.state == OutboxItem.State.UNKNOWN:
         return _("Discord never confirmed this message. It was not sent again, so that it cannot appear twice.")
-    if effect.state != Effect.State.FAILED:
+    if item.state != OutboxItem.State.FAILED:
         return ""
-    about_role = effect.kind in (Effect.Kind.ADD_ROLE, Effect.Kind.REMOVE_ROLE)
+    about_role = item.kind in (OutboxItem.Kind.ADD_ROLE, OutboxItem.Kind.REMOVE_ROLE)
     no_permission = (
         _(
             "The bot may not manage this role. In Server Settings → Roles, give it Manage Roles and drag its role "
@@ -36,4 +36,4 @@ def explain(effect: Effect) -> str:
         160005: closed_thread,
         200000: _("AutoMod blocked the message. Change its text, or exempt the bot's role."),
     }
-    return fixes.get(effect.error_code or 0) or _("Discord said: %(error)s") % {"error": effect.error}
+    return fixes.get(item.error_code or 0) or _("Discord said: %(error)s") % {"error": item.error}

@@ -8,12 +8,12 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from tomori.discord.models import Effect
+from tomori.discord.models import OutboxItem
 from tomori.discord.outbox import wake_bot
 from tomori.installation.held import HeldItem, HeldKind
 from tomori.servers.snapshot import Snapshot
 
-Kind, State = Effect.Kind, Effect.State
+Kind, State = OutboxItem.Kind, OutboxItem.State
 
 # The others are harmless to repeat.
 HELD_KINDS = [Kind.ADD_ROLE, Kind.REMOVE_ROLE, Kind.SEND_MESSAGE, Kind.SEND_DM]
@@ -21,22 +21,22 @@ HELD_KINDS = [Kind.ADD_ROLE, Kind.REMOVE_ROLE, Kind.SEND_MESSAGE, Kind.SEND_DM]
 
 def hold_effects() -> None:
     """A held effect counts as settled, so that its lane goes on without it."""
-    pending = Effect.objects.filter(settled_at=None, kind__in=HELD_KINDS)
+    pending = OutboxItem.objects.filter(settled_at=None, kind__in=HELD_KINDS)
     # No admin could decide about one that has no server.
     pending.filter(server=None).update(state=State.CANCELLED, settled_at=timezone.now())
     pending.update(state=State.HELD, settled_at=timezone.now())
 
 
-def send(effects: QuerySet[Effect]) -> int:
+def send(effects: QuerySet[OutboxItem]) -> int:
     transaction.on_commit(wake_bot)
     return effects.update(state=State.PENDING, settled_at=None, attempts=0, first_tried_at=None, lease_until=None)
 
 
-def drop(effects: QuerySet[Effect]) -> int:
+def drop(effects: QuerySet[OutboxItem]) -> int:
     return effects.update(state=State.CANCELLED, settled_at=timezone.now())
 
 
-def describe(effects: QuerySet[Effect], snapshot: Snapshot) -> Iterator[HeldItem]:
+def describe(effects: QuerySet[OutboxItem], snapshot: Snapshot) -> Iterator[HeldItem]:
     """Never a message's text, which may be for a channel that the reader cannot see."""
     members = snapshot.server.members.filter(account_id__in=[each.account_id for each in effects if each.account_id])
     names = dict(members.values_list("account_id", "name"))
@@ -60,7 +60,7 @@ held = [
     HeldKind(
         "effects",
         gettext_lazy("Roles and messages"),
-        lambda server: server.effects.filter(state=State.HELD).order_by("pk"),
+        lambda server: server.outbox.filter(state=State.HELD).order_by("pk"),
         describe,
         send,
         drop,

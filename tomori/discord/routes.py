@@ -2,7 +2,7 @@ from django.urls import path
 from django.utils.translation import gettext_lazy as _
 
 from tomori.discord import views
-from tomori.pages import MenuItem
+from tomori.web.pages import MenuItem
 
 pages = [path("teams/<slug:slug>/discord/", views.connect, name="connect_discord")]
 

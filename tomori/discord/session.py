@@ -11,7 +11,6 @@ from typing import Any
 import nextcord
 
 from tomori.discord import rest
-from tomori.discord.delivery import Delivery, InThread
 from tomori.discord.events import Payload
 from tomori.discord.gateway import Gateway, Parser, intents_not_enabled
 from tomori.discord.http import Connection, DiscordError, Http
@@ -19,6 +18,7 @@ from tomori.discord.inbox import Inbox
 from tomori.discord.interactions import Interactions
 from tomori.discord.mirroring import needs_member_list
 from tomori.discord.models import BotStatus
+from tomori.discord.outbox_sender import InThread, OutboxSender
 from tomori.discord.shard_leases import ShardLease, Share
 from tomori.discord.slash import global_definitions
 
@@ -123,7 +123,7 @@ class Session:
         self.note_servers_seen()
         if not self.was_ready:
             self.was_ready = True
-            delivery = Delivery(
+            delivery = OutboxSender(
                 self.http,
                 self.in_thread,
                 lambda server_id: self.gateway.share.has_server(server_id),

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from tomori import leases
+from tomori.core import leases
 from tomori.discord.models import BotProcess, Shard
 
 LEASE = timedelta(seconds=10)

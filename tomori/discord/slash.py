@@ -8,10 +8,10 @@ from typing import Any
 from django.conf import settings
 from django.utils import translation
 
+from tomori.core.offers import import_offered
+from tomori.core.text import Label
 from tomori.discord.events import CommandUsed, Payload
-from tomori.discovery import discover
 from tomori.servers.permissions import Permission
-from tomori.text import Label
 
 # Django's language codes, and Discord's where they differ.
 DISCORD_LOCALES = {"pt-br": "pt-BR"}
@@ -94,7 +94,7 @@ def finds_server_commands(
 
 
 def built_in_commands() -> dict[str, SlashCommand]:
-    discover("slash_commands")
+    import_offered("slash_commands")
     return _commands
 
 

@@ -1,10 +1,10 @@
 from django.conf import settings
 from django.utils.translation import gettext, gettext_lazy
 
+from tomori.core.offers import collect
 from tomori.discord.events import CommandUsed
 from tomori.discord.interactions import is_claimed, may_use
 from tomori.discord.slash import Reply, built_in_commands, command_group, slash_command
-from tomori.discovery import collect
 
 command_group("support", gettext_lazy("Get help with the bot"))
 

@@ -5,9 +5,9 @@ from django.utils.translation import gettext as _
 
 from tomori.discord.checklist import checklist
 from tomori.discord.models import BotStatus
-from tomori.pages import SignedInRequest
 from tomori.servers.claims import claimable_servers
 from tomori.teams.access import owned_team_for, team_for
+from tomori.web.pages import SignedInRequest
 
 
 def connect(request: SignedInRequest, slug: str) -> HttpResponse:

@@ -15,14 +15,14 @@ from django.db import DatabaseError
 from django.db import connection as database
 from django.utils import timezone
 
-from tomori.database import UNAVAILABLE, is_temporary, reconnecting
+from tomori.core.database import UNAVAILABLE, is_temporary, reconnecting
+from tomori.core.masking import mask
 from tomori.discord.gateway import MAX_RETRY_SECONDS
 from tomori.discord.http import Connection, DiscordError
 from tomori.discord.inbox import Inbox
 from tomori.discord.models import HEARTBEAT_SECONDS, BotStatus
 from tomori.discord.session import MissingIntents, Session
 from tomori.discord.shard_leases import ShardLease
-from tomori.masking import mask
 
 logger = logging.getLogger(__name__)
 

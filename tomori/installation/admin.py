@@ -1,8 +1,8 @@
 from django.contrib import admin
 from django.http import HttpRequest
 
-from tomori.admin import RecordAdmin
 from tomori.installation.models import Installation
+from tomori.web.admin import RecordAdmin
 
 
 @admin.register(Installation)

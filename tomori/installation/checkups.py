@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
-from tomori.doctor import Finding
 from tomori.installation.notices import missing_token_text, token_is_missing
 from tomori.installation.passphrase import has_passphrase
+from tomori.ops.doctor import Finding
 
 
 def check_backups() -> Iterator[Finding]:

@@ -11,10 +11,10 @@ from typing import Any
 from django.db import transaction
 from django.db.models import QuerySet
 
-from tomori.discovery import collect
+from tomori.core.offers import collect
+from tomori.core.text import Label
 from tomori.servers.models import Server
 from tomori.servers.snapshot import Snapshot, snapshot_of
-from tomori.text import Label
 
 MAX_LISTED = 100
 

@@ -6,11 +6,11 @@ from django.conf import settings
 from django.db import connection, transaction
 from django.db.models import Model
 
+from tomori.core.errors import Refused
+from tomori.core.keyfiles import write_key
 from tomori.encryption import decrypt, encrypt, encrypted_fields, stored_values
 from tomori.environment import SETTINGS
-from tomori.errors import Refused
 from tomori.installation.models import Installation
-from tomori.keyfiles import write_key
 
 KEY_CHECK = "Tomori"
 

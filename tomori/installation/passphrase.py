@@ -13,7 +13,7 @@ from django.contrib.auth.password_validation import CommonPasswordValidator, Num
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from tomori.errors import Refused
+from tomori.core.errors import Refused
 from tomori.installation.models import Installation
 
 SHORTEST = 12

@@ -14,7 +14,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 from filelock import FileLock, Timeout
 
-from tomori.errors import Refused
+from tomori.core.errors import Refused
 from tomori.installation.keys import WrongKey, is_right_key, record_key
 
 logger = logging.getLogger(__name__)

@@ -4,13 +4,13 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters
 
-from tomori.errors import NotAllowed, Refused
-from tomori.forms import posted
+from tomori.core.errors import NotAllowed, Refused
 from tomori.installation.forms import PassphraseForm
 from tomori.installation.held import held_kinds, held_summary
 from tomori.installation.passphrase import has_passphrase
-from tomori.pages import SignedInRequest
 from tomori.servers.access import editable_server_for, may_edit, server_for
+from tomori.web.forms import posted
+from tomori.web.pages import SignedInRequest
 
 
 @sensitive_post_parameters()

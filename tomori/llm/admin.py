@@ -5,11 +5,11 @@ from django.db.models import OuterRef, QuerySet, Subquery, Sum
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from tomori.admin import RecordAdmin
 from tomori.llm.caps import missing_price
 from tomori.llm.endpoints import platform_endpoint
 from tomori.llm.models import CreditCap, LearnedQuirks, PlatformEndpoint, PlatformModel, TeamEndpoint, Usage
 from tomori.llm.usage import this_month
+from tomori.web.admin import RecordAdmin
 
 
 @admin.register(PlatformEndpoint)

@@ -8,9 +8,9 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from tomori.api import Shape, View
 from tomori.llm.usage_report import summary, write_csv
 from tomori.teams.access import team_for
+from tomori.web.api import Shape, View
 
 
 class Month(Shape):

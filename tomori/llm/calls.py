@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from tomori.errors import Refused
+from tomori.core.errors import Refused
 from tomori.servers.models import Server
 from tomori.teams.models import Team, User
 
@@ -55,7 +55,7 @@ class Caller:
 
 
 @dataclass(frozen=True)
-class Turn:
+class PromptMessage:
     """A tool's result goes back as a user turn: several providers refuse a tool-call turn that they did not sign."""
 
     role: Literal["system", "user", "assistant"]
@@ -78,7 +78,7 @@ class ToolCall:
 
 @dataclass(frozen=True)
 class Prompt:
-    turns: Sequence[Turn]
+    turns: Sequence[PromptMessage]
     schema: Json | None = None
     tools: Sequence[Tool] = ()
     # A wish that many endpoints ignore, so check the answer.
@@ -88,7 +88,7 @@ class Prompt:
 
 
 @dataclass(frozen=True)
-class Answer:
+class Completion:
     text: str
     reasoning: str = ""
     tool_calls: Sequence[ToolCall] = ()

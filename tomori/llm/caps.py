@@ -11,8 +11,8 @@ from tomori.accounts.fingerprints import fingerprint
 from tomori.llm.calls import Endpoint, EndpointRefused, ModelError
 from tomori.llm.endpoints import origin_of, platform_endpoint, require_allowed
 from tomori.llm.models import CreditCap, Payer, PlatformModel
-from tomori.llm.reading import Draft
 from tomori.llm.refusals import is_about_the_key, is_busy
+from tomori.llm.responses import Draft
 from tomori.llm.retrying import Watcher, wait_for
 from tomori.llm.usage import credits_this_month
 from tomori.teams.models import Team

@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 
-from tomori.doctor import Finding
 from tomori.llm import door
-from tomori.llm.calls import Caller, ModelError, Prompt, Turn
+from tomori.llm.calls import Caller, ModelError, Prompt, PromptMessage
 from tomori.llm.caps import missing_price
 from tomori.llm.endpoints import endpoint_for
+from tomori.ops.doctor import Finding
 
 ANSWER_SECONDS = 60
 
@@ -15,7 +15,7 @@ def check_model() -> Iterator[Finding]:
     except ModelError as error:
         yield Finding("Model", "off", str(error))
         return
-    prompt = Prompt([Turn("user", "Answer with the one word: ready")])
+    prompt = Prompt([PromptMessage("user", "Answer with the one word: ready")])
     try:
         door.ask(endpoint, prompt, Caller("doctor"), seconds=ANSWER_SECONDS)
     except ModelError as error:

@@ -10,9 +10,9 @@ from contextlib import contextmanager
 from django.utils.translation import gettext as _
 
 from tomori.llm import usage
-from tomori.llm.calls import Answer, Caller, Endpoint, ModelError, Prompt
+from tomori.llm.calls import Caller, Completion, Endpoint, ModelError, Prompt
 from tomori.llm.caps import within_cap
-from tomori.llm.reading import model_names
+from tomori.llm.responses import model_names
 from tomori.llm.retrying import Call, TimedOut, Watcher, wait_for
 from tomori.llm.secrets import mask_error, masked_answer, masked_text
 
@@ -27,7 +27,7 @@ def ask(
     seconds: float,
     watch: Watcher | None = None,
     notify: Watcher | None = None,
-) -> Answer:
+) -> Completion:
     """`watch` gets the reasoning so far, several times a second. `notify` is told why a request is sent again."""
     if seconds <= 0:
         raise TimedOut

@@ -10,11 +10,11 @@ import re
 import httpx2
 from django.utils.translation import gettext as _
 
+from tomori.core.text import grouped
 from tomori.llm.calls import Endpoint, Json, ModelError
-from tomori.llm.reading import Draft
 from tomori.llm.refusals import TOO_LONG
+from tomori.llm.responses import Draft
 from tomori.llm.transport import http_client
-from tomori.text import grouped
 
 FINGERPRINT = "fp_ollama"
 # Room for what a chat template adds to the messages.

@@ -1,8 +1,8 @@
-from tomori.accounts.holdings import Holding
+from tomori.accounts.export_and_erasure import PersonalData
 from tomori.llm.models import Usage
 
-holdings = [
-    Holding(
+data_sets = [
+    PersonalData(
         "model_calls",
         lambda account_id: Usage.objects.filter(account_id=account_id),
         ("at", "server_id", "feature", "model", "payer", "input_tokens", "output_tokens"),

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tomori.llm.calls import Json, Prompt, Turn
+from tomori.llm.calls import Json, Prompt, PromptMessage
 from tomori.llm.quirks import Quirk
 from tomori.llm.strict_schema import strict_schema
 from tomori.llm.tool_prompts import schema_with_tools, tools_in_words
@@ -15,7 +15,7 @@ def request_body(prompt: Prompt, quirks: frozenset[str]) -> Json:
         body, schema = body | _tool_options(prompt, quirks), None
     if prompt.tools and "tool_choice" not in body:
         # Even beside native tools, since a chat template that knows no tools drops them without a word.
-        turns.append(Turn("system", tools_in_words(prompt)))
+        turns.append(PromptMessage("system", tools_in_words(prompt)))
     if schema:
         body |= _format_options(
             schema_with_tools(schema, prompt.tools, prompt.forced_tool) if prompt.tools else schema, quirks
@@ -54,7 +54,7 @@ def _tool_options(prompt: Prompt, quirks: frozenset[str]) -> Json:
     return options
 
 
-def alternating(turns: Sequence[Turn], *, system_role: str) -> list[Json]:
+def alternating(turns: Sequence[PromptMessage], *, system_role: str) -> list[Json]:
     """One leading system message, then user and assistant by turns: several chat templates refuse anything else."""
     ordered = [(system_role, turn.text) for turn in turns if turn.role == "system"]
     spoken = [(str(turn.role), turn.text) for turn in turns if turn.role != "system" and turn.text.strip()]

@@ -11,15 +11,15 @@ from typing import Any, TypeVar
 
 from django.utils.translation import gettext as _
 
+from tomori.core.loops import background_loop
 from tomori.llm import quirks, usage
-from tomori.llm.calls import Answer, Endpoint, EndpointRefused, Json, ModelError, Prompt, ToolCall
-from tomori.llm.reading import Draft, reasoning_field
+from tomori.llm.calls import Completion, Endpoint, EndpointRefused, Json, ModelError, Prompt, ToolCall
 from tomori.llm.refusals import CAP_REACHED, is_busy
 from tomori.llm.request_body import request_body
+from tomori.llm.responses import Draft, reasoning_field
 from tomori.llm.strict_schema import without_nulls
 from tomori.llm.temperature import note_engine, temperature_for
 from tomori.llm.written_calls import calls_in_text
-from tomori.loops import background_loop
 
 T = TypeVar("T")
 
@@ -56,7 +56,7 @@ class Call:
         # Over all its requests.
         self.tokens, self.estimated = (0, 0), False
 
-    def answer(self) -> Answer:
+    def answer(self) -> Completion:
         while True:
             try:
                 self.send()
@@ -73,7 +73,7 @@ class Call:
         text, written = calls_in_text(text, self.prompt.tools)
         calls = self.draft.tool_calls() or (written if self.prompt.tools else [])
         calls = [ToolCall(call.name, without_nulls(call.arguments)) for call in calls]
-        return Answer(text, reasoning, calls, self.draft.cut_off, *self.tokens)
+        return Completion(text, reasoning, calls, self.draft.cut_off, *self.tokens)
 
     def send(self) -> None:
         # The SDK takes a tenth of the process's memory, which a bot that never asks a model need not pay.

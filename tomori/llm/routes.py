@@ -3,7 +3,7 @@ from django.utils.translation import gettext_lazy as _
 
 from tomori.llm import api as endpoints
 from tomori.llm import views
-from tomori.pages import MenuItem
+from tomori.web.pages import MenuItem
 
 pages = [
     path("teams/<slug:slug>/model/", views.model_settings, name="model_settings"),

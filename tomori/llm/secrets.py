@@ -3,9 +3,9 @@
 import json
 from dataclasses import replace
 
-from tomori.llm.calls import Answer, Endpoint, ModelError, ToolCall
-from tomori.masking import mask, mask_known
-from tomori.text import shorten, storable
+from tomori.core.masking import mask, mask_known
+from tomori.core.text import shorten, storable
+from tomori.llm.calls import Completion, Endpoint, ModelError, ToolCall
 
 MAX_ERROR = 680
 
@@ -21,7 +21,7 @@ def masked_text(text: str, endpoint: Endpoint) -> str:
     return mask_known(text, [endpoint.key])
 
 
-def masked_answer(answer: Answer, endpoint: Endpoint) -> Answer:
+def masked_answer(answer: Completion, endpoint: Endpoint) -> Completion:
     calls = [
         ToolCall(masked_text(call.name, endpoint), json.loads(masked_text(json.dumps(call.arguments), endpoint)))
         for call in answer.tool_calls

@@ -10,7 +10,7 @@ from django.core.cache import cache
 
 from tomori.accounts.fingerprints import fingerprint
 from tomori.llm.calls import Endpoint, Json, Prompt
-from tomori.llm.reading import Draft
+from tomori.llm.responses import Draft
 
 LOW = 0.2
 LOCAL_ENGINES = re.compile(r"fp_ollama|b[0-9]+-\w+")

@@ -14,10 +14,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from tomori.core.spreadsheets import inert
 from tomori.llm.calls import Json
 from tomori.llm.models import CreditCap, Usage
 from tomori.servers.models import ServerMember
-from tomori.spreadsheets import inert
 from tomori.teams.models import Team
 
 MAX_SLICES = 12

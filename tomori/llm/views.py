@@ -5,18 +5,18 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from tomori.errors import NotAllowed
-from tomori.forms import posted
+from tomori.core.errors import NotAllowed
 from tomori.llm.calls import ModelError
 from tomori.llm.door import list_models
 from tomori.llm.endpoints import allowed_models, endpoint_for, platform_endpoint, why_no_model
 from tomori.llm.forms import EndpointForm, PlatformEndpointForm, TeamEndpointForm
 from tomori.llm.models import Payer, PlatformEndpoint, TeamEndpoint
 from tomori.llm.usage_report import months_of
-from tomori.pages import SignedInRequest
 from tomori.saving.forms import one_save_at_a_time
 from tomori.teams.access import team_for
 from tomori.teams.models import Team
+from tomori.web.forms import posted
+from tomori.web.pages import SignedInRequest
 
 
 def _forms(request: SignedInRequest, team: Team) -> dict[str, EndpointForm]:

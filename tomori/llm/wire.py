@@ -12,8 +12,8 @@ from openai.resources.chat import AsyncChat  # noqa: F401  The SDK would import 
 
 from tomori.llm.calls import Endpoint, Json, ModelError
 from tomori.llm.ollama import require_whole_prompt
-from tomori.llm.reading import Draft
 from tomori.llm.refusals import refusal_from
+from tomori.llm.responses import Draft
 from tomori.llm.transport import TIMEOUT, http_client
 
 

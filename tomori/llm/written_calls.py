@@ -10,7 +10,7 @@ from typing import Any
 
 from tomori.llm.calls import Json, Tool, ToolCall
 from tomori.llm.markdown import CODE
-from tomori.llm.reading import json_objects, read_arguments
+from tomori.llm.responses import json_objects, read_arguments
 
 CALL_KEY = "tool_call"
 # These two bound the time spent on an answer that is mostly opening tags.

@@ -5,8 +5,8 @@ from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandError
 from django.db import connection
 
-from tomori.database import UNAVAILABLE
-from tomori.errors import Refused
+from tomori.core.database import UNAVAILABLE
+from tomori.core.errors import Refused
 from tomori.installation.upgrading import require_current_database
 
 

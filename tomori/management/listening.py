@@ -6,7 +6,7 @@ from argparse import ArgumentParser
 from django.conf import settings
 from django.core.management.base import CommandError
 
-from tomori.addresses import public_url, remember_address
+from tomori.core.addresses import public_url, remember_address
 from tomori.teams.links import operator_link
 
 

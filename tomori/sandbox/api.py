@@ -8,14 +8,14 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from tomori.api import Shape, View
-from tomori.errors import Refused
+from tomori.core.errors import Refused
 from tomori.sandbox import chat_page, messages, people
 from tomori.sandbox.hosting import running_sandbox
 from tomori.sandbox.interactions import FIRST_ANSWER_SECONDS
 from tomori.sandbox.server import Sandbox
 from tomori.sandbox.world import ApiError
 from tomori.servers.access import server_for
+from tomori.web.api import Shape, View
 
 
 class Place(Shape):

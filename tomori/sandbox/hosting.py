@@ -10,8 +10,8 @@ from django.conf import settings
 from django.db.models import Max
 from django.utils.translation import gettext as _
 
+from tomori.core.errors import Conflict
 from tomori.discord.http import Connection
-from tomori.errors import Conflict
 from tomori.sandbox.sample import add_sample_server
 from tomori.sandbox.server import Sandbox
 from tomori.sandbox.world import World

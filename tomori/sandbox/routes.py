@@ -1,9 +1,9 @@
 from django.urls import path
 from django.utils.translation import gettext_lazy as _
 
-from tomori.pages import MenuItem
 from tomori.sandbox import api as endpoints
 from tomori.sandbox import views
+from tomori.web.pages import MenuItem
 
 pages = [
     path("servers/<int:server_id>/sandbox/", views.chat, name="sandbox"),

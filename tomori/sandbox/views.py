@@ -2,10 +2,10 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from tomori.pages import SignedInRequest
 from tomori.sandbox.hosting import add_sandbox_server, running_sandbox
 from tomori.servers.access import may_edit, server_for
 from tomori.teams.access import owned_team_for
+from tomori.web.pages import SignedInRequest
 
 
 def chat(request: SignedInRequest, server_id: int) -> HttpResponse:

@@ -1,7 +1,7 @@
 from django.contrib import admin
 
-from tomori.admin import RecordAdmin
 from tomori.saving.models import SavedValue, Submission
+from tomori.web.admin import RecordAdmin
 
 
 @admin.register(SavedValue)

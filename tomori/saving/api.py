@@ -5,10 +5,10 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from tomori.api import View
-from tomori.errors import Conflict
+from tomori.core.errors import Conflict
 from tomori.saving.authors import record_author, who_changed
 from tomori.saving.merging import merge
+from tomori.web.api import View
 
 STARTED_FROM = "started_from"
 

@@ -12,10 +12,10 @@ from django.http import HttpResponse, QueryDict
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
-from tomori.pages import SignedInRequest
 from tomori.saving.api import STARTED_FROM
 from tomori.saving.authors import record_author, who_changed
 from tomori.saving.merging import Merged, merge
+from tomori.web.pages import SignedInRequest
 
 # Any number that no other advisory lock uses.
 FORM_LOCK = 0x666F726D

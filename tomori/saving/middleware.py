@@ -5,10 +5,10 @@ from collections.abc import Callable
 from django.http import HttpRequest, HttpResponse
 from django.utils.cache import add_never_cache_headers
 
-from tomori.pages import is_sent_by_script
 from tomori.saving.models import Submission
 from tomori.teams.models import User
 from tomori.teams.tokens import hash_secret
+from tomori.web.pages import is_sent_by_script
 
 # Something was made, or begun. A page that shows a new secret is a 200, so it is never stored.
 REMEMBERED = {201, 202, 204}

@@ -2,7 +2,7 @@ from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
-from tomori.errors import NotAllowed
+from tomori.core.errors import NotAllowed
 from tomori.servers.models import Server
 from tomori.teams.models import User
 

@@ -1,7 +1,7 @@
 from django.contrib import admin
 
-from tomori.admin import FixedKeyAdmin, RecordAdmin
 from tomori.servers.models import Channel, Role, Server, ServerMember
+from tomori.web.admin import FixedKeyAdmin, RecordAdmin
 
 
 @admin.register(Server)

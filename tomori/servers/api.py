@@ -6,11 +6,11 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from tomori.api import DiscordIdField, Shape, View
 from tomori.servers.access import server_for, servers_of
 from tomori.servers.members import find_members
 from tomori.servers.permissions import HOLDS_MESSAGES
 from tomori.servers.snapshot import Snapshot, snapshot_of
+from tomori.web.api import DiscordIdField, Shape, View
 
 
 class Named(Shape):

@@ -2,7 +2,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from tomori.accounts.linking import linked_account_id
-from tomori.errors import Conflict, NotAllowed
+from tomori.core.errors import Conflict, NotAllowed
 from tomori.servers.models import Server, ServerMember
 from tomori.servers.permissions import Permission
 from tomori.servers.snapshot import snapshot_of

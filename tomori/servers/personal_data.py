@@ -1,8 +1,8 @@
-from tomori.accounts.holdings import Holding
+from tomori.accounts.export_and_erasure import PersonalData
 from tomori.servers.models import ServerMember
 
-holdings = [
-    Holding(
+data_sets = [
+    PersonalData(
         "server_memberships",
         lambda account: ServerMember.objects.filter(account_id=account),
         ("server_id", "server__name", "username", "name", "role_ids", "joined_at", "boosting_since"),

@@ -1,9 +1,9 @@
 from django.urls import path
 from django.utils.translation import gettext_lazy as _
 
-from tomori.pages import MenuItem
 from tomori.servers import api as endpoints
 from tomori.servers import views
+from tomori.web.pages import MenuItem
 
 pages = [
     path("teams/<slug:slug>/", views.servers, name="team"),

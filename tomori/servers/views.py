@@ -4,13 +4,13 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from tomori.discovery import collect
+from tomori.core.offers import collect
 from tomori.llm.endpoints import why_no_model
-from tomori.pages import SignedInRequest
 from tomori.sandbox.hosting import is_running
 from tomori.servers.access import server_for
 from tomori.servers.claims import claim_server, claimable_servers, release_server
 from tomori.teams.access import require_owner, team_for
+from tomori.web.pages import SignedInRequest
 
 
 def servers(request: SignedInRequest, slug: str) -> HttpResponse:

@@ -4,7 +4,7 @@ from django.conf import settings
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
-from tomori.errors import NotAllowed
+from tomori.core.errors import NotAllowed
 from tomori.teams.models import Team, User
 
 

@@ -7,9 +7,9 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from tomori.admin import RecordAdmin
 from tomori.servers.models import Server
 from tomori.teams.models import ApiToken, FailedSignIn, Membership, OneTimeLink, Team, User
+from tomori.web.admin import RecordAdmin
 
 admin.site.register(User, UserAdmin)
 

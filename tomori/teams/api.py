@@ -3,9 +3,9 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from tomori.api import Shape, View
 from tomori.teams.access import team_for
 from tomori.teams.teams import rights_in
+from tomori.web.api import Shape, View
 
 
 class Rights(Shape):

@@ -4,7 +4,8 @@ from django.apps import AppConfig
 from django.contrib.auth.signals import user_logged_out
 from django.db.models.signals import m2m_changed, post_delete, post_save
 
-from tomori.live import announce
+from tomori.core.offers import Offers
+from tomori.core.push import announce
 
 
 def close_their_pages(instance: Any, **_: Any) -> None:
@@ -29,6 +30,10 @@ def announce_owner(instance: Any, created: bool, **_: Any) -> None:
 
 class TeamsConfig(AppConfig):
     name = "tomori.teams"
+    offers = Offers(
+        routes="tomori.teams.routes",
+        jobs="tomori.teams.jobs",
+    )
 
     def ready(self) -> None:
         # Signals, because staff and cascades change rights too.

@@ -3,7 +3,7 @@ from typing import Any
 
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
 
-from tomori.live import team_group
+from tomori.core.push import team_group
 from tomori.teams.models import Membership
 from tomori.teams.open_pages import RECONNECT, REMOVED, OpenPages, SignIn
 

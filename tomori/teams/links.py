@@ -8,8 +8,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from tomori.addresses import link_to
-from tomori.errors import Refused
+from tomori.core.addresses import link_to
+from tomori.core.errors import Refused
 from tomori.teams.models import OneTimeLink, Team, User
 from tomori.teams.tokens import hash_secret
 

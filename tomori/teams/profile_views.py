@@ -7,11 +7,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from tomori.forms import posted
-from tomori.pages import SignedInRequest
 from tomori.teams.forms import TokenForm
 from tomori.teams.recovery import may_reset_password, note_new_password
 from tomori.teams.tokens import create_token
+from tomori.web.forms import posted
+from tomori.web.pages import SignedInRequest
 
 
 def profile(request: SignedInRequest) -> HttpResponse:

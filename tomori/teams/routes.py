@@ -4,10 +4,10 @@ from django.urls import path
 from django.utils.translation import gettext_lazy as _
 from django.views.generic import RedirectView
 
-from tomori.pages import MenuItem
 from tomori.teams import profile_views, signin_views, views
 from tomori.teams.api import RightsView
 from tomori.teams.consumers import TeamConsumer
+from tomori.web.pages import MenuItem
 
 pages = [
     path("", views.home, name="home"),

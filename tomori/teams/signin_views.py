@@ -9,7 +9,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from tomori.forms import posted
 from tomori.installation.forms import PassphraseForm
 from tomori.sandbox.hosting import add_sandbox_server, is_running
 from tomori.teams.forms import NewUserForm, OperatorForm, SignInForm
@@ -18,6 +17,7 @@ from tomori.teams.links import LinkGone, Purpose, has_operator, use_up
 from tomori.teams.models import Membership, OneTimeLink, User
 from tomori.teams.recovery import sign_in_without_password
 from tomori.teams.teams import create_team
+from tomori.web.forms import posted
 
 
 class SignInView(LoginView):

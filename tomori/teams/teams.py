@@ -5,7 +5,7 @@ from django.db import transaction
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
-from tomori.errors import Refused
+from tomori.core.errors import Refused
 from tomori.teams.models import Membership, Team, User
 
 

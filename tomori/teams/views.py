@@ -4,10 +4,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from tomori.errors import NotAllowed
-from tomori.forms import posted
+from tomori.core.errors import NotAllowed
 from tomori.installation.passphrase import has_passphrase
-from tomori.pages import SignedInRequest
 from tomori.saving.api import STARTED_FROM
 from tomori.saving.forms import one_save_at_a_time, started_from
 from tomori.saving.merging import merge_sets
@@ -16,6 +14,8 @@ from tomori.teams.forms import TeamForm
 from tomori.teams.links import invitation_link, usable_links
 from tomori.teams.models import Membership
 from tomori.teams.teams import create_team, hand_over, remove_teammate
+from tomori.web.forms import posted
+from tomori.web.pages import SignedInRequest
 
 # Once for each sign-in. After that, a notice on every page asks.
 ASKED_FOR_PASSPHRASE = "asked_for_passphrase"

@@ -10,10 +10,10 @@ from django.utils.html import format_html
 from django.utils.timesince import timeuntil
 from django.utils.translation import gettext as _
 
-from tomori.discovery import collect
+from tomori.core.offers import collect
 from tomori.installation.notices import notices_for
-from tomori.pages import MenuItem
 from tomori.teams.teams import rights_in
+from tomori.web.pages import MenuItem
 
 register = template.Library()
 

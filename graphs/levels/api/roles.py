@@ -10,17 +10,17 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from graphs.cards.actions import GiveRole, TakeRole
-from graphs.curves import MAX_LEVEL
-from graphs.durations import in_words
+from graphs.document.curves import MAX_LEVEL
+from graphs.document.durations import in_words
 from graphs.levels.models import RoleSync, XpImport
 from graphs.levels.reward_cards import Reward, add_rewards
 from graphs.levels.role_sync import preview_sync, start_sync, stop_sync
-from graphs.levels.sync_plans import Plan
-from tomori.api import MAX_ID, DiscordIdField, Shape, View
-from tomori.discord.models import Effect
-from tomori.errors import Refused
+from graphs.levels.sync_plans import SyncPlan
+from tomori.core.errors import Refused
+from tomori.discord.models import OutboxItem
 from tomori.servers.access import editable_server_for, server_for
 from tomori.servers.models import Server
+from tomori.web.api import MAX_ID, DiscordIdField, Shape, View
 
 
 class RewardRole(Shape):
@@ -45,7 +45,7 @@ class RewardRolesView(View):
     @extend_schema(parameters=[RewardRolesQuery], responses=RewardRole(many=True))
     def get(self, request: Request, server_id: int) -> Response:
         """The roles that the reward graph gives for levels."""
-        plan, query = Plan(server_for(self.user, server_id)), RewardRolesQuery(data=request.query_params)
+        plan, query = SyncPlan(server_for(self.user, server_id)), RewardRolesQuery(data=request.query_params)
         query.is_valid(raise_exception=True)
         if query.validated_data["every_card"]:
             return Response(RewardRole(_card_rows(plan), many=True).data)
@@ -66,7 +66,7 @@ class RewardRolesView(View):
         return self.get(request, server_id)
 
 
-def _card_rows(plan: Plan) -> Iterator[dict[str, Any]]:
+def _card_rows(plan: SyncPlan) -> Iterator[dict[str, Any]]:
     levels = plan.rewards.card_levels
     cards = [
         card for card in plan.rewards.cards.values() if isinstance(card, GiveRole | TakeRole) and card.id in levels
@@ -87,7 +87,7 @@ def _card_rows(plan: Plan) -> Iterator[dict[str, Any]]:
         }
 
 
-def _note_on(role_id: int, plan: Plan) -> str:
+def _note_on(role_id: int, plan: SyncPlan) -> str:
     if role_id in plan.rewards.maybe_given | plan.rewards.maybe_taken:
         unsure = _(
             "It also depends on chance, a wait or another trigger, so a sync changes it only where that is sure."
@@ -169,7 +169,7 @@ class SyncProgress(serializers.ModelSerializer[RoleSync]):
         fields = ["state", "started_at", "total", "changed", "failed", "trouble"]
 
     def get_changed(self, sync: RoleSync) -> int:
-        return sync.changed + Effect.objects.filter(pk__in=sync.in_flight, state=Effect.State.SENT).count()
+        return sync.changed + OutboxItem.objects.filter(pk__in=sync.in_flight, state=OutboxItem.State.SENT).count()
 
 
 class LatestSync(Shape):

@@ -6,17 +6,17 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from graphs.cards.actions import SendMessage
-from graphs.fields import BadValue
+from graphs.document.fields import BadValue
+from graphs.document.problems import blocking
+from graphs.document.scope import Scope
 from graphs.levels.explaining import explain_earning
 from graphs.levels.models import LevelSettings
 from graphs.levels.settings_shape import LevelSettingsShape
 from graphs.levels.xp import lock_xp, settings_of
-from graphs.problems import blocking
-from graphs.scope import Scope
-from tomori.api import DiscordIdField, Shape, View
 from tomori.saving.api import MergingView
 from tomori.servers.access import editable_server_for, server_for
 from tomori.servers.snapshot import snapshot_of
+from tomori.web.api import DiscordIdField, Shape, View
 
 PLOTTED_LEVELS = 100
 ANNOUNCING = {"announce", "announce_channel"}

@@ -8,15 +8,15 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from graphs.curves import MAX_LEVEL, MAX_XP
+from graphs.document.curves import MAX_LEVEL, MAX_XP
 from graphs.levels.activity import DAYS_KEPT, recent_days
 from graphs.levels.adjusting import adjust_xp, xp_for_level
 from graphs.levels.standings import leaderboard_page, search_page, standing_of
 from graphs.levels.xp import lock_xp, settings_of, xp_of
-from tomori.api import MAX_ID, DiscordIdField, Shape, View
 from tomori.discord.events import Member
 from tomori.saving.api import MergingView
 from tomori.servers.access import editable_server_for, server_for
+from tomori.web.api import MAX_ID, DiscordIdField, Shape, View
 
 PAGE_SIZE = 25
 

@@ -12,12 +12,11 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from graphs.curves import PRESET_NAMES, Curve, preset_of
+from graphs.document.curves import PRESET_NAMES, Curve, preset_of
 from graphs.levels.models import XpImport
 from graphs.levels.tasks import finish_import
 from graphs.levels.transfer.applying import begin_import, begin_undo, undoable_import
 from graphs.levels.transfer.exporting import WRITERS
-from graphs.levels.transfer.reading import check_size
 from graphs.levels.transfer.rule_changes import rule_changes
 from graphs.levels.transfer.staging import (
     AUTO_CURVE,
@@ -30,13 +29,14 @@ from graphs.levels.transfer.staging import (
     stage_file,
     with_curve_decided,
 )
+from graphs.levels.transfer.xp_files import check_size
 from graphs.levels.xp import settings_of
-from tomori.api import DiscordIdField, Shape, View
-from tomori.errors import Conflict
-from tomori.queueing import wake
+from tomori.core.errors import Conflict
+from tomori.core.queueing import wake
 from tomori.servers.access import editable_server_for, server_for
 from tomori.servers.models import Server
 from tomori.servers.snapshot import snapshot_of
+from tomori.web.api import DiscordIdField, Shape, View
 
 LISTED = 20
 # Room for the form around the file.

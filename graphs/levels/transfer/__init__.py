@@ -1,1 +1,1 @@
-"""XP in and out. A file is read whole (reading.py), stored and previewed (staging.py), then applied (applying.py)."""
+"""XP in and out. A file is read whole (xp_files.py), stored and previewed (staging.py), then applied (applying.py)."""

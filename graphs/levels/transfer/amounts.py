@@ -7,9 +7,9 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from graphs.curves import MAX_XP
+from graphs.document.curves import MAX_XP
 from graphs.levels.transfer.cells import BadCell, shown, unquoted
-from tomori.text import grouped
+from tomori.core.text import grouped
 
 NO_VALUE = {"", "-", "n/a", "#n/a", "null", "none"}
 AMBIGUOUS = re.compile(r"([1-9]\d{0,2})([.,])(\d{3})")

@@ -10,7 +10,7 @@ from django.db.models.functions import Coalesce, Greatest, Least
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from graphs.curves import MAX_XP
+from graphs.document.curves import MAX_XP
 from graphs.levels import bulk
 from graphs.levels.models import ImportedXp, XpImport
 from graphs.levels.reward_cards import add_rewards, remove_rewards
@@ -25,8 +25,8 @@ from graphs.levels.transfer.staging import (
     with_curve_decided,
 )
 from graphs.levels.xp import lock_xp
-from tomori.errors import Conflict, Refused
-from tomori.live import announce
+from tomori.core.errors import Conflict, Refused
+from tomori.core.push import announce
 from tomori.servers.models import Server
 from tomori.teams.models import User
 

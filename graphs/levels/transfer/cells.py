@@ -8,11 +8,11 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from graphs.curves import MAX_XP
-from graphs.server_fields import SHORTEST_ID_DIGITS
-from tomori.api import MAX_ID
-from tomori.errors import Refused
-from tomori.text import grouped, shorten, storable
+from graphs.document.curves import MAX_XP
+from graphs.document.server_fields import SHORTEST_ID_DIGITS
+from tomori.core.errors import Refused
+from tomori.core.text import grouped, shorten, storable
+from tomori.web.api import MAX_ID
 
 MAX_ROWS = 1_000_000
 MAX_COLUMNS = 1000

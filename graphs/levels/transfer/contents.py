@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 from graphs.levels.transfer import cells
 from graphs.levels.transfer.amounts import AmountColumn, is_missing
 from graphs.levels.transfer.cells import BadCell, read_id, refusal_at, spreadsheet_advice, whole_number
-from tomori.errors import Refused
-from tomori.text import grouped
+from tomori.core.errors import Refused
+from tomori.core.text import grouped
 
 STATED_LEVELS_KEPT = 500
 MAX_SERVERS = 10_000

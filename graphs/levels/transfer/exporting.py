@@ -6,8 +6,8 @@ from typing import TextIO
 from django.db.models import OuterRef, Subquery
 
 from graphs.levels.xp import settings_of
+from tomori.core.spreadsheets import inert
 from tomori.servers.models import Server
-from tomori.spreadsheets import inert
 
 ROWS_AT_ONCE = 10_000
 

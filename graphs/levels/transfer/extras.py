@@ -8,7 +8,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 from rest_framework.exceptions import ValidationError
 
-from graphs.curves import MAX_LEVEL, PRESETS, Curve
+from graphs.document.curves import MAX_LEVEL, PRESETS, Curve
 from graphs.levels.models import LevelSettings
 from graphs.levels.reward_cards import Reward
 from graphs.levels.settings_shape import LevelSettingsShape, curve_settings

@@ -8,6 +8,7 @@ from typing import Any
 import ijson
 from django.utils.translation import gettext as _
 
+from graphs.document.server_fields import SHORTEST_ID_DIGITS
 from graphs.levels.transfer.cells import (
     LEVEL_NAMES,
     LONGEST_NAME,
@@ -20,9 +21,8 @@ from graphs.levels.transfer.cells import (
     refusal_at,
 )
 from graphs.levels.transfer.contents import Contents
-from graphs.server_fields import SHORTEST_ID_DIGITS
-from tomori.errors import Refused
-from tomori.text import shorten
+from tomori.core.errors import Refused
+from tomori.core.text import shorten
 
 MEMBER_LISTS = {"players", "levels", "data", "users", "members", "leaderboard", "rankings"}
 MEMBER_MAPS = {"users", "xp", "members", "levels", "data", "guilds", "servers"}

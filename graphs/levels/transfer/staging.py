@@ -11,7 +11,7 @@ from django.db import connection
 from django.utils.translation import gettext as _
 
 from graphs.cards.actions import GiveRole
-from graphs.curves import MAX_LEVEL, MAX_XP, PRESETS, Curve
+from graphs.document.curves import MAX_LEVEL, MAX_XP, PRESETS, Curve
 from graphs.levels import bulk
 from graphs.levels.activity import names_of
 from graphs.levels.models import XpImport
@@ -19,13 +19,13 @@ from graphs.levels.reward_cards import Reward
 from graphs.levels.rewards import reward_roles_of
 from graphs.levels.settings_shape import curve_settings
 from graphs.levels.transfer.extras import Json, extras_in
-from graphs.levels.transfer.reading import read_xp_file
+from graphs.levels.transfer.xp_files import read_xp_file
 from graphs.levels.xp import settings_of
-from graphs.versions import reward_graph_of, scope_of
-from tomori.database import chunks
+from graphs.runtime.versions import reward_graph_of, scope_of
+from tomori.core.database import chunks
+from tomori.core.text import shorten, storable
 from tomori.servers.models import Server
 from tomori.teams.models import User
-from tomori.text import shorten, storable
 
 ROWS_AT_ONCE = 100_000
 EXAMPLES = 10

@@ -20,8 +20,8 @@ from graphs.levels.transfer.cells import (
     too_many_rows,
 )
 from graphs.levels.transfer.contents import Contents
-from tomori.errors import Refused
-from tomori.text import grouped
+from tomori.core.errors import Refused
+from tomori.core.text import grouped
 
 DELIMITERS = ",;\t|"
 DASH = "-"

@@ -14,7 +14,7 @@ from typing import IO
 from django.utils.translation import gettext as _
 
 from graphs.levels.transfer import workbook_to_csv
-from tomori.errors import Refused
+from tomori.core.errors import Refused
 
 # A zip file, and the container of .xls and of workbooks with a password.
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")

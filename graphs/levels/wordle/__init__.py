@@ -1,1 +1,1 @@
-"""Wordle results, from pasted shares and from the official app. reading.py parses them; paying.py fires the graph."""
+"""Wordle results, from pasted shares and from the official app. parser.py reads them; paying.py fires the graph."""

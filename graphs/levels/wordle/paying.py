@@ -8,13 +8,13 @@ from itertools import accumulate, takewhile
 from django.db import transaction
 from django.db.models import Q
 
-from graphs.events import Event
+from graphs.language.events import Event
 from graphs.levels.cards import WORDLE_SOLVED, WordleSolved
 from graphs.levels.models import WordleStreak
-from graphs.levels.wordle.reading import Recap, Share, puzzle_at, read_recap, read_shares, texts_in
+from graphs.levels.wordle.parser import Recap, Share, puzzle_at, read_recap, read_shares, texts_in
 from graphs.levels.xp import lock_xp
-from graphs.live import fire
-from graphs.versions import live_graph, reward_graph_of
+from graphs.runtime.live import fire
+from graphs.runtime.versions import live_graph, reward_graph_of
 from tomori.discord.events import Member, Message
 from tomori.servers.models import Server, ServerMember
 

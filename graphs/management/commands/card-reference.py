@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from graphs.reference import card_reference
+from graphs.editor.reference import card_reference
 
 
 class Command(BaseCommand):

@@ -5,10 +5,10 @@ from assistant.evaluation.scoring import difference
 from assistant.evaluation.stage import open_graph
 from assistant.evaluation.trying import try_case
 from assistant.models import Run
-from graphs.cleaning import clean_graph
-from graphs.transfer import with_names
-from graphs.validation import find_problems
-from graphs.versions import scope_of
+from graphs.editor.transfer import with_names
+from graphs.engine.cleaning import clean_graph
+from graphs.engine.validation import find_problems
+from graphs.runtime.versions import scope_of
 from tests.support.endpoint import calls, proposes, refuses, says
 from tomori.llm.calls import Endpoint
 

@@ -5,13 +5,13 @@ from datetime import timedelta
 import pytest
 from django.db.models import F
 
+from graphs.custom_commands.jobs import forget_ended_cooldowns
 from graphs.custom_commands.models import CustomCommand, LastUse
-from graphs.custom_commands.sweeps import forget_ended_cooldowns
 from graphs.models import GraphRun
 from tests.support.commands import option
 from tests.support.people import channel_id, person_id, role_id
 from tests.support.waiting import until
-from tomori.accounts.holdings import erase_account
+from tomori.accounts.export_and_erasure import erase_account
 from tomori.discord.worker import DATABASE_THREADS
 from tomori.sandbox import messages
 

@@ -9,7 +9,7 @@ from tests.support.graphs import graph, save
 from tests.support.people import channel_id, person_id, role_id
 from tests.support.waiting import until
 from tomori.accounts.models import HostAccount
-from tomori.discord.models import Effect
+from tomori.discord.models import OutboxItem
 
 GIVE, CLAIM = ("give_role", {"role": "Veteran"}), ("reply", {"text": "The role is yours"})
 
@@ -67,7 +67,7 @@ def test_a_message_that_an_omitted_option_leaves_empty_is_not_sent_and_test_says
     command = commands.add_graph("note", *cards, ("reply", {"text": "{note}"}), options=[option("note")])
     discord.settle()
     assert discord.command("Fox", "note")["content"] == "Done."
-    assert not Effect.objects.filter(kind__in=["send_message", "send_dm"]).exists()
+    assert not OutboxItem.objects.filter(kind__in=["send_message", "send_dm"]).exists()
     assert ["text is empty" in line for line in tried(commands, command, note="")["outcome"]] == [True] * 3
     assert not tried(commands, command, note="tea")["fails"]
 

@@ -7,7 +7,7 @@ from django.apps import apps
 from django.core.serializers import serialize
 
 from graphs.models import GraphRun, RunEffect
-from graphs.runlog import runs_in_words
+from graphs.runtime.runlog import runs_in_words
 from tests.support.commands import option
 from tests.support.people import Client, person_id
 

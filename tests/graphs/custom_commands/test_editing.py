@@ -10,7 +10,7 @@ from graphs.custom_commands.models import CustomCommand, Registration
 from graphs.models import SavedGraph
 from tests.support.commands import Commands, option
 from tests.support.people import Client, mirror, role_id
-from tomori.discord.models import Effect
+from tomori.discord.models import OutboxItem
 from tomori.discord.slash import built_in_commands
 from tomori.sandbox import commands as discord_rules
 from tomori.sandbox.sample import add_sample_server
@@ -58,7 +58,7 @@ def test_what_discord_would_refuse_is_named_at_its_field_and_nothing_is_saved(co
             errors = errors[step]
         assert (response.status_code, words in errors[0]) == (400, True), errors
     assert commands.listed() == [existing]
-    assert Effect.objects.count() == 1
+    assert OutboxItem.objects.count() == 1
 
 
 @pytest.mark.parametrize(
@@ -126,7 +126,7 @@ def test_teammates_saving_at_once_get_one_command_per_name_and_lose_none(transac
 
     with ThreadPoolExecutor(6) as pool:
         assert sorted(pool.map(save, range(6))) == [201] * 3 + [400] * 3
-    [waiting] = Effect.objects.filter(settled_at=None)
+    [waiting] = OutboxItem.objects.filter(settled_at=None)
     assert [each["name"] for each in waiting.payload["commands"]] == ["name0", "name1", "name2"]
 
 

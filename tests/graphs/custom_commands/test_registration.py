@@ -3,10 +3,10 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from graphs.custom_commands.sweeps import keep_commands_registered
+from graphs.custom_commands.jobs import keep_commands_registered
 from tests.support.commands import option
 from tests.support.waiting import until
-from tomori.discord.models import Effect
+from tomori.discord.models import OutboxItem
 from tomori.sandbox.commands import registered
 from tomori.sandbox.world import BOT_ID
 from tomori.servers.claims import give_server, release_server
@@ -76,7 +76,7 @@ def test_a_refusal_is_shown_with_its_fix_and_tried_again_by_hand_or_in_an_hour(c
     assert registrations(discord) == 1
     api.post(f"{commands.path}registration/")
     assert registrations(discord) == 2
-    Effect.objects.update(settled_at=timezone.now() - timedelta(minutes=61))
+    OutboxItem.objects.update(settled_at=timezone.now() - timedelta(minutes=61))
     keep_commands_registered()
     assert names_in(discord) == ["hello"]
 

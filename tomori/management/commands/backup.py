@@ -4,9 +4,9 @@ from typing import Any
 
 from django.conf import settings
 
-from tomori.backups.writing import write_backup
 from tomori.installation.keys import stored_installation
 from tomori.management.base import TomoriCommand
+from tomori.ops.backups.writing import write_backup
 
 
 class Command(TomoriCommand):

@@ -4,14 +4,14 @@ from typing import Any
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from tomori.api import MAX_ID
-from tomori.errors import Refused
+from tomori.core.errors import Refused
 from tomori.management.base import TomoriCommand
 from tomori.servers.claims import give_server
 from tomori.servers.models import Server
 from tomori.teams.models import Membership, Team, User
 from tomori.teams.teams import create_team
 from tomori.teams.tokens import create_token
+from tomori.web.api import MAX_ID
 
 
 class Command(TomoriCommand):

@@ -5,10 +5,10 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import CommandError
 
+from tomori.core.scheduler import Scheduler
 from tomori.discord.http import Connection
 from tomori.discord.worker import BotWorker
 from tomori.management.base import TomoriCommand
-from tomori.sweeping import Sweeper
 
 
 class Command(TomoriCommand):
@@ -23,9 +23,9 @@ class Command(TomoriCommand):
         stopping = threading.Event()
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: stopping.set())
-        bot, sweeper = BotWorker(connection), Sweeper()
+        bot, scheduler = BotWorker(connection), Scheduler()
         bot.start()
-        sweeper.start()
+        scheduler.start()
         stopping.wait()
-        sweeper.stop()
+        scheduler.stop()
         bot.stop()

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from tomori.doctor import examine
+from tomori.ops.doctor import examine
 
 
 class Command(BaseCommand):

@@ -4,10 +4,10 @@ from typing import Any
 
 from django.conf import settings
 
-from tomori.backups.restoring import restore_backup
 from tomori.installation.held import count_held
 from tomori.installation.passphrase import ask_for_passphrase
 from tomori.management.base import TomoriCommand
+from tomori.ops.backups.restoring import restore_backup
 from tomori.servers.models import Server
 
 

@@ -9,15 +9,15 @@ from typing import Any
 
 from django.conf import settings
 
+from tomori.core.scheduler import Scheduler
 from tomori.discord.http import Connection
 from tomori.discord.worker import BotWorker
 from tomori.installation.notices import missing_token_text, token_is_missing
 from tomori.installation.upgrading import sole_server, upgrade
 from tomori.management.base import TomoriCommand
 from tomori.management.listening import add_address_arguments, greeting, take_address
+from tomori.ops.workers import start_workers
 from tomori.sandbox.hosting import hosted_sandbox
-from tomori.sweeping import Sweeper
-from tomori.workers import start_workers
 
 # The first requests should find the servers mirrored, but a slow Discord must not keep the dashboard down.
 BOT_HEAD_START_SECONDS = 3
@@ -32,7 +32,7 @@ class Command(TomoriCommand):
         add_address_arguments(parser)
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
-        from tomori.webserver import web_server
+        from tomori.web.server import web_server
 
         with ExitStack() as running:
             running.enter_context(sole_server())
@@ -42,8 +42,8 @@ class Command(TomoriCommand):
             connection = Connection.from_settings() or running.enter_context(hosted_sandbox())
             # Only one `serve` runs on a data folder, so after a crash it need not wait for its own lease to end.
             name = f"{socket.gethostname()}:{settings.DATA_DIR}"[-200:]
-            bot, sweeper = BotWorker(connection, name), Sweeper()
-            for part in (bot, sweeper):
+            bot, scheduler = BotWorker(connection, name), Scheduler()
+            for part in (bot, scheduler):
                 part.start()
                 running.callback(part.stop)
             bot.settled.wait(BOT_HEAD_START_SECONDS)

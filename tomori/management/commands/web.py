@@ -17,7 +17,7 @@ class Command(TomoriCommand):
         add_address_arguments(parser)
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
-        from tomori.webserver import web_server
+        from tomori.web.server import web_server
 
         if not settings.REDIS_URL:
             raise CommandError("Set REDIS_URL, so that the dashboard can reach the workers. Or use `tomori serve`.")

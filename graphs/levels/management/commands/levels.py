@@ -7,7 +7,7 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
-from graphs.curves import PRESET_NAMES, preset_of
+from graphs.document.curves import PRESET_NAMES, preset_of
 from graphs.levels.models import XpImport
 from graphs.levels.role_sync import preview_sync
 from graphs.levels.transfer.applying import AT_WORK, RewardsRefused, begin_import, begin_undo, carry_on, undoable_import
@@ -26,7 +26,7 @@ from graphs.levels.transfer.staging import (
     with_curve_decided,
 )
 from graphs.levels.xp import settings_of
-from tomori.errors import Refused
+from tomori.core.errors import Refused
 from tomori.management.base import TomoriCommand
 from tomori.servers.models import Server
 from tomori.servers.snapshot import snapshot_of

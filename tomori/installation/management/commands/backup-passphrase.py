@@ -1,7 +1,7 @@
 import sys
 from typing import Any
 
-from tomori.errors import Refused
+from tomori.core.errors import Refused
 from tomori.installation.passphrase import ask_for_passphrase, set_passphrase
 from tomori.management.base import TomoriCommand
 

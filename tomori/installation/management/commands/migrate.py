@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management.base import CommandError
 from django.core.management.commands import migrate
 
-from tomori.errors import Refused
+from tomori.core.errors import Refused
 from tomori.installation.keys import record_key
 from tomori.installation.upgrading import Schema, upgrading
 

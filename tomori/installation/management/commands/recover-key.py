@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from tomori.errors import Refused
+from tomori.core.errors import Refused
 from tomori.installation.keys import give_up_lost_key, is_right_key, keep_key, stored_installation, use_key
 from tomori.installation.passphrase import ask_for_passphrase, unlock
 from tomori.installation.upgrading import Schema

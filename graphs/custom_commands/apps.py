@@ -1,0 +1,15 @@
+from django.apps import AppConfig
+
+from tomori.core.offers import Offers
+
+
+class CustomCommandsConfig(AppConfig):
+    name = "graphs.custom_commands"
+    offers = Offers(
+        routes="graphs.custom_commands.routes",
+        performers="graphs.custom_commands.performers",
+        listeners="graphs.custom_commands.listeners",
+        slash_commands="graphs.custom_commands.slash_commands",
+        jobs="graphs.custom_commands.jobs",
+        personal_data="graphs.custom_commands.personal_data",
+    )

@@ -1,0 +1,98 @@
+"""One use of a custom command: the role gate, the cooldown, then the reply or the graph."""
+
+from contextlib import nullcontext
+from dataclasses import replace
+from datetime import timedelta
+from math import ceil
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from graphs.custom_commands.models import CustomCommand, LastUse
+from graphs.custom_commands.options import rules_of, values_of
+from graphs.language.effects import Text
+from graphs.language.events import COMMAND_USED, Event, Situation
+from graphs.language.facts import Facts
+from graphs.language.placeholders import fill_messages, fill_title
+from graphs.runtime import live
+from graphs.runtime.anonymity import pseudonym
+from graphs.runtime.fact_loading import LiveFacts
+from tomori.core.errors import NotAllowed, Refused
+from tomori.discord.events import CommandUsed, Member
+from tomori.discord.messages import embed
+from tomori.discord.slash import Reply
+from tomori.servers.configuration import configuration_of, lock_server
+
+
+def answer(command: CustomCommand, call: CommandUsed) -> Reply:
+    # A plain reply writes nothing, and a transaction would make it wait for SQLite's writer.
+    with transaction.atomic() if command.graph_id or command.cooldown_seconds else nullcontext():
+        reply = _run(command, call)
+    # Raised after the transaction, so that the run log keeps the reason.
+    if reply is None:
+        raise Refused(
+            _(
+                "Nothing was done: a role or channel that this command uses is gone, or out of the bot's reach. "
+                "An admin can see which in the run log."
+            )
+        )
+    return reply
+
+
+def _run(command: CustomCommand, call: CommandUsed) -> Reply | None:
+    configuration = lock_server(command.server_id) if command.graph_id else configuration_of(command.server_id)
+    _pass_gate(command, call.member)
+    cooldown = _start_cooldown(command, call.member)
+    values = values_of(command, call.options)
+    facts = Facts(LiveFacts(configuration, call.member), timezone.now())
+    situation = Situation(Event(COMMAND_USED, call.member, values, call.channel_id), facts)
+    if command.graph:
+        key, anonymous = f"command:{call.id}", command.anonymous
+        result = live.run_command(
+            command.graph, key, call.member, values, channel_id=call.channel_id, anonymous=anonymous
+        )
+    else:
+        result = live.CommandResult(fill_messages(command.reply, situation))
+    if result.is_refused:
+        if cooldown:
+            cooldown.delete()
+        return None
+    replies = [_reply(command, text, situation) for text in result.replies if text.content.strip()]
+    # Discord refuses an empty message, and tells the member that the command failed if there is none.
+    first, *rest = [*(replies or [Reply(_("Done."))]), *(Reply(f"-# {note}") for note in result.notes)]
+    return replace(first, follow_ups=rest)
+
+
+def _pass_gate(command: CustomCommand, member: Member) -> None:
+    if refusal := rules_of(command).refusal(member.role_ids, lambda role_id: f"<@&{role_id}>"):
+        raise NotAllowed(refusal)
+
+
+def _start_cooldown(command: CustomCommand, member: Member) -> LastUse | None:
+    if not command.cooldown_seconds:
+        return None
+    now, cooldown = timezone.now(), timedelta(seconds=command.cooldown_seconds)
+    last, is_first = LastUse.objects.select_for_update().get_or_create(
+        command=command, account_id=_who_waits(command, member), defaults={"at": now}
+    )
+    if not is_first and now < last.at + cooldown:
+        # Discord draws this as "in 5 minutes", in the member's language.
+        when = f"<t:{ceil((last.at + cooldown).timestamp())}:R>"
+        raise Refused(_("This command is cooling down. You can use it again %(when)s.") % {"when": when})
+    last.at = now
+    last.save(update_fields=["at"])
+    return last
+
+
+def _who_waits(command: CustomCommand, member: Member) -> int:
+    if command.cooldown_is_shared:
+        return LastUse.EVERYONE
+    return pseudonym(f"cooldown:{command.pk}", member.id) if command.anonymous else member.id
+
+
+def _reply(command: CustomCommand, text: Text, situation: Situation) -> Reply:
+    if not command.embed:
+        return Reply(text.content, ping=text.ping)
+    title = fill_title(command.embed_title, situation)
+    return Reply(embeds=[embed(title=title, description=text.content, color=int(command.embed_color[1:], 16))])

@@ -1,0 +1,34 @@
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from graphs.document.command_rules import CommandRules
+from graphs.document.curves import MEE6, Curve
+from graphs.document.graph import Graph, Kind
+from tomori.servers.permissions import HOLDS_MESSAGES
+from tomori.servers.snapshot import Snapshot
+
+# Starts the id of each card in `Scope.rewards`.
+REWARD_CARD = "rewards/"
+
+
+@dataclass(frozen=True)
+class Scope:
+    """What a graph is checked against: its server as it is now, and the options of its command."""
+
+    snapshot: Snapshot
+    kind: Kind
+    # Placeholders beyond those of the triggers, each with what it holds.
+    variables: Mapping[str, str] = field(default_factory=dict)
+    curve: Curve = MEE6
+    command: CommandRules = field(default_factory=CommandRules)
+    # For a command: the live reward graph, which its XP can set off.
+    rewards: Graph = field(default_factory=lambda: Graph(kind="reward"))
+
+    @cached_property
+    def role_names(self) -> dict[int, str]:
+        return {role.pk: role.name for role in self.snapshot.roles.values() if not role.deleted}
+
+    @cached_property
+    def channel_names(self) -> dict[int, str]:
+        return {each.pk: each.name for each in self.snapshot.live_channels() if each.type in HOLDS_MESSAGES}

@@ -1,0 +1,30 @@
+from django.urls import path
+from django.utils.translation import gettext_lazy as _
+
+from graphs.editor import saving_api as endpoints
+from graphs.editor import tools_api, views
+from tomori.web.pages import MenuItem
+
+pages = [
+    path("servers/<int:server_id>/rewards/", views.reward_graph, name="reward_graph"),
+    path("servers/<int:server_id>/runs/", views.run_log, name="run_log"),
+]
+
+api = [
+    path("servers/<int:server_id>/reward-graph/", endpoints.RewardGraphView.as_view()),
+    path("graphs/<int:graph_id>/", endpoints.GraphView.as_view()),
+    path("graphs/<int:graph_id>/card-ids/", endpoints.CardIdsView.as_view()),
+    path("graphs/<int:graph_id>/check/", endpoints.CheckView.as_view()),
+    path("graphs/<int:graph_id>/test/", tools_api.TrialView.as_view()),
+    path("graphs/<int:graph_id>/versions/", tools_api.VersionsView.as_view()),
+    path("graphs/<int:graph_id>/versions/<int:number>/", tools_api.VersionView.as_view()),
+    path("graphs/<int:graph_id>/versions/<int:number>/restore/", tools_api.RestoreView.as_view()),
+    path("graphs/<int:graph_id>/export/", tools_api.ExportView.as_view()),
+    path("graphs/<int:graph_id>/import/", tools_api.ImportView.as_view()),
+    path("graphs/<int:graph_id>/library/", tools_api.LibraryView.as_view()),
+]
+
+server_menu = [
+    MenuItem(_("Level rewards"), "reward_graph", icon="workflow", order=10),
+    MenuItem(_("Run log"), "run_log", icon="scroll-text", order=45),
+]

@@ -1,0 +1,184 @@
+"""What the editor offers beside saving: testing, history, and graphs from elsewhere."""
+
+from django.http import HttpResponse, JsonResponse
+from django.urls import reverse
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from graphs.editor import history, transfer, trial
+from graphs.editor.imported_ids import ids_to_keep
+from graphs.editor.saving_api import Findings, GraphField, GraphOnScreen, VersionedGraph
+from graphs.editor.starters import starters_for
+from graphs.models import SavedGraph
+from graphs.runtime.versions import live_graph, saved_graph_for, scope_of
+from tomori.core.errors import Refused
+from tomori.servers.access import servers_of
+from tomori.web.api import DiscordIdField, Shape, View
+
+MAX_NUMBER = 2**31 - 2
+
+
+class OneGraph(View):
+    @property
+    def saved(self) -> SavedGraph:
+        return saved_graph_for(self.user, self.kwargs["graph_id"])
+
+
+class MadeUpEvent(GraphOnScreen):
+    trigger = serializers.CharField(default="", allow_blank=True, help_text="A card's id or type.")
+    member = DiscordIdField(default=None, allow_null=True, help_text="Someone whose roles and level to start from.")
+    given = serializers.DictField(default=dict, help_text="Values for the answer's `inputs`, by name.")
+
+
+class Tried(Shape):
+    trigger = serializers.CharField()
+    inputs = serializers.ListField(child=serializers.DictField())
+    event = serializers.CharField()
+    path = serializers.ListField(child=serializers.DictField())
+    outcome = serializers.ListField(child=serializers.CharField())
+    fails = serializers.BooleanField(help_text="Whether some of the outcome is known not to happen.")
+    left_out = serializers.ListField(child=serializers.CharField())
+
+
+class TrialView(OneGraph):
+    @extend_schema(request=MadeUpEvent, responses=Tried)
+    def post(self, request: Request, graph_id: int) -> Response:
+        """Run a made-up event through this graph. Nothing is stored or sent."""
+        saved, body = self.saved, self.read(MadeUpEvent)
+        member = saved.server.members.filter(account_id=body["member"] or 0).first()
+        if body["member"] and member is None:
+            raise Refused(_("That member is not in this server."))
+        person = trial.person_from(member, saved) if member else None
+        return Response(
+            trial.try_event(body["graph"], scope_of(saved), trigger=body["trigger"], given=body["given"], person=person)
+        )
+
+
+class VersionSummary(Shape):
+    number = serializers.IntegerField()
+    author = serializers.CharField(source="author.name", allow_null=True)
+    note = serializers.CharField()
+    created_at = serializers.DateTimeField()
+
+
+class Earlier(Shape):
+    before = serializers.IntegerField(min_value=0, max_value=MAX_NUMBER, default=MAX_NUMBER)
+
+
+class VersionsView(OneGraph):
+    @extend_schema(parameters=[Earlier], responses=VersionSummary(many=True), operation_id="graphs_versions_list")
+    def get(self, request: Request, graph_id: int) -> Response:
+        """Fifty at a time, newest first."""
+        return Response(VersionSummary(history.list_versions(self.saved, **self.query(Earlier)), many=True).data)
+
+
+class OldVersion(GraphOnScreen, Findings):
+    live = VersionedGraph()
+    rehearsal = serializers.DictField()
+
+
+class LiveVersion(Shape):
+    version = serializers.IntegerField(min_value=0, max_value=MAX_NUMBER)
+
+
+class VersionView(OneGraph):
+    @extend_schema(responses=OldVersion)
+    def get(self, request: Request, graph_id: int, number: int) -> Response:
+        """This version, and what restoring it would do."""
+        return Response(history.preview_restoring(self.saved, number, self.user))
+
+
+class RestoreView(OneGraph):
+    @extend_schema(request=LiveVersion, responses={200: VersionedGraph, 400: Findings})
+    def post(self, request: Request, graph_id: int, number: int) -> Response:
+        """Save it again as a new version. If `version` is no longer the live one, the answer is 409."""
+        saved = self.saved
+        graph = history.restore(saved, number, based_on=self.read(LiveVersion)["version"], by=self.user)
+        return Response({"version": saved.version, "graph": graph.as_json()})
+
+
+class ExportOptions(Shape):
+    names = serializers.BooleanField(default=False, help_text="Roles and channels by name, for another server.")
+
+
+class ExportView(OneGraph):
+    @extend_schema(parameters=[ExportOptions], responses={200: {"type": "object"}})
+    def get(self, request: Request, graph_id: int) -> HttpResponse:
+        """The live graph, as a file."""
+        saved = self.saved
+        graph = live_graph(saved)
+        graph = transfer.with_names(graph, scope_of(saved)) if self.query(ExportOptions)["names"] else graph
+        name = slugify(f"{saved.server} {saved.name or 'rewards'} v{saved.version}")
+        headers = {"Content-Disposition": content_disposition_header(True, f"{name}.json")}
+        return JsonResponse(
+            transfer.as_file(graph, saved), json_dumps_params={"indent": 2, "ensure_ascii": False}, headers=headers
+        )
+
+
+class StarterShape(Shape):
+    label = serializers.CharField()  # type: ignore[assignment]
+    help = serializers.CharField()
+    graph = GraphField()
+
+
+class OtherGraph(Shape):
+    id = serializers.IntegerField()
+    name = serializers.CharField()
+
+
+class OtherServer(Shape):
+    name = serializers.CharField()
+    url = serializers.CharField(help_text="Opens its editor with this graph copied in, unsaved.")
+
+
+class Library(Shape):
+    starters = StarterShape(many=True)
+    graphs = OtherGraph(many=True)
+    servers = OtherServer(many=True)
+
+
+class LibraryView(OneGraph):
+    @extend_schema(responses=Library)
+    def get(self, request: Request, graph_id: int) -> Response:
+        """The starters and the other graphs that can be brought into this one, and where it can be copied to."""
+        saved = self.saved
+        graphs = [
+            {"id": each.pk, "name": f"{each.server} /{each.name}" if each.name else str(each.server)}
+            for each in transfer.graphs_like(saved, self.user)
+        ]
+        servers = [
+            {"name": str(each), "url": f"{reverse('reward_graph', args=[each.pk])}?copy={saved.pk}"}
+            for each in transfer.servers_to_copy_to(saved, self.user)
+        ]
+        starters = starters_for(live_graph(saved).kind)
+        return Response(Library({"starters": starters, "graphs": graphs, "servers": servers}).data)
+
+
+class Import(Shape):
+    text = serializers.CharField(required=False, allow_blank=True, help_text="An exported file.")
+    copy = serializers.IntegerField(required=False, min_value=1, max_value=MAX_NUMBER, help_text="Or a graph's id.")
+
+
+class Imported(GraphOnScreen):
+    kept_ids = serializers.DictField(help_text="The id that each recognised card keeps, if this replaces the graph.")
+    options = serializers.ListField(child=serializers.DictField(), help_text="Those that this command lacks.")
+
+
+class ImportView(OneGraph):
+    @extend_schema(request=Import, responses=Imported)
+    def post(self, request: Request, graph_id: int) -> Response:
+        """The graph with this server's roles and channels, matched by name. Nothing is saved."""
+        scope, body = scope_of(self.saved), self.read(Import)
+        if "copy" in body:
+            source = saved_graph_for(self.user, body["copy"])
+            graph, options = live_graph(source), transfer.options_of(source)
+        else:
+            graph, options = transfer.read_file(body.get("text", ""))
+        graph = transfer.bring_in(graph, scope, servers_of(self.user))
+        missing = [option for option in options if option["name"] not in scope.variables]
+        return Response({"graph": graph.as_json(), "kept_ids": ids_to_keep(graph, self.saved), "options": missing})

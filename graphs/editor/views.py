@@ -1,0 +1,71 @@
+from django import forms
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+
+from graphs.document.graph import Json
+from graphs.editor.flags import flagged_cards
+from graphs.language.catalogue import card_types_for, describe
+from graphs.language.placeholders import ALWAYS_SUPPLIED
+from graphs.models import SavedGraph
+from graphs.runtime import runlog
+from graphs.runtime.versions import live_graph, reward_graph_of, scope_of
+from tomori.core.errors import Refused
+from tomori.servers.access import may_edit, server_for
+from tomori.servers.api import channel_names, describe_server
+from tomori.web.api import MAX_ID
+from tomori.web.pages import SignedInRequest
+
+RUNS_A_PAGE = 25
+
+
+def reward_graph(request: SignedInRequest, server_id: int) -> HttpResponse:
+    return editor(request, reward_graph_of(server_for(request.user, server_id)), title=_("Level rewards"))
+
+
+def editor(request: SignedInRequest, saved: SavedGraph, *, title: str, extra: Json | None = None) -> HttpResponse:
+    """The editor page for any graph, which the caller has fetched through a guard. `extra` joins the page's props:
+    `back`, as {"url", "label"}, is drawn as a link, and `command` goes to the assistant with each question."""
+    server, scope, graph = saved.server, scope_of(saved), live_graph(saved)
+    chosen = [card.fields.get("channel", "") for card in graph.cards]
+    assert server.team
+    props = {
+        "id": saved.pk,
+        "title": title,
+        "team": server.team.slug,
+        "user": {"id": request.user.pk, "isOwner": server.team.owner_id == request.user.pk},
+        "server": describe_server(scope.snapshot) | {"channel_names": channel_names(scope.snapshot, chosen)},
+        "canEdit": may_edit(request.user, server),
+        "version": saved.version,
+        "graph": graph.as_json(),
+        "catalogue": [describe(card_type) for card_type in card_types_for(scope.kind)],
+        "placeholders": {**{name: str(label) for name, label in ALWAYS_SUPPLIED.items()}, **scope.variables},
+        **(extra or {}),
+    }
+    return render(request, "graphs/editor.html", {"server": server, "title": title, "props": props})
+
+
+class RunSearch(forms.Form):
+    member = forms.CharField(required=False, max_length=100)
+    failed = forms.BooleanField(required=False)
+    before = forms.IntegerField(required=False, min_value=1, max_value=MAX_ID)
+
+
+def run_log(request: SignedInRequest, server_id: int) -> HttpResponse:
+    server, form = server_for(request.user, server_id), RunSearch(request.GET)
+    if not form.is_valid():
+        raise Refused(_("Search by a name or an id of at most 100 characters."))
+    search, for_editor = form.cleaned_data, may_edit(request.user, server)
+    runs = runlog.find_runs(server, member=search["member"], failed=search["failed"], for_editor=for_editor)
+    found = runlog.entries(
+        server, runs.filter(pk__lt=search["before"] or MAX_ID), RUNS_A_PAGE + 1, for_editor=for_editor
+    )
+    context = {
+        "server": server,
+        "search": search,
+        "entries": found[:RUNS_A_PAGE],
+        "older": found[RUNS_A_PAGE - 1].run.pk if len(found) > RUNS_A_PAGE else None,
+        "backlog": server.backlog.count(),
+        "flags": flagged_cards(server),
+    }
+    return render(request, "graphs/run_log.html", context)

@@ -1,0 +1,1 @@
+"""Runs, checks, compares and edits graphs. Nothing here reads or writes the database."""

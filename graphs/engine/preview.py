@@ -1,0 +1,91 @@
+"""All that one event leads to, through its waits and the level-ups that it causes, if nothing else happens."""
+
+import heapq
+import itertools
+from collections import deque
+from dataclasses import dataclass, field
+from datetime import timedelta
+from typing import NamedTuple
+
+from graphs.document.graph import Graph
+from graphs.engine import runner
+from graphs.engine.planning import Plan, plan_after_wait, plan_run
+from graphs.engine.runner import CardRun
+from graphs.language.effects import Effect, MarkPassed, Pause
+from graphs.language.events import Event
+from graphs.language.facts import Facts
+
+
+class ExpectedEffect(NamedTuple):
+    effect: Effect
+    after_seconds: int = 0
+    skipped: str = ""
+    # The level whose reward it is, where the event's XP caused that level-up.
+    at_level: int = 0
+
+
+@dataclass
+class PreviewedRun:
+    graph: Graph
+    event: Event
+    depth: int
+    path: list[CardRun] = field(default_factory=list)
+
+
+class Preview:
+    """`rewards` is the graph that level-ups run. For a reward graph, that is itself."""
+
+    def __init__(self, graph: Graph, event: Event, facts: Facts, rewards: Graph) -> None:
+        self.facts, self.rewards, self.seconds = facts, rewards, 0
+        # The event's own run comes first.
+        self.runs = [first := PreviewedRun(graph, event, depth=0)]
+        # What the member or the server would notice, in order.
+        self.effects: list[ExpectedEffect] = []
+        # By card, why the effects of the event's own run are left out.
+        self.skipped: dict[str, str] = {}
+        self.is_cut_off = False
+        self._waits: list[tuple[int, int, PreviewedRun, str]] = []
+        self._order = itertools.count()
+        plan = plan_run(graph, event, facts)
+        self._follow(first, plan, spent=0 if graph is not rewards else max(len(plan.effects), 1))
+        while self._waits and len(self.effects) <= runner.MAX_ACTIONS_AN_EVENT:
+            self.seconds, _order, run, wait = heapq.heappop(self._waits)
+            later, done = self.facts.at(facts.now + timedelta(seconds=self.seconds)), {each.card for each in run.path}
+            self._follow(run, plan_after_wait(run.graph, wait, run.event, later, done=done), spent=0)
+        self.is_cut_off |= bool(self._waits)
+
+    @property
+    def path(self) -> list[CardRun]:
+        return self.runs[0].path
+
+    def _follow(self, run: PreviewedRun, plan: Plan, *, spent: int) -> None:
+        """The events that a run causes take their turns after it, as they do live."""
+        waiting = deque(self._note(run, plan))
+        while waiting and spent < runner.MAX_ACTIONS_AN_EVENT:
+            self.runs.append(caused := waiting.popleft())
+            plan = plan_run(caused.graph, caused.event, self.facts)
+            waiting += self._note(caused, plan)
+            spent += max(len(plan.effects), 1)
+        self.is_cut_off |= bool(waiting)
+
+    def _note(self, run: PreviewedRun, plan: Plan) -> list[PreviewedRun]:
+        """Returns the runs that it causes."""
+        trace, at_level = plan.trace, run.event.values["level"] if run.depth else 0
+        self.facts = trace.facts
+        self.is_cut_off |= trace.is_cut_off
+        run.path += trace.path
+        self.skipped |= {} if run.depth else {each.card: each.skipped for each in plan.effects}
+        self.effects += [
+            ExpectedEffect(each.effect, self.seconds, each.skipped, at_level)
+            for each in plan.effects
+            if not isinstance(each.effect, Pause | MarkPassed)
+        ]
+        for ran in () if plan.is_refused else trace.path:
+            if ran.pause:
+                heapq.heappush(self._waits, (self.seconds + ran.pause, next(self._order), run, ran.card))
+        events = trace.caused if run.depth < runner.MAX_DEPTH else []
+        return [
+            PreviewedRun(self.rewards, each, run.depth + 1)
+            for each in events
+            if runner.triggered_by(self.rewards, each)
+        ]

@@ -1,0 +1,187 @@
+"""What a run wants done, as values. Each kind has a performer, which only a live run calls."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import ClassVar
+
+from django.utils.translation import gettext as _
+
+from graphs.document.durations import in_words
+from graphs.language import skipping
+from graphs.language.events import Event, Situation
+from graphs.language.facts import ACCEPTS_DMS, BOT_CAN_CHANGE, HOLDS, HOLDS_FOR_GOOD, HOLDS_UNTIL, PASSED_AT, Facts
+from tomori.discord.events import Payload
+from tomori.discord.messages import embed, message_body
+from tomori.servers.snapshot import Snapshot
+
+
+@dataclass(frozen=True)
+class Text:
+    content: str
+    ping: tuple[int, ...] = ()
+
+    def in_words(self, snapshot: Snapshot) -> str:
+        """For people to read outside Discord."""
+        text = re.sub(r"<@[0-9]+>", _("@member"), self.content)
+        text = re.sub(r"<@&([0-9]+)>", lambda match: snapshot.role_name(match[1]), text)
+        text = re.sub(r"<#([0-9]+)>", lambda match: snapshot.channel_name(match[1]), text)
+        return re.sub(r"\\(\W|_)", r"\1", text)
+
+
+@dataclass(frozen=True)
+class Embed:
+    title: str = ""
+    color: int | None = None
+
+
+@dataclass(frozen=True)
+class Effect:
+    # The run log stores it under this name, so the name never changes.
+    name: ClassVar[str]
+
+    def why_skipped(self, situation: Situation) -> str:
+        """One of `skipping`'s reasons, if it must be left out."""
+        return ""
+
+    def apply(self, situation: Situation) -> Facts:
+        """The facts that the next card sees."""
+        return situation.facts
+
+    def causes(self, situation: Situation) -> Sequence[Event]:
+        return ()
+
+    def describe(self, snapshot: Snapshot) -> str:
+        """In plain words, with the member as its subject: "gets @Veteran". Empty for mere bookkeeping."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class AddRole(Effect):
+    name = "add_role"
+    role: int
+    # How long they keep it, where that is not for good.
+    seconds: int | None = None
+
+    def why_skipped(self, situation: Situation) -> str:
+        """A role that they hold for good is not ours to end."""
+        return skipping.HELD_FOR_GOOD if self.seconds and situation.facts[HOLDS_FOR_GOOD.of(self.role)] else ""
+
+    def apply(self, situation: Situation) -> Facts:
+        """Earning a timed role again never shortens its time."""
+        facts, until = situation.facts, None
+        if self.seconds:
+            until = max(facts.now + timedelta(seconds=self.seconds), facts[HOLDS_UNTIL.of(self.role)] or facts.now)
+        return _with_role(facts, self.role, holds=True, until=until)
+
+    def describe(self, snapshot: Snapshot) -> str:
+        named = {"role": snapshot.role_name(self.role)}
+        if self.seconds:
+            return _("gets %(role)s for %(time)s") % {**named, "time": in_words(self.seconds)}
+        return _("gets %(role)s") % named
+
+
+@dataclass(frozen=True)
+class RemoveRole(Effect):
+    name = "remove_role"
+    role: int
+
+    def apply(self, situation: Situation) -> Facts:
+        return _with_role(situation.facts, self.role, holds=False)
+
+    def describe(self, snapshot: Snapshot) -> str:
+        return _("loses %(role)s") % {"role": snapshot.role_name(self.role)}
+
+
+def _with_role(facts: Facts, role: int, *, holds: bool, until: datetime | None = None) -> Facts:
+    if not facts[BOT_CAN_CHANGE.of(role)]:
+        return facts
+    return facts.changing(
+        {HOLDS.of(role): holds, HOLDS_UNTIL.of(role): until, HOLDS_FOR_GOOD.of(role): holds and not until}
+    )
+
+
+class SendsText(Effect):
+    text: Text
+
+    @property
+    def is_empty(self) -> bool:
+        """As when its only content is an option that was left out. Discord refuses an empty message."""
+        return not self.text.content.strip()
+
+
+@dataclass(frozen=True)
+class PostMessage(SendsText):
+    name = "post_message"
+    channel: int
+    text: Text
+    embed: Embed | None = None
+
+    @property
+    def is_empty(self) -> bool:
+        return super().is_empty and not (self.embed and self.embed.title)
+
+    def body(self) -> Payload:
+        if self.embed is None:
+            return message_body(self.text.content, ping=self.text.ping)
+        return message_body(
+            embeds=[embed(title=self.embed.title, description=self.text.content, color=self.embed.color)]
+        )
+
+    def describe(self, snapshot: Snapshot) -> str:
+        text = self.text.in_words(snapshot)
+        named = {"text": text, "channel": snapshot.channel_name(self.channel)}
+        if self.embed is None:
+            return _("“%(text)s” is posted in %(channel)s") % named
+        color = "" if self.embed.color is None else f" (#{self.embed.color:06x})"
+        text = f"{self.embed.title}: {text}" if self.embed.title else text
+        return _("the embed “%(text)s” is posted in %(channel)s") % {**named, "text": text} + color
+
+
+@dataclass(frozen=True)
+class DirectMessage(SendsText):
+    name = "send_dm"
+    text: Text
+
+    def why_skipped(self, situation: Situation) -> str:
+        return "" if situation.facts[ACCEPTS_DMS] else skipping.OPTED_OUT
+
+    def describe(self, snapshot: Snapshot) -> str:
+        return _("gets the DM “%(text)s”") % {"text": self.text.in_words(snapshot)}
+
+
+@dataclass(frozen=True)
+class SendReply(SendsText):
+    """The reply to a command, or to the message that started the run."""
+
+    name = "reply"
+    text: Text
+
+    def describe(self, snapshot: Snapshot) -> str:
+        return _("gets the reply “%(text)s”") % {"text": self.text.in_words(snapshot)}
+
+
+@dataclass(frozen=True)
+class Pause(Effect):
+    """The cards that follow run later."""
+
+    name = "wait"
+    seconds: int
+
+    def describe(self, snapshot: Snapshot) -> str:
+        return _("waits %(time)s") % {"time": in_words(self.seconds)}
+
+
+@dataclass(frozen=True)
+class MarkPassed(Effect):
+    """Remembers that the member passed this card now."""
+
+    name = "mark_passed"
+    card: str = ""
+
+    def apply(self, situation: Situation) -> Facts:
+        return situation.facts.changing({PASSED_AT.of(self.card): situation.facts.now})
+
+    def describe(self, snapshot: Snapshot) -> str:
+        return ""

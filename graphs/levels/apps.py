@@ -1,0 +1,18 @@
+from django.apps import AppConfig
+
+from tomori.core.offers import Offers
+
+
+class LevelsConfig(AppConfig):
+    name = "graphs.levels"
+    offers = Offers(
+        routes="graphs.levels.routes",
+        cards="graphs.levels.cards",
+        performers="graphs.levels.performers",
+        notices="graphs.levels.notices",
+        listeners="graphs.levels.listeners",
+        slash_commands="graphs.levels.slash_commands",
+        jobs="graphs.levels.jobs",
+        personal_data="graphs.levels.personal_data",
+        restores="graphs.levels.restores",
+    )

@@ -1,0 +1,1 @@
+"""Live events: loading facts, performing effects, waits, timers and the run log."""

@@ -1,0 +1,83 @@
+"""Runs of an anonymous command keep no record of who used it or what they typed.
+
+A wait and an unsent message need both, so those are kept, unseen, until they are over.
+"""
+
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from django.db.models import Q, QuerySet
+
+from graphs.language.effects import DirectMessage, Effect, Embed, PostMessage, SendReply, Text
+from graphs.language.events import COMMAND_USED
+from graphs.models import GraphRun, Passage, RunEffect
+from tomori.accounts.fingerprints import fingerprint
+from tomori.discord import outbox
+from tomori.discord.models import OutboxItem
+
+# The path goes too: its conditions tell of the member's roles and of what they typed.
+FORGOTTEN: dict[str, Any] = {"account_id": 0, "member_name": "", "values": {}, "channel_id": None, "path": []}
+HIDDEN_TEXT = "…"
+
+# Teammates, staff and the assistant see neither the member nor the text of these. Editors do, unless it is anonymous.
+CONFIDENTIAL = Q(anonymous=True) | Q(event=COMMAND_USED) & ~Q(values={})
+
+
+def pseudonym(purpose: str, account_id: int) -> int:
+    """Stands in for an account's id where uses must be counted. It is below zero, where no id is."""
+    return -int(fingerprint(purpose, account_id)[:15], 16)
+
+
+def _passages(graph_id: int, account_id: int) -> QuerySet[Passage]:
+    """A count goes on under the id that it began with, if the command stops being anonymous."""
+    return Passage.objects.filter(
+        graph_id=graph_id, account_id__in=[account_id, pseudonym(f"once:{graph_id}", account_id)]
+    )
+
+
+def passed_times(graph_id: int, account_id: int) -> dict[str, datetime]:
+    passage = _passages(graph_id, account_id).first()
+    return passage.times() if passage else {}
+
+
+def passage_of(graph_id: int, account_id: int, *, anonymous: bool) -> Passage:
+    """The caller holds the server's lock."""
+    stored_as = pseudonym(f"once:{graph_id}", account_id) if anonymous else account_id
+    return _passages(graph_id, account_id).first() or Passage.objects.create(graph_id=graph_id, account_id=stored_as)
+
+
+def without_text(effect: Effect) -> Effect:
+    if isinstance(effect, PostMessage) and effect.embed:
+        effect = replace(effect, embed=Embed(color=effect.embed.color))
+    return (
+        replace(effect, text=Text(HIDDEN_TEXT))
+        if isinstance(effect, PostMessage | DirectMessage | SendReply)
+        else effect
+    )
+
+
+def forget_finished(runs: QuerySet[GraphRun]) -> None:
+    runs.filter(waits=None).update(**FORGOTTEN)
+
+
+def make_deliveries_confidential(runs: QuerySet[GraphRun]) -> None:
+    outbox.make_confidential(
+        OutboxItem.objects.filter(pk__in=RunEffect.objects.filter(run__in=runs).values("delivery"))
+    )
+
+
+def anonymize(graph_id: int) -> None:
+    """For the earlier uses of a command that has just become anonymous."""
+    passages = list(Passage.objects.filter(graph_id=graph_id, account_id__gt=0))
+    for passage in passages:
+        passage.account_id = pseudonym(f"once:{graph_id}", passage.account_id)
+    Passage.objects.bulk_update(passages, ["account_id"], batch_size=500)
+    runs = GraphRun.objects.filter(version__graph=graph_id)
+    runs.update(anonymous=True)
+    forget_finished(runs)
+    make_deliveries_confidential(runs)
+    records = list(RunEffect.objects.filter(run__in=runs, details__has_key="text"))
+    for record in records:
+        record.details |= {"text": {"content": HIDDEN_TEXT}} | ({"embed": {}} if record.details.get("embed") else {})
+    RunEffect.objects.bulk_update(records, ["details"], batch_size=500)

@@ -1,0 +1,42 @@
+"""Deleting a graph ends its waits. A role that one of them would have taken away must still go."""
+
+from datetime import datetime
+
+from django.db import transaction
+
+from graphs.engine import runner
+from graphs.engine.planning import with_waits
+from graphs.language.effects import AddRole, RemoveRole
+from graphs.models import SavedGraph, Waiting
+from graphs.runtime import timed_roles
+from graphs.runtime.runs import facts_for
+from graphs.runtime.timers import event_of
+from graphs.runtime.versions import graph_in
+from tomori.servers.configuration import Configuration, lock_server
+
+
+@transaction.atomic
+def delete_graph(saved: SavedGraph) -> None:
+    configuration = lock_server(saved.server_id)
+    for waiting in Waiting.objects.filter(run__version__graph=saved).select_related("run__server", "run__version"):
+        for role_id, until in _roles_taken_after(configuration, waiting).items():
+            timed_roles.end_by(saved.server, waiting.run.account_id, role_id, until)
+    saved.delete()
+
+
+def _roles_taken_after(configuration: Configuration, waiting: Waiting) -> dict[int, datetime]:
+    """Each with when it goes. One that a later card would give back is not among them."""
+    run, taken = waiting.run, dict[int, datetime]()
+    if (event := event_of(run)) is None:
+        return taken
+    graph, done = graph_in(run.version), {card for card, _port in run.path}
+    first = runner.resume(
+        graph, waiting.card, event, facts_for(configuration, run.version, event, waiting.due_at), done=done
+    )
+    for trace in with_waits(graph, event, first, done):
+        for effect in (effect for ran in trace.path for effect in ran.effects):
+            if isinstance(effect, RemoveRole):
+                taken.setdefault(effect.role, trace.facts.now)
+            elif isinstance(effect, AddRole):
+                taken.pop(effect.role, None)
+    return taken

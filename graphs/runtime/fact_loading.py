@@ -1,0 +1,124 @@
+"""Reads a live run's facts from the database, each at most once."""
+
+import random
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+from typing import Any, TypeVar
+
+from graphs.language import facts
+from graphs.language.facts import Fact
+from graphs.models import TimedRole
+from graphs.runtime.anonymity import passed_times
+from tomori.accounts.models import HostAccount
+from tomori.core.offers import import_offered
+from tomori.discord.events import Member
+from tomori.discord.pending_roles import pending_role_changes
+from tomori.servers.configuration import Configuration
+from tomori.servers.snapshot import Snapshot, parents_of, snapshot_in
+
+T = TypeVar("T")
+
+
+@dataclass
+class LiveFacts:
+    """A `FactReader` about one member, in one channel and one graph."""
+
+    configuration: Configuration
+    member: Member = field(default_factory=lambda: Member(0))
+    channel_id: int | None = None
+    graph_id: int = 0
+    loaded: dict[Fact[Any], Any] = field(default_factory=dict)
+
+    def __call__(self, fact: Fact[T]) -> T:
+        if fact not in self.loaded:
+            import_offered("performers")
+            self.loaded[fact] = _loaders[fact.name](self, fact.about)
+        value: T = self.loaded[fact]
+        return value
+
+    @property
+    def server_id(self) -> int:
+        return self.configuration.server.pk
+
+    @cached_property
+    def role_changes(self) -> dict[int, bool]:
+        return pending_role_changes(self.server_id, self.member.id)
+
+    @cached_property
+    def timers(self) -> dict[int, datetime | None]:
+        """By role. One that has ended is listed, without a time, until Discord has taken the role."""
+        rows = TimedRole.objects.filter(server=self.server_id, account_id=self.member.id)
+        return {role: None if ended else until for role, until, ended in rows.values_list("role_id", "until", "ended")}
+
+    @cached_property
+    def passed_times(self) -> dict[str, datetime]:
+        return passed_times(self.graph_id, self.member.id)
+
+
+Loader = Callable[[LiveFacts, Any], T]
+_loaders: dict[str, Loader[Any]] = {}
+
+
+def loads(fact: Fact[T]) -> Callable[[Loader[T]], Loader[T]]:
+    """The loader gets the reader, and the id of the role or card that the fact is about."""
+
+    def register(loader: Loader[T]) -> Loader[T]:
+        _loaders[fact.name] = loader
+        return loader
+
+    return register
+
+
+@loads(facts.SERVER_NAME)
+def server_name(read: LiveFacts, _about: None) -> str:
+    return str(read.configuration.server)
+
+
+@loads(facts.SNAPSHOT)
+def snapshot(read: LiveFacts, _about: None) -> Snapshot:
+    return snapshot_in(read.configuration)
+
+
+@loads(facts.CHANNEL_PARENTS)
+def channel_parents(read: LiveFacts, _about: None) -> tuple[int, ...]:
+    return parents_of(read.channel_id, read.configuration)
+
+
+@loads(facts.ACCEPTS_DMS)
+def accepts_dms(read: LiveFacts, _about: None) -> bool:
+    return not HostAccount.objects.filter(pk=read.member.id, accepts_reward_dms=False).exists()
+
+
+@loads(facts.BOT_CAN_CHANGE)
+def can_change(read: LiveFacts, role_id: int) -> bool:
+    return read(facts.SNAPSHOT).bot_can_change(role_id)
+
+
+@loads(facts.HOLDS)
+def holds(read: LiveFacts, role_id: int) -> bool:
+    """An event lists the roles from before our own latest changes, such as those of the level before in a jump."""
+    if role_id in read.role_changes and read(facts.BOT_CAN_CHANGE.of(role_id)):
+        return read.role_changes[role_id]
+    return role_id in read.member.role_ids
+
+
+@loads(facts.HOLDS_FOR_GOOD)
+def holds_for_good(read: LiveFacts, role_id: int) -> bool:
+    return read(facts.HOLDS.of(role_id)) and role_id not in read.timers
+
+
+@loads(facts.HOLDS_UNTIL)
+def holds_until(read: LiveFacts, role_id: int) -> datetime | None:
+    return read.timers.get(role_id)
+
+
+@loads(facts.PASSED_AT)
+def passed_at(read: LiveFacts, card_id: str) -> datetime | None:
+    return read.passed_times.get(card_id)
+
+
+@loads(facts.DICE_ROLL)
+def dice_roll(_read: LiveFacts, _card_id: str) -> int:
+    return random.randint(1, 100)

@@ -1,0 +1,63 @@
+import logging
+import time
+from datetime import timedelta
+
+from django.db.models import Exists, OuterRef
+from django.utils import timezone
+
+from graphs.models import Backlog, GraphRun, Waiting
+from graphs.runtime import live, timed_roles, timers
+from tomori.core.database import delete_in_batches, is_temporary
+from tomori.core.scheduler import TIMERS, every
+
+logger = logging.getLogger(__name__)
+
+KEEP_RUNS = timedelta(days=30)
+JOB_SECONDS = 1
+
+
+@every(seconds=0, thread=TIMERS)
+def work_through_backlogs() -> None:
+    """Servers take turns, for long enough to keep busy and not so long that other jobs are late."""
+    deadline = time.monotonic() + JOB_SECONDS
+    waiting = Backlog.objects.filter(held=False)
+    while time.monotonic() < deadline and (servers := set(waiting.values_list("server", flat=True).distinct())):
+        for server_id in servers:
+            try:
+                live.take_turn(server_id)
+            except Exception as error:
+                if is_temporary(error):
+                    raise
+                # Trying it again would fail again, and hold up the rest of this server's backlog.
+                logger.exception("Could not go on with the backlog of server %d", server_id)
+                oldest = waiting.filter(server=server_id).order_by("pk").values_list("pk", flat=True)
+                Backlog.objects.filter(pk=oldest.first() or 0).delete()
+
+
+@every(seconds=1, thread=TIMERS)
+def run_timers() -> None:
+    """Each server's first timer, then each one's second, and so on."""
+    deadline, servers = time.monotonic() + JOB_SECONDS, timers.servers_with_due_timers()
+    while servers:
+        servers = {server_id for server_id in servers if timers.run_next_timer(server_id)}
+        if time.monotonic() > deadline:
+            return
+
+
+@every(seconds=60)
+def retry_refused_removals() -> None:
+    timed_roles.retry_refused_removals()
+
+
+@every(seconds=60)
+def forget_ended_timers() -> None:
+    timed_roles.forget_ended_timers()
+
+
+@every(seconds=3600)
+def prune_runs() -> None:
+    """A run that is still waiting stays, however old."""
+    old = GraphRun.objects.filter(
+        ~Exists(Waiting.objects.filter(run=OuterRef("pk"))), at__lt=timezone.now() - KEEP_RUNS
+    )
+    delete_in_batches(old)

@@ -1,0 +1,134 @@
+"""Runs real events through a server's graphs, inside the transaction that caused them.
+
+A server gets one short turn there. What is left goes to its backlog, which `take_turn` works through.
+"""
+
+from collections import deque
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from graphs.engine import runner
+from graphs.language import skipping
+from graphs.language.effects import Text
+from graphs.language.events import COMMAND_USED, Event
+from graphs.models import Backlog, GraphRun, GraphVersion, SavedGraph
+from graphs.runtime import runs
+from graphs.runtime.backlog import Chain, Start, as_row, chain_in
+from graphs.runtime.runs import Keyed, Performed
+from graphs.runtime.versions import graph_in, live_reward_version, live_version
+from tomori.discord.events import Member
+from tomori.servers.configuration import Configuration, lock_server
+from tomori.servers.models import Server
+
+# A turn ends with the run that reaches this many actions.
+ACTIONS_A_TURN = 50
+
+
+@transaction.atomic(savepoint=False)
+def fire(
+    server: Server, events: Iterable[Keyed], *, depth: int = 0, caused_by: str = "", at: datetime | None = None
+) -> None:
+    """Run each event in order, and those that it causes. An event's key makes a replay of it do nothing."""
+    if not (events := list(events)):
+        return
+    configuration, at = lock_server(server.pk), at or timezone.now()
+    version = configuration.get(live_reward_version)
+    if version is None or configuration.server.team_id is None:
+        return
+    chains: dict[str, Chain] = {}
+    for key, event in events:
+        if triggers := runner.triggered_by(graph_in(version), event):
+            chain = chains.setdefault(caused_by or event.cause or key, Chain(event.member))
+            chain.add(Start(key, event, triggers, depth, at))
+    if not chains:
+        return
+    # A member's levels must not overtake those that are still waiting.
+    members = {chain.member.id for chain in chains.values()}
+    behind = set(server.backlog.filter(account_id__in=members).values_list("account_id", flat=True))
+    turn = ACTIONS_A_TURN
+    for chain in chains.values():
+        if chain.member.id not in behind:
+            turn = _advance(configuration, version, chain, turn)
+    Backlog.objects.bulk_create(as_row(chain, server, version) for chain in chains.values() if chain.starts)
+
+
+@transaction.atomic
+def take_turn(server_id: int) -> None:
+    """Go on with a server's backlog, oldest first, in the versions that began it."""
+    configuration = lock_server(server_id)
+    oldest = Backlog.objects.filter(server_id=server_id, held=False).order_by("pk").select_related("server")
+    turn = ACTIONS_A_TURN
+    while turn > 0 and (row := oldest.first()):
+        chain, version = chain_in(row), GraphVersion.objects.defer("document").get(pk=row.version_id)
+        if row.server.team_id:
+            turn = _advance(configuration, version, chain, turn)
+        if chain.starts and row.server.team_id:
+            rest = as_row(chain, row.server, version)
+            oldest.filter(pk=row.pk).update(starts=rest.starts, actions_left=rest.actions_left)
+        else:
+            row.delete()
+
+
+def _advance(configuration: Configuration, version: GraphVersion, chain: Chain, turn: int) -> int:
+    """Returns what is left of the turn."""
+    while chain.starts and turn > 0:
+        start = chain.starts.popleft()
+        done = runs.start(configuration, version, start)
+        cost = max(done.actions, 1)
+        turn, chain.actions_left = turn - cost, chain.actions_left - cost
+        for key, event in done.caused:
+            if triggers := runner.triggered_by(graph_in(version), event):
+                chain.add(Start(key, event, triggers, start.depth + 1, start.at))
+        if chain.starts and chain.actions_left <= 0:
+            GraphRun.objects.filter(pk=done.run.pk).update(reached_limit=True)
+            chain.starts = deque()
+    return turn
+
+
+@dataclass(frozen=True)
+class CommandResult:
+    """`notes` correct the replies. Where `is_refused`, a card could not work and nothing was done."""
+
+    replies: list[Text]
+    notes: Sequence[str] = ()
+    is_refused: bool = False
+
+
+@transaction.atomic
+def run_command(
+    saved: SavedGraph,
+    key: str,
+    member: Member,
+    options: Mapping[str, Any],
+    *,
+    channel_id: int | None,
+    anonymous: bool = False,
+) -> CommandResult:
+    """Run a command's graph for one use of it. The caller sends the replies.
+
+    `key` is unique to that use: a replay does nothing and returns no reply. `options` are text, numbers, a `Member` or
+    a `Mention`, and one that was left out reads as empty.
+    """
+    configuration, version = lock_server(saved.server_id), live_version(saved)
+    if version is None:
+        return CommandResult([])
+    event = Event(COMMAND_USED, member, dict.fromkeys(saved.variables, "") | dict(options), channel_id)
+    start = Start(key, event, runner.triggered_by(graph_in(version), event), 0, timezone.now())
+    done = runs.start(configuration, version, start, anonymous=anonymous)
+    fire(saved.server, done.caused, depth=1, caused_by=key, at=start.at)
+    return CommandResult(done.replies, _corrections(done), is_refused=skipping.COMMAND_REFUSED in done.skipped)
+
+
+def _corrections(done: Performed) -> list[str]:
+    """The replies may say that a message was sent."""
+    notes = {
+        skipping.OPTED_OUT: _("No DM was sent, because you turned them off. `/personal dms` turns them on."),
+        skipping.EMPTY: _("A message was not sent, because its text was empty."),
+    }
+    return [note for reason, note in notes.items() if reason in done.skipped]

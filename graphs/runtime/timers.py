@@ -1,0 +1,100 @@
+"""Waits and timed roles that are due. A server's run in the order of their times, each as if it were on time."""
+
+import logging
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from graphs.cards.actions import Wait
+from graphs.language import skipping
+from graphs.language.events import MEMBER_JOINED, Event
+from graphs.models import Backlog, GraphRun, TimedRole, Waiting
+from graphs.runtime import anonymity, live, runs, timed_roles
+from graphs.runtime.backlog import loaded_values
+from graphs.runtime.versions import graph_in
+from tomori.core.database import is_temporary
+from tomori.discord.events import Member
+from tomori.servers.configuration import Configuration, lock_server
+
+logger = logging.getLogger(__name__)
+
+RETRY_WAIT_AFTER = timedelta(minutes=10)
+
+
+def _due_waits() -> QuerySet[Waiting]:
+    return Waiting.objects.filter(due_at__lte=timezone.now(), held=False)
+
+
+def _due_roles() -> QuerySet[TimedRole]:
+    return TimedRole.objects.filter(until__lte=timezone.now(), ended=False)
+
+
+def servers_with_due_timers() -> set[int]:
+    return set(_due_waits().values_list("run__server", flat=True).union(_due_roles().values_list("server", flat=True)))
+
+
+@transaction.atomic
+def run_next_timer(server_id: int) -> bool:
+    """Returns whether there was one. A role whose time is up goes before a wait that ends at the same moment."""
+    configuration = lock_server(server_id)
+    wait = _due_waits().filter(run__server=server_id).select_related("run").order_by("due_at", "pk").first()
+    role = _due_roles().filter(server=server_id).select_related("server", "run").order_by("until", "pk").first()
+    timer = role if role and not (wait and wait.due_at < role.until) else wait
+    if timer is None:
+        return False
+    account_id = timer.account_id if isinstance(timer, TimedRole) else timer.run.account_id
+    if Backlog.objects.filter(server=server_id, account_id=account_id, held=False).exists():
+        # What an earlier event still owes this member comes first.
+        live.take_turn(server_id)
+    elif isinstance(timer, TimedRole):
+        timed_roles.end(timer)
+    else:
+        _resume_or_postpone(configuration, timer)
+    return True
+
+
+def _resume_or_postpone(configuration: Configuration, wait: Waiting) -> None:
+    stored = Waiting.objects.filter(pk=wait.pk)
+    try:
+        with transaction.atomic():
+            stored.delete()
+            _resume(configuration, wait)
+    except Exception as error:
+        if is_temporary(error):
+            raise
+        # It goes to the back, so that it holds up no other timer.
+        logger.exception("Could not go on after wait %d", wait.pk)
+        stored.update(due_at=timezone.now() + RETRY_WAIT_AFTER)
+
+
+def _resume(configuration: Configuration, wait: Waiting) -> None:
+    """In the version that began it, with the member as they are now."""
+    run, server = wait.run, configuration.server
+    run.server, event = server, event_of(run)
+    if event is None or server.team_id is None or _began_anew(run):
+        reason = skipping.LEFT if event is None else skipping.REJOINED if server.team_id else skipping.RELEASED
+        run.effects.filter(card=wait.card).update(skipped=reason)
+    else:
+        caused = runs.go_on(configuration, run, wait.card, event, wait.due_at).caused
+        live.fire(server, caused, depth=run.depth + 1, caused_by=run.key, at=wait.due_at)
+    if run.anonymous:
+        anonymity.forget_finished(GraphRun.objects.filter(pk=run.pk))
+
+
+def event_of(run: GraphRun) -> Event | None:
+    """None if its member has left."""
+    if (row := run.server.members.filter(account_id=run.account_id).first()) is None:
+        return None
+    return Event(run.event, Member.from_row(row), loaded_values(run.values), run.channel_id, run.message_id)
+
+
+def _began_anew(run: GraphRun) -> bool:
+    """Whether a later join reached one of its waits. One that a "once" card stopped leaves this run to pay."""
+    if run.event != MEMBER_JOINED:
+        return False
+    cards = graph_in(run.version).by_id
+    waits = {card for card, _port in run.path if cards[card].type == Wait.type}
+    later = GraphRun.objects.filter(server=run.server_id, account_id=run.account_id, event=MEMBER_JOINED, pk__gt=run.pk)
+    return any(card in waits for path in later.values_list("path", flat=True) for card, _port in path)

@@ -1,0 +1,11 @@
+from django.apps import AppConfig
+
+from tomori.core.offers import Offers
+
+
+class MemoryConfig(AppConfig):
+    name = "memory"
+    offers = Offers(
+        slash_commands="memory.slash_commands",
+        personal_data="memory.personal_data",
+    )

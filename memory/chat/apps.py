@@ -1,0 +1,14 @@
+from django.apps import AppConfig
+
+from tomori.core.offers import Offers
+
+
+class ChatConfig(AppConfig):
+    name = "memory.chat"
+    offers = Offers(
+        routes="memory.chat.routes",
+        listeners="memory.chat.listeners",
+        jobs="memory.chat.jobs",
+        personal_data="memory.chat.personal_data",
+        restores="memory.chat.restores",
+    )

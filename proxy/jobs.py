@@ -1,0 +1,33 @@
+from datetime import timedelta
+
+from django.utils import timezone
+
+from proxy import tasks
+from proxy.models import Hold, Lookup, Repost
+from proxy.waits import overdue_holds
+from tomori.core import leases
+from tomori.core.database import delete_in_batches
+from tomori.core.queueing import wake
+from tomori.core.scheduler import every
+
+GRACE = timedelta(seconds=1)
+KEEP_ATTRIBUTIONS = timedelta(days=30)
+
+
+@every(seconds=2)
+def recover_waits() -> None:
+    """Their tasks die with the process that held them."""
+    late = timezone.now() - GRACE
+    for message_id, attempts in (
+        Lookup.objects.filter(due_at__lt=late).exclude(leases.in_hand()).values_list("pk", "attempts")
+    ):
+        wake(tasks.look_up, message_id, attempts)
+    for message_id in overdue_holds().filter(due_at__lt=late).values_list("pk", flat=True):
+        wake(tasks.end_wait, message_id)
+
+
+@every(seconds=3600)
+def prune_attributions() -> None:
+    old = timezone.now() - KEEP_ATTRIBUTIONS
+    delete_in_batches(Hold.objects.filter(written_at__lt=old))
+    delete_in_batches(Repost.objects.filter(created_at__lt=old))

@@ -1,0 +1,1 @@
+OUR_PACKAGES = {"assistant", "commands", "graphs", "memory", "proxy", "tomori"}

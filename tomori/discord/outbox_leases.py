@@ -1,0 +1,58 @@
+"""The outbox's bookkeeping: which effect goes next, and what became of it."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from tomori.discord.models import OutboxItem
+from tomori.discord.outbox import FORGOTTEN
+
+State = OutboxItem.State
+
+LEASE = timedelta(seconds=10)
+# Discord remembers a nonce for "a few minutes". Past this, sending again could post a message twice.
+NONCE_LIFETIME = timedelta(minutes=2)
+MESSAGE_KINDS = (OutboxItem.Kind.SEND_MESSAGE, OutboxItem.Kind.SEND_DM)
+
+
+def _due(*, sandbox: bool) -> QuerySet[OutboxItem]:
+    return OutboxItem.objects.filter(settled_at=None, for_sandbox=sandbox, due_at__lte=timezone.now())
+
+
+def due_lanes(*, sandbox: bool) -> list[tuple[str, int | None]]:
+    """Each with its server."""
+    return list(_due(sandbox=sandbox).values_list("lane", "server").distinct())
+
+
+def claim_next(lane: str, *, sandbox: bool) -> OutboxItem | None:
+    """Take the lane's oldest effect. While a dead worker's lease on it lasts, the lane waits, to keep its order."""
+    while item := _due(sandbox=sandbox).filter(lane=lane).order_by("pk").first():
+        now, tried_at = timezone.now(), item.first_tried_at
+        if item.lease_until and item.lease_until > now:
+            return None
+        if not item.take(LEASE, state=State.SENDING, first_tried_at=tried_at or now):
+            continue
+        if item.kind in MESSAGE_KINDS and tried_at and now - tried_at > NONCE_LIFETIME:
+            settle(item, State.UNKNOWN)
+            continue
+        # The copy keeps the time from before this try, for `put_back`.
+        item.first_tried_at = tried_at
+        return item
+    return None
+
+
+def posted_message_id(effect_id: int) -> int | None:
+    return OutboxItem.objects.filter(pk=effect_id).values_list("message_id", flat=True).first()
+
+
+def settle(item: OutboxItem, state: str, **outcome: Any) -> None:
+    item.release(state=state, settled_at=timezone.now(), **outcome | (FORGOTTEN if item.confidential else {}))
+
+
+def put_back(item: OutboxItem, error: str, *, may_have_arrived: bool) -> None:
+    """For another try. A request that surely changed nothing does not start the nonce's clock."""
+    item.release(
+        state=State.PENDING, error=error, **{} if may_have_arrived else {"first_tried_at": item.first_tried_at}
+    )

@@ -1,0 +1,199 @@
+"""Sends the outbox's effects, from the bot worker's loop."""
+
+import asyncio
+import contextlib
+import hashlib
+import logging
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Any
+
+from channels.layers import get_channel_layer
+from django.conf import settings
+
+from tomori.discord import outbox, outbox_leases
+from tomori.discord.events import Payload
+from tomori.discord.http import OPENING_DMS_TOO_FAST, DiscordError, Http
+from tomori.discord.models import OutboxItem
+
+logger = logging.getLogger(__name__)
+
+# A wake-up can be lost, and a timed effect has none.
+POLL_SECONDS = 0.5
+# Of the bot's database threads. The rest stay free for commands, however many lanes are busy.
+DATABASE_THREADS = 3
+STOP_SECONDS = 3
+MAX_ATTEMPTS = 20
+MAX_BACKOFF_SECONDS = 15
+REJOIN_GROUP_SECONDS = 60
+REPLY_NEEDS_HISTORY = 160002
+
+InThread = Callable[..., Awaitable[Any]]
+
+
+def _is_worth_retrying(error: DiscordError, item: OutboxItem) -> bool:
+    """An outage, a rate limit or a token that was reset is waited out. A 500 may be about this one request."""
+    if error.status == 500 or error.code == OPENING_DMS_TOO_FAST:
+        return item.attempts < MAX_ATTEMPTS
+    return error.is_temporary or error.status == 401
+
+
+class OutboxSender:
+    """Each lane with due effects has one task, so a slow or flooded server holds up only itself."""
+
+    def __init__(
+        self,
+        http: Http,
+        in_thread: InThread,
+        is_ours: Callable[[int | None], bool],
+        *,
+        application_id: int,
+        sandbox: bool,
+    ) -> None:
+        """`is_ours` tells whether this bot has a server's shard."""
+        self.http, self.run_in_thread, self.is_ours = http, in_thread, is_ours
+        self.database_turns = asyncio.Semaphore(DATABASE_THREADS)
+        self.application_id, self.sandbox = application_id, sandbox
+        self.woken = asyncio.Event()
+        self.busy_lanes: set[str] = set()
+
+    async def in_thread(self, work: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+        async with self.database_turns:
+            return await self.run_in_thread(work, *args, **kwargs)
+
+    async def run(self) -> None:
+        loop = asyncio.get_running_loop()
+
+        def wake() -> None:
+            loop.call_soon_threadsafe(self.woken.set)
+
+        outbox.wake_local_bot.append(wake)
+        try:
+            async with asyncio.TaskGroup() as tasks:
+                if settings.REDIS_URL:
+                    tasks.create_task(self.listen_to_other_processes())
+                while True:
+                    self.woken.clear()
+                    for lane, server_id in await self.in_thread(outbox_leases.due_lanes, sandbox=self.sandbox):
+                        if lane not in self.busy_lanes and self.is_ours(server_id):
+                            self.busy_lanes.add(lane)
+                            tasks.create_task(self.drain(lane, server_id))
+                    with contextlib.suppress(TimeoutError):
+                        async with asyncio.timeout(POLL_SECONDS):
+                            await self.woken.wait()
+        finally:
+            outbox.wake_local_bot.remove(wake)
+
+    async def listen_to_other_processes(self) -> None:
+        layer = get_channel_layer()
+        channel = await layer.new_channel()
+        while True:
+            try:
+                # Joined again regularly, because Redis forgets its groups when it restarts.
+                await layer.group_add(outbox.BOT_GROUP, channel)
+                async with asyncio.timeout(REJOIN_GROUP_SECONDS):
+                    await layer.receive(channel)
+                self.woken.set()
+            except TimeoutError:
+                continue
+            except Exception as error:
+                logger.warning("Redis does not answer: %r", error)
+                await asyncio.sleep(2)
+
+    async def drain(self, lane: str, server_id: int | None) -> None:
+        try:
+            while self.is_ours(server_id) and (pause := await self.finishing(self.deliver_next(lane))) is not None:
+                # An effect may arrive between this lane's last look and its end.
+                self.woken.set()
+                await asyncio.sleep(pause)
+        except Exception:
+            # Raising would end the delivery of every other lane. This one is tried again at the next look.
+            logger.exception("Could not work on the lane %s", lane)
+        finally:
+            self.busy_lanes.discard(lane)
+
+    async def finishing(self, work: Coroutine[Any, Any, float | None]) -> float | None:
+        """A bot that is stopped finishes the request under way. Otherwise nobody would know whether it arrived."""
+        task = asyncio.create_task(work)
+        try:
+            return await asyncio.shield(task)
+        except asyncio.CancelledError:
+            await asyncio.wait([task], timeout=STOP_SECONDS)
+            task.cancel()
+            raise
+
+    async def deliver_next(self, lane: str) -> float | None:
+        """Returns how long to pause before the next, or None if the lane is empty."""
+        item = await self.in_thread(outbox_leases.claim_next, lane, sandbox=self.sandbox)
+        if item is None:
+            return None
+        try:
+            message_id = await self.send(item)
+        except DiscordError as error:
+            if _is_worth_retrying(error, item):
+                await self.in_thread(outbox_leases.put_back, item, str(error), may_have_arrived=error.may_have_arrived)
+                return error.retry_after or min(float(2 ** min(item.attempts - 1, 10)), MAX_BACKOFF_SECONDS)
+            logger.info("Discord refused %s: %s", item, error)
+            await self.in_thread(
+                outbox_leases.settle, item, OutboxItem.State.FAILED, error=str(error), error_code=error.code
+            )
+        except Exception as error:
+            logger.exception("Could not send %s", item)
+            await self.in_thread(outbox_leases.settle, item, OutboxItem.State.FAILED, error=repr(error))
+        else:
+            await self.in_thread(outbox_leases.settle, item, OutboxItem.State.SENT, error="", message_id=message_id)
+        return 0
+
+    async def send(self, item: OutboxItem) -> int | None:
+        """Returns the id of the message, where one was posted."""
+        payload = item.payload
+        match item.kind:
+            case OutboxItem.Kind.SEND_MESSAGE:
+                return await self.post(item, payload["channel"], payload["body"])
+            case OutboxItem.Kind.SEND_DM:
+                channel = await self.http.request(
+                    "POST", "/users/@me/channels", json={"recipient_id": str(item.account_id)}
+                )
+                return await self.post(item, channel["id"], payload["body"])
+            case OutboxItem.Kind.DELETE_MESSAGE:
+                if posted := await self.in_thread(outbox_leases.posted_message_id, payload["effect"]):
+                    path = "/channels/{channel_id}/messages/{message_id}"
+                    await self.http.request("DELETE", path, channel_id=payload["channel"], message_id=posted)
+            case OutboxItem.Kind.SET_COMMANDS:
+                await self.http.request(
+                    "PUT",
+                    "/applications/{application_id}/guilds/{guild_id}/commands",
+                    json=payload["commands"],
+                    application_id=self.application_id,
+                    guild_id=item.server_id,
+                )
+            case _:
+                await self.http.request(
+                    "PUT" if item.kind == OutboxItem.Kind.ADD_ROLE else "DELETE",
+                    "/guilds/{guild_id}/members/{user_id}/roles/{role_id}",
+                    reason=payload["reason"],
+                    guild_id=item.server_id,
+                    user_id=item.account_id,
+                    role_id=payload["role"],
+                )
+        return None
+
+    async def post(self, item: OutboxItem, channel_id: str, body: Payload) -> int:
+        # The time tells apart two installations, or a restored backup, that count their keys alike.
+        nonce = hashlib.sha256(f"{item.key} {item.created_at.isoformat()}".encode()).hexdigest()[:25]
+        try:
+            posted = await self.http.request(
+                "POST",
+                "/channels/{channel_id}/messages",
+                json={**body, "nonce": nonce, "enforce_nonce": True},
+                server_id=item.server_id,
+                # It waits in the outbox, where a restart cannot mistake it for one that may have been posted.
+                max_wait=0,
+                channel_id=channel_id,
+            )
+        except DiscordError as error:
+            if error.code != REPLY_NEEDS_HISTORY or "message_reference" not in body:
+                raise
+            return await self.post(
+                item, channel_id, {name: part for name, part in body.items() if name != "message_reference"}
+            )
+        return int(posted["id"])

@@ -1,0 +1,1 @@
+"""For the operator: health checks, the doctor and backups."""

@@ -1,8 +1,0 @@
-from django.core.management import call_command
-
-from tomori.sweeping import every
-
-
-@every(seconds=24 * 3600)
-def prune_sessions() -> None:
-    call_command("clearsessions")

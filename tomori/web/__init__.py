@@ -1,0 +1,1 @@
+"""What all pages, API views, sockets and the admin share."""
