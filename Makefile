@@ -36,7 +36,8 @@ messages: $(VENV)/.installed-dev frontend/node_modules
 		done; \
 	done
 
-references: $(VENV)/.installed
+references: $(VENV)/.installed frontend/node_modules
+	$(BIN)/tomori spectacular --format openapi-json --fail-on-warn | (cd frontend && node api-types.js > src/shared/apiTypes.ts)
 	$(BIN)/tomori card-reference > docs/cards.md
 	$(BIN)/tomori settings-reference > docs/settings.md
 

@@ -2,9 +2,10 @@
 
 from rest_framework import serializers
 
-from assistant.models import Run
+from assistant.models import Message, Proposal, Run, Step
 from commands.api import AgentShape
 from graphs.editor.saving_api import GraphField, ProblemShape
+from graphs.editor.shapes import CardShape, ChangedCard, LinkShape, NoticeShape, RehearsalShape
 from tomori.web.api import DiscordIdField, Shape
 
 MAX_QUESTION = 8000
@@ -39,7 +40,7 @@ class PlacedProblem(ProblemShape):
 class StepShape(Shape):
     id = serializers.IntegerField()
     name = serializers.CharField()
-    state = serializers.CharField()
+    state = serializers.ChoiceField(Step.State.choices)
     private = serializers.BooleanField(help_text="Only the asker can open it.")
 
 
@@ -57,7 +58,7 @@ class PlacedFindings(Shape):
 class ProposalShape(PlacedFindings):
     id = serializers.IntegerField()
     rebuild = serializers.BooleanField()
-    state = serializers.CharField()
+    state = serializers.ChoiceField(Proposal.State.choices)
     graph = serializers.IntegerField(source="graph_id", allow_null=True, help_text="Null once it is deleted.")
     graph_name = serializers.CharField(source="graph", allow_null=True)
     closed_by = serializers.CharField(source="closed_by.name", allow_null=True)
@@ -65,7 +66,7 @@ class ProposalShape(PlacedFindings):
 
 class MessageShape(Shape):
     id = serializers.IntegerField()
-    kind = serializers.CharField()
+    kind = serializers.ChoiceField(Message.Kind.choices)
     author = serializers.CharField(source="author.name", allow_null=True)
     author_id = serializers.IntegerField(allow_null=True)
     question = serializers.IntegerField(source="question_id", allow_null=True)
@@ -146,18 +147,18 @@ class QuestionText(Shape):
 
 
 class Changes(Shape):
-    added = serializers.ListField(child=serializers.DictField())
-    changed = serializers.ListField(child=serializers.DictField())
-    removed = serializers.ListField(child=serializers.DictField())
-    added_links = serializers.ListField(child=serializers.DictField())
-    removed_links = serializers.ListField(child=serializers.DictField())
-    reordered = serializers.ListField(child=serializers.DictField())
+    added = CardShape(many=True)
+    changed = ChangedCard(many=True)
+    removed = CardShape(many=True)
+    added_links = LinkShape(many=True)
+    removed_links = LinkShape(many=True)
+    reordered = CardShape(many=True)
 
 
 class ReviewShape(Changes, PlacedFindings):
-    rehearsal = serializers.DictField(help_text="The events that would go differently from the live graph.")
+    rehearsal = RehearsalShape(help_text="The events that would go differently from the live graph.")
     rebuild = serializers.BooleanField()
-    state = serializers.CharField()
+    state = serializers.ChoiceField(Proposal.State.choices)
     closed_by_you = serializers.BooleanField()
     changes_nothing = serializers.BooleanField()
     may_edit = serializers.BooleanField()
@@ -167,6 +168,6 @@ class ReviewShape(Changes, PlacedFindings):
     unfinished = serializers.ListField(
         child=serializers.CharField(), help_text="The ids of cards on screen that block saving, with or without it."
     )
-    notices = serializers.ListField(child=serializers.DictField())
+    notices = NoticeShape(many=True)
     version = serializers.IntegerField(help_text="The live version that this review was made against.")
     graph = GraphField()

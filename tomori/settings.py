@@ -254,6 +254,9 @@ SPECTACULAR_SETTINGS = {
     "ENUM_NAME_OVERRIDES": {
         "CommandMode": "graphs.custom_commands.models.Mode",
         "ImportMode": "graphs.levels.models.XpImport.Mode",
+        "ImportState": "graphs.levels.models.XpImport.State",
+        "ProposalState": "assistant.models.Proposal.State",
+        "StepState": "assistant.models.Step.State",
     },
 }
 

@@ -8,6 +8,7 @@ from rest_framework.response import Response
 from graphs.document.graph import MAX_CARDS, Graph, read_graph
 from graphs.document.problems import as_json
 from graphs.editor.notices import notices_for
+from graphs.editor.shapes import GraphShape, NoticeShape
 from graphs.engine.cleaning import clean_graph
 from graphs.models import SavedGraph
 from graphs.runtime.versions import (
@@ -24,7 +25,7 @@ from tomori.servers.access import require_edit, server_for
 from tomori.web.api import Shape, View
 
 
-@extend_schema_field({"type": "object", "required": ["kind", "cards"], "additionalProperties": True})
+@extend_schema_field(GraphShape)
 class GraphField(serializers.Field[Graph, Any, Any, Any]):
     def to_internal_value(self, data: Any) -> Graph:
         return read_graph(data)
@@ -58,7 +59,7 @@ class Findings(Shape):
 
 
 class Checked(Findings):
-    notices = serializers.ListField(child=serializers.DictField())
+    notices = NoticeShape(many=True)
 
 
 class GraphView(View):

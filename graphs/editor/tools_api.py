@@ -13,6 +13,7 @@ from rest_framework.response import Response
 from graphs.editor import history, transfer, trial
 from graphs.editor.imported_ids import ids_to_keep
 from graphs.editor.saving_api import Findings, GraphField, GraphOnScreen, VersionedGraph
+from graphs.editor.shapes import RehearsalShape, TestedCard, TestInput
 from graphs.editor.starters import starters_for
 from graphs.models import SavedGraph
 from graphs.runtime.versions import live_graph, saved_graph_for, scope_of
@@ -37,9 +38,9 @@ class MadeUpEvent(GraphOnScreen):
 
 class Tried(Shape):
     trigger = serializers.CharField()
-    inputs = serializers.ListField(child=serializers.DictField())
+    inputs = TestInput(many=True)
     event = serializers.CharField()
-    path = serializers.ListField(child=serializers.DictField())
+    path = TestedCard(many=True)
     outcome = serializers.ListField(child=serializers.CharField())
     fails = serializers.BooleanField(help_text="Whether some of the outcome is known not to happen.")
     left_out = serializers.ListField(child=serializers.CharField())
@@ -79,7 +80,7 @@ class VersionsView(OneGraph):
 
 class OldVersion(GraphOnScreen, Findings):
     live = VersionedGraph()
-    rehearsal = serializers.DictField()
+    rehearsal = RehearsalShape()
 
 
 class LiveVersion(Shape):
@@ -165,7 +166,9 @@ class Import(Shape):
 
 
 class Imported(GraphOnScreen):
-    kept_ids = serializers.DictField(help_text="The id that each recognised card keeps, if this replaces the graph.")
+    kept_ids = serializers.DictField(
+        child=serializers.CharField(), help_text="The id that each recognised card keeps, if this replaces the graph."
+    )
     options = serializers.ListField(child=serializers.DictField(), help_text="Those that this command lacks.")
 
 

@@ -1,5 +1,6 @@
 import { useEffect } from "react";
 import { api } from "../shared/api";
+import type * as Api from "../shared/apiTypes";
 import { Button, ErrorNotice, Icon, IconButton } from "../shared/controls";
 import { fill } from "../shared/text";
 import { useAction } from "../shared/useAction";
@@ -7,7 +8,7 @@ import { useResource } from "../shared/useResource";
 import type { Command } from "./types";
 
 export type ListProps = { server: string; canEdit: boolean; sandbox: string | null };
-type Registration = { state: "live" | "sending" | "no_bot" | "failed"; detail: string };
+type Registration = Api.RegistrationState;
 
 const POLL_MS = 1000;
 

@@ -103,7 +103,11 @@ function OptionFields({ option, errors, set }: RowProps) {
         />
         <Field label={gettext("Type")}>
           {(control) => (
-            <select {...control} value={option.type} onChange={({ target }) => set({ type: target.value })}>
+            <select
+              {...control}
+              value={option.type}
+              onChange={({ target }) => set({ type: target.value as Option["type"] })}
+            >
               {Object.entries(types).map(([type, label]) => (
                 <option key={type} value={type}>
                   {label}

@@ -1,33 +1,11 @@
-export type Option = {
-  name: string;
-  description: string;
-  type: string;
-  required: boolean;
-  choices: string[];
-  min_value: number | null;
-  max_value: number | null;
-};
+import type * as Api from "../shared/apiTypes";
+export type Option = Required<Api.CommandOption>;
 
-export type Command = {
+export type Command = Required<Omit<Api.Command, "id" | "options" | "cooldown_seconds" | "waits">> & {
   id: number | null;
-  name: string;
-  description: string;
-  enabled: boolean;
-  mode: "simple" | "graph";
-  graph: number | null;
   options: Option[];
-  reply: string;
-  private: boolean;
-  anonymous: boolean;
-  embed: boolean;
-  embed_title: string;
-  embed_color: string;
   /** Text while it is typed. */
   cooldown_seconds: number | string;
-  cooldown_is_shared: boolean;
-  allowed_roles: string[];
-  blocked_roles: string[];
-  warning: string;
   waits?: number;
 };
 

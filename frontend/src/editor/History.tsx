@@ -1,5 +1,6 @@
 import { useState } from "react";
 import { api } from "../shared/api";
+import type * as Api from "../shared/apiTypes";
 import { Button, Dialog, ErrorNotice } from "../shared/controls";
 import { fill } from "../shared/text";
 import { useAction } from "../shared/useAction";
@@ -11,7 +12,7 @@ import { useSetting } from "./setting";
 import type { Findings, Graph, Versioned } from "./types";
 import type { Draft } from "./useDraft";
 
-type Version = { number: number; author: string | null; note: string; created_at: string };
+type Version = Api.VersionSummary;
 type Old = Findings & { graph: Graph; live: Versioned; rehearsal: Rehearsed };
 type Props = { draft: Draft; onClose: () => void };
 

@@ -25,7 +25,7 @@ export function Inspector({ card, draft, findings, focus, onAddAfter, onClose }:
   const supplied = draft.graph.cards.filter(({ id }) => before.has(id)).map((each) => typeOf(each, catalogue).supplies);
   const problems = findings.problems.filter((problem) => problem.card === card.id);
   const fields = type.fields.filter(
-    ({ name, only_if }) => !only_if || card.fields[only_if[0]] === only_if[1] || !isBlank(card.fields[name]),
+    ({ name, only_if }) => !only_if || card.fields[only_if[0] as string] === only_if[1] || !isBlank(card.fields[name]),
   );
   const form = useRef<HTMLElement>(null);
   useEffect(() => {

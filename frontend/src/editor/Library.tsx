@@ -2,6 +2,7 @@ import { useEffect, useEffectEvent, useId, useState } from "react";
 import { MissingOptions } from "../custom-commands/MissingOptions";
 import type { Option } from "../custom-commands/types";
 import { api } from "../shared/api";
+import type * as Api from "../shared/apiTypes";
 import { Button, Dialog, ErrorNotice } from "../shared/controls";
 import { fill } from "../shared/text";
 import { useAction } from "../shared/useAction";
@@ -13,11 +14,7 @@ import type { Draft } from "./useDraft";
 
 const MAX_FILE_MB = 2;
 
-type Offered = {
-  starters: { label: string; help: string; graph: Graph }[];
-  graphs: { id: number; name: string }[];
-  servers: { name: string; url: string }[];
-};
+type Offered = Omit<Api.Library, "starters"> & { starters: (Api.StarterShape & { graph: Graph })[] };
 
 /** `kept_ids` has the ids that recognised cards keep when they replace the graph, and with them their counts. */
 type Incoming = { graph: Graph; kept_ids?: Record<string, string>; options?: Option[] };

@@ -1,16 +1,9 @@
+import type * as Api from "../shared/apiTypes";
 import "./rehearsal.css";
 
-export type RehearsalRow = {
-  event: string;
-  before: string[];
-  after: string[];
-  lost: string[];
-  gained: string[];
-  near_miss: string | null;
-  text: string;
-};
+export type RehearsalRow = Api.RehearsalRow;
 
-export type Rehearsed = { rows: RehearsalRow[]; events: number; capped: boolean; incomplete: boolean };
+export type Rehearsed = Api.RehearsalShape;
 
 /** What `graphs.rehearsal.rehearse` found. */
 export function Rehearsal({ rehearsal: { rows, events, capped, incomplete } }: { rehearsal: Rehearsed }) {

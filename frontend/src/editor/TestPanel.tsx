@@ -1,5 +1,6 @@
 import { useEffect, useId, useState } from "react";
 import { api } from "../shared/api";
+import type * as Api from "../shared/apiTypes";
 import { ErrorNotice, IconButton } from "../shared/controls";
 import { fill } from "../shared/text";
 import { useResource } from "../shared/useResource";
@@ -7,18 +8,10 @@ import type { Mark } from "./CardNode";
 import { linkId } from "./edits";
 import { FieldInput } from "./FieldInput";
 import { cardName, typeOf, useSetting } from "./setting";
-import type { Field, Graph } from "./types";
+import type { Graph } from "./types";
 import { TYPING_PAUSE_MS, useSense } from "./useCheck";
 
-export type Tried = {
-  trigger: string;
-  inputs: (Field & { value: unknown })[];
-  event: string;
-  path: { card: string; port: string; result: string; text: string }[];
-  outcome: string[];
-  fails: boolean;
-  left_out: string[];
-};
+export type Tried = Api.Tried;
 
 /** The cards and links that the test went through are lit, and the rest dimmed. */
 export function lightPath(graph: Graph, { path }: Tried): Map<string, Mark> {
@@ -136,7 +129,7 @@ function Outcome({ tried }: { tried?: Tried }) {
   );
 }
 
-type Member = { id: string; name: string; username: string };
+type Member = Api.MemberChoice;
 
 function MemberPicker({ onPick }: { onPick: (id: string | null) => void }) {
   const [search, setSearch] = useState("");

@@ -1,35 +1,12 @@
-export type Position = { x: number; y: number };
-export type Card = { id: string; type: string; fields: Record<string, unknown>; position?: Position };
-export type Link = { from: string; port: string; to: string };
-export type Graph = { format: 1; kind: "reward" | "command"; cards: Card[]; links: Link[] };
+import type * as Api from "../shared/apiTypes";
+export type Position = Api.PositionShape;
+/** The API always sends the parts that a request may leave out. */
+export type Card = Api.CardShape & Required<Pick<Api.CardShape, "fields">>;
+export type Link = Required<Api.LinkShape>;
+export type Graph = Required<Pick<Api.GraphShape, "format" | "kind">> & { cards: Card[]; links: Link[] };
 export type Versioned = { version: number; graph: Graph };
 
-export type Field = {
-  name: string;
-  kind:
-    | "number"
-    | "text"
-    | "template"
-    | "choice"
-    | "role"
-    | "channel"
-    | "duration"
-    | "placeholder"
-    | "color"
-    | "boolean";
-  label: string;
-  help: string;
-  required: boolean;
-  default: unknown;
-  /** It applies only while this other field has this value. */
-  only_if: [string, string] | null;
-  low?: number;
-  high?: number;
-  max_length?: number;
-  choices?: { value: string; label: string }[];
-  /** The bot gives this role, or writes in this channel. */
-  acts?: boolean;
-};
+export type Field = Omit<Api.TestInput, "value">;
 
 export type CardType = {
   type: string;
@@ -42,18 +19,14 @@ export type CardType = {
   supplies: Record<string, string>;
 };
 
-export type Server = {
-  id: string;
-  name: string;
-  roles: { id: string; name: string; color: number; bot_can_give: boolean }[];
-  channels: { id: string; name: string; holds_messages: boolean; bot_can_write: boolean }[];
+export type Server = Api.ServerDetail & {
   /** Names for channels that were already chosen. `channels` leaves out those that are hidden or archived. */
   channel_names?: Record<string, string>;
 };
 
-export type Problem = { card: string | null; field: string | null; code: string; message: string };
-export type Findings = { problems: Problem[]; warnings: Problem[] };
-export type Notice = { text: string; button: string; url: string; patch: unknown };
+export type Problem = Api.ProblemShape;
+export type Findings = Api.Findings;
+export type Notice = Api.NoticeShape;
 
 export type EditorProps = Versioned & {
   id: number;

@@ -1,35 +1,15 @@
 import { useEffect, useState } from "react";
 import { api } from "../shared/api";
+import type * as Api from "../shared/apiTypes";
 import { Button, Dialog, ErrorNotice } from "../shared/controls";
 import { fill } from "../shared/text";
 import { useAction } from "../shared/useAction";
 import { grouped, usePage } from "./page";
 import { Check, Progress, Select, Table } from "./parts";
 
-export type XpImport = {
-  id: number;
-  file_name: string;
-  created_at: string;
-  state: "ready" | "applying" | "applied" | "undoing" | "undone";
-  members: number;
-  bots: number;
-  done: number;
-  can_undo: boolean;
-};
+export type XpImport = Required<Api.XpImportShape> & { state: Exclude<Api.ImportState, "reading"> };
 
-type Preview = {
-  up: number;
-  down: number;
-  same: number;
-  others_moved: number;
-  examples: { id: string; name: string; old_xp: number; old_level: number; xp: number; level: number }[];
-  file_curve: string;
-  curve: string;
-  from_other_server: boolean;
-  rule_changes: { name: string; old: string; new: string }[];
-  rewards: { level: number; name: string; left_out: string }[];
-  notes: string[];
-};
+type Preview = Api.ImportPreview;
 
 export function ImportWindow({ item, onClose }: { item: XpImport; onClose: () => void }) {
   const { base, canEdit, presets } = usePage();

@@ -1,4 +1,5 @@
 import { useState } from "react";
+import type * as Api from "../shared/apiTypes";
 import { BarChart } from "../shared/charts";
 import { Button, ErrorNotice, IconButton } from "../shared/controls";
 import { fill } from "../shared/text";
@@ -8,15 +9,7 @@ import { Input, Section, Select, Table } from "./parts";
 import { useRefresh } from "./useRefresh";
 import { XpWindow } from "./XpWindow";
 
-type Standing = {
-  id: string;
-  name: string;
-  rank: number | null;
-  xp: number;
-  level: number;
-  xp_into_level: number;
-  xp_of_level: number;
-};
+type Standing = Api.Standing;
 type Measure = "xp" | "members" | "level_ups";
 
 export function Leaderboard() {

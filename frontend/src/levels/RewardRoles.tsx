@@ -1,5 +1,6 @@
 import { type FormEvent, useState } from "react";
 import { api } from "../shared/api";
+import type * as Api from "../shared/apiTypes";
 import { Button, ErrorNotice } from "../shared/controls";
 import { useTeamEvents } from "../shared/live";
 import { useAction } from "../shared/useAction";
@@ -9,7 +10,7 @@ import { roleChoices, usePage } from "./page";
 import { Check, Input, Section, Select, Table } from "./parts";
 import { RoleSync } from "./RoleSync";
 
-type Reward = { role: string; name: string; level: number; note: string; action: "give" | "take" };
+type Reward = Required<Api.RewardRole>;
 
 export function RewardRoles() {
   const { base, team, links, canEdit } = usePage();

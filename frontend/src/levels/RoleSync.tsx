@@ -1,5 +1,6 @@
 import { useEffect, useState } from "react";
 import { api } from "../shared/api";
+import type * as Api from "../shared/apiTypes";
 import { Button, Dialog, ErrorNotice } from "../shared/controls";
 import { fill } from "../shared/text";
 import { useAction } from "../shared/useAction";
@@ -7,14 +8,9 @@ import { useResource } from "../shared/useResource";
 import { grouped, usePage } from "./page";
 import { Check, Progress, Section, Table } from "./parts";
 
-type Sync = { state: "running" | "done" | "stopped"; total: number; changed: number; failed: number; trouble: string };
+type Sync = Required<Api.SyncProgress>;
 
-type Preview = {
-  members: number;
-  roles: { name: string; gained: number; lost: number }[];
-  examples: { id: string; name: string; level: number; gains: string[]; loses: string[] }[];
-  skipped: string[];
-};
+type Preview = Api.SyncPreview;
 
 const POLL_MS = 1000;
 

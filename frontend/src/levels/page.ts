@@ -1,25 +1,14 @@
 import { createContext, use } from "react";
 import type { Server } from "../editor/types";
+import type * as Api from "../shared/apiTypes";
 
 export type CurveSettings = { curve_coefficients: string[]; curve_rounding: number | string };
 
 /** A number is held as text while it is typed. The API reads both. */
-export type Settings = CurveSettings & {
-  enabled: boolean;
-  xp_min: number | string;
-  xp_max: number | string;
-  cooldown_seconds: number | string;
-  multiplier: number | string;
-  role_multipliers: Record<string, number | string>;
-  channel_multipliers: Record<string, number | string>;
-  no_xp_roles: string[];
-  no_xp_channels: string[];
-  max_level: number | string;
-  announce: "off" | "same_channel" | "channel" | "dm";
-  announce_channel: string | null;
-  announce_text: string;
-  restore_roles_on_rejoin: boolean;
-};
+type Typed<T> = T extends number ? number | string : T extends object ? { [Key in keyof T]: Typed<T[Key]> } : T;
+
+export type Settings = CurveSettings &
+  Typed<Required<Omit<Api.LevelSettingsShape, keyof CurveSettings | "curve_preset">>>;
 
 export type PageName = "level_settings" | "level_roles" | "level_import" | "leaderboard";
 

@@ -1,5 +1,5 @@
 /** Fills %(name)s in text that gettext has translated. */
-export const fill = (text: string, values: Record<string, unknown>) => interpolate(text, values, true);
+export const fill = (text: string, values: object) => interpolate(text, { ...values }, true);
 
 const plain = (text: string) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 

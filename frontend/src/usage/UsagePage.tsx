@@ -1,4 +1,5 @@
 import { useState } from "react";
+import type * as Api from "../shared/apiTypes";
 import { BarChart, RankedBars } from "../shared/charts";
 import { Button, ErrorNotice, Icon } from "../shared/controls";
 import { fill } from "../shared/text";
@@ -6,9 +7,8 @@ import { useResource } from "../shared/useResource";
 import "./usage.css";
 
 type Measure = "tokens" | "credits" | "calls";
-type Slice = Record<Measure, number> & { label: string };
-type Summary = Record<Measure | "estimated_calls" | "failed_calls", number> &
-  Record<"by_day" | "by_model" | "by_person" | "by_feature", Slice[]> & { month: string; cap: number | null };
+type Slice = Api.UsageSlice;
+type Summary = Api.UsageSummary;
 
 const language = document.documentElement.lang;
 const figure = (value: number) =>

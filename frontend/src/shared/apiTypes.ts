@@ -1,0 +1,1613 @@
+// Written by `make references`, from the API's OpenAPI description.
+
+/**
+ * * `give` - give
+ * * `take` - take
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ActionEnum".
+ */
+export type ActionEnum = "give" | "take";
+/**
+ * * `off` - Off
+ * * `same_channel` - Same Channel
+ * * `channel` - Channel
+ * * `dm` - Dm
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "AnnounceEnum".
+ */
+export type AnnounceEnum = "off" | "same_channel" | "channel" | "dm";
+/**
+ * * `simple` - Simple
+ * * `graph` - Graph
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "CommandMode".
+ */
+export type CommandMode = "simple" | "graph";
+/**
+ * * `text` - text
+ * * `integer` - integer
+ * * `boolean` - boolean
+ * * `user` - user
+ * * `channel` - channel
+ * * `role` - role
+ * * `number` - number
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "TypeEnum".
+ */
+export type TypeEnum = "text" | "integer" | "boolean" | "user" | "channel" | "role" | "number";
+/**
+ * * `question` - Question
+ * * `steering` - Steering
+ * * `answer` - Answer
+ * * `attempt` - Attempt
+ * * `failure` - Failure
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "MessageShapeKindEnum".
+ */
+export type MessageShapeKindEnum = "question" | "steering" | "answer" | "attempt" | "failure";
+/**
+ * * `open` - Open
+ * * `refused` - Refused
+ * * `applied` - Applied
+ * * `discarded` - Discarded
+ * * `superseded` - Superseded
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ProposalState".
+ */
+export type ProposalState = "open" | "refused" | "applied" | "discarded" | "superseded";
+/**
+ * * `running` - Running
+ * * `done` - Done
+ * * `failed` - Failed
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "StepState".
+ */
+export type StepState = "running" | "done" | "failed";
+/**
+ * * `auto` - auto
+ * * `file` - file
+ * * `keep` - keep
+ * * `mee6` - mee6
+ * * `arcane` - arcane
+ * * `lurkr` - lurkr
+ * * `amari` - amari
+ * * `polaris` - polaris
+ * * `levelup` - levelup
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "CurveEnum".
+ */
+export type CurveEnum = "auto" | "file" | "keep" | "mee6" | "arcane" | "lurkr" | "amari" | "polaris" | "levelup";
+/**
+ * * `mee6` - mee6
+ * * `arcane` - arcane
+ * * `lurkr` - lurkr
+ * * `amari` - amari
+ * * `polaris` - polaris
+ * * `levelup` - levelup
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "CurvePresetEnum".
+ */
+export type CurvePresetEnum = "mee6" | "arcane" | "lurkr" | "amari" | "polaris" | "levelup";
+/**
+ * * `reward` - reward
+ * * `command` - command
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "GraphShapeKindEnum".
+ */
+export type GraphShapeKindEnum = "reward" | "command";
+/**
+ * * `replace` - Replace
+ * * `add` - Add
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ImportMode".
+ */
+export type ImportMode = "replace" | "add";
+/**
+ * * `reading` - Reading
+ * * `ready` - Ready
+ * * `applying` - Applying
+ * * `applied` - Applied
+ * * `undoing` - Undoing
+ * * `undone` - Undone
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ImportState".
+ */
+export type ImportState = "reading" | "ready" | "applying" | "applied" | "undoing" | "undone";
+/**
+ * * `running` - Running
+ * * `done` - Done
+ * * `stopped` - Stopped
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "SyncProgressStateEnum".
+ */
+export type SyncProgressStateEnum = "running" | "done" | "stopped";
+export type NullEnum = null;
+/**
+ * * `live` - live
+ * * `sending` - sending
+ * * `no_bot` - no_bot
+ * * `failed` - failed
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "RegistrationStateStateEnum".
+ */
+export type RegistrationStateStateEnum = "live" | "sending" | "no_bot" | "failed";
+/**
+ * * `number` - number
+ * * `text` - text
+ * * `template` - template
+ * * `choice` - choice
+ * * `role` - role
+ * * `channel` - channel
+ * * `duration` - duration
+ * * `placeholder` - placeholder
+ * * `color` - color
+ * * `boolean` - boolean
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "TestInputKindEnum".
+ */
+export type TestInputKindEnum =
+  "number" | "text" | "template" | "choice" | "role" | "channel" | "duration" | "placeholder" | "color" | "boolean";
+
+export interface Api {}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Accepted".
+ */
+export interface Accepted {
+  /**
+   * The question's id among the conversation's messages.
+   */
+  id: number;
+  /**
+   * The text went to your run under way.
+   */
+  steered: boolean;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ActivityDay".
+ */
+export interface ActivityDay {
+  day: string;
+  xp: number;
+  members: number;
+  level_ups: number;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "AgentChoice".
+ */
+export interface AgentChoice {
+  agent?: number;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "AgentShape".
+ */
+export interface AgentShape {
+  id: number;
+  name: string;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "BuiltInOutput".
+ */
+export interface BuiltInOutput {
+  built_in: string;
+  models: ModelUsage[];
+  dashboard: string;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ModelUsage".
+ */
+export interface ModelUsage {
+  model: string;
+  calls: number;
+  input_tokens: number;
+  output_tokens: number;
+  credits: number;
+  estimated: boolean;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Busy".
+ */
+export interface Busy {
+  user: string;
+  user_id: number;
+  conversation: number;
+  reasoning: string;
+  /**
+   * Why it is waiting to ask the model again, if it is.
+   */
+  notice: string;
+  /**
+   * What the asker added, which the run has yet to read.
+   */
+  steering: string[];
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "CardIds".
+ */
+export interface CardIds {
+  count?: number;
+  ids: string[];
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "CardShape".
+ */
+export interface CardShape {
+  id: string;
+  type: string;
+  position?: PositionShape;
+  fields?: {
+    [k: string]: unknown;
+  };
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "PositionShape".
+ */
+export interface PositionShape {
+  x: number;
+  y: number;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ChangedCard".
+ */
+export interface ChangedCard {
+  id: string;
+  type: string;
+  position?: PositionShape;
+  changes: FieldChange[];
+  fields?: {
+    [k: string]: unknown;
+  };
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "FieldChange".
+ */
+export interface FieldChange {
+  field: string;
+  label: string;
+  old: unknown;
+  new: unknown;
+  old_text: string;
+  new_text: string;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Changes".
+ */
+export interface Changes {
+  added: CardShape[];
+  changed: ChangedCard[];
+  removed: CardShape[];
+  added_links: LinkShape[];
+  removed_links: LinkShape[];
+  reordered: CardShape[];
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "LinkShape".
+ */
+export interface LinkShape {
+  from: string;
+  port?: string;
+  to: string;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ChannelChoice".
+ */
+export interface ChannelChoice {
+  id: string;
+  name: string;
+  holds_messages: boolean;
+  bot_can_write: boolean;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Checked".
+ */
+export interface Checked {
+  problems: ProblemShape[];
+  warnings: ProblemShape[];
+  notices: NoticeShape[];
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ProblemShape".
+ */
+export interface ProblemShape {
+  card: string | null;
+  field: string | null;
+  code: string;
+  message: string;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "NoticeShape".
+ */
+export interface NoticeShape {
+  text: string;
+  button: string;
+  url: string;
+  /**
+   * What its button sends to `url`.
+   */
+  patch: {
+    [k: string]: unknown;
+  };
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Command".
+ */
+export interface Command {
+  id: number;
+  name: string;
+  description: string;
+  enabled?: boolean;
+  /**
+   * Setting “graph” converts it, for good.
+   *
+   * * `simple` - Simple
+   * * `graph` - Graph
+   */
+  mode?: CommandMode;
+  graph: number | null;
+  /**
+   * @maxItems 25
+   */
+  options?: CommandOption[];
+  reply?: string;
+  private?: boolean;
+  /**
+   * Keep no record of who used it or what they typed.
+   */
+  anonymous?: boolean;
+  embed?: boolean;
+  embed_title?: string;
+  embed_color?: string;
+  cooldown_seconds?: number;
+  cooldown_is_shared?: boolean;
+  /**
+   * @maxItems 250
+   */
+  allowed_roles?: string[];
+  /**
+   * @maxItems 250
+   */
+  blocked_roles?: string[];
+  warning: string;
+  /**
+   * How many of its waits are running.
+   */
+  waits: number;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "CommandOption".
+ */
+export interface CommandOption {
+  name: string;
+  description: string;
+  type?: TypeEnum & string;
+  required?: boolean;
+  /**
+   * @maxItems 25
+   */
+  choices?: string[];
+  min_value?: number | null;
+  max_value?: number | null;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "CommandList".
+ */
+export interface CommandList {
+  built_in: CommandShape[];
+  skills: SkillShape[];
+  /**
+   * Why a message that starts with `word` runs no command, if it does not.
+   */
+  warning: string;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "CommandShape".
+ */
+export interface CommandShape {
+  name: string;
+  description: string;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "SkillShape".
+ */
+export interface SkillShape {
+  name: string;
+  description: string;
+  commands: CommandShape[];
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ConversationShape".
+ */
+export interface ConversationShape {
+  id: number;
+  title: string;
+  busy: Busy | null;
+  agent: AgentShape;
+  /**
+   * Text of yours came too late for its run. Take it back.
+   */
+  unread: boolean;
+  /**
+   * What to set, while the team has no model.
+   */
+  no_model: string | null;
+  /**
+   * That of the latest change on the websocket which this includes.
+   */
+  sequence: number;
+  /**
+   * Whether `last` left messages out.
+   */
+  has_earlier: boolean;
+  messages: MessageShape[];
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "MessageShape".
+ */
+export interface MessageShape {
+  id: number;
+  kind: MessageShapeKindEnum;
+  author: string | null;
+  author_id: number | null;
+  question: number | null;
+  text: string;
+  reasoning: string;
+  proposal: ProposalShape | null;
+  /**
+   * The tools that ran after this message.
+   */
+  steps: StepShape[];
+  created_at: string;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ProposalShape".
+ */
+export interface ProposalShape {
+  problems: PlacedProblem[];
+  warnings: PlacedProblem[];
+  id: number;
+  rebuild: boolean;
+  state: ProposalState;
+  /**
+   * Null once it is deleted.
+   */
+  graph: number | null;
+  graph_name: string | null;
+  closed_by: string | null;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "PlacedProblem".
+ */
+export interface PlacedProblem {
+  card: string | null;
+  field: string | null;
+  code: string;
+  message: string;
+  /**
+   * The card and field, in the editor's words.
+   */
+  place: string;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "StepShape".
+ */
+export interface StepShape {
+  id: number;
+  name: string;
+  state: StepState;
+  /**
+   * Only the asker can open it.
+   */
+  private: boolean;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ConversationSummary".
+ */
+export interface ConversationSummary {
+  id: number;
+  title: string;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "CurvePlot".
+ */
+export interface CurvePlot {
+  /**
+   * The XP for levels 0 to 100.
+   */
+  totals: number[];
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "EarningVerdict".
+ */
+export interface EarningVerdict {
+  earns: boolean;
+  reasons: string[];
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "FieldChoice".
+ */
+export interface FieldChoice {
+  value: string;
+  label: string;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Findings".
+ */
+export interface Findings {
+  problems: ProblemShape[];
+  warnings: ProblemShape[];
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "GraphOnScreen".
+ */
+export interface GraphOnScreen {
+  graph: GraphShape;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "GraphShape".
+ */
+export interface GraphShape {
+  format?: number;
+  kind: GraphShapeKindEnum;
+  cards: CardShape[];
+  links?: LinkShape[];
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "GraphToSave".
+ */
+export interface GraphToSave {
+  graph: GraphShape;
+  version: number;
+  /**
+   * The answer to this same save was lost.
+   */
+  repeat?: boolean;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Import".
+ */
+export interface Import {
+  /**
+   * An exported file.
+   */
+  text?: string;
+  /**
+   * Or a graph's id.
+   */
+  copy?: number;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ImportChoices".
+ */
+export interface ImportChoices {
+  mode?: ImportMode & string;
+  /**
+   * The file's, this server's or a bot's. `auto` is the file's, unless that moves someone not in it.
+   *
+   * * `auto` - auto
+   * * `file` - file
+   * * `keep` - keep
+   * * `mee6` - mee6
+   * * `arcane` - arcane
+   * * `lurkr` - lurkr
+   * * `amari` - amari
+   * * `polaris` - polaris
+   * * `levelup` - levelup
+   */
+  curve?: CurveEnum & string;
+  /**
+   * Add the file's role rewards to the reward graph.
+   */
+  rewards?: boolean;
+  /**
+   * Take the file's XP range and multipliers.
+   */
+  settings?: boolean;
+  /**
+   * Import it although it is another server's.
+   */
+  other_server?: boolean;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ImportExample".
+ */
+export interface ImportExample {
+  id: string;
+  name: string;
+  old_xp: number;
+  old_level: number;
+  xp: number;
+  level: number;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ImportPreview".
+ */
+export interface ImportPreview {
+  up: number;
+  down: number;
+  same: number;
+  /**
+   * Members outside the file whose level the curve changes.
+   */
+  others_moved: number;
+  examples: ImportExample[];
+  /**
+   * Its name, or empty if the file does not tell.
+   */
+  file_curve: string;
+  /**
+   * The choice of curve, with `auto` decided.
+   */
+  curve: string;
+  from_other_server: boolean;
+  file_settings: unknown;
+  /**
+   * What `settings` would change.
+   */
+  rule_changes: ImportRuleChange[];
+  rewards: ImportReward[];
+  notes: string[];
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ImportRuleChange".
+ */
+export interface ImportRuleChange {
+  name: string;
+  old: string;
+  new: string;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ImportReward".
+ */
+export interface ImportReward {
+  level: number;
+  name: string;
+  /**
+   * Why it will not be added, if so.
+   */
+  left_out: string;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Imported".
+ */
+export interface Imported {
+  graph: GraphShape;
+  /**
+   * The id that each recognised card keeps, if this replaces the graph.
+   */
+  kept_ids: {
+    [k: string]: string;
+  };
+  /**
+   * Those that this command lacks.
+   */
+  options: {
+    [k: string]: unknown;
+  }[];
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "LatestSync".
+ */
+export interface LatestSync {
+  sync: SyncProgress | null;
+}
+export interface SyncProgress {
+  state?: SyncProgressStateEnum;
+  started_at: string;
+  /**
+   * How many changes the preview found.
+   */
+  total: number;
+  changed: number;
+  failed?: number;
+  trouble?: string;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "LeaderboardPage".
+ */
+export interface LeaderboardPage {
+  standings: Standing[];
+  has_more: boolean;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Standing".
+ */
+export interface Standing {
+  id: string;
+  /**
+   * Empty for someone who is not in the server.
+   */
+  name: string;
+  rank: number | null;
+  xp: number;
+  level: number;
+  xp_into_level: number;
+  xp_of_level: number;
+}
+export interface LevelSettingsShape {
+  multiplier?: number;
+  /**
+   * By role id. A member's best one counts.
+   */
+  role_multipliers?: {
+    [k: string]: number;
+  };
+  /**
+   * By the id of a channel or a category.
+   */
+  channel_multipliers?: {
+    [k: string]: number;
+  };
+  no_xp_roles?: string[];
+  no_xp_channels?: string[];
+  /**
+   * Sets the coefficients and the rounding.
+   *
+   * * `mee6` - mee6
+   * * `arcane` - arcane
+   * * `lurkr` - lurkr
+   * * `amari` - amari
+   * * `polaris` - polaris
+   * * `levelup` - levelup
+   */
+  curve_preset?: (CurvePresetEnum | NullEnum) | null;
+  /**
+   * Of the total XP for a level, from the constant up.
+   *
+   * @maxItems 5
+   */
+  curve_coefficients?: string[];
+  announce_channel?: string | null;
+  enabled?: boolean;
+  xp_min?: number;
+  xp_max?: number;
+  /**
+   * A member earns XP at most once in this time.
+   */
+  cooldown_seconds?: number;
+  curve_rounding?: number;
+  max_level?: number;
+  announce?: AnnounceEnum;
+  announce_text?: string;
+  restore_roles_on_rejoin?: boolean;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Library".
+ */
+export interface Library {
+  starters: StarterShape[];
+  graphs: OtherGraph[];
+  servers: OtherServer[];
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "StarterShape".
+ */
+export interface StarterShape {
+  label: string;
+  help: string;
+  graph: GraphShape;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "OtherGraph".
+ */
+export interface OtherGraph {
+  id: number;
+  name: string;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "OtherServer".
+ */
+export interface OtherServer {
+  name: string;
+  /**
+   * Opens its editor with this graph copied in, unsaved.
+   */
+  url: string;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "LiveVersion".
+ */
+export interface LiveVersion {
+  version: number;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "MadeUpEvent".
+ */
+export interface MadeUpEvent {
+  graph: GraphShape;
+  /**
+   * A card's id or type.
+   */
+  trigger?: string;
+  /**
+   * Someone whose roles and level to start from.
+   */
+  member?: string | null;
+  /**
+   * Values for the answer's `inputs`, by name.
+   */
+  given?: {
+    [k: string]: unknown;
+  };
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "MemberChange".
+ */
+export interface MemberChange {
+  id: string;
+  name: string;
+  level: number;
+  gains: string[];
+  loses: string[];
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "MemberChoice".
+ */
+export interface MemberChoice {
+  id: string;
+  name: string;
+  username: string;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "NewRewardRole".
+ */
+export interface NewRewardRole {
+  level: number;
+  role: string;
+  /**
+   * A role to take away at the same time.
+   */
+  replaces?: string | null;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "NewStanding".
+ */
+export interface NewStanding {
+  xp?: number;
+  one_short_of_level?: number;
+  /**
+   * Run the graph for each level that is crossed.
+   */
+  fire_rewards?: boolean;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "OldVersion".
+ */
+export interface OldVersion {
+  graph: GraphShape;
+  problems: ProblemShape[];
+  warnings: ProblemShape[];
+  live: VersionedGraph;
+  rehearsal: RehearsalShape;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "VersionedGraph".
+ */
+export interface VersionedGraph {
+  graph: GraphShape;
+  version: number;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "RehearsalShape".
+ */
+export interface RehearsalShape {
+  rows: RehearsalRow[];
+  /**
+   * How many were tried.
+   */
+  events: number;
+  /**
+   * More events may differ.
+   */
+  capped: boolean;
+  /**
+   * Cards that could not run were left out.
+   */
+  incomplete: boolean;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "RehearsalRow".
+ */
+export interface RehearsalRow {
+  event: string;
+  before: string[];
+  after: string[];
+  lost: string[];
+  gained: string[];
+  near_miss: string | null;
+  text: string;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "OpenedStep".
+ */
+export interface OpenedStep {
+  id: number;
+  name: string;
+  state: StepState;
+  /**
+   * Only the asker can open it.
+   */
+  private: boolean;
+  arguments: string;
+  result: string;
+  instructions: string;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "PatchedAgentChoice".
+ */
+export interface PatchedAgentChoice {
+  agent?: number;
+}
+/**
+ * Not DRF's `partial`, which would also let an option leave out its name.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "PatchedCommandChange".
+ */
+export interface PatchedCommandChange {
+  id?: number;
+  name?: string;
+  description?: string;
+  enabled?: boolean;
+  /**
+   * Setting “graph” converts it, for good.
+   *
+   * * `simple` - Simple
+   * * `graph` - Graph
+   */
+  mode?: CommandMode;
+  graph?: number | null;
+  /**
+   * @maxItems 25
+   */
+  options?: CommandOption[];
+  reply?: string;
+  private?: boolean;
+  /**
+   * Keep no record of who used it or what they typed.
+   */
+  anonymous?: boolean;
+  embed?: boolean;
+  embed_title?: string;
+  embed_color?: string;
+  cooldown_seconds?: number;
+  cooldown_is_shared?: boolean;
+  /**
+   * @maxItems 250
+   */
+  allowed_roles?: string[];
+  /**
+   * @maxItems 250
+   */
+  blocked_roles?: string[];
+  warning?: string;
+  /**
+   * How many of its waits are running.
+   */
+  waits?: number;
+}
+export interface PatchedLevelSettingsShape {
+  multiplier?: number;
+  /**
+   * By role id. A member's best one counts.
+   */
+  role_multipliers?: {
+    [k: string]: number;
+  };
+  /**
+   * By the id of a channel or a category.
+   */
+  channel_multipliers?: {
+    [k: string]: number;
+  };
+  no_xp_roles?: string[];
+  no_xp_channels?: string[];
+  /**
+   * Sets the coefficients and the rounding.
+   *
+   * * `mee6` - mee6
+   * * `arcane` - arcane
+   * * `lurkr` - lurkr
+   * * `amari` - amari
+   * * `polaris` - polaris
+   * * `levelup` - levelup
+   */
+  curve_preset?: (CurvePresetEnum | NullEnum) | null;
+  /**
+   * Of the total XP for a level, from the constant up.
+   *
+   * @maxItems 5
+   */
+  curve_coefficients?: string[];
+  announce_channel?: string | null;
+  enabled?: boolean;
+  xp_min?: number;
+  xp_max?: number;
+  /**
+   * A member earns XP at most once in this time.
+   */
+  cooldown_seconds?: number;
+  curve_rounding?: number;
+  max_level?: number;
+  announce?: AnnounceEnum;
+  announce_text?: string;
+  restore_roles_on_rejoin?: boolean;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "PatchedSwitchesShape".
+ */
+export interface PatchedSwitchesShape {
+  other_servers?: boolean;
+  server_notes?: boolean;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Question".
+ */
+export interface Question {
+  text: string;
+  server: string;
+  graph: GraphShape;
+  /**
+   * A custom command's name.
+   */
+  command?: string | null;
+  /**
+   * In place of `command`: it survives a renaming.
+   */
+  graph_id?: number;
+  /**
+   * Only steer a run under way; never start one.
+   */
+  steers?: boolean;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "QuestionText".
+ */
+export interface QuestionText {
+  text: string;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "RegistrationState".
+ */
+export interface RegistrationState {
+  state: RegistrationStateStateEnum;
+  /**
+   * Why Discord refused, and the fix.
+   */
+  detail: string;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ReviewShape".
+ */
+export interface ReviewShape {
+  added: CardShape[];
+  changed: ChangedCard[];
+  removed: CardShape[];
+  added_links: LinkShape[];
+  removed_links: LinkShape[];
+  reordered: CardShape[];
+  problems: PlacedProblem[];
+  warnings: PlacedProblem[];
+  /**
+   * The events that would go differently from the live graph.
+   */
+  rehearsal: RehearsalShape;
+  rebuild: boolean;
+  state: ProposalState;
+  closed_by_you: boolean;
+  changes_nothing: boolean;
+  may_edit: boolean;
+  can_apply: boolean;
+  /**
+   * The unsaved edits on screen that go live with it.
+   */
+  unsaved: Changes;
+  /**
+   * The unsaved edits on screen that it undoes or overwrites.
+   */
+  dropped: Changes;
+  /**
+   * The ids of cards on screen that block saving, with or without it.
+   */
+  unfinished: string[];
+  notices: NoticeShape[];
+  /**
+   * The live version that this review was made against.
+   */
+  version: number;
+  graph: GraphShape;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "RewardRole".
+ */
+export interface RewardRole {
+  role: string;
+  name: string;
+  /**
+   * The lowest at which it can be earned.
+   */
+  level: number;
+  /**
+   * Why a sync cannot, or does not always, look after it.
+   */
+  note: string;
+  action?: ActionEnum & string;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Rights".
+ */
+export interface Rights {
+  /**
+   * The owner may edit every server.
+   */
+  is_owner: boolean;
+  /**
+   * What anyone else may edit.
+   */
+  granted_servers: string[];
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "RoleChoice".
+ */
+export interface RoleChoice {
+  id: string;
+  name: string;
+  color: number;
+  bot_can_give: boolean;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "RoleCount".
+ */
+export interface RoleCount {
+  name: string;
+  gained: number;
+  lost: number;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ServerDetail".
+ */
+export interface ServerDetail {
+  id: string;
+  name: string;
+  roles: RoleChoice[];
+  channels: ChannelChoice[];
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ServerSummary".
+ */
+export interface ServerSummary {
+  id: string;
+  name: string;
+  team: string;
+  has_bot: boolean;
+  is_sandbox: boolean;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "SwitchesShape".
+ */
+export interface SwitchesShape {
+  other_servers?: boolean;
+  server_notes?: boolean;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "SyncChoices".
+ */
+export interface SyncChoices {
+  /**
+   * Also take reward roles from members below their level, even if given by hand.
+   */
+  take_unearned?: boolean;
+  /**
+   * Instead, put back the roles that were synced between this import and its undo.
+   */
+  undone_import?: number;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "SyncPreview".
+ */
+export interface SyncPreview {
+  members: number;
+  roles: RoleCount[];
+  examples: MemberChange[];
+  /**
+   * Why some roles are left as they are.
+   */
+  skipped: string[];
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "TeamState".
+ */
+export interface TeamState {
+  busy: Busy | null;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "TestInput".
+ */
+export interface TestInput {
+  name: string;
+  kind: TestInputKindEnum;
+  label: string;
+  help: string;
+  required: boolean;
+  default: unknown;
+  /**
+   * Another field, and the value that it must have.
+   */
+  only_if: string[] | null;
+  low?: number;
+  high?: number;
+  max_length?: number;
+  choices?: FieldChoice[];
+  /**
+   * The bot gives this role, or writes in this channel.
+   */
+  acts?: boolean;
+  value: unknown;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "TestedCard".
+ */
+export interface TestedCard {
+  card: string;
+  port: string;
+  result: string;
+  text: string;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Tried".
+ */
+export interface Tried {
+  trigger: string;
+  inputs: TestInput[];
+  event: string;
+  path: TestedCard[];
+  outcome: string[];
+  /**
+   * Whether some of the outcome is known not to happen.
+   */
+  fails: boolean;
+  left_out: string[];
+}
+export interface UndoneImport {
+  id: number;
+  file_name: string;
+  created_at: string;
+  state?: ImportState;
+  mode?: ImportMode;
+  members?: number;
+  /**
+   * How many rows were left out because they are bots.
+   */
+  bots?: number;
+  /**
+   * How many members have been written, or put back.
+   */
+  done?: number;
+  can_undo: boolean;
+  /**
+   * What stays, because it was changed after the import.
+   */
+  notes: string[];
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "UsageSlice".
+ */
+export interface UsageSlice {
+  calls: number;
+  tokens: number;
+  credits: number;
+  label: string;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "UsageSummary".
+ */
+export interface UsageSummary {
+  calls: number;
+  tokens: number;
+  credits: number;
+  month: string;
+  estimated_calls: number;
+  failed_calls: number;
+  cap: number | null;
+  by_day: UsageSlice[];
+  by_model: UsageSlice[];
+  by_person: UsageSlice[];
+  by_feature: UsageSlice[];
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "VersionSummary".
+ */
+export interface VersionSummary {
+  number: number;
+  author: string | null;
+  note: string;
+  created_at: string;
+}
+export interface XpImportShape {
+  id: number;
+  file_name: string;
+  created_at: string;
+  state?: ImportState;
+  mode?: ImportMode;
+  members?: number;
+  /**
+   * How many rows were left out because they are bots.
+   */
+  bots?: number;
+  /**
+   * How many members have been written, or put back.
+   */
+  done?: number;
+  can_undo: boolean;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "XpUpload".
+ */
+export interface XpUpload {
+  file: string;
+}

@@ -1,0 +1,114 @@
+"""Describes, for OpenAPI and the front end's types, the parts of answers that the engine builds as plain JSON."""
+
+from typing import Any, get_args
+
+from rest_framework import serializers
+
+from graphs.document.graph import Kind
+from tomori.web.api import Shape
+
+FIELD_KINDS = ["number", "text", "template", "choice", "role", "channel", "duration", "placeholder", "color", "boolean"]
+
+
+def _texts() -> serializers.ListField:
+    return serializers.ListField(child=serializers.CharField())
+
+
+class PositionShape(Shape):
+    x = serializers.FloatField()
+    y = serializers.FloatField()
+
+
+class CardShape(Shape):
+    id = serializers.CharField()
+    type = serializers.CharField()
+    position = PositionShape(required=False)
+
+    def get_fields(self) -> dict[str, Any]:
+        # A serializer has an attribute of that name.
+        return super().get_fields() | {"fields": serializers.DictField(required=False)}
+
+
+class LinkShape(Shape):
+    port = serializers.CharField(default="next")
+    to = serializers.CharField()
+
+    def get_fields(self) -> dict[str, Any]:
+        return {"from": serializers.CharField()} | super().get_fields()
+
+
+class GraphShape(Shape):
+    format = serializers.IntegerField(min_value=1, max_value=1, default=1)
+    kind = serializers.ChoiceField(get_args(Kind))
+    cards = CardShape(many=True)
+    links = LinkShape(many=True, required=False)
+
+
+class FieldChange(Shape):
+    field = serializers.CharField()
+    label: Any = serializers.CharField()
+    old = serializers.JSONField()
+    new = serializers.JSONField()
+    old_text = serializers.CharField()
+    new_text = serializers.CharField()
+
+
+class ChangedCard(CardShape):
+    changes = FieldChange(many=True)
+
+
+class RehearsalRow(Shape):
+    event = serializers.CharField()
+    before = _texts()
+    after = _texts()
+    lost = _texts()
+    gained = _texts()
+    near_miss = serializers.CharField(allow_null=True)
+    text = serializers.CharField()
+
+
+class RehearsalShape(Shape):
+    rows = RehearsalRow(many=True)
+    events = serializers.IntegerField(help_text="How many were tried.")
+    capped = serializers.BooleanField(help_text="More events may differ.")
+    incomplete = serializers.BooleanField(help_text="Cards that could not run were left out.")
+
+
+class NoticeShape(Shape):
+    text = serializers.CharField()
+    button = serializers.CharField()
+    url = serializers.CharField()
+    patch = serializers.DictField(help_text="What its button sends to `url`.")
+
+
+class FieldChoice(Shape):
+    value = serializers.CharField()
+    label: Any = serializers.CharField()
+
+
+class FieldShape(Shape):
+    name = serializers.CharField()
+    kind = serializers.ChoiceField(FIELD_KINDS)
+    label: Any = serializers.CharField()
+    help = serializers.CharField()
+    required: Any = serializers.BooleanField()
+    default: Any = serializers.JSONField()
+    only_if = serializers.ListField(
+        child=serializers.CharField(), allow_null=True, help_text="Another field, and the value that it must have."
+    )
+    low = serializers.IntegerField(required=False)
+    high = serializers.IntegerField(required=False)
+    max_length = serializers.IntegerField(required=False)
+    choices = FieldChoice(many=True, required=False)
+    acts = serializers.BooleanField(required=False, help_text="The bot gives this role, or writes in this channel.")
+
+
+class TestInput(FieldShape):
+    value = serializers.JSONField()
+
+
+class TestedCard(Shape):
+    card = serializers.CharField()
+    port = serializers.CharField()
+    result = serializers.CharField()
+    text = serializers.CharField()
