@@ -78,3 +78,11 @@ def test_a_message_on_cooldown_costs_only_the_check_of_revisions(transactional_d
     levels.configure(cooldown_seconds=0)
     statements_for(levels.message("Wren", after=62))
     assert levels.xp("Wren") == 30
+
+
+def test_setting_a_members_xp_ends_the_cooldown_that_the_bot_remembers(transactional_db, api, levels):
+    levels.configure(cooldown_seconds=60)
+    levels.hear(levels.message("Wren"))
+    assert api.put(f"{levels.path}members/{levels.id('Wren')}/", {"xp": 50}).status_code == 200
+    levels.hear(levels.message("Wren"))
+    assert levels.xp("Wren") == 60

@@ -1,6 +1,9 @@
 from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
 
 from graphs.levels import models
+from graphs.levels.ranks import delete_xp, drop_bands
 from tomori.web.admin import FixedKeyAdmin, RecordAdmin
 
 
@@ -26,6 +29,26 @@ class LevelSettingsAdmin(FixedKeyAdmin):
 class MemberXpAdmin(RecordAdmin):
     list_display = ["server", "account_id", "xp"]
     search_fields = ["server__name", "=account_id"]
+
+    def delete_model(self, request: HttpRequest, obj: models.MemberXp) -> None:
+        delete_xp(models.MemberXp.objects.filter(pk=obj.pk))
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[models.MemberXp]) -> None:
+        delete_xp(queryset)
+
+
+@admin.register(models.XpBand)
+class XpBandAdmin(RecordAdmin):
+    list_display = ["server", "start", "members"]
+    search_fields = ["server__name"]
+
+    def delete_model(self, request: HttpRequest, obj: models.XpBand) -> None:
+        drop_bands(obj.server_id)
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[models.XpBand]) -> None:
+        """A server's bands are of use only together."""
+        for server_id in set(queryset.values_list("server", flat=True)):
+            drop_bands(server_id)
 
 
 @admin.register(models.PaidEvent)

@@ -13,6 +13,7 @@ from graphs.language.events import Event
 from graphs.levels import bulk
 from graphs.levels.activity import record_activity
 from graphs.levels.cooldowns import Cooldowns
+from graphs.levels.ranks import move_between_bands
 from graphs.levels.rules import Rules, multiplied
 from graphs.levels.xp import reach_levels, settings_of
 from graphs.runtime.live import fire
@@ -66,6 +67,7 @@ def earn_xp(server_id: int, messages: list[Message]) -> None:
             events += [(f"{key}:{event.values['level']}", event) for event in level_ups]
             reached[message.author.id] += len(level_ups)
     _store(server_id, awards)
+    move_between_bands(configuration, ((award.old_xp, award.new_xp) for award in awards))
     record_activity(server_id, [(account_id, xp, reached.get(account_id, 0)) for account_id, xp in earned.items()])
     if events:
         fire(settings.server, events)

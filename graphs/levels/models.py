@@ -101,6 +101,21 @@ class MemberXp(models.Model):
         return f"{self.account_id}: {self.xp} XP"
 
 
+class XpBand(models.Model):
+    """How many members of a large server have XP from `start` up to the next band's."""
+
+    server = models.ForeignKey(Server, models.CASCADE, related_name="xp_bands", db_index=False)
+    start = models.BigIntegerField()
+    members = models.IntegerField()
+
+    class Meta:
+        verbose_name = "XP band"
+        constraints = [models.UniqueConstraint(fields=["server", "start"], name="one_count_per_band")]
+
+    def __str__(self) -> str:
+        return f"{self.members} from {self.start} XP"
+
+
 class PaidEvent(models.Model):
     """Marks a message or a command that has changed XP, so that a replay of it changes none."""
 

@@ -1,8 +1,11 @@
 from graphs.levels.models import DailyXp, ImportedXp, MemberXp, WordleResult, XpImport
+from graphs.levels.ranks import delete_xp
 from tomori.accounts.export_and_erasure import PersonalData
 
 data_sets = [
-    PersonalData("xp", lambda account_id: MemberXp.objects.filter(account_id=account_id), ("server_id", "xp")),
+    PersonalData(
+        "xp", lambda account_id: MemberXp.objects.filter(account_id=account_id), ("server_id", "xp"), erase=delete_xp
+    ),
     PersonalData(
         "daily_xp",
         lambda account_id: DailyXp.objects.filter(account_id=account_id),

@@ -9,6 +9,7 @@ from django.db.models.functions import Coalesce
 from graphs.document.curves import Curve
 from graphs.levels.activity import names_of
 from graphs.levels.models import MemberXp
+from graphs.levels.ranks import rank_of
 from graphs.levels.xp import settings_of, xp_of
 from tomori.servers.members import find_members
 from tomori.servers.models import Server
@@ -40,10 +41,8 @@ def ranked(server: Server) -> QuerySet[MemberXp]:
 
 
 def standing_of(server: Server, account_id: int) -> Standing:
-    xp, rank = xp_of(server, account_id), None
-    if xp:
-        # Two ranges of the index. Joined by OR, they would make the database read the whole server.
-        rank = 1 + server.xp.filter(xp__gt=xp).count() + server.xp.filter(xp=xp, account_id__lt=account_id).count()
+    xp = xp_of(server, account_id)
+    rank = rank_of(server, account_id, xp) if xp else None
     name = names_of(server, [account_id]).get(account_id, "")
     return _standing(settings_of(server).curve, account_id, name, rank, xp)
 

@@ -8,9 +8,11 @@ from graphs.levels import bulk
 from graphs.levels.activity import record_activity
 from graphs.levels.announcing import announce_level
 from graphs.levels.models import LevelSettings, MemberXp
+from graphs.levels.ranks import move_between_bands
 from tomori.discord.events import Member
-from tomori.servers.configuration import lock_server
+from tomori.servers.configuration import Configuration, lock_server
 from tomori.servers.models import Server
+from tomori.servers.revisions import replace_revision
 
 
 def settings_of(server: Server) -> LevelSettings:
@@ -44,9 +46,9 @@ def reach_levels(
 @transaction.atomic(savepoint=False)
 def add_xp(server: Server, key: str, member: Member, amount: int, *, channel_id: int | None = None) -> list[Event]:
     """XP that a member has earned. Returns the level-ups, for the caller to fire."""
-    settings, old = lock_server(server.pk).get(settings_of), xp_of(server, member.id)
-    _write_xp(server, member.id, new := min(old + amount, MAX_XP))
-    events = reach_levels(settings, key, member, old, new, channel_id)
+    configuration, old = lock_server(server.pk), xp_of(server, member.id)
+    _write_xp(configuration, member.id, old, new := min(old + amount, MAX_XP))
+    events = reach_levels(configuration.get(settings_of), key, member, old, new, channel_id)
     record_activity(server.pk, [(member.id, new - old, len(events))])
     return events
 
@@ -54,10 +56,17 @@ def add_xp(server: Server, key: str, member: Member, amount: int, *, channel_id:
 @transaction.atomic(savepoint=False)
 def set_xp(server: Server, account_id: int, xp: int) -> None:
     """Fires nothing."""
-    lock_server(server.pk)
-    _write_xp(server, account_id, xp)
+    _write_xp(lock_server(server.pk), account_id, xp_of(server, account_id), xp)
 
 
-def _write_xp(server: Server, account_id: int, xp: int) -> None:
-    if not server.xp.filter(account_id=account_id).update(xp=xp):
-        MemberXp.objects.create(server=server, account_id=account_id, xp=xp)
+def _write_xp(configuration: Configuration, account_id: int, old: int, new: int) -> None:
+    server = configuration.server
+    if not server.xp.filter(account_id=account_id).update(xp=new):
+        MemberXp.objects.create(server=server, account_id=account_id, xp=new)
+    move_between_bands(configuration, [(old, new)])
+
+
+def end_cooldown(server: Server, account_id: int) -> None:
+    server.xp.filter(account_id=account_id).update(earned_ms=0)
+    # The bot remembers cooldowns for as long as the revision lasts.
+    replace_revision([server.pk])

@@ -12,7 +12,7 @@ from graphs.document.curves import MAX_LEVEL, MAX_XP
 from graphs.levels.activity import DAYS_KEPT, recent_days
 from graphs.levels.adjusting import adjust_xp, xp_for_level
 from graphs.levels.standings import leaderboard_page, search_page, standing_of
-from graphs.levels.xp import lock_xp, settings_of, xp_of
+from graphs.levels.xp import end_cooldown, lock_xp, settings_of, xp_of
 from tomori.discord.events import Member
 from tomori.saving.api import MergingView
 from tomori.servers.access import editable_server_for, server_for
@@ -62,7 +62,7 @@ class MemberXpView(MergingView):
         xp = body["xp"] if "xp" in body else xp_for_level(settings_of(server).curve, body["one_short_of_level"]) - 1
         member = Member.from_row(row) if row else Member(member_id)
         adjust_xp(server, f"xp:{uuid4().hex}", member, lambda _old: xp, rewards=body["fire_rewards"] and bool(row))
-        server.xp.filter(account_id=member_id).update(earned_ms=0)
+        end_cooldown(server, member_id)
         self.record_author(before, {"xp": xp})
         return self.get(request, server_id, member_id)
 

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from graphs.document.curves import MAX_XP
 from graphs.levels import bulk
 from graphs.levels.models import ImportedXp, XpImport
+from graphs.levels.ranks import drop_bands
 from graphs.levels.reward_cards import add_rewards, remove_rewards
 from graphs.levels.transfer.rule_changes import put_back
 from graphs.levels.transfer.staging import (
@@ -111,6 +112,7 @@ def carry_on(staged: XpImport) -> bool:
             return False
         count, last = next_rows(staged, staged.last_account_id, ROWS_PER_STEP)
         rows = staged.rows.filter(account_id__gt=staged.last_account_id, account_id__lte=last)
+        drop_bands(server.pk)
         if staged.state == State.APPLYING:
             _apply(staged, rows, last)
         else:
