@@ -158,7 +158,7 @@ def test_keys_and_memories_are_encrypted_and_a_key_goes_only_to_its_provider(cha
         assert [len(text) > 50 and "foxs" not in text for (text,) in cursor.fetchall()] == [True, True]
     settings.LLM_BASE_URL = chat.model.url.replace("127.0.0.1", "localhost")
     chat.ask("Fox")
-    assert "foxs-key" not in str(chat.model.headers[-1])
+    assert (chat.model.headers, "key" in chat.replies()[-1]["content"]) == ([], True)
     assert "no key stored" in chat.command("Fox", "personal api-key", remove=True)["content"]
 
 

@@ -85,7 +85,7 @@ def test_a_lost_sqlite_installation_comes_back_on_postgresql_from_its_backup_and
     embedded.installation = elsewhere
     embedded.serve()
     assert embedded.finished(conversation) == messages
-    read_outbox = "from tomori.discord.models import *; print(Effect.objects.get(key='private').payload['body'])"
+    read_outbox = "from tomori.discord.models import *; print(OutboxItem.objects.get(key='private').payload['body'])"
     assert (embedded.python(READ_KEY), "Told in private" in embedded.python(read_outbox)) == (repr(KEY), True)
     embedded.save(graph())
 

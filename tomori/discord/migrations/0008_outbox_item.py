@@ -22,5 +22,5 @@ class Migration(migrations.Migration):
     operations = [
         migrations.AlterModelTable("effect", "bot_effect"),
         migrations.RenameModel("Effect", "OutboxItem"),
-        migrations.RunPython(rename_permissions),
+        migrations.RunPython(rename_permissions, migrations.RunPython.noop),
     ]
