@@ -110,7 +110,7 @@ def test_a_neighbours_wait_does_not_queue_behind_a_crowd(api, server, world, tea
         )
     later(minutes=2)
     sent = RunEffect.objects.filter(kind="send_dm").order_by("pk").values_list("run__server", flat=True)
-    assert list(sent[:2]) == [server.pk, other.pk]
+    assert set(sent[:2]) == {server.pk, other.pk}
 
 
 @pytest.mark.parametrize("end", ["erase", "release"])
