@@ -13,7 +13,7 @@ from commands.tools import Command
 from graphs.document.graph import Json
 from graphs.document.scope import Scope
 from graphs.language.catalogue import CardType, Trigger, card_types_for
-from graphs.language.placeholders import ALWAYS_SUPPLIED
+from graphs.language.names import RESERVED
 from tomori.core.text import shorten
 from tomori.llm.calls import Prompt, PromptMessage, Tool
 
@@ -110,7 +110,7 @@ def _masked_json(schema: Json, briefing: Briefing) -> Json:
 
 def catalogue(scope: Scope) -> str:
     lines = [_catalogue_line(card_type) for card_type in card_types_for(scope.kind)]
-    placeholders = " ".join(f"{{{name}}}" for name in ALWAYS_SUPPLIED)
+    placeholders = " ".join(f"{{{name}}}" for name in RESERVED)
     return "\n".join(
         ["Cards (? marks an optional field):", *lines, f"Text may hold {placeholders}; {{member}} is a mention."]
     )

@@ -4,7 +4,19 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from graphs.models import Backlog, GraphRun, GraphVersion, Passage, RunEffect, SavedGraph, TimedRole, Waiting
+from graphs.models import (
+    Backlog,
+    GraphRun,
+    GraphVersion,
+    Passage,
+    RunEffect,
+    SavedGraph,
+    Schedule,
+    StoredValue,
+    TimedRole,
+    ValueDefinition,
+    Waiting,
+)
 from graphs.runtime.anonymity import CONFIDENTIAL
 from graphs.runtime.deleting import delete_graph
 from tomori.web.admin import RecordAdmin
@@ -87,3 +99,28 @@ class PassageAdmin(RecordAdmin):
     list_filter = ["graph__kind"]
     list_select_related = ["graph__server"]
     search_fields = ["graph__server__name", "=account_id"]
+
+
+@admin.register(ValueDefinition)
+class ValueDefinitionAdmin(RecordAdmin):
+    list_display = ["server", "name", "type"]
+    list_filter = ["type"]
+    search_fields = ["server__name", "name"]
+
+
+@admin.register(StoredValue)
+class StoredValueAdmin(RecordAdmin):
+    """What members typed may be in a value, and that is only for those who may edit the server."""
+
+    list_display = ["definition", "account_id", "expires_at"]
+    list_filter = ["definition__type"]
+    search_fields = ["definition__server__name", "definition__name", "=account_id"]
+    exclude = ["value", "number"]
+
+
+@admin.register(Schedule)
+class ScheduleAdmin(RecordAdmin):
+    list_display = ["graph", "cron", "due_in", "due_at"]
+    list_filter = ["due_at"]
+    list_select_related = ["graph__server"]
+    search_fields = ["server__name"]

@@ -1,10 +1,11 @@
-from dataclasses import asdict
 from datetime import datetime
+from typing import Any
 
 from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
+from graphs.document.values import ValueType, from_json
 from graphs.language import effects
 from tomori.discord.models import OutboxItem
 from tomori.servers.models import Server
@@ -63,7 +64,8 @@ class GraphRun(models.Model):
     channel_id = models.BigIntegerField(null=True, blank=True)
     message_id = models.BigIntegerField(null=True, blank=True)
     depth = models.IntegerField(default=0, help_text=_("How many runs in a row led to this one."))
-    path = models.JSONField(help_text=_("Each card that ran, and the port that it left by."))
+    path = models.JSONField(help_text=_("Each card that ran, the port that it left by, and its place in a loop."))
+    scratch = models.JSONField(default=dict, help_text=_("The values that last for this run, while it waits."))
     at = models.DateTimeField(auto_now_add=True, db_index=True)
     anonymous = models.BooleanField(default=False, help_text=_("Nobody is shown who used it or what they typed."))
     reached_limit = models.BooleanField(
@@ -83,10 +85,15 @@ class RunEffect(models.Model):
     run = models.ForeignKey(GraphRun, models.CASCADE, related_name="effects")
     card = models.CharField(max_length=64)
     kind = models.CharField(max_length=40)
+    account_id = models.BigIntegerField(null=True, blank=True, help_text=_("Empty where it is about the run's member."))
+    member_name = models.CharField(max_length=100, blank=True)
     details = models.JSONField(default=dict)
     delivery = models.ForeignKey(OutboxItem, models.SET_NULL, null=True, blank=True, related_name="+")
     skipped = models.CharField(max_length=40, blank=True, help_text=_("Why it was not done."))
     ended_chain = models.BooleanField(default=False, help_text=_("The events that it caused were too deep to run."))
+
+    class Meta:
+        indexes = [models.Index(fields=["account_id"], condition=Q(account_id__isnull=False), name="effects_by_member")]
 
     def __str__(self) -> str:
         return f"{self.kind} by {self.card}"
@@ -95,7 +102,7 @@ class RunEffect(models.Model):
     def of(
         cls, run: GraphRun, card: str, effect: effects.Effect, delivery: OutboxItem | None, skipped: str = ""
     ) -> "RunEffect":
-        return cls(run=run, card=card, kind=effect.name, details=asdict(effect), delivery=delivery, skipped=skipped)
+        return cls(run=run, card=card, kind=effect.name, details=effect.details(), delivery=delivery, skipped=skipped)
 
 
 class Waiting(models.Model):
@@ -103,6 +110,7 @@ class Waiting(models.Model):
 
     run = models.ForeignKey(GraphRun, models.CASCADE, related_name="waits")
     card = models.CharField(max_length=64)
+    iteration = models.JSONField(default=dict, help_text=_("Within a loop: which item it is at."))
     due_at = models.DateTimeField(db_index=True)
     held = models.BooleanField(default=False, help_text=_("After a restore, until an admin sends it."))
 
@@ -160,3 +168,76 @@ class Passage(models.Model):
 
     def times(self) -> dict[str, datetime]:
         return {card: datetime.fromisoformat(at) for card, at in self.cards.items()}
+
+
+class ValueDefinition(Revisioned):
+    """The name and type of a stored value. Saving a graph that sets a new one adds it."""
+
+    server = models.ForeignKey(Server, models.CASCADE, related_name="value_definitions", db_index=False)
+    name = models.CharField(max_length=50, help_text=_("Such as member.points or server.pot."))
+    type = models.CharField(max_length=20, choices=[(each.value, each.value) for each in ValueType])
+    only_graph = models.ForeignKey(
+        SavedGraph,
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text=_("The one graph that has used it. That graph may change its type while nothing is stored."),
+    )
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["server", "name"], name="one_value_per_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def value_type(self) -> ValueType:
+        return ValueType(self.type)
+
+    @property
+    def is_of_members(self) -> bool:
+        return self.name.startswith("member.")
+
+
+class StoredValue(models.Model):
+    """What one member, or the server, holds under a name."""
+
+    THE_SERVER = 0
+
+    definition = models.ForeignKey(ValueDefinition, models.CASCADE, related_name="stored", db_index=False)
+    account_id = models.BigIntegerField(db_index=True, help_text=_("0 for a value of the server."))
+    value = models.JSONField()
+    number = models.FloatField(null=True, blank=True, help_text=_("What it is sorted by."))
+    expires_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["definition", "account_id"], name="one_value_per_member")]
+        indexes = [
+            models.Index(fields=["definition", "-number", "account_id"], name="values_by_rank"),
+            models.Index(fields=["expires_at"], condition=Q(expires_at__isnull=False), name="values_that_expire"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.definition} of {self.account_id or 'the server'}"
+
+    @property
+    def loaded(self) -> Any:
+        return from_json(self.definition.value_type, self.value)
+
+
+class Schedule(models.Model):
+    """The next time of the Schedule cards in a live graph that have these fields."""
+
+    server = models.ForeignKey(Server, models.CASCADE, related_name="+")
+    graph = models.ForeignKey(SavedGraph, models.CASCADE, related_name="+", db_index=False)
+    cron = models.CharField(max_length=100)
+    timezone = models.CharField(max_length=64, blank=True, help_text=_("Empty means the server's."))
+    due_at = models.DateTimeField(db_index=True)
+    due_in = models.CharField(max_length=64, help_text=_("The time zone in which that was worked out."))
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["graph", "cron", "timezone"], name="one_row_per_schedule")]
+
+    def __str__(self) -> str:
+        return f"{self.cron} in graph {self.graph_id}"

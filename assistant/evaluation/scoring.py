@@ -45,7 +45,7 @@ def _with_the_same_memory(right: Graph, given: Graph) -> Graph:
 
 def _plain(expected: list[ExpectedEffect]) -> Iterator[TimedEffect]:
     """A role for a time is the same as giving it, waiting and taking it back."""
-    for effect, seconds, _skipped, _level in expected:
+    for effect, seconds, *_rest in expected:
         if isinstance(effect, AddRole) and effect.seconds:
             yield from [(seconds, AddRole(effect.role)), (seconds + effect.seconds, RemoveRole(effect.role))]
         else:

@@ -6,6 +6,7 @@ from commands.builtin.members import member_named_in, why
 from commands.tools import Command, Context, Result, Toolkit
 from graphs.document.graph import Json
 from graphs.editor import trial
+from graphs.editor.trial_members import person_from
 from graphs.engine.narration import graph_in_words
 from graphs.language.catalogue import Trigger, card_types
 from tomori.core.errors import Refused
@@ -45,7 +46,7 @@ def simulate(context: Context, arguments: Json) -> Result:
         raise Refused(_("The event could not be read from those words. Call simulate with its details as arguments."))
     trigger, name = str(given.pop("trigger", "")), str(given.pop("member", ""))
     member = member_named_in(name, context.saved.server) if name else None
-    person = trial.person_from(member, context.saved) if member else None
+    person = person_from(member, context.saved) if member else None
     told = trial.simulate(context.screen, context.scope, trigger=trigger, given=given, person=person)
     if name and not member:
         told += "\n" + _("No member is called “%(name)s”, so a made-up one was used.") % {"name": name}

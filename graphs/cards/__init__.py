@@ -1,3 +1,3 @@
-from graphs.cards import actions, conditions, triggers
+from graphs.cards import actions, branches, compare, conditions, loops, schedule, triggers, values
 
-__all__ = ["actions", "conditions", "triggers"]
+__all__ = ["actions", "branches", "compare", "conditions", "loops", "schedule", "triggers", "values"]

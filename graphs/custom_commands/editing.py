@@ -10,9 +10,10 @@ from django.utils.translation import gettext as _
 
 from graphs.custom_commands import registration, rules
 from graphs.custom_commands.models import CustomCommand, Mode
-from graphs.custom_commands.options import variables_of
+from graphs.custom_commands.options import rules_of, variables_of
+from graphs.custom_commands.renamed_choices import renamed_choices, with_renamed_choices
 from graphs.document.graph import Card, Graph, Json, Link
-from graphs.document.problems import blocking
+from graphs.engine.diff import compare
 from graphs.engine.validation import find_problems
 from graphs.models import SavedGraph
 from graphs.runtime.anonymity import anonymize
@@ -148,6 +149,8 @@ def _give_graph(command: CustomCommand, graph: Graph, by: User, note: str) -> No
     command.graph = SavedGraph.objects.create(
         server=command.server, kind=SavedGraph.Kind.COMMAND, name=command.name, variables=variables_of(command)
     )
+    # The graph is checked against the command as it is stored.
+    command.save()
     save_graph(command.graph, graph, based_on=0, by=by, note=note)
 
 
@@ -157,13 +160,23 @@ def _keep_graph_in_step(before: CustomCommand, command: CustomCommand, saved: Sa
         # Opening a gate hands out the roles behind it as surely as adding their cards.
         for problem in authority_problems(Graph(kind="command"), graph, scope, by):
             raise NotAllowed(problem.message)
+    renamed = with_renamed_choices(graph, renamed_choices(before.options, command.options))
     known = {(each.code, each.card, each.field) for each in find_problems(graph, scope)}
-    found = blocking(find_problems(graph, replace(scope, variables=variables)))
-    if broken := sorted({each.card or "" for each in found if (each.code, each.card, each.field) not in known}):
-        message = _("The graph still uses an option that would be gone. Change these cards first: %(cards)s.")
-        raise InvalidCommand([("options", message % {"cards": ", ".join(broken)})])
+    for problem in find_problems(renamed, replace(scope, variables=variables, command=rules_of(command))):
+        if (problem.blocks or problem.code == "unknown_choice") and (
+            problem.code,
+            problem.card,
+            problem.field,
+        ) not in known:
+            message = _("This would break the graph's card %(card)s, so change that first. %(problem)s")
+            field = "private" if problem.code == "late_reply" else "options"
+            raise InvalidCommand([(field, message % {"card": problem.card, "problem": problem.message})])
     saved.name, saved.variables = command.name, variables
     saved.save(update_fields=["name", "variables"])
+    if compare(graph, renamed):
+        # The graph is checked against the command as it is stored.
+        command.save()
+        save_graph(saved, renamed, based_on=saved.version, by=by, note=_("Followed a renamed choice"))
 
 
 def _free_name(command: CustomCommand) -> str:

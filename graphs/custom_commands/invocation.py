@@ -4,6 +4,7 @@ from contextlib import nullcontext
 from dataclasses import replace
 from datetime import timedelta
 from math import ceil
+from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
@@ -13,40 +14,48 @@ from graphs.custom_commands.models import CustomCommand, LastUse
 from graphs.custom_commands.options import rules_of, values_of
 from graphs.language.effects import Text
 from graphs.language.events import COMMAND_USED, Event, Situation
-from graphs.language.facts import Facts
+from graphs.language.facts import COMMAND_RULES, Facts
 from graphs.language.placeholders import fill_messages, fill_title
 from graphs.runtime import live
 from graphs.runtime.anonymity import pseudonym
 from graphs.runtime.fact_loading import LiveFacts
 from tomori.core.errors import NotAllowed, Refused
 from tomori.discord.events import CommandUsed, Member
+from tomori.discord.markdown import escape_name
 from tomori.discord.messages import embed
 from tomori.discord.slash import Reply
 from tomori.servers.configuration import configuration_of, lock_server
 
 
 def answer(command: CustomCommand, call: CommandUsed) -> Reply:
+    _pass_gate(command, call.member)
+    # Before the transaction, since the first date takes a while to read.
+    values = values_of(command, call)
     # A plain reply writes nothing, and a transaction would make it wait for SQLite's writer.
     with transaction.atomic() if command.graph_id or command.cooldown_seconds else nullcontext():
-        reply = _run(command, call)
+        reply = _run(command, call, values)
     # Raised after the transaction, so that the run log keeps the reason.
-    if reply is None:
-        raise Refused(
-            _(
-                "Nothing was done: a role or channel that this command uses is gone, or out of the bot's reach. "
-                "An admin can see which in the run log."
-            )
-        )
+    if isinstance(reply, Refused):
+        raise reply
     return reply
 
 
-def _run(command: CustomCommand, call: CommandUsed) -> Reply | None:
+def _refusal(result: live.CommandResult) -> Refused:
+    if result.failure:
+        return Refused(_("Nothing was done. %(reason)s") % {"reason": escape_name(result.failure)})
+    return Refused(
+        _(
+            "Nothing was done: a role or channel that this command uses is gone, or out of the bot's reach. "
+            "An admin can see which in the run log."
+        )
+    )
+
+
+def _run(command: CustomCommand, call: CommandUsed, values: dict[str, Any]) -> Reply | Refused:
     configuration = lock_server(command.server_id) if command.graph_id else configuration_of(command.server_id)
-    _pass_gate(command, call.member)
     cooldown = _start_cooldown(command, call.member)
-    values = values_of(command, call.options)
-    facts = Facts(LiveFacts(configuration, call.member), timezone.now())
-    situation = Situation(Event(COMMAND_USED, call.member, values, call.channel_id), facts)
+    read = LiveFacts(configuration, call.member, loaded={COMMAND_RULES: rules_of(command)})
+    situation = Situation(Event(COMMAND_USED, call.member, values, call.channel_id), Facts(read, timezone.now()))
     if command.graph:
         key, anonymous = f"command:{call.id}", command.anonymous
         result = live.run_command(
@@ -57,7 +66,7 @@ def _run(command: CustomCommand, call: CommandUsed) -> Reply | None:
     if result.is_refused:
         if cooldown:
             cooldown.delete()
-        return None
+        return _refusal(result)
     replies = [_reply(command, text, situation) for text in result.replies if text.content.strip()]
     # Discord refuses an empty message, and tells the member that the command failed if there is none.
     first, *rest = [*(replies or [Reply(_("Done."))]), *(Reply(f"-# {note}") for note in result.notes)]

@@ -1,19 +1,22 @@
 """A command's options: as Discord registers them, as placeholders, and as the values of one use."""
 
-from collections.abc import Mapping
 from typing import Any
 
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from graphs.custom_commands.models import CustomCommand
+from graphs.custom_commands.typed_options import MAX_TYPED, typed_date, typed_duration
 from graphs.document.command_rules import CommandRules, OptionRules
 from graphs.document.graph import Json
-from graphs.language.events import Mention
+from graphs.document.values import Mention, ValueType
+from tomori.discord.events import CommandUsed
 from tomori.discord.slash import Option, OptionType, option_definition
 from tomori.servers.models import Server
 
-TYPES = {each.name.lower(): each for each in OptionType}
-MARKUP = {"channel": ("<#{}>", "#"), "role": ("<@&{}>", "@")}
+TYPED_AS_TEXT = ("date", "duration")
+TYPES = {each.name.lower(): each for each in OptionType} | dict.fromkeys(TYPED_AS_TEXT, OptionType.TEXT)
+SIGILS = {"channel": "#", "role": "@"}
 
 
 def definition_of(command: CustomCommand) -> Json:
@@ -22,13 +25,14 @@ def definition_of(command: CustomCommand) -> Json:
 
 
 def _as_option(option: Json) -> Option:
+    limits = {limit: option[limit] for limit in ("min_value", "max_value") if option[limit] is not None}
     return Option(
         option["name"],
         option["description"],
         TYPES[option["type"]],
         option["required"],
         choices={choice: choice for choice in option["choices"]},
-        limits={limit: option[limit] for limit in ("min_value", "max_value") if option[limit] is not None},
+        limits={"max_length": MAX_TYPED} if option["type"] in TYPED_AS_TEXT else limits,
     )
 
 
@@ -46,22 +50,32 @@ def rules_of(command: CustomCommand) -> CommandRules:
         each["name"]: OptionRules(each["type"], each["required"], each["choices"], each["min_value"], each["max_value"])
         for each in command.options
     }
-    return CommandRules(options, command.allowed_roles, command.blocked_roles)
+    return CommandRules(
+        options,
+        command.allowed_roles,
+        command.blocked_roles,
+        has_cooldown=bool(command.cooldown_seconds),
+        private=command.private,
+        anonymous=command.anonymous,
+        enabled=command.enabled,
+    )
 
 
-def values_of(command: CustomCommand, given: Mapping[str, Any]) -> dict[str, Any]:
-    """An option that was left out reads as empty."""
-    return {each["name"]: _value(command.server, each["type"], given.get(each["name"])) for each in command.options}
+def values_of(command: CustomCommand, call: CommandUsed) -> dict[str, Any]:
+    """An option that was left out reads as empty. Raises `Refused` for a date or a duration that cannot be read."""
+    return {each["name"]: _value(command.server, each, call) for each in command.options}
 
 
-def _value(server: Server, kind: str, value: Any) -> Any:
+def _value(server: Server, option: Json, call: CommandUsed) -> Any:
+    kind, value = option["type"], call.options.get(option["name"])
     if value is None:
         return ""
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if kind in MARKUP and isinstance(value, int):
-        markup, sigil = MARKUP[kind]
+    if kind == "duration":
+        return typed_duration(option["name"], str(value))
+    if kind == "date":
+        return typed_date(option["name"], str(value), now=timezone.now(), zone=server.zone, locale=call.locale)
+    if kind in SIGILS and isinstance(value, int):
         rows = server.roles if kind == "role" else server.channels.filter(hidden=False)
         name = rows.filter(pk=value).values_list("name", flat=True).first() or _("unknown")
-        return Mention(markup.format(value), sigil + name.removeprefix(sigil))
+        return Mention.of(ValueType(kind), value, SIGILS[kind] + name.removeprefix(SIGILS[kind]))
     return int(value) if isinstance(value, float) and value.is_integer() else value

@@ -7,11 +7,13 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 
 from graphs.custom_commands.models import CustomCommand
-from graphs.custom_commands.options import variables_of
-from graphs.document.fields import PLACEHOLDER_NAME
+from graphs.custom_commands.options import rules_of
+from graphs.document.formulas import PLACEHOLDER, PLACEHOLDER_NAME
 from graphs.document.graph import Json
 from graphs.editor.flags import Flag
-from graphs.language.placeholders import ALWAYS_SUPPLIED, PLACEHOLDER
+from graphs.language.facts import Types
+from graphs.language.names import BUILT_IN, RESERVED, UnknownName, parts_of_name
+from graphs.runtime.stored_values import value_types_of
 from tomori.discord.slash import built_in_commands
 from tomori.servers.snapshot import Snapshot
 
@@ -41,9 +43,9 @@ def _fits_in_a_name(character: str) -> bool:
 
 def option_faults(option: Json, earlier: list[Json]) -> Iterator[Fault]:
     name, low, high = option["name"], option["min_value"], option["max_value"]
-    if name in ALWAYS_SUPPLIED:
+    if name in RESERVED:
         message = _("{%(name)s} already stands for %(meaning)s. Choose another name.")
-        yield "name", message % {"name": name, "meaning": ALWAYS_SUPPLIED[name]}
+        yield "name", message % {"name": name, "meaning": RESERVED[name]}
     elif not re.fullmatch(PLACEHOLDER_NAME, name):
         yield "name", _("This could not be written as a placeholder. Use plain letters and digits.")
     elif any(each["name"] == name for each in earlier):
@@ -80,12 +82,25 @@ def command_faults(command: CustomCommand) -> Iterator[Fault]:
         yield "anonymous", _("Discord shows who used a command above a public reply. Make the reply private as well.")
     if not command.graph_id and not command.reply:
         yield "reply", _("Write what the bot should answer.")
-    supplied = [*ALWAYS_SUPPLIED, *variables_of(command)]
+    yield from _placeholder_faults(command)
+
+
+def _placeholder_faults(command: CustomCommand) -> Iterator[Fault]:
+    options = {name: option.value_type for name, option in rules_of(command).options.items()}
+    types = {**value_types_of(command.server), **options}
     for field, is_used in (("reply", not command.graph_id), ("embed_title", command.embed)):
-        unknown = [name for name in PLACEHOLDER.findall(getattr(command, field)) if name not in supplied]
+        unknown = [name for name in PLACEHOLDER.findall(getattr(command, field)) if not _is_known(name, types)]
         if unknown and is_used:
             message = _("Nothing fills {%(name)s}. Add an option of that name, or use: %(names)s.")
-            yield field, message % {"name": unknown[0], "names": " ".join(f"{{{name}}}" for name in supplied)}
+            usable = [*BUILT_IN, *options, *(name for name in types if "." in name)][:30]
+            yield field, message % {"name": unknown[0], "names": " ".join(f"{{{name}}}" for name in usable)}
+
+
+def _is_known(name: str, types: Types) -> bool:
+    try:
+        return all(part.stored_as in ("", *types) for part in parts_of_name(name, types))
+    except UnknownName:
+        return False
 
 
 def _size(command: CustomCommand) -> int:

@@ -8,7 +8,7 @@ from graphs.custom_commands.editing import command_in
 from graphs.custom_commands.models import CustomCommand
 from graphs.document.graph import Json
 from graphs.editor.views import editor
-from graphs.language.placeholders import ALWAYS_SUPPLIED
+from graphs.language.names import RESERVED
 from tomori.servers.access import editable_server_for, may_edit, server_for
 from tomori.servers.api import describe_server
 from tomori.servers.models import Server
@@ -46,7 +46,7 @@ def _form(request: SignedInRequest, command: CustomCommand, title: str) -> HttpR
     props = {
         "command": shown(command, command.server),
         "roles": describe_server(snapshot_of(command.server))["roles"],
-        "placeholders": ALWAYS_SUPPLIED,
+        "placeholders": RESERVED,
     }
     return _page(request, command.server, title, props)
 

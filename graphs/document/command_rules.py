@@ -5,15 +5,21 @@ from dataclasses import dataclass, field
 
 from django.utils.translation import gettext as _
 
+from graphs.document.values import ValueType
+
 
 @dataclass(frozen=True)
 class OptionRules:
-    # "text", "integer", "number", "boolean", "user", "role" or "channel".
+    # "text", "integer", "number", "boolean", "user", "role", "channel", "date" or "duration".
     type: str
     required: bool = False
     choices: Sequence[str] = ()
     min_value: float | None = None
     max_value: float | None = None
+
+    @property
+    def value_type(self) -> ValueType:
+        return ValueType({"integer": "number", "user": "member"}.get(self.type, self.type))
 
 
 @dataclass(frozen=True)
@@ -22,6 +28,10 @@ class CommandRules:
     # Empty means everyone.
     allowed_roles: Sequence[int] = ()
     blocked_roles: Sequence[int] = ()
+    has_cooldown: bool = False
+    private: bool = False
+    anonymous: bool = False
+    enabled: bool = True
 
     def refusal(self, held: Collection[int], role_name: Callable[[int], str]) -> str:
         """What a member with these roles is told, if they may not use it."""

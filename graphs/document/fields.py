@@ -1,19 +1,27 @@
 """The kinds of value that a card holds. Each knows how to clean, check and show itself, for people and for models."""
 
+import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar, cast, overload
 
 from django.utils.translation import gettext as _
 
+from graphs.document import failures
+from graphs.document.failures import RunFailed
+from graphs.document.formulas import PLACEHOLDER, PLACEHOLDER_NAME, BadFormula, Formula, names_in, parse
 from graphs.document.graph import Json
 from graphs.document.problems import Problem
 from graphs.document.scope import Scope
+from graphs.document.values import Typed, ValueType
 from tomori.core.text import Label, grouped
 
 T = TypeVar("T")
+# Gets a role or channel field and one id or name in it, and returns what to store in its place.
+ChangeId = Callable[[Any, Any], Any]
 
-PLACEHOLDER_NAME = r"[\w.-]{1,40}"
+# A sign, a decimal point or a comma alone is a number written wrongly, and gets that message.
+LOOKS_LIKE_FORMULA = re.compile(r"[{(*/%×÷]|\w\s*[-+]")
 
 
 class BadValue(Exception):
@@ -23,7 +31,7 @@ class BadValue(Exception):
 
 
 def is_blank(value: Any) -> bool:
-    return value is None or (isinstance(value, str) and not value.strip())
+    return value is None or value == [] or (isinstance(value, str) and not value.strip())
 
 
 class HasValues(Protocol):
@@ -35,6 +43,9 @@ class Field(Generic[T]):
 
     kind: ClassVar[str]
     name = ""
+    # Whether a formula can stand in for its value, and the type that the formula must give. None is any type.
+    takes_formula = False
+    result_type: ValueType | None = None
 
     def __init__(
         self,
@@ -43,9 +54,11 @@ class Field(Generic[T]):
         help: Label = "",
         default: T | None = None,
         required: bool | None = None,
-        only_if: tuple[str, str] | None = None,
+        only_if: tuple[str, ...] | None = None,
+        no_formula: bool = False,
     ) -> None:
-        """With `only_if`, the editor offers it only while that other field has that value."""
+        """With `only_if`, the editor offers it only while the field named first has one of the values after it."""
+        self.takes_formula = self.takes_formula and not no_formula
         self.label, self.help, self.default, self.only_if = label, help, default, only_if
         self.required = default is None if required is None else required
 
@@ -71,6 +84,35 @@ class Field(Generic[T]):
         """The value as it is stored. Raises `BadValue`."""
         raise NotImplementedError
 
+    def formula_in(self, stored: Any) -> Formula | None:
+        """Of a cleaned value. Raises `BadFormula`."""
+        return parse(stored) if self.is_formula(stored) else None
+
+    def is_formula(self, stored: Any) -> bool:
+        return self.takes_formula and isinstance(stored, str) and bool(LOOKS_LIKE_FORMULA.search(stored))
+
+    def clean_formula(self, text: str) -> str:
+        try:
+            parse(text)
+        except BadFormula as error:
+            raise BadValue("bad_formula", str(error)) from None
+        return text.strip()
+
+    def from_result(self, result: Typed) -> T:
+        """What the field reads as in a run in which its formula gave this. Raises `RunFailed`."""
+        raise NotImplementedError
+
+    def formulas_in(self, stored: Any) -> list[Formula]:
+        return [formula] if (formula := self.formula_in(stored)) else []
+
+    def names_in(self, stored: Any) -> list[str]:
+        """The placeholders that a cleaned value reads."""
+        return [name for formula in self.formulas_in(stored) for name in names_in(formula)]
+
+    def with_ids_changed(self, stored: Any, change: ChangeId) -> Any:
+        """With each role and channel in it put through `change`."""
+        return stored
+
     def check(self, value: T, scope: Scope) -> Iterator[Problem]:
         """What is wrong with a well-formed value on this server."""
         return iter(())
@@ -87,18 +129,41 @@ class Field(Generic[T]):
 
     def describe(self) -> Json:
         """For the editor's form."""
-        words = {"name": self.name, "kind": self.kind, "label": str(self.label), "help": str(self.help)}
-        return words | {"required": self.required, "default": self.default, "only_if": self.only_if}
+        words: Json = {"name": self.name, "kind": self.kind, "label": str(self.label), "help": str(self.help)}
+        words |= {"result_type": self.result_type} if self.result_type else {}
+        return words | {
+            "takes_formula": self.takes_formula,
+            "required": self.required,
+            "default": self.default,
+            "only_if": self.only_if,
+        }
 
 
 class NumberField(Field[int]):
+    """Outside a run, a formula reads as `low`."""
+
     kind = "number"
+    takes_formula, result_type = True, ValueType.NUMBER
 
-    def __init__(self, label: Label, *, low: int, high: int, **options: Any) -> None:
+    def __init__(
+        self, label: Label, *, low: int, high: int, formula_range: tuple[int, int] | None = None, **options: Any
+    ) -> None:
+        """`formula_range` is for results that nobody would type, such as an amount of 0."""
         super().__init__(label, **options)
-        self.low, self.high = low, high
+        self.low, self.high, self.formula_range = low, high, formula_range or (low, high)
 
-    def clean(self, value: Any, scope: Scope) -> int:
+    def load(self, stored: Any) -> int:
+        return self.low if self.is_formula(stored) else cast(int, stored)
+
+    def from_result(self, result: Typed) -> int:
+        number, (low, high) = math.floor(result.or_empty + 0.5), self.formula_range
+        if not low <= number <= high:
+            raise RunFailed(failures.OUT_OF_RANGE, field=str(self.label), low=low, high=high)
+        return int(number)
+
+    def clean(self, value: Any, scope: Scope) -> int | str:
+        if self.is_formula(value):
+            return self.clean_formula(value)
         if isinstance(value, str) and re.fullmatch(r"\s*[-+]?[0-9]{1,18}\s*", value):
             value = int(value)
         if type(value) not in (int, float) or not self.low <= value <= self.high or value != int(value):
@@ -135,6 +200,9 @@ class TemplateField(TextField):
     """Text in which placeholders such as {member} are filled in."""
 
     kind = "template"
+
+    def names_in(self, stored: Any) -> list[str]:
+        return PLACEHOLDER.findall(stored)
 
     def hint(self) -> str:
         return "text"
@@ -178,6 +246,9 @@ class PlaceholderField(Field[str]):
         if not re.fullmatch(PLACEHOLDER_NAME, name):
             raise BadValue("invalid", _("Give the name of one placeholder, such as level."))
         return name
+
+    def names_in(self, stored: Any) -> list[str]:
+        return [stored]
 
     def show(self, stored: Any, scope: Scope) -> str:
         return f"{{{stored}}}"

@@ -5,6 +5,7 @@ from functools import cached_property
 from graphs.document.command_rules import CommandRules
 from graphs.document.curves import MEE6, Curve
 from graphs.document.graph import Graph, Kind
+from graphs.document.values import ValueType
 from tomori.servers.permissions import HOLDS_MESSAGES
 from tomori.servers.snapshot import Snapshot
 
@@ -24,6 +25,8 @@ class Scope:
     command: CommandRules = field(default_factory=CommandRules)
     # For a command: the live reward graph, which its XP can set off.
     rewards: Graph = field(default_factory=lambda: Graph(kind="reward"))
+    # The server's stored values, such as "member.points", whose type this graph cannot change.
+    value_types: Mapping[str, ValueType] = field(default_factory=dict)
 
     @cached_property
     def role_names(self) -> dict[int, str]:

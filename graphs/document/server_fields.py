@@ -8,10 +8,12 @@ from typing import Any, ClassVar
 
 from django.utils.translation import gettext as _
 
-from graphs.document.fields import BadValue, Field
+from graphs.document.fields import BadValue, ChangeId, Field
+from graphs.document.formulas import PLACEHOLDER
 from graphs.document.graph import Json
 from graphs.document.problems import Problem, warning
 from graphs.document.scope import Scope
+from graphs.document.values import Typed, ValueType
 from tomori.core.text import Label, shorten
 from tomori.servers.permissions import DANGEROUS_PERMISSIONS, HOLDS_MESSAGES, Permission
 from tomori.web.api import MAX_ID
@@ -29,7 +31,12 @@ def id_in(value: Any) -> int:
 
 
 class ServerField(Field[int]):
+    """Outside a run, a formula reads as 0. So does one that gives nothing."""
+
     sigil: ClassVar[str]
+    takes_formula = True
+    # For a field whose card acts on it: the field that lists what a formula may give.
+    allowed_in = ""
 
     def names(self, scope: Scope) -> Mapping[int, str]:
         raise NotImplementedError
@@ -38,7 +45,19 @@ class ServerField(Field[int]):
         raise NotImplementedError
 
     def load(self, stored: Any) -> int:
-        return int(stored)
+        return 0 if self.is_formula(stored) else int(stored)
+
+    def is_formula(self, stored: Any) -> bool:
+        return self.takes_formula and isinstance(stored, str) and bool(PLACEHOLDER.search(stored))
+
+    def from_result(self, result: Typed) -> int:
+        return int(result.value.id) if result.value else 0
+
+    def with_ids_changed(self, stored: Any, change: ChangeId) -> Any:
+        return stored if self.is_formula(stored) else change(self, stored)
+
+    def describe(self) -> Json:
+        return super().describe() | ({"allowed_in": self.allowed_in} if self.allowed_in else {})
 
     def clean(self, value: Any, scope: Scope) -> str:
         if type(value) not in (str, int):
@@ -51,6 +70,8 @@ class ServerField(Field[int]):
         matches = self.ids_named(text, scope)
         if len(matches) == 1:
             return str(matches[0])
+        if not matches and self.is_formula(text):
+            return self.clean_formula(text)
         shown = {"name": shorten(text, 100)}
         if matches:
             message = _("Several are called “%(name)s”. Give the id of one: %(ids)s.")
@@ -80,7 +101,8 @@ class ServerField(Field[int]):
         raise NotImplementedError
 
     def show(self, stored: Any, scope: Scope) -> str:
-        text = str(stored)
+        if self.is_formula(text := str(stored)):
+            return text
         found = self.known_ids(scope).get(int(text)) if re.fullmatch("[0-9]{1,19}", text) else None
         return self.sigil + str(found or text).removeprefix(self.sigil)
 
@@ -99,11 +121,11 @@ class ServerField(Field[int]):
 class RoleField(ServerField):
     """`use` is what the card does with the role: "read", "give" or "take"."""
 
-    kind, sigil = "role", "@"
+    kind, sigil, result_type = "role", "@", ValueType.ROLE
 
-    def __init__(self, label: Label, *, use: str = "read", **options: Any) -> None:
+    def __init__(self, label: Label, *, use: str = "read", allowed_in: str = "", **options: Any) -> None:
         super().__init__(label, **options)
-        self.use = use
+        self.use, self.allowed_in = use, allowed_in
 
     def names(self, scope: Scope) -> Mapping[int, str]:
         return scope.role_names
@@ -151,11 +173,11 @@ class RoleField(ServerField):
 
 
 class ChannelField(ServerField):
-    kind, sigil = "channel", "#"
+    kind, sigil, result_type = "channel", "#", ValueType.CHANNEL
 
-    def __init__(self, label: Label, *, writes: bool = False, **options: Any) -> None:
+    def __init__(self, label: Label, *, writes: bool = False, allowed_in: str = "", **options: Any) -> None:
         super().__init__(label, **options)
-        self.writes = writes
+        self.writes, self.allowed_in = writes, allowed_in
 
     def names(self, scope: Scope) -> Mapping[int, str]:
         return scope.channel_names

@@ -16,6 +16,8 @@ api = [
     path("graphs/<int:graph_id>/card-ids/", endpoints.CardIdsView.as_view()),
     path("graphs/<int:graph_id>/check/", endpoints.CheckView.as_view()),
     path("graphs/<int:graph_id>/test/", tools_api.TrialView.as_view()),
+    path("graphs/<int:graph_id>/names/", tools_api.NamesView.as_view()),
+    path("graphs/<int:graph_id>/formula/", tools_api.FormulaView.as_view()),
     path("graphs/<int:graph_id>/versions/", tools_api.VersionsView.as_view()),
     path("graphs/<int:graph_id>/versions/<int:number>/", tools_api.VersionView.as_view()),
     path("graphs/<int:graph_id>/versions/<int:number>/restore/", tools_api.RestoreView.as_view()),

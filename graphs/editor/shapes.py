@@ -5,9 +5,11 @@ from typing import Any, get_args
 from rest_framework import serializers
 
 from graphs.document.graph import Kind
+from graphs.document.values import ValueType
 from tomori.web.api import Shape
 
 FIELD_KINDS = ["number", "text", "template", "choice", "role", "channel", "duration", "placeholder", "color", "boolean"]
+FIELD_KINDS += ["who", "value_name", "formula", "operand", "list", "cron", "timezone", "date"]
 
 
 def _texts() -> serializers.ListField:
@@ -86,7 +88,7 @@ class FieldChoice(Shape):
     label: Any = serializers.CharField()
 
 
-class FieldShape(Shape):
+class SingleField(Shape):
     name = serializers.CharField()
     kind = serializers.ChoiceField(FIELD_KINDS)
     label: Any = serializers.CharField()
@@ -94,13 +96,35 @@ class FieldShape(Shape):
     required: Any = serializers.BooleanField()
     default: Any = serializers.JSONField()
     only_if = serializers.ListField(
-        child=serializers.CharField(), allow_null=True, help_text="Another field, and the value that it must have."
+        child=serializers.CharField(), allow_null=True, help_text="Another field, and then the values that it may have."
     )
     low = serializers.IntegerField(required=False)
     high = serializers.IntegerField(required=False)
     max_length = serializers.IntegerField(required=False)
     choices = FieldChoice(many=True, required=False)
     acts = serializers.BooleanField(required=False, help_text="The bot gives this role, or writes in this channel.")
+    takes_formula = serializers.BooleanField()
+    result_type = serializers.CharField(required=False, help_text="The type that its formula must give.")
+    allowed_in = serializers.CharField(required=False, help_text="The field that lists what its formula may give.")
+    stored = serializers.BooleanField(required=False, help_text="The name may be that of a stored value.")
+
+
+class FieldShape(SingleField):
+    item = SingleField(required=False, help_text="For a list.")
+    fewest = serializers.IntegerField(required=False)
+    most = serializers.IntegerField(required=False)
+
+
+class NameShape(Shape):
+    name = serializers.CharField()
+    type = serializers.ChoiceField([each.value for each in ValueType])
+    help = serializers.CharField()
+    settable = serializers.BooleanField(help_text="It is a value that cards can set.")
+
+
+class FunctionShape(Shape):
+    usage = serializers.CharField()
+    help = serializers.CharField()
 
 
 class TestInput(FieldShape):

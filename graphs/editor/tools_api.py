@@ -1,5 +1,8 @@
 """What the editor offers beside saving: testing, history, and graphs from elsewhere."""
 
+from dataclasses import replace
+from typing import Any
+
 from django.http import HttpResponse, JsonResponse
 from django.urls import reverse
 from django.utils.http import content_disposition_header
@@ -10,15 +13,19 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from graphs.editor import history, transfer, trial
+from graphs.document.formulas import MAX_LENGTH
+from graphs.editor import completion, history, transfer, trial
 from graphs.editor.imported_ids import ids_to_keep
 from graphs.editor.saving_api import Findings, GraphField, GraphOnScreen, VersionedGraph
-from graphs.editor.shapes import RehearsalShape, TestedCard, TestInput
+from graphs.editor.shapes import FunctionShape, NameShape, RehearsalShape, TestedCard, TestInput
 from graphs.editor.starters import starters_for
+from graphs.editor.trial_members import person_from
 from graphs.models import SavedGraph
+from graphs.runtime.fact_loading import LiveFacts
 from graphs.runtime.versions import live_graph, saved_graph_for, scope_of
 from tomori.core.errors import Refused
-from tomori.servers.access import servers_of
+from tomori.servers.access import may_edit, servers_of
+from tomori.servers.configuration import configuration_of
 from tomori.web.api import DiscordIdField, Shape, View
 
 MAX_NUMBER = 2**31 - 2
@@ -46,18 +53,63 @@ class Tried(Shape):
     left_out = serializers.ListField(child=serializers.CharField())
 
 
-class TrialView(OneGraph):
+class TryingView(OneGraph):
+    def trial(self, saved: SavedGraph, body: dict[str, Any]) -> dict[str, Any]:
+        """Stored values are only for those who may edit the server."""
+        member = saved.server.members.filter(account_id=body["member"] or 0).first()
+        if body["member"] and member is None:
+            raise Refused(_("That member is not in this server."))
+        real = LiveFacts(configuration_of(saved.server_id), graph_id=saved.pk)
+        return {
+            "trigger": body["trigger"],
+            "given": body["given"],
+            "person": person_from(member, saved) if member else None,
+            "real": real if may_edit(self.user, saved.server) else None,
+        }
+
+
+class TrialView(TryingView):
     @extend_schema(request=MadeUpEvent, responses=Tried)
     def post(self, request: Request, graph_id: int) -> Response:
         """Run a made-up event through this graph. Nothing is stored or sent."""
         saved, body = self.saved, self.read(MadeUpEvent)
-        member = saved.server.members.filter(account_id=body["member"] or 0).first()
-        if body["member"] and member is None:
-            raise Refused(_("That member is not in this server."))
-        person = trial.person_from(member, saved) if member else None
-        return Response(
-            trial.try_event(body["graph"], scope_of(saved), trigger=body["trigger"], given=body["given"], person=person)
-        )
+        return Response(trial.try_event(body["graph"], scope_of(saved), **self.trial(saved, body)))
+
+
+class CardOnScreen(GraphOnScreen):
+    card = serializers.CharField(max_length=64)
+
+
+class TypedFormula(CardOnScreen, MadeUpEvent):
+    formula = serializers.CharField(max_length=2 * MAX_LENGTH)
+
+
+class FormulaResult(Shape):
+    type = serializers.CharField(help_text="Empty where there is a problem.")
+    result = serializers.CharField(help_text="In words, such as “12 (number)”.")
+    problem = serializers.CharField()
+
+
+class FormulaView(TryingView):
+    @extend_schema(request=TypedFormula, responses=FormulaResult)
+    def post(self, request: Request, graph_id: int) -> Response:
+        """What a formula on this card gives in a made-up event."""
+        saved, body = self.saved, self.read(TypedFormula)
+        details = trial.Trial(**self.trial(saved, body))
+        return Response(completion.try_formula(body["formula"], body["card"], body["graph"], scope_of(saved), details))
+
+
+class Names(Shape):
+    names = NameShape(many=True)
+    functions = FunctionShape(many=True)
+
+
+class NamesView(OneGraph):
+    @extend_schema(request=CardOnScreen, responses=Names)
+    def post(self, request: Request, graph_id: int) -> Response:
+        """The names and functions that this card can use. A command's member options come first."""
+        body = self.read(CardOnScreen)
+        return Response(completion.names_at(body["card"], body["graph"], scope_of(self.saved)))
 
 
 class VersionSummary(Shape):
@@ -125,6 +177,7 @@ class StarterShape(Shape):
     label = serializers.CharField()  # type: ignore[assignment]
     help = serializers.CharField()
     graph = GraphField()
+    options = serializers.ListField(child=serializers.DictField(), help_text="Those it needs that this command lacks.")
 
 
 class OtherGraph(Shape):
@@ -156,7 +209,10 @@ class LibraryView(OneGraph):
             {"name": str(each), "url": f"{reverse('reward_graph', args=[each.pk])}?copy={saved.pk}"}
             for each in transfer.servers_to_copy_to(saved, self.user)
         ]
-        starters = starters_for(live_graph(saved).kind)
+        starters = [
+            replace(each, options=[option for option in each.options if option["name"] not in saved.variables])
+            for each in starters_for(live_graph(saved).kind)
+        ]
         return Response(Library({"starters": starters, "graphs": graphs, "servers": servers}).data)
 
 

@@ -14,7 +14,7 @@ from graphs.document.server_fields import SHORTEST_ID_DIGITS, ServerField, id_in
 from graphs.engine.cleaning import clean_graph
 from graphs.engine.narration import problem_in_words
 from graphs.engine.validation import find_problems
-from graphs.language.catalogue import card_types
+from graphs.language.catalogue import card_types, ids_on
 from graphs.models import SavedGraph
 from tomori.core.errors import Refused
 from tomori.core.parsers import read_json
@@ -46,7 +46,7 @@ def move_to(graph: Graph, target: Scope, sources: Iterable[Server]) -> Graph:
     A name that the target lacks stays in its field, where validation points at it with the nearest matches. An id
     that none of these servers knows is left blank, so a foreign id never gets through.
     """
-    ids = {number for card in graph.cards for value in card.fields.values() if 0 < (number := id_in(value)) <= MAX_ID}
+    ids = {number for card in graph.cards for _name, _field, number in ids_on(card) if number <= MAX_ID}
     used = Q(pk__in=ids, server__in=sources)
     names = {
         "role": dict(Role.objects.filter(used).values_list("pk", "name")),
@@ -123,7 +123,7 @@ def _rewritten(graph: Graph, change: Callable[[ServerField, Any], Any]) -> Graph
     def rewrite(card: Card) -> Card:
         declared = card_types()[card.type].fields if card.type in card_types() else {}
         fields = {
-            name: change(field, value) if isinstance(field := declared.get(name), ServerField) else value
+            name: declared[name].with_ids_changed(value, change) if name in declared else value
             for name, value in card.fields.items()
             if not is_blank(value)
         }

@@ -1,22 +1,26 @@
 """The Test button: one made-up event through the real runner. Nothing is stored or sent."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, NamedTuple
+from zoneinfo import ZoneInfo
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from graphs.document.durations import DAY, LONGEST, MINUTE
+from graphs.cards.schedule import OnSchedule
 from graphs.document.fields import Field
 from graphs.document.graph import Graph, Json
-from graphs.document.scope import REWARD_CARD, Scope
+from graphs.document.schedules import next_time
+from graphs.document.scope import Scope
 from graphs.document.server_fields import RoleField
-from graphs.editor.trial_inputs import example_options, input_for, option_values, read_input, shown_input
+from graphs.editor.trial_inputs import input_for, read_input, shown_input
+from graphs.editor.trial_members import Person
 from graphs.engine import runner
 from graphs.engine.cleaning import runnable_part
-from graphs.engine.exploration import first_sample, preview_of
+from graphs.engine.exploration import first_sample, preview_of, traits_in
 from graphs.engine.narration import (
     effect_in_words,
     expected_in_words,
@@ -27,131 +31,137 @@ from graphs.engine.narration import (
 )
 from graphs.engine.obstacles import obstacle_to
 from graphs.engine.preview import ExpectedEffect, Preview
-from graphs.language import facts, skipping
-from graphs.language.catalogue import CardType, Condition, Trigger
+from graphs.engine.traits import Traits
+from graphs.language import skipping
+from graphs.language.catalogue import Branch, CardType, Loop, Trigger
+from graphs.language.events import COMMAND_USED, Situation
+from graphs.language.facts import MEMBER_COUNT as REAL_MEMBER_COUNT
+from graphs.language.facts import FactReader
 from graphs.language.samples import (
-    ACCEPTS_DMS,
     BOOSTER,
     CHANNEL,
     HAS_ROLE,
-    ROLE_SECONDS_LEFT,
+    MADE_UP_MEMBER,
+    MEMBER_COUNT,
     SECONDS_IN_SERVER,
-    SECONDS_SINCE_PASSING,
     TEXT,
+    TIME,
     Sample,
+    example_options,
+    owner_of,
 )
-from graphs.models import SavedGraph
-from graphs.runtime.anonymity import passed_times
-from graphs.runtime.fact_loading import LiveFacts
-from graphs.runtime.versions import live_reward_version
 from tomori.core.errors import Refused
 from tomori.core.text import grouped
-from tomori.discord.events import Member
-from tomori.servers.configuration import configuration_of
-from tomori.servers.models import ServerMember
 
 MAX_LINES = 200
 
 
 @dataclass(frozen=True)
-class Person:
-    """Someone to try the event as."""
+class Trial:
+    """`trigger` is a card's id, a card type or a kind of event; by default, the graph's first trigger."""
 
-    name: str
-    traits: Mapping[str, Any]
-
-
-def person_from(member: ServerMember, saved: SavedGraph) -> Person:
-    configuration, now = configuration_of(saved.server_id), timezone.now()
-    read = LiveFacts(configuration, Member.from_row(member), graph_id=saved.pk)
-    passed = dict(read.passed_times)
-    if saved.kind == SavedGraph.Kind.COMMAND and (rewards := configuration.get(live_reward_version)):
-        passed |= {REWARD_CARD + card: at for card, at in passed_times(rewards.graph_id, member.account_id).items()}
-    times = {f"{SECONDS_SINCE_PASSING}{card}": at for card, at in passed.items()}
-    times[SECONDS_IN_SERVER] = member.joined_at or now
-    return Person(
-        member.name,
-        {
-            **{trait: _rounded_down(int((now - at).total_seconds())) for trait, at in times.items()},
-            **{f"{HAS_ROLE}{role}": read(facts.HOLDS.of(role)) for role in (*member.role_ids, *read.role_changes)},
-            **{
-                f"{ROLE_SECONDS_LEFT}{role}": (until - now).total_seconds()
-                for role, until in read.timers.items()
-                if until
-            },
-            "level": read(facts.LEVEL),
-            "xp": read(facts.XP),
-            BOOSTER: member.boosting_since is not None,
-            ACCEPTS_DMS: read(facts.ACCEPTS_DMS),
-        },
-    )
+    trigger: str = ""
+    # Values for the form's inputs.
+    given: Mapping[str, Any] = field(default_factory=dict)
+    person: Person | None = None
+    # Reads the server's own values, for someone who may see them.
+    real: FactReader | None = None
 
 
-def _rounded_down(seconds: int) -> int:
-    unit = DAY if seconds > 60 * DAY else MINUTE if seconds > 10 * MINUTE else 1
-    return min(max(1, seconds - seconds % unit), LONGEST)
+class MadeUp(NamedTuple):
+    trigger: Trigger
+    sample: Sample
+    inputs: dict[str, Field[Any]]
+    situation: Situation
+    traits: Traits
 
 
-def try_event(
-    graph: Graph, scope: Scope, *, trigger: str = "", given: Mapping[str, Any], person: Person | None = None
-) -> Json:
-    """`trigger` is a card's id, a card type or a kind of event; by default, the graph's first trigger.
-
-    The answer's `inputs` are the traits that this graph can ask about, and `given` sets any of them.
-    """
+def try_event(graph: Graph, scope: Scope, **details: Any) -> Json:
+    """`details` are those of a `Trial`. The answer's `inputs` are the traits that this graph can ask about."""
+    trial = Trial(**details)
     whole, graph = graph, runnable_part(graph, scope)
-    loaded = runner.compiled(graph)
-    triggers = [card for card in loaded.cards.values() if isinstance(card, Trigger)]
-    if not triggers:
-        raise Refused(_("There is nothing to test yet. Add a trigger, and fill in its fields."))
-    chosen = next((each for each in triggers if trigger in ("", each.id, each.type, each.event)), None)
-    if chosen is None:
-        known = ", ".join(dict.fromkeys(each.type for each in triggers))
-        raise Refused(_("No trigger in this graph listens for that. It has: %(triggers)s.") % {"triggers": known})
-    sample, inputs = _made_up(chosen, graph, scope, person)
-    sample = sample.but(
-        {trait: read_input(field, given[trait], scope) for trait, field in inputs.items() if trait in given}
-    )
-    if not sample.is_possible:
-        message = _("Level %(level)d starts at %(xp)s XP on this server. Change the level or the XP.")
-        raise Refused(message % {"level": sample["level"], "xp": grouped(scope.curve.xp_for(sample["level"]))})
-    as_used = sample.but(option_values(sample, scope))
-    situation = as_used.situation(scope, name=person.name) if person else as_used.situation(scope)
+    chosen, sample, inputs, situation, traits = make_up(graph, scope, trial)
     tried = {
         "trigger": chosen.id,
         "inputs": [
-            {**field.describe(), "name": trait, "value": shown_input(field, sample[trait])}
+            {**field.describe(), "name": trait, "value": shown_input(field, sample[trait], scope)}
             for trait, field in inputs.items()
         ],
         "left_out": [card.id for card in whole.cards if card.id not in graph.by_id],
     }
-    who = person.name if person else ""
-    if refusal := scope.command.refusal(situation.member.role_ids, scope.snapshot.role_name):
+    who, role_ids = trial.person.member.name if trial.person else "", situation.member.role_ids
+    if chosen.event == COMMAND_USED and (refusal := scope.command.refusal(role_ids, scope.snapshot.role_name)):
         outcome = _("is refused: “%(reason)s”") % {"reason": refusal}
         event = sample_in_words(sample, _gate_traits(scope), scope, who=who)
         return tried | {"event": event, "path": [], "outcome": [outcome], "fails": True}
-    preview = preview_of(graph, situation, scope)
-    asked = _asked(card for ran in preview.path if isinstance(card := loaded.cards[ran.card], Condition))
+    preview, cards = preview_of(graph, situation, scope), runner.compiled(graph).cards
+    deciding = [card for ran in preview.path if isinstance(card := cards[ran.card], Branch | Loop)]
     return tried | {
-        "event": sample_in_words(sample, asked, scope, who=who),
-        "path": [_told(ran, preview.skipped.get(ran.card, ""), graph, scope) for ran in preview.path],
+        "event": sample_in_words(sample, _asked(deciding, traits), scope, who=who),
+        "path": [_told(ran, preview.skipped.get(ran.step, ""), graph, scope) for ran in preview.path[: 5 * MAX_LINES]],
         "outcome": _outcome(preview, scope),
         "fails": preview.is_cut_off or any(_fails(each, scope) for each in preview.effects),
     }
 
 
-def _made_up(
-    trigger: Trigger, graph: Graph, scope: Scope, person: Person | None
-) -> tuple[Sample, dict[str, Field[Any]]]:
-    """The event to start from, and the form for the traits that can change what happens."""
-    start, compiled = first_sample(trigger, scope), runner.compiled(graph)
+def make_up(graph: Graph, scope: Scope, trial: Trial) -> MadeUp:
+    """Every card of the graph must be able to run."""
+    trigger, traits = _chosen_trigger(graph, trial.trigger), traits_in(scope, graph)
+    tested, now = trial.person.member if trial.person else MADE_UP_MEMBER, timezone.now().replace(microsecond=0)
+    start = _start(trigger, scope, trial.person, now, now)
+    offered = [trait for trait in _offered(trigger, graph, scope, traits) if trait not in trigger.fixed]
+    inputs = {trait: input_for(trait, start, scope, traits.types, tested) for trait in offered}
+    given = {
+        trait: read_input(field, trial.given[trait], scope) for trait, field in inputs.items() if trait in trial.given
+    }
+    if isinstance(trigger, OnSchedule):
+        given.setdefault(
+            TIME, next_time(trigger.cron, ZoneInfo(trigger.timezone or scope.snapshot.server.timezone), now)
+        )
+    sample = _start(trigger, scope, trial.person, now, given.get(TIME, now)).but(given)
+    if not sample.is_possible:
+        message = _("Level %(level)d starts at %(xp)s XP on this server. Change the level or the XP.")
+        raise Refused(message % {"level": sample["level"], "xp": grouped(scope.curve.xp_for(sample["level"]))})
+    situation = sample.situation(scope, who=tested, real=trial.real)
+    return MadeUp(trigger, sample.but(_real_values(inputs.keys() - given, situation)), inputs, situation, traits)
+
+
+def _chosen_trigger(graph: Graph, wanted: str) -> Trigger:
+    triggers = [card for card in runner.compiled(graph).cards.values() if isinstance(card, Trigger)]
+    if not triggers:
+        raise Refused(_("There is nothing to test yet. Add a trigger, and fill in its fields."))
+    chosen = next((each for each in triggers if wanted in ("", each.id, each.type, each.event)), None)
+    if chosen is None:
+        known = ", ".join(dict.fromkeys(each.type for each in triggers))
+        raise Refused(_("No trigger in this graph listens for that. It has: %(triggers)s.") % {"triggers": known})
+    return chosen
+
+
+def _start(trigger: Trigger, scope: Scope, person: Person | None, now: datetime, at: datetime) -> Sample:
     welcome = {f"{HAS_ROLE}{role}": True for role in scope.command.allowed_roles[:1]}
-    traits = {**start.traits, **example_options(scope), **trigger.traits_for(person.traits if person else welcome)}
-    sample = Sample(start.kind, traits, scope.curve)
+    member = person.traits_after(round((at - now).total_seconds())) if person else welcome
+    options = example_options(scope, at) if trigger.event == COMMAND_USED else {}
+    first = first_sample(trigger, scope)
+    return Sample(first.kind, {**first.traits, **options, **trigger.traits_for(member), TIME: at}, scope.curve)
+
+
+def _offered(trigger: Trigger, graph: Graph, scope: Scope, traits: Traits) -> list[str]:
+    """The traits that can change what happens."""
+    compiled = runner.compiled(graph)
     ahead = graph.reached_from(each.id for each in compiled.triggers[trigger.event])
-    asked = _asked(card for card in compiled.cards.values() if card.id in ahead and not isinstance(card, Trigger))
-    offered = [*start.traits, *_gate_traits(scope), *asked]
-    return sample, {trait: input_for(trait, sample, scope) for trait in offered if trait not in trigger.fixed}
+    cards = [card for card in compiled.cards.values() if card.id in ahead]
+    named = [trait for card in cards for trait in traits.named_by(card, in_text=True)]
+    gate = _gate_traits(scope) if trigger.event == COMMAND_USED else []
+    asked = [trait for card in cards if not isinstance(card, Trigger) for trait in traits.boundaries(card)]
+    clock = [TIME] if any("." in trait for trait in named) or not trigger.has_member else []
+    return [*first_sample(trigger, scope).traits, *gate, *asked, *named, *clock]
+
+
+def _real_values(traits: Iterable[str], situation: Situation) -> dict[str, Any]:
+    """For the form and the sentence. The run reads them for itself, with the times at which they expire."""
+    facts, own = situation.facts, [trait for trait in traits if "." in trait and not owner_of(trait)[0]]
+    stored = (trait for trait in own if trait.startswith(("member.", "server.")))
+    return {each: facts[REAL_MEMBER_COUNT] if each == MEMBER_COUNT else facts.stored(each).value for each in stored}
 
 
 def _gate_traits(scope: Scope) -> list[str]:
@@ -177,22 +187,23 @@ def simulate(
     graph: Graph, scope: Scope, *, trigger: str = "", given: Mapping[str, Any], person: Person | None = None
 ) -> str:
     """`try_event` in plain words. Beside placeholders such as "level", `given` may hold "booster", "roles" (a list of
-    names), "channel", "time_in_server" (such as "3d") and "message". Raises `Refused`, saying what to change."""
-    plain = {"booster": BOOSTER, "channel": CHANNEL, "time_in_server": SECONDS_IN_SERVER, "message": TEXT}
+    names), "channel", "time_in_server" (such as "3d"), "message" and "now". Raises `Refused`, saying what to change."""
+    plain = {"booster": BOOSTER, "channel": CHANNEL, "time_in_server": SECONDS_IN_SERVER, "message": TEXT, "now": TIME}
     traits = {**given, **{plain[name]: value for name, value in given.items() if name in plain and value is not None}}
     roles = given.get("roles") or []
     for role in roles if isinstance(roles, list) else [roles]:
-        traits[f"{HAS_ROLE}{read_input(RoleField(_('Role')), role, scope)}"] = True
+        traits[f"{HAS_ROLE}{read_input(RoleField(_('Role'), no_formula=True), role, scope)}"] = True
     tried = try_event(graph, scope, trigger=trigger, given=traits, person=person)
     path = [f"- {step['text']} [{step['card']}]" for step in tried["path"]] or ["- " + _("No trigger matches.")]
     return "\n".join([f"{tried['event']}: {listed(tried['outcome'])}", *path])
 
 
-def _asked(cards: Iterable[CardType]) -> list[str]:
-    return [trait for card in cards for trait in card.boundaries()]
+def _asked(cards: Iterable[CardType], traits: Traits) -> list[str]:
+    return [trait for card in cards for trait in (*traits.boundaries(card), *traits.named_by(card))]
 
 
 def _told(ran: runner.CardRun, skipped: str, graph: Graph, scope: Scope) -> Json:
-    result = port_in_words(ran.port) or ", ".join(effect_in_words(each, skipped, scope) for each in ran.effects)
-    name = stop_in_words(graph.by_id[ran.card], scope)
+    who = ran.who.name if ran.who else ""
+    effects = (effect_in_words(each, "" if each.is_scratch else skipped, scope, who) for each in ran.effects)
+    result, name = port_in_words(ran.port) or ", ".join(effects), stop_in_words(graph.by_id[ran.card], scope)
     return {"card": ran.card, "port": ran.port, "result": result, "text": f"{name} → {result}" if result else name}

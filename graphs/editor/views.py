@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from graphs.document.graph import Json
 from graphs.editor.flags import flagged_cards
 from graphs.language.catalogue import card_types_for, describe
-from graphs.language.placeholders import ALWAYS_SUPPLIED
+from graphs.language.names import RESERVED
 from graphs.models import SavedGraph
 from graphs.runtime import runlog
 from graphs.runtime.versions import live_graph, reward_graph_of, scope_of
@@ -39,7 +39,7 @@ def editor(request: SignedInRequest, saved: SavedGraph, *, title: str, extra: Js
         "version": saved.version,
         "graph": graph.as_json(),
         "catalogue": [describe(card_type) for card_type in card_types_for(scope.kind)],
-        "placeholders": {**{name: str(label) for name, label in ALWAYS_SUPPLIED.items()}, **scope.variables},
+        "placeholders": {**{name: str(label) for name, label in RESERVED.items()}, **scope.variables},
         **(extra or {}),
     }
     return render(request, "graphs/editor.html", {"server": server, "title": title, "props": props})

@@ -3,7 +3,7 @@ from contextlib import suppress
 from graphs.document.fields import BadValue, is_blank
 from graphs.document.graph import Card, Graph, Json
 from graphs.document.scope import Scope
-from graphs.language.catalogue import Trigger, card_types
+from graphs.language.catalogue import Trigger, card_types, ports_of
 
 
 def clean_fields(type_name: str, values: Json, scope: Scope) -> Json:
@@ -13,7 +13,7 @@ def clean_fields(type_name: str, values: Json, scope: Scope) -> Json:
         if card_type and name in card_type.fields and not is_blank(value):
             with suppress(BadValue):
                 cleaned[name] = card_type.fields[name].clean(value, scope)
-    return cleaned
+    return card_type.cleaned(cleaned, scope) if card_type else cleaned
 
 
 def clean_graph(graph: Graph, scope: Scope) -> Graph:
@@ -29,7 +29,7 @@ def runnable_part(graph: Graph, scope: Scope) -> Graph:
         link
         for link in dict.fromkeys(graph.links)
         if link.source in types and link.to in types
-        if link.port in types[link.source].ports and types[link.to].category != Trigger.category
+        if link.port in ports_of(cards[link.source]) and types[link.to].category != Trigger.category
     )
     return graph.with_parts(cards.values(), links)
 
@@ -46,4 +46,7 @@ def _runnable(card: Card, scope: Scope) -> Card | None:
         }
     except BadValue:
         return None
-    return None if any(map(is_blank, fields.values())) else card.model_copy(update={"fields": fields})
+    cleaned = card.model_copy(update={"fields": fields})
+    if any(map(is_blank, fields.values())) or any(each.code == "required" for each in card_type(cleaned).check(scope)):
+        return None
+    return cleaned

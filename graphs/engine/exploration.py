@@ -1,11 +1,11 @@
 """Finds the made-up events on which two graphs could differ, and runs each through both.
 
 It starts at the boundaries of the triggers that lead to a change. Each event that takes a new way is then varied, one
-trait at a time, at the boundaries of the conditions that it met.
+trait at a time, at the boundaries of the conditions that it met, and where its formulas change their answers.
 """
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,10 +13,13 @@ from graphs.document.graph import Graph
 from graphs.document.scope import Scope
 from graphs.engine import runner
 from graphs.engine.diff import compare
+from graphs.engine.inference import types_in_scope
 from graphs.engine.preview import ExpectedEffect, Preview
-from graphs.language.catalogue import CardType, Condition, Trigger
-from graphs.language.events import Situation
-from graphs.language.samples import Sample
+from graphs.engine.probing import values_to_try
+from graphs.engine.traits import Traits
+from graphs.language.catalogue import Branch, CardType, Loop, Trigger
+from graphs.language.events import COMMAND_USED, Situation
+from graphs.language.samples import TIME, Sample, example_options
 
 # In cards run. The number of ways through a graph can double with each condition.
 BUDGET = 7000
@@ -27,25 +30,29 @@ FARTHEST_MATCH = 100
 
 @dataclass(frozen=True)
 class Comparison:
-    """One event through both graphs. `cards` are the triggers and conditions that it met on the way to a change."""
+    """One event through both graphs. `cards` are those that chose its way to a change, or that worked out a value."""
 
     sample: Sample
     way: tuple[Any, ...]
     cards: list[CardType]
     before: list[ExpectedEffect]
     after: list[ExpectedEffect]
-
-    @property
-    def asked(self) -> list[str]:
-        return [trait for card in self.cards if isinstance(card, Condition) for trait in card.boundaries()]
+    # The traits that those cards read.
+    asked: list[str]
+    gaps: Mapping[Any, float]
 
 
 def first_sample(trigger: Trigger, scope: Scope) -> Sample:
     """An event that this trigger accepts."""
     accepted = {trait: values[0] for trait, values in trigger.boundaries().items()}
-    return Sample(
-        trigger.event, {**{name: f"‹{name}›" for name in scope.variables}, **trigger.example, **accepted}, scope.curve
-    )
+    options = example_options(scope) if trigger.event == COMMAND_USED else {}
+    return Sample(trigger.event, {**options, **trigger.example, **accepted}, scope.curve)
+
+
+def traits_in(scope: Scope, *graphs: Graph) -> Traits:
+    cards = [list(runner.compiled(graph).cards.values()) for graph in graphs]
+    types = {name: each for some in cards for name, each in types_in_scope(some, scope).items()}
+    return Traits([card for some in cards for card in some], types, scope)
 
 
 def preview_of(graph: Graph, situation: Situation, scope: Scope) -> Preview:
@@ -57,6 +64,7 @@ class Exploration:
 
     def __init__(self, before: Graph, after: Graph, scope: Scope) -> None:
         self.graphs, self.scope = (before, after), scope
+        self.traits = traits_in(scope, before, after)
         self.relevant = _around_changes(before, after)
         self.comparisons: dict[Any, Comparison] = {}
         self.budget = BUDGET + BUDGET_PER_CARD * max(len(before.cards), len(after.cards))
@@ -101,26 +109,47 @@ class Exploration:
             paths = [[ran for ran in each.path if ran.card in self.relevant] for each in previews]
             loaded = [runner.compiled(graph) for graph in self.graphs]
             met = [each.cards[step.card] for each, path in zip(loaded, paths, strict=True) for step in path]
-            way = tuple(tuple((step.card, step.port) for step in path) for path in paths)
-            deciding: list[CardType] = [card for card in met if isinstance(card, Trigger | Condition)]
-            self.comparisons[key] = Comparison(sample, way, deciding, previews[0].effects, previews[1].effects)
+            before, after = previews[0].effects, previews[1].effects
+            way = (
+                *(tuple((step.card, step.port, not step.effects) for step in path) for path in paths),
+                before == after,
+            )
+            ran = (each.cards[step.card] for each, one in zip(loaded, previews, strict=True) for step in one.path)
+            unsure = (card for each in loaded for card in each.triggers.get(sample.kind, ()) if card.formulas)
+            deciding = (card for card in met if isinstance(card, Trigger | Branch | Loop))
+            cards = list(dict.fromkeys([*(card for card in (*unsure, *ran) if not card.is_plain), *deciding]))
+            gaps = {(side, key): gap for side, each in enumerate(previews) for key, gap in each.gaps.items()}
+            self.comparisons[key] = Comparison(sample, way, cards, before, after, self._asked(cards, sample), gaps)
             listening = sum(len(each.triggers.get(sample.kind, ())) for each in loaded)
             self.spent += (
                 COST_OF_AN_EVENT + sum(len(run.path) for each in previews for run in each.runs) + listening // 4
             )
         return self.comparisons[key]
 
+    def _asked(self, cards: list[CardType], sample: Sample) -> list[str]:
+        deciding = (card for card in cards if isinstance(card, Branch | Loop))
+        named = (trait for card in cards for trait in self.traits.named_by(card))
+        told = (trait for trait in named if trait != TIME or TIME in sample.traits)
+        return [*told, *(trait for card in deciding for trait in self.traits.boundaries(card))]
+
+    def _offered(self, comparison: Comparison) -> Iterator[tuple[str, Any]]:
+        cards, sample = comparison.cards[::-1], comparison.sample
+        for card in cards:
+            yield from ((trait, value) for trait, values in self.traits.boundaries(card).items() for value in values)
+        for trait, value_type in {
+            key: each for card in cards for key, each in self.traits.named_by(card).items()
+        }.items():
+
+            def gaps(value: Any, trait: str = trait) -> Mapping[Any, float]:
+                return self.compare_on(sample.but({trait: value})).gaps if self.spent <= self.budget else {}
+
+            yield from ((trait, value) for value in values_to_try(trait, value_type, sample, cards, self.scope, gaps))
+
     def variations(self, comparison: Comparison) -> Iterator[tuple[str, Sample]]:
         """The same event with one trait changed, starting with what the last condition asked."""
         triggers = [card for card in comparison.cards if isinstance(card, Trigger)]
         fixed = {trait for trigger in triggers for trait in trigger.fixed}
-        offered = (
-            (trait, value)
-            for card in comparison.cards[::-1]
-            for trait, values in card.boundaries().items()
-            for value in values
-        )
-        for trait, value in dict.fromkeys(offered):
+        for trait, value in dict.fromkeys(self._offered(comparison)):
             if (
                 trait not in fixed
                 and value != comparison.sample[trait]
@@ -133,7 +162,7 @@ class Exploration:
     def nearest_accepted(self, trigger: Trigger, sample: Sample, trait: str) -> Iterator[Sample]:
         """ "Every 5th level" and "levels 11 to 19" meet at 15, which is a boundary of neither."""
         value = sample[trait]
-        if trigger.exact or type(value) is not int or trait not in trigger.boundaries():
+        if trigger.exact or trigger.formulas or type(value) is not int or trait not in trigger.boundaries():
             return
         event = sample.situation(self.scope).event
         for numbers in (range(value, value + FARTHEST_MATCH), range(value, max(0, value - FARTHEST_MATCH), -1)):

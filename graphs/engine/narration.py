@@ -4,7 +4,9 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
+from graphs.cards.branches import OTHER
 from graphs.document.durations import in_words
 from graphs.document.fields import is_blank
 from graphs.document.graph import Card, Graph
@@ -12,10 +14,27 @@ from graphs.document.problems import Problem
 from graphs.document.scope import Scope
 from graphs.engine.obstacles import obstacle_to
 from graphs.engine.preview import ExpectedEffect
-from graphs.language.catalogue import Action, Trigger, card_types
+from graphs.language.catalogue import Action, Loop, Trigger, card_types
 from graphs.language.effects import Effect
-from graphs.language.samples import BOOSTER, CHANNEL, HAS_ROLE, ROLL, SECONDS_IN_SERVER, SECONDS_SINCE_PASSING, Sample
+from graphs.language.facts import SNAPSHOT, TIMEZONE, Facts
+from graphs.language.samples import (
+    BOOSTER,
+    CHANNEL,
+    HAS_ROLE,
+    MADE_UP_MEMBER,
+    MEMBERS_FOUND,
+    NOW,
+    OUTCOME,
+    ROLL,
+    SECONDS_IN_SERVER,
+    SECONDS_SINCE_PASSING,
+    TIME,
+    Sample,
+    owner_of,
+)
+from graphs.language.showing import as_text, date_in_words
 from graphs.language.skipping import reason_in_words
+from graphs.language.supposing import SupposedFacts
 from tomori.core.text import shorten
 
 MAX_TRAITS_TOLD = 10
@@ -33,7 +52,7 @@ def told_by_event(kind: str) -> set[str]:
 
 
 def port_in_words(port: str) -> str:
-    return {"yes": _("yes"), "no": _("no")}.get(port, "")
+    return {"yes": _("yes"), "no": _("no"), "next": "", "each": _("each"), OTHER: _("other")}.get(port, port)
 
 
 def card_in_words(card: Card, scope: Scope, *, limit: int = 60) -> str:
@@ -55,7 +74,7 @@ def card_in_words(card: Card, scope: Scope, *, limit: int = 60) -> str:
 def stop_in_words(card: Card, scope: Scope) -> str:
     """A card on a path. An action needs only its label, since what it did is told beside it."""
     card_type = card_types()[card.type]
-    return str(card_type.label) if issubclass(card_type, Action) else card_in_words(card, scope)
+    return str(card_type.label) if issubclass(card_type, Action | Loop) else card_in_words(card, scope)
 
 
 def problem_in_words(problem: Problem, graph: Graph, scope: Scope) -> str:
@@ -74,7 +93,8 @@ def graph_in_words(graph: Graph, scope: Scope) -> str:
     while waiting:
         card_id, port, depth = waiting.pop()
         label = card_in_words(graph.by_id[card_id], scope, limit=200)
-        lead = {"": _("When"), "yes": _("If yes"), "no": _("If no")}.get(port, _("Then"))
+        leads = {"": _("When"), "yes": _("If yes"), "no": _("If no"), "next": _("Then"), "each": _("For each")}
+        lead = leads.get(port) or _("If “%(port)s”") % {"port": port_in_words(port)}
         what = _("go to %(card)s") % {"card": card_id} if card_id in told else f"{label} [{card_id}]"
         lines.append(f"{'  ' * min(depth, 12)}- {lead} → {what}")
         if card_id not in told:
@@ -104,6 +124,13 @@ def sample_in_words(sample: Sample, asked: Iterable[str], scope: Scope, *, who: 
 
 
 def trait_in_words(trait: str, value: Any, scope: Scope) -> str:
+    owner, theirs = owner_of(trait)
+    if owner and not theirs.startswith("member."):
+        return f"{{{owner}}}: {trait_in_words(theirs, value, scope)}"
+    return _standing_in_words(trait, value, scope) or _value_in_words(trait, value, scope)
+
+
+def _standing_in_words(trait: str, value: Any, scope: Scope) -> str:
     snapshot, about = scope.snapshot, trait.split(":", 2)[-1]
     if trait == BOOSTER:
         return _("a booster") if value else _("not a booster")
@@ -119,18 +146,39 @@ def trait_in_words(trait: str, value: Any, scope: Scope) -> str:
         return _("the first time") if value is None else _("again after %(time)s") % {"time": in_words(value)}
     if trait == "level":
         return _("at level %(level)s") % {"level": value}
-    return _("{%(name)s} is “%(value)s”") % {"name": trait, "value": "" if value is None else value}
+    return ""
 
 
-def effect_in_words(effect: Effect, skipped: str, scope: Scope) -> str:
+def _value_in_words(trait: str, value: Any, scope: Scope) -> str:
+    zone = scope.snapshot.server.zone
+    if trait == TIME:
+        return _("on %(date)s") % {"date": date_in_words(value, zone)}
+    if trait.startswith(OUTCOME):
+        return _("chance picks %(number)d") % {"number": value}
+    if trait.startswith(MEMBERS_FOUND):
+        found = ngettext("%(count)d member is found", "%(count)d members are found", value or 0) % {"count": value or 0}
+        return _("with the real members") if value is None else found
+    if value is None and "." in trait:
+        return _("{%(name)s} is not set") % {"name": trait}
+    text = as_text(value, Facts(SupposedFacts(MADE_UP_MEMBER, {SNAPSHOT: scope.snapshot, TIMEZONE: zone}), NOW))
+    return _("{%(name)s} is “%(value)s”") % {"name": trait, "value": shorten(text, 200)}
+
+
+def about_in_words(effect: Effect, who: str, scope: Scope) -> str:
+    """`who` is the name of the member whom it is about, where that is not the event's member."""
     what = effect.describe(scope.snapshot)
+    return f"{who}: {what}" if who and what else what
+
+
+def effect_in_words(effect: Effect, skipped: str, scope: Scope, who: str = "") -> str:
+    what = about_in_words(effect, who, scope)
     if not (what and (cause := obstacle_to(effect, scope.snapshot) or reason_in_words(skipped))):
         return what
     return _("not done: %(effect)s. %(cause)s") % {"effect": what, "cause": cause}
 
 
 def expected_in_words(expected: ExpectedEffect, scope: Scope) -> str:
-    what = effect_in_words(expected.effect, expected.skipped, scope)
+    what = effect_in_words(expected.effect, expected.skipped, scope, expected.who)
     if expected.at_level:
         what = _("on reaching level %(level)d, %(effect)s") % {"level": expected.at_level, "effect": what}
     if expected.after_seconds:

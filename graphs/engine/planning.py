@@ -1,22 +1,28 @@
 """Decides which of a run's effects are to be performed. Live runs and previews both come through here."""
 
 import heapq
-from collections.abc import Collection, Iterator
+import itertools
+from collections.abc import Iterator
 from datetime import timedelta
 from typing import NamedTuple
 
 from graphs.document.graph import Graph
 from graphs.engine import runner
 from graphs.engine.obstacles import NEEDS_THE_SERVER, names_a_role, obstacle_to
-from graphs.engine.runner import Trace
+from graphs.engine.runner import CardRun, Progress, Trace
 from graphs.language import skipping
 from graphs.language.effects import AddRole, Effect, SendsText
-from graphs.language.events import COMMAND_USED, Event
+from graphs.language.events import COMMAND_USED, Event, Iteration
 from graphs.language.facts import BOT_CAN_CHANGE, SNAPSHOT, Facts
+
+# Of a run that failed, this many of the effects before the failure are listed.
+MAX_UNDONE_LISTED = 20
+# A loop can begin hundreds of waits. The first few show whether the cards after them can work.
+MAX_WAITS_LOOKED_PAST = 20
 
 
 class PlannedEffect(NamedTuple):
-    card: str
+    ran: CardRun
     # Among its card's effects.
     number: int
     effect: Effect
@@ -27,14 +33,22 @@ class PlannedEffect(NamedTuple):
 class Plan(NamedTuple):
     trace: Trace
     effects: list[PlannedEffect]
-    # It is a command of which one card cannot work, so nothing is done. `effects` then include those after its waits.
+    # Nothing is done: the run failed, or it is a command of which one card cannot work. For such a command, `effects`
+    # include those after its waits.
     is_refused: bool = False
+
+    @property
+    def waits(self) -> list[CardRun]:
+        return [] if self.is_refused else [ran for ran in self.trace.path if ran.pause]
 
 
 def plan_run(graph: Graph, event: Event, facts: Facts, triggers: list[str] | None = None) -> Plan:
     trace = runner.run(graph, event, facts, triggers)
-    if event.kind == COMMAND_USED:
-        everything = [each for part in with_waits(graph, event, trace) for each in _effects_in(part)]
+    if event.kind == COMMAND_USED and not trace.has_failed:
+        parts = with_waits(graph, event, trace, Progress())
+        if runner.compiled(graph).is_all_or_nothing:
+            parts = itertools.islice(parts, 1 + MAX_WAITS_LOOKED_PAST)
+        everything = [each for part in parts if not part.has_failed for each in _effects_in(part)]
         risky = (each.effect for each in everything if isinstance(each.effect, NEEDS_THE_SERVER))
         if any(obstacle_to(effect, facts[SNAPSHOT]) for effect in risky):
             refused = [each._replace(skipped=skipping.COMMAND_REFUSED) for each in everything]
@@ -42,12 +56,17 @@ def plan_run(graph: Graph, event: Event, facts: Facts, triggers: list[str] | Non
     return _plan(trace)
 
 
-def plan_after_wait(graph: Graph, wait: str, event: Event, facts: Facts, *, done: Collection[str]) -> Plan:
-    return _plan(runner.resume(graph, wait, event, facts, done=done))
+def plan_after_wait(
+    graph: Graph, wait: str, iteration: Iteration, event: Event, facts: Facts, progress: Progress
+) -> Plan:
+    return _plan(runner.resume(graph, wait, iteration, event, facts, progress))
 
 
 def _plan(trace: Trace) -> Plan:
     effects, facts = list(_effects_in(trace)), trace.facts
+    if trace.has_failed:
+        undone = [each._replace(skipped=skipping.UNDONE) for each in effects[:-1][:MAX_UNDONE_LISTED]]
+        return Plan(trace, [*undone, effects[-1]._replace(skipped=skipping.FAILED)], is_refused=True)
     given = (each.effect.role for each in effects if isinstance(each.effect, AddRole))
     not_given = {role for role in given if not facts[BOT_CAN_CHANGE.of(role)]}
 
@@ -63,22 +82,22 @@ def _plan(trace: Trace) -> Plan:
 
 def _effects_in(trace: Trace) -> Iterator[PlannedEffect]:
     for ran in trace.path:
-        yield from (PlannedEffect(ran.card, number, effect, ran.skipped) for number, effect in enumerate(ran.effects))
+        numbered = enumerate(ran.effects)
+        yield from (PlannedEffect(ran, number, each, ran.skipped) for number, each in numbered if not each.is_scratch)
 
 
-def with_waits(graph: Graph, event: Event, first: Trace, earlier: Collection[str] = ()) -> Iterator[Trace]:
-    """This trace, and those that would follow its waits if nothing else happened. `earlier` cards have run."""
-    trace, done, waits = first, set(earlier), list[tuple[int, int, str]]()
+def with_waits(graph: Graph, event: Event, first: Trace, progress: Progress) -> Iterator[Trace]:
+    """This trace, and those that would follow its waits if nothing else happened."""
+    trace, waits, order = first, list[tuple[int, int, CardRun]](), itertools.count()
     seconds = 0
     while True:
         yield trace
-        for ran in trace.path:
-            done.add(ran.card)
+        progress = progress.after(trace)
+        for ran in () if trace.has_failed else trace.path:
             if ran.pause:
-                heapq.heappush(waits, (seconds + ran.pause, len(done), ran.card))
+                heapq.heappush(waits, (seconds + ran.pause, next(order), ran))
         if not waits:
             return
         seconds, _order, wait = heapq.heappop(waits)
-        trace = runner.resume(
-            graph, wait, event, trace.facts.at(first.facts.now + timedelta(seconds=seconds)), done=done
-        )
+        later = trace.facts.at(first.facts.now + timedelta(seconds=seconds))
+        trace = runner.resume(graph, wait.card, wait.iteration, event, later, progress)

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from graphs.document.graph import Graph
 from graphs.engine import runner
 from graphs.engine.planning import Plan, plan_after_wait, plan_run
-from graphs.engine.runner import CardRun
+from graphs.engine.runner import CardRun, Progress, Step
+from graphs.language import skipping
 from graphs.language.effects import Effect, MarkPassed, Pause
 from graphs.language.events import Event
 from graphs.language.facts import Facts
@@ -22,6 +23,8 @@ class ExpectedEffect(NamedTuple):
     skipped: str = ""
     # The level whose reward it is, where the event's XP caused that level-up.
     at_level: int = 0
+    # The name of the member whom it is about, where that is not the event's member.
+    who: str = ""
 
 
 @dataclass
@@ -30,6 +33,7 @@ class PreviewedRun:
     event: Event
     depth: int
     path: list[CardRun] = field(default_factory=list)
+    progress: Progress = field(default_factory=Progress)
 
 
 class Preview:
@@ -41,17 +45,20 @@ class Preview:
         self.runs = [first := PreviewedRun(graph, event, depth=0)]
         # What the member or the server would notice, in order.
         self.effects: list[ExpectedEffect] = []
-        # By card, why the effects of the event's own run are left out.
-        self.skipped: dict[str, str] = {}
+        # By step, why the effects of the event's own run are left out.
+        self.skipped: dict[Step, str] = {}
+        # For each comparison of that run, how far apart its two sides were.
+        self.gaps: dict[tuple[Step, int], float] = {}
         self.is_cut_off = False
-        self._waits: list[tuple[int, int, PreviewedRun, str]] = []
+        self._waits: list[tuple[int, int, PreviewedRun, CardRun]] = []
         self._order = itertools.count()
         plan = plan_run(graph, event, facts)
         self._follow(first, plan, spent=0 if graph is not rewards else max(len(plan.effects), 1))
         while self._waits and len(self.effects) <= runner.MAX_ACTIONS_AN_EVENT:
             self.seconds, _order, run, wait = heapq.heappop(self._waits)
-            later, done = self.facts.at(facts.now + timedelta(seconds=self.seconds)), {each.card for each in run.path}
-            self._follow(run, plan_after_wait(run.graph, wait, run.event, later, done=done), spent=0)
+            later = self.facts.at(facts.now + timedelta(seconds=self.seconds))
+            plan = plan_after_wait(run.graph, wait.card, wait.iteration, run.event, later, run.progress)
+            self._follow(run, plan, spent=0)
         self.is_cut_off |= bool(self._waits)
 
     @property
@@ -74,15 +81,19 @@ class Preview:
         self.facts = trace.facts
         self.is_cut_off |= trace.is_cut_off
         run.path += trace.path
-        self.skipped |= {} if run.depth else {each.card: each.skipped for each in plan.effects}
+        run.progress = run.progress.after(trace) if plan.waits or self._waits else run.progress
+        if not run.depth:
+            self.skipped |= {each.ran.step: each.skipped for each in plan.effects}
+            self.gaps |= {(step, at): gap for step, gaps in trace.notes.gaps.items() for at, gap in enumerate(gaps)}
+        own = self.runs[0].event.member
         self.effects += [
-            ExpectedEffect(each.effect, self.seconds, each.skipped, at_level)
+            ExpectedEffect(each.effect, self.seconds, each.skipped, at_level, "" if who.id == own.id else who.name)
             for each in plan.effects
-            if not isinstance(each.effect, Pause | MarkPassed)
+            if not isinstance(each.effect, Pause | MarkPassed) and each.skipped != skipping.UNDONE
+            if (who := each.ran.who or run.event.member)
         ]
-        for ran in () if plan.is_refused else trace.path:
-            if ran.pause:
-                heapq.heappush(self._waits, (self.seconds + ran.pause, next(self._order), run, ran.card))
+        for wait in plan.waits:
+            heapq.heappush(self._waits, (self.seconds + wait.pause, next(self._order), run, wait))
         events = trace.caused if run.depth < runner.MAX_DEPTH else []
         return [
             PreviewedRun(self.rewards, each, run.depth + 1)

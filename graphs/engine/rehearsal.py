@@ -6,6 +6,7 @@ from itertools import islice
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from graphs.cards.branches import RandomPick
 from graphs.cards.conditions import Chance
 from graphs.document.graph import Graph, Json
 from graphs.document.scope import Scope
@@ -38,12 +39,15 @@ def rehearse(before: Graph, after: Graph, scope: Scope) -> Json:
 
 
 def _with_the_same_dice(old: Graph, new: Graph) -> Graph:
-    """A Chance card that replaces another must get its rolls, or the two would differ by luck alone."""
-    gone, fresh = (
-        [card.id for card in one.cards if card.type == Chance.type and card.id not in other.by_id]
-        for one, other in ((old, new), (new, old))
-    )
-    return new.renamed(dict(zip(fresh, gone, strict=False))) if gone and fresh else new
+    """A card of chance that replaces another must get its rolls, or the two would differ by luck alone."""
+    ids: dict[str, str] = {}
+    for kind in (Chance.type, RandomPick.type):
+        gone, fresh = (
+            [card.id for card in one.cards if card.type == kind and card.id not in other.by_id]
+            for one, other in ((old, new), (new, old))
+        )
+        ids |= dict(zip(fresh, gone, strict=False))
+    return new.renamed(ids) if ids else new
 
 
 def _only_in(these: list[ExpectedEffect], others: list[ExpectedEffect]) -> list[ExpectedEffect]:

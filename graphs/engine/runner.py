@@ -1,22 +1,37 @@
 """Graph + event + facts → the path taken and the effects wanted. It reads and writes nothing itself, so a preview
 cannot disagree with a live run. The graph must be valid."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 from weakref import finalize
 
+from graphs.document import failures
+from graphs.document.command_rules import CommandRules
+from graphs.document.failures import RunFailed
 from graphs.document.graph import Graph
-from graphs.language.catalogue import Action, CardType, Condition, Trigger, load
+from graphs.document.values import Typed, ValueType
+from graphs.engine.inference import infer_types
+from graphs.language.catalogue import Action, Branch, CardType, Condition, Loop, Trigger, load
 from graphs.language.effects import Effect, Pause
-from graphs.language.events import Event, Situation
-from graphs.language.facts import Facts
+from graphs.language.evaluating import value_named
+from graphs.language.events import OUTSIDE_LOOPS, Event, Iteration, Notes, Situation
+from graphs.language.facts import COMMAND_RULES, SCRATCH, TYPES, Facts, Types
+from graphs.language.names import member_named
+from graphs.language.value_effects import Failure
+from tomori.discord.events import Member
 
 # A run is one transaction, which other servers wait for. The count starts again after a wait.
 MAX_ACTIONS_A_RUN = 150
+# A graph with values or loops may do more. Past these its run is undone, since half of a trade must not be done.
+MAX_ACTIONS_WITH_VALUES = 600
+MAX_STEPS = 3000
 # For one message, join or command, with every level-up that follows from it. A run with no action counts as one.
 MAX_ACTIONS_AN_EVENT = 2000
 # XP causes level-ups, which may grant XP. Events further down such a chain than this do not run.
 MAX_DEPTH = 5
+
+# A card's id and an iteration's key. Each runs once.
+Step = tuple[str, str]
 
 
 class CardRun(NamedTuple):
@@ -27,6 +42,13 @@ class CardRun(NamedTuple):
     skipped: str = ""
     # For a wait: the seconds until the cards after it run.
     pause: int = 0
+    iteration: Iteration = OUTSIDE_LOOPS
+    # Whom its effects are about, where that is not the event's member.
+    who: Member | None = None
+
+    @property
+    def step(self) -> Step:
+        return self.card, self.iteration.key
 
 
 class Trace(NamedTuple):
@@ -36,15 +58,29 @@ class Trace(NamedTuple):
     # As its effects leave them.
     facts: Facts
     caused: list[Event]
+    notes: Notes
     # It reached its limit, and the cards that were still to come did not run.
     is_cut_off: bool = False
+    # Its last card failed, so none of its effects are to be performed.
+    has_failed: bool = False
+
+
+class Progress(NamedTuple):
+    """What the earlier parts of a run leave for the part after a wait."""
+
+    done: Collection[Step] = ()
+    scratch: Mapping[str, Typed] = {}
+
+    def after(self, trace: Trace) -> "Progress":
+        steps = {*self.done, *(ran.step for ran in trace.path)}
+        return Progress(steps, self.scratch if trace.has_failed else trace.facts.scratch)
 
 
 class CompiledGraph:
     """A graph's cards, ready to run."""
 
     def __init__(self, graph: Graph) -> None:
-        self.cards = {card.id: load(card) for card in graph.cards}
+        self.kind, self.cards = graph.kind, {card.id: load(card) for card in graph.cards}
         self.triggers: dict[str, list[Trigger]] = {}
         for card in self.cards.values():
             if isinstance(card, Trigger):
@@ -53,6 +89,14 @@ class CompiledGraph:
         self.following: dict[tuple[str, str], list[str]] = {}
         for link in reversed(graph.links):
             self.following.setdefault((link.source, link.port), []).append(link.to)
+        self.is_all_or_nothing = any(card.is_all_or_nothing for card in self.cards.values())
+        self._inferred: tuple[object, Types] = None, {}
+
+    def types(self, facts: Facts) -> Types:
+        given = facts.read(TYPES), facts[COMMAND_RULES] if self.kind == "command" else CommandRules()
+        if (inferred := self._inferred)[0] != given:
+            inferred = self._inferred = given, infer_types(self.cards.values(), *given)
+        return inferred[1]
 
 
 _compiled: dict[int, CompiledGraph] = {}
@@ -67,42 +111,93 @@ def compiled(graph: Graph) -> CompiledGraph:
 
 
 def triggered_by(graph: Graph, event: Event) -> list[str]:
-    return [trigger.id for trigger in compiled(graph).triggers.get(event.kind, ()) if trigger.matches(event)]
+    """A trigger with a formula is among them, since only a run has the facts to tell whether it matches."""
+    listening = compiled(graph).triggers.get(event.kind, ())
+    return [trigger.id for trigger in listening if trigger.formulas or trigger.matches(event)]
 
 
 def run(graph: Graph, event: Event, facts: Facts, triggers: list[str] | None = None) -> Trace:
-    """A port's links run in order, each to its end before the next. A card runs once. A path stops at a wait."""
-    return _follow(graph, triggers or triggered_by(graph, event), event, facts, done=())
+    """A port's links run in order, each to its end before the next. A card runs once, or once for each item of a
+    loop. A path stops at a wait."""
+    return _Run(graph, event, facts, Progress()).follow(triggers or triggered_by(graph, event), OUTSIDE_LOOPS)
 
 
-def resume(graph: Graph, wait: str, event: Event, facts: Facts, *, done: Collection[str]) -> Trace:
-    """Go on after a wait. `done` are the cards that have run for this event."""
-    return _follow(graph, [link.to for link in graph.links_from[wait]], event, facts, done)
+def resume(graph: Graph, wait: str, iteration: Iteration, event: Event, facts: Facts, progress: Progress) -> Trace:
+    progress = progress._replace(scratch={**progress.scratch, **iteration.scratch})
+    starts = [link.to for link in graph.links_from[wait]]
+    return _Run(graph, event, facts, progress).follow(starts, iteration._replace(scratch={}))
 
 
-def _follow(graph: Graph, starts: Iterable[str], event: Event, facts: Facts, done: Collection[str]) -> Trace:
-    ready, path, waiting = compiled(graph), dict[str, CardRun](), list(starts)[::-1]
-    actions, caused = 0, list[Event]()
-    while waiting:
-        if (card_id := waiting.pop()) in path or card_id in done:
-            continue
-        if actions >= MAX_ACTIONS_A_RUN:
-            return Trace(list(path.values()), facts, caused, is_cut_off=True)
-        ran = path[card_id] = _run_card(ready.cards[card_id], Situation(event, facts))
-        actions += bool(ran.effects)
-        for effect in () if ran.skipped else ran.effects:
-            before = Situation(event, facts)
-            caused += effect.causes(before)
-            facts = effect.apply(before)
+class _Run:
+    def __init__(self, graph: Graph, event: Event, facts: Facts, progress: Progress) -> None:
+        self.graph, self.event, self.done = compiled(graph), event, progress.done
+        self.facts = facts.about(event.member.id)
+        if self.graph.is_all_or_nothing:
+            self.facts = self.facts.changing({SCRATCH: progress.scratch, TYPES: self.graph.types(facts)})
+        self.path: dict[Step, CardRun] = {}
+        self.waiting: list[tuple[str, Iteration]] = []
+        self.caused: list[Event] = []
+        self.notes, self.actions = Notes(), 0
+
+    def follow(self, starts: Iterable[str], iteration: Iteration) -> Trace:
+        self.waiting, before = [(card_id, iteration) for card_id in starts][::-1], self.facts
+        while self.waiting:
+            card_id, iteration = self.waiting.pop()
+            if (step := (card_id, iteration.key)) in self.path or step in self.done:
+                continue
+            if self.actions >= MAX_ACTIONS_A_RUN and not self.graph.is_all_or_nothing:
+                return Trace(list(self.path.values()), self.facts, self.caused, self.notes, is_cut_off=True)
+            try:
+                self._take_step(self.graph.cards[card_id], iteration)
+            except RunFailed as error:
+                self.path[step] = CardRun(card_id, "", (Failure(error.code, error.details),), iteration=iteration)
+                return Trace(list(self.path.values()), before, [], self.notes, has_failed=True)
+        return Trace(list(self.path.values()), self.facts, self.caused, self.notes)
+
+    def _take_step(self, card: CardType, iteration: Iteration) -> None:
+        situation = Situation(self.event, self.facts, card.id, iteration, self.notes)
+        card = card.computed(situation)
+        if isinstance(card, Trigger) and card.formulas and not card.matches(self.event):
+            return
+        ran = self.path[card.id, iteration.key] = _run_card(card, situation)
+        self.actions += any(not effect.is_scratch for effect in ran.effects)
+        if self.actions > MAX_ACTIONS_WITH_VALUES or len(self.path) + len(self.done) > MAX_STEPS:
+            raise RunFailed(failures.RUN_TOO_LONG, actions=MAX_ACTIONS_WITH_VALUES, steps=MAX_STEPS)
+        if ran.effects and not ran.skipped:
+            self._apply(ran.effects, situation.about(ran.who) if ran.who else situation)
         if not ran.pause:
-            waiting += ready.following.get((card_id, ran.port), ())
-    return Trace(list(path.values()), facts, caused)
+            self._go_on(card.id, ran.port, iteration)
+        if isinstance(card, Loop):
+            for place, values in reversed(list(enumerate(card.iterations(situation), 1))):
+                key = f"{iteration.key}/{card.id}:{place}".removeprefix("/")
+                self._go_on(card.id, "each", Iteration(key, {**iteration.values, **values}))
+
+    def _apply(self, effects: Sequence[Effect], situation: Situation) -> None:
+        for effect in effects:
+            self.caused += effect.causes(situation)
+            situation = situation.with_facts(effect.apply(situation))
+        self.facts = situation.facts.about(self.event.member.id)
+
+    def _go_on(self, card_id: str, port: str, iteration: Iteration) -> None:
+        self.waiting += [(following, iteration) for following in self.graph.following.get((card_id, port), ())]
 
 
 def _run_card(card: CardType, situation: Situation) -> CardRun:
-    if isinstance(card, Condition):
-        holds = card.holds(situation)
-        return CardRun(card.id, "yes", tuple(card.effects(situation))) if holds else CardRun(card.id, "no")
+    iteration = situation.iteration
+    if card.is_about_another:
+        named = value_named(card.subject, situation)
+        who = member_named(named.value, situation) if named.type == ValueType.MEMBER else None
+        if who is None and isinstance(card, Condition):
+            return CardRun(card.id, "no", iteration=iteration)
+        if who is None:
+            raise RunFailed(failures.NOBODY, name=card.subject)
+        situation = situation.about(who)
+    if isinstance(card, Branch):
+        port, following = card.answer(situation)
+        return CardRun(card.id, port, tuple(following), iteration=iteration, who=situation.who)
     effects = tuple(card.effects(situation)) if isinstance(card, Action) else ()
     skipped = next(filter(None, (effect.why_skipped(situation) for effect in effects)), "")
-    return CardRun(card.id, "next", effects, skipped, sum(each.seconds for each in effects if isinstance(each, Pause)))
+    pause = sum(each.seconds for each in effects if isinstance(each, Pause))
+    if pause and iteration.key:
+        iteration = iteration._replace(scratch=situation.facts.scratch)
+    return CardRun(card.id, "next", effects, skipped, pause, iteration, situation.who)

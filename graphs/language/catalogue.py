@@ -2,18 +2,41 @@
 catalogue all read that declaration."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from typing import Any, ClassVar, TypeVar
+from copy import copy
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
-from graphs.document.fields import Field
+from graphs.document import failures
+from graphs.document.failures import RunFailed
+from graphs.document.fields import Field, is_blank
+from graphs.document.formulas import Formula
 from graphs.document.graph import Card, Json, Kind
 from graphs.document.problems import Problem
 from graphs.document.scope import Scope
+from graphs.document.server_fields import ServerField, id_in
+from graphs.document.value_fields import EVENTS_MEMBER, ListField
+from graphs.document.values import Typed, ValueType
 from graphs.language.effects import Effect
+from graphs.language.evaluating import evaluate
 from graphs.language.events import Event, Situation
+from graphs.language.facts import Types
 from tomori.core.offers import import_offered
 from tomori.core.text import Label
 
 Boundaries = Mapping[str, Sequence[Any]]
+
+
+class Assignment(NamedTuple):
+    """A card gives the value `name`, which is in this field, what `source` gives. Its type follows from that."""
+
+    field: str
+    name: str
+    source: Formula
+    # "same", or "list" where the value is a list of such items, or "item" where it is one item of such a list.
+    shape: str = "same"
+
+    def type_from(self, source: ValueType) -> ValueType:
+        return {"same": source, "list": source.as_list, "item": source.item}[self.shape]
 
 
 class CardType:
@@ -27,23 +50,115 @@ class CardType:
     fields: ClassVar[dict[str, Field[Any]]]
     category: ClassVar[str]
     ports: ClassVar[tuple[str, ...]] = ("next",)
+    # A list field that has a further port for each entry, named by the entry or, if `numbers_ports`, by its place.
+    ports_from: ClassVar[str] = ""
+    numbers_ports: ClassVar[bool] = False
     # It makes no sense after a trigger that happens in no channel.
     needs_channel: ClassVar[bool] = False
     # Its answer changes only at its boundaries, as a range's does and "every third" does not. Validation can then
     # tell when it contradicts another card.
     exact: ClassVar[bool] = False
+    # A run of a graph with such a card is undone at a limit, where others stop there.
+    is_all_or_nothing: ClassVar[bool] = False
 
     def __init__(self, card: Card) -> None:
         self.id, self.values = card.id, card.fields
+
+    @classmethod
+    def ports_of(cls, fields: Json) -> tuple[str, ...]:
+        """The fields need not be valid."""
+        entries = fields.get(cls.ports_from) or []
+        entries = entries if isinstance(entries, list) else [entries]
+        named = (str(place if cls.numbers_ports else entry) for place, entry in enumerate(entries, 1))
+        return (*named, *cls.ports)
+
+    @classmethod
+    def cleaned(cls, fields: Json, scope: Scope) -> Json:
+        """For cleaning that takes several of its fields into account."""
+        return fields
+
+    @cached_property
+    def filled(self) -> dict[str, Field[Any]]:
+        return {
+            name: each for name, each in self.fields.items() if not is_blank(self.values.get(name)) and self.uses(name)
+        }
+
+    def uses(self, field: str) -> bool:
+        """False for a field that was filled in for another choice in one of its other fields."""
+        return True
+
+    @cached_property
+    def formulas(self) -> dict[str, list[Formula]]:
+        """By field, for those that hold any."""
+        return {name: found for name, each in self.filled.items() if (found := each.formulas_in(self.values[name]))}
+
+    @cached_property
+    def names_read(self) -> dict[str, list[str]]:
+        """By field, the placeholders that it reads."""
+        return {name: found for name in self.filled if (found := self.names_in(name))}
+
+    def names_in(self, field: str) -> list[str]:
+        return self.fields[field].names_in(self.values[field])
+
+    @cached_property
+    def subject(self) -> str:
+        """The name of the member whom it is about. Empty if it is about no member."""
+        return (self.values.get("who") or EVENTS_MEMBER) if "who" in self.fields else ""
+
+    @property
+    def is_about_another(self) -> bool:
+        return self.subject not in ("", EVENTS_MEMBER)
+
+    @property
+    def is_plain(self) -> bool:
+        """Its fields alone say what it does, and to whom."""
+        return not (self.formulas or self.is_about_another or self.is_all_or_nothing)
+
+    def computed(self, situation: Situation) -> Self:
+        """A copy whose fields read as the results of their formulas. Raises `RunFailed`."""
+        if not self.formulas:
+            return self
+        twin = copy(self)
+        for name in self.formulas:
+            vars(twin)[name] = _result_of(self.fields[name], self.values[name], situation)
+        return twin
+
+    def assignments(self) -> Sequence[Assignment]:
+        return ()
+
+    def literals(self) -> Sequence[str]:
+        """The plain texts that it holds values against, for a rehearsal to try."""
+        return ()
+
+    @property
+    def reads_the_clock(self) -> bool:
+        """Its answer depends on the date, though it names neither {now} nor {today}."""
+        return False
 
     def check(self, scope: Scope) -> Iterator[Problem]:
         """What is wrong with its fields taken together. Called only when each is sound by itself."""
         return iter(())
 
+    def check_types(self, scope: Scope, types: Types) -> Iterator[Problem]:
+        """Called only when its names are known, and each formula gives what its field takes."""
+        return iter(())
+
     def boundaries(self) -> Boundaries:
         """For a card that reads facts: the values to rehearse it with, on both sides of where its answer changes,
-        starting with one that it accepts. For level 25 that is {"level": [25, 24, 26]}. samples.py has the traits."""
+        starting with one that it accepts. For level 25 that is {"level": [25, 24, 26]}. samples.py has the traits.
+        Those of its formulas are worked out for it."""
         return {}
+
+
+def _result_of(field: Field[Any], stored: Any, situation: Situation) -> Any:
+    if isinstance(field, ListField):
+        return [_result_of(field.item, each, situation) for each in stored]
+    if (formula := field.formula_in(stored)) is None:
+        return field.load(stored)
+    result = evaluate(formula, situation)
+    if field.result_type not in (None, result.type):
+        raise RunFailed(failures.WRONG_TYPE)
+    return field.from_result(result)
 
 
 class Trigger(CardType):
@@ -56,6 +171,7 @@ class Trigger(CardType):
     # Those of them that are the same in every such event.
     fixed: ClassVar[Sequence[str]] = ()
     has_channel: ClassVar[bool] = True
+    has_member: ClassVar[bool] = True
 
     def matches(self, event: Event) -> bool:
         return True
@@ -70,8 +186,17 @@ class Trigger(CardType):
         return f"{who}: {cls.label}"
 
 
-class Condition(CardType):
+class Branch(CardType):
+    """A card that leaves by one of several ports."""
+
     category = "condition"
+
+    def answer(self, situation: Situation) -> tuple[str, list[Effect]]:
+        """The port, and what follows from taking it."""
+        raise NotImplementedError
+
+
+class Condition(Branch):
     ports = ("yes", "no")
 
     def holds(self, situation: Situation) -> bool:
@@ -81,9 +206,28 @@ class Condition(CardType):
         """What follows from answering yes."""
         return []
 
+    def answer(self, situation: Situation) -> tuple[str, list[Effect]]:
+        return ("yes", self.effects(situation)) if self.holds(situation) else ("no", [])
+
+
+class Loop(CardType):
+    """The cards after its port "each" run once for each item, and then those after "next"."""
+
+    category = "action"
+    ports = ("each", "next")
+    is_all_or_nothing = True
+
+    def iterations(self, situation: Situation) -> Sequence[dict[str, Typed]]:
+        """For each item, the values that those cards can read."""
+        raise NotImplementedError
+
 
 class Action(CardType):
     category = "action"
+    # It gives or takes what members compete for, so validation warns if anyone can aim it at anyone.
+    changes_standing: ClassVar[bool] = False
+    # Each use is worth more, so validation warns if anyone can repeat it for ever.
+    adds_up: ClassVar[bool] = False
 
     def changes(self) -> Collection[str]:
         """The traits that later cards find changed."""
@@ -123,6 +267,20 @@ def card_types_for(kind: Kind) -> list[type[CardType]]:
     return sorted(usable, key=lambda each: (order.index(each.category), each.type))
 
 
+def ports_of(stored: Card) -> tuple[str, ...]:
+    card_type = card_types().get(stored.type)
+    return card_type.ports_of(stored.fields) if card_type else CardType.ports
+
+
+def ids_on(stored: Card) -> list[tuple[str, ServerField, int]]:
+    """Each role and channel id on a card, with the name and the kind of its field. The card need not be valid."""
+    found: list[tuple[str, ServerField, int]] = []
+    for name, field in (card_types()[stored.type].fields if stored.type in card_types() else {}).items():
+        if not is_blank(value := stored.fields.get(name)):
+            field.with_ids_changed(value, lambda kind, each, name=name: found.append((name, kind, id_in(each))))  # type: ignore[misc]
+    return [each for each in found if each[2]]
+
+
 def load(stored: Card) -> CardType:
     return card_types()[stored.type](stored)
 
@@ -136,6 +294,8 @@ def describe(card_type: type[CardType]) -> Json:
         "help": str(card_type.help),
         "icon": card_type.icon,
         "ports": card_type.ports,
+        "ports_from": card_type.ports_from,
+        "numbers_ports": card_type.numbers_ports,
         "fields": [field.describe() for field in card_type.fields.values()],
         "supplies": {name: str(label) for name, label in supplies.items()},
     }

@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import datetime, timedelta
+from dataclasses import asdict, dataclass
+from datetime import UTC, datetime, timedelta
 from typing import ClassVar
 
 from django.utils.translation import gettext as _
 
 from graphs.document.durations import in_words
+from graphs.document.graph import Json
 from graphs.language import skipping
 from graphs.language.events import Event, Situation
 from graphs.language.facts import ACCEPTS_DMS, BOT_CAN_CHANGE, HOLDS, HOLDS_FOR_GOOD, HOLDS_UNTIL, PASSED_AT, Facts
+from graphs.language.showing import date_in_words
 from tomori.discord.events import Payload
 from tomori.discord.messages import embed, message_body
 from tomori.servers.snapshot import Snapshot
@@ -27,6 +29,11 @@ class Text:
         text = re.sub(r"<@[0-9]+>", _("@member"), self.content)
         text = re.sub(r"<@&([0-9]+)>", lambda match: snapshot.role_name(match[1]), text)
         text = re.sub(r"<#([0-9]+)>", lambda match: snapshot.channel_name(match[1]), text)
+        text = re.sub(
+            r"(?<!\\)<t:(-?[0-9]{1,10})(?::\w)?>",
+            lambda match: date_in_words(datetime.fromtimestamp(int(match[1]), UTC), snapshot.server.zone),
+            text,
+        )
         return re.sub(r"\\(\W|_)", r"\1", text)
 
 
@@ -40,6 +47,15 @@ class Embed:
 class Effect:
     # The run log stores it under this name, so the name never changes.
     name: ClassVar[str]
+
+    @property
+    def is_scratch(self) -> bool:
+        """It only sets a value for the rest of the run, so there is nothing to perform."""
+        return False
+
+    def details(self) -> Json:
+        """What the run log keeps."""
+        return asdict(self)
 
     def why_skipped(self, situation: Situation) -> str:
         """One of `skipping`'s reasons, if it must be left out."""
@@ -153,7 +169,7 @@ class DirectMessage(SendsText):
 
 @dataclass(frozen=True)
 class SendReply(SendsText):
-    """The reply to a command, or to the message that started the run."""
+    """The reply to a command, or to the message that started the run. After a wait, it is posted in that channel."""
 
     name = "reply"
     text: Text

@@ -1,49 +1,121 @@
 """What a run may know beyond its event. Each fact is read when a card first asks for it, and effects change facts."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Generic, NamedTuple, TypeVar
+from zoneinfo import ZoneInfo
 
 from graphs.document.command_rules import CommandRules
-from graphs.document.curves import MEE6, Curve
+from graphs.document.curves import Curve
+from graphs.document.values import Typed, ValueType
 from tomori.discord.events import Member
 from tomori.servers.snapshot import Snapshot
 
 T = TypeVar("T")
+Types = Mapping[str, ValueType]
+
+# Stands for whichever member the facts are about at the moment.
+CURRENT_MEMBER = 0
 
 
 class Fact(NamedTuple, Generic[T]):
     name: str
-    # The id of the role or card that it is about.
+    # The role, card or value that it is about.
     about: Any = None
+    # Whose it is. None for a fact of the server.
+    account_id: int | None = None
 
-    def of(self, about: int | str) -> "Fact[T]":
-        return Fact(self.name, about)
+    def of(self, about: Any) -> "Fact[T]":
+        return Fact(self.name, about, self.account_id)
+
+    def for_account(self, account_id: int) -> "Fact[T]":
+        return Fact(self.name, self.about, account_id)
+
+
+class Stored(NamedTuple):
+    value: Any = None
+    expires_at: datetime | None = None
 
 
 # Of the server.
 SERVER_NAME = Fact[str]("server_name")
 SNAPSHOT = Fact[Snapshot]("snapshot")
 CURVE = Fact[Curve]("curve")
+TIMEZONE = Fact[ZoneInfo]("timezone")
+MEMBER_COUNT = Fact[int]("member_count")
+# Of the stored values, by name. A run adds those that only its graph knows.
+TYPES = Fact[Types]("types")
 # Of the command whose graph this is.
 COMMAND_RULES = Fact[CommandRules]("command_rules")
 # Of the event's channel: a thread's channel, and the category.
 CHANNEL_PARENTS = Fact[tuple[int, ...]]("channel_parents")
-# Of the member.
-XP = Fact[int]("xp")
-LEVEL = Fact[int]("level")
-ACCEPTS_DMS = Fact[bool]("accepts_dms")
+# Of a member. MEMBER is None for someone who is not in the server.
+MEMBER = Fact[Member | None]("member", None, CURRENT_MEMBER)
+XP = Fact[int]("xp", None, CURRENT_MEMBER)
+LEVEL = Fact[int]("level", None, CURRENT_MEMBER)
+ACCEPTS_DMS = Fact[bool]("accepts_dms", None, CURRENT_MEMBER)
+# About an amount of XP: their place on the leaderboard with that much.
+XP_RANK = Fact[int]("xp_rank", None, CURRENT_MEMBER)
 # Each of these is about a role.
 BOT_CAN_CHANGE = Fact[bool]("bot_can_change")
-HOLDS = Fact[bool]("holds")
-HOLDS_FOR_GOOD = Fact[bool]("holds_for_good")
-HOLDS_UNTIL = Fact[datetime | None]("holds_until")
-# Each of these is about a card: when the member last passed it, and its roll from 1 to 100.
-PASSED_AT = Fact[datetime | None]("passed_at")
+HOLDS = Fact[bool]("holds", None, CURRENT_MEMBER)
+HOLDS_FOR_GOOD = Fact[bool]("holds_for_good", None, CURRENT_MEMBER)
+HOLDS_UNTIL = Fact[datetime | None]("holds_until", None, CURRENT_MEMBER)
+# About a card: when the member last passed it.
+PASSED_AT = Fact[datetime | None]("passed_at", None, CURRENT_MEMBER)
+# About a `Draw`: a roll from 1 to 100, a fraction from 0 up to 1, and the index of a weighted outcome.
 DICE_ROLL = Fact[int]("dice_roll")
+RANDOM_FRACTION = Fact[float]("random_fraction")
+WEIGHTED_PICK = Fact[int]("weighted_pick")
+# Each of these is about a stored value's name, such as "member.points".
+MEMBER_VALUE = Fact[Stored]("member_value", None, CURRENT_MEMBER)
+SERVER_VALUE = Fact[Stored]("server_value")
+# These two are only ever among what a run has changed.
+CLEARED_FOR_EVERYONE = Fact[bool]("cleared_for_everyone")
+SCRATCH = Fact[Mapping[str, Typed]]("scratch")
+# Each of these is about a `Search`. They list account ids, each with what it is sorted by.
+TOP_BY_XP = Fact[Sequence[tuple[int, float]]]("top_by_xp")
+TOP_BY_VALUE = Fact[Sequence[tuple[int, float]]]("top_by_value")
+HOLDERS = Fact[Sequence[tuple[int, float]]]("holders")
+MATCHING = Fact[Sequence[tuple[int, float]]]("matching")
+# About a `Ranking`.
+MEMBERS_ABOVE = Fact[int]("members_above")
+
+
+class Draw(NamedTuple):
+    """One use of chance in a run."""
+
+    card: str
+    number: int = 0
+    weights: tuple[int, ...] = ()
+
+
+class Search(NamedTuple):
+    """Which members a "For each" card wants. `about` is a value's name or a role's id."""
+
+    card: str
+    limit: int
+    now: datetime
+    about: Any = None
+    test: str = ""
+    to: Any = None
+
+
+class Ranking(NamedTuple):
+    """The members whose value of this name is above a number, apart from some."""
+
+    name: str
+    number: float
+    apart_from: frozenset[int]
+    now: datetime
+
 
 FactReader = Callable[[Fact[Any]], Any]
+
+
+def fact_of_value(name: str) -> Fact[Stored]:
+    return (SERVER_VALUE if name.startswith("server.") else MEMBER_VALUE).of(name)
 
 
 @dataclass(frozen=True)
@@ -53,16 +125,29 @@ class Facts:
     read: FactReader
     now: datetime
     changed: Mapping[Fact[Any], Any] = field(default_factory=dict)
+    # The member whom facts such as XP are about.
+    account_id: int = CURRENT_MEMBER
 
     def __getitem__(self, fact: Fact[T]) -> T:
+        fact = self._with_account(fact)
         value: T = self.changed[fact] if fact in self.changed else self.read(fact)
         return value
 
+    def _with_account(self, fact: Fact[T]) -> Fact[T]:
+        return fact.for_account(self.account_id) if fact.account_id == CURRENT_MEMBER else fact
+
     def changing(self, changes: Mapping[Fact[Any], Any]) -> "Facts":
-        return Facts(self.read, self.now, {**self.changed, **changes})
+        changed = {**self.changed, **{self._with_account(fact): value for fact, value in changes.items()}}
+        return Facts(self.read, self.now, changed, self.account_id)
 
     def at(self, now: datetime) -> "Facts":
-        return Facts(self.read, now, self.changed)
+        return Facts(self.read, now, self.changed, self.account_id)
+
+    def about(self, account_id: int) -> "Facts":
+        return self if account_id == self.account_id else Facts(self.read, self.now, self.changed, account_id)
+
+    def accounts_with_changed(self, fact: Fact[Any]) -> set[int]:
+        return {each.account_id for each in self.changed if each.account_id and each[:2] == fact[:2]}
 
     def has_role(self, role_id: int) -> bool:
         """A timed role is gone from the moment that its time is up."""
@@ -71,32 +156,23 @@ class Facts:
         until = self[HOLDS_UNTIL.of(role_id)]
         return until is None or until > self.now
 
+    @property
+    def scratch(self) -> Mapping[str, Typed]:
+        """The values that last for one run."""
+        values: Mapping[str, Typed] = self.changed.get(SCRATCH, {})
+        return values
 
-_SUPPOSED: dict[str, Any] = {
-    SERVER_NAME.name: "",
-    CURVE.name: MEE6,
-    CHANNEL_PARENTS.name: (),
-    XP.name: 0,
-    LEVEL.name: 0,
-    ACCEPTS_DMS.name: True,
-    HOLDS_UNTIL.name: None,
-    PASSED_AT.name: None,
-    DICE_ROLL.name: 1,
-}
+    def stored(self, name: str) -> Stored:
+        """A value is gone from the moment that it expires."""
+        fact = self._with_account(fact_of_value(name))
+        if fact not in self.changed and self.is_cleared_for_everyone(name):
+            return Stored()
+        found = self[fact]
+        return Stored() if found.expires_at and found.expires_at <= self.now else found
 
+    def is_cleared_for_everyone(self, name: str) -> bool:
+        return CLEARED_FOR_EVERYONE.of(name) in self.changed
 
-def supposed_facts(member: Member, known: Mapping[Fact[Any], Any]) -> FactReader:
-    """Beyond what is `known`: a lucky member with no XP, who holds their roles for good."""
-
-    def read(fact: Fact[Any]) -> Any:
-        if fact in known:
-            return known[fact]
-        if fact.name == HOLDS.name:
-            return fact.about in member.role_ids
-        if fact.name == HOLDS_FOR_GOOD.name:
-            return fact.about in member.role_ids and HOLDS_UNTIL.of(fact.about) not in known
-        if fact.name == BOT_CAN_CHANGE.name:
-            return SNAPSHOT not in known or known[SNAPSHOT].bot_can_change(fact.about)
-        return _SUPPOSED[fact.name]
-
-    return read
+    def cleared_for_everyone(self, name: str) -> "Facts":
+        kept = {fact: value for fact, value in self.changed.items() if fact[:2] != fact_of_value(name)[:2]}
+        return Facts(self.read, self.now, kept | {CLEARED_FOR_EVERYONE.of(name): True}, self.account_id)

@@ -1,63 +1,32 @@
-"""{member} and its like. They are looked up by name, and nothing is evaluated."""
+"""Fills {member} and its like into a message. They are looked up by name, and nothing is evaluated."""
 
-import re
-from decimal import Decimal
+from contextlib import suppress
+from datetime import datetime
 from typing import Any
 
-from django.utils.translation import gettext_lazy as _
-
-from graphs.document.fields import PLACEHOLDER_NAME
+from graphs.document.formulas import PLACEHOLDER
+from graphs.document.values import MAX_TEXT, Mention, ValueType
 from graphs.language.effects import Text
-from graphs.language.events import Mention, Situation
-from graphs.language.facts import LEVEL, SERVER_NAME, XP, Fact
+from graphs.language.events import Situation
+from graphs.language.facts import TIMEZONE, Facts
+from graphs.language.names import RESERVED, UnknownName, is_left_out, look_up
+from graphs.language.showing import RelativeTime, as_text, first_items, is_midnight
 from tomori.discord import markdown
-from tomori.discord.events import Member
 from tomori.discord.messages import MAX_CONTENT
-
-PLACEHOLDER = re.compile(rf"\{{({PLACEHOLDER_NAME})\}}")
 
 # Discord takes 6,000 characters in an option. Once a text is this long, its further placeholders are left out.
 MAX_FILLED = 14_000
-
-ALWAYS_SUPPLIED = {
-    "member": _("a mention of the member"),
-    "name": _("the member's name"),
-    "server": _("the server's name"),
-    "level": _("the member's level"),
-    "xp": _("the member's XP"),
-}
-FACTS: dict[str, Fact[Any]] = {"server": SERVER_NAME, "level": LEVEL, "xp": XP}
-
-
-def is_supplied(name: str, situation: Situation) -> bool:
-    return name in ALWAYS_SUPPLIED or name in situation.event.values
-
-
-def value_of(name: str, situation: Situation) -> Any:
-    """The event's own value comes first: after a level-up, {level} is the level that it reached."""
-    if name in situation.event.values:
-        return situation.event.values[name]
-    if name in FACTS:
-        return situation.facts[FACTS[name]]
-    return {"member": situation.member, "name": situation.member.name}[name]
-
-
-def as_text(value: Any) -> str:
-    """A member, role or channel by its name, and a number with no exponent."""
-    if isinstance(value, Member | Mention):
-        return value.name or str(value if isinstance(value, Mention) else value.id)
-    return format(Decimal(str(value)), "f") if isinstance(value, float) else str(value)
 
 
 def fill_title(template: str, situation: Situation) -> str:
     """Discord draws no mention or Markdown in an embed's title, so nothing is escaped."""
     values = _values_for(template, situation)
-    return PLACEHOLDER.sub(lambda match: as_text(values.get(match[1], match[0])), template).strip()
+    return PLACEHOLDER.sub(lambda match: as_text(values.get(match[1], match[0]), situation.facts), template).strip()
 
 
 def fill(template: str, situation: Situation) -> Text:
-    """Only {member} pings. What a member typed or is called stays text."""
-    values, code = _values_for(template, situation), markdown.code_spans(template)
+    """What a member typed or is called stays text."""
+    values, code, facts = _values_for(template, situation), markdown.code_spans(template), situation.facts
     content, position = "", 0
     for match in PLACEHOLDER.finditer(template):
         content, position = content + template[position : match.start()], match.end()
@@ -66,10 +35,20 @@ def fill(template: str, situation: Situation) -> Text:
         elif len(content) > MAX_FILLED:
             content += "…"
         elif fence := next((fence for span, fence in code if match.start() in span), None):
-            content += markdown.escape_in_code(as_text(values[match[1]]), fence, before=content)
+            content += markdown.escape_in_code(as_text(values[match[1]], facts), fence, before=content)
+        elif markdown.ends_in_link(content):
+            content += markdown.escape_in_link(as_text(values[match[1]], facts), before=content)
         else:
-            content += _outside_code(match[1], values[match[1]], content)
-    return Text(content + template[position:], ping=(situation.member.id,) if "{member}" in template else ())
+            content += _as_markdown(match[1], values[match[1]], content, facts)
+    return Text(content + template[position:], ping=_pinged(values, situation))
+
+
+def _pinged(values: dict[str, Any], situation: Situation) -> tuple[int, ...]:
+    """{member} pings, and so does the member that a "For each" is at. One that a member chose never does."""
+    named = (values.get(name) for name in ("member", *situation.iteration.values))
+    return tuple(
+        dict.fromkeys(each.id for each in named if isinstance(each, Mention) and each.type == ValueType.MEMBER)
+    )
 
 
 def fill_messages(template: str, situation: Situation, *, limit: int = MAX_CONTENT) -> list[Text]:
@@ -79,17 +58,31 @@ def fill_messages(template: str, situation: Situation, *, limit: int = MAX_CONTE
 
 
 def _values_for(template: str, situation: Situation) -> dict[str, Any]:
-    return {name: value_of(name, situation) for name in PLACEHOLDER.findall(template) if is_supplied(name, situation)}
+    values = {}
+    for name in dict.fromkeys(PLACEHOLDER.findall(template)):
+        with suppress(UnknownName):
+            values[name] = "" if is_left_out(name, situation) else look_up(name, situation).or_empty
+    return values
 
 
-def _outside_code(name: str, value: Any, before: str) -> str:
-    if markdown.ends_in_link(before):
-        return markdown.escape_in_link(as_text(value), before=before)
-    if isinstance(value, Member):
-        return f"<@{value.id}>"
+def _as_markdown(name: str, value: Any, before: str, facts: Facts) -> str:
+    if isinstance(value, tuple):
+        text = ""
+        for item in first_items(value):
+            text += ", " if text else ""
+            if len(text) > MAX_TEXT:
+                return f"{text}…"
+            text += _as_markdown(name, item, before + text, facts)
+        return text
+    if isinstance(value, RelativeTime):
+        return f"<t:{int(value.moment.timestamp())}:R>"
+    # Discord shows a time in each reader's own zone, which would move a birthday to the day before.
+    if isinstance(value, datetime) and not is_midnight(value, facts[TIMEZONE]):
+        return f"<t:{int(value.timestamp())}:f>"
     if not isinstance(value, str):
-        return str(value) if isinstance(value, Mention) else as_text(value)
-    text = markdown.escape_name(value) if name in ALWAYS_SUPPLIED else markdown.escape(value, before=before)
+        return value.markup if isinstance(value, Mention) else as_text(value, facts)
+    is_a_name = name in RESERVED or name.endswith(".name")
+    text = markdown.escape_name(value) if is_a_name else markdown.escape(value, before=before)
     # A lone backslash in the template would undo the first escape.
     follows_backslash = (len(before) - len(before.rstrip("\\"))) % 2
     return "\\" + text if follows_backslash and text.startswith("\\") else text

@@ -5,6 +5,8 @@ from django.utils.translation import gettext as _
 EMPTY = "empty"
 FALSE_CLAIM = "false_claim"
 COMMAND_REFUSED = "command_refused"
+UNDONE = "undone"
+FAILED = "failed"
 OPTED_OUT = "opted_out"
 HELD_FOR_GOOD = "held_for_good"
 NO_CHANNEL = "no_channel"
@@ -19,6 +21,8 @@ def reason_in_words(reason: str) -> str:
         EMPTY: _("Its text is empty, and Discord takes no empty message."),
         FALSE_CLAIM: _("It names a role that the bot cannot give."),
         COMMAND_REFUSED: _("A command does nothing when one of its cards cannot work."),
+        UNDONE: _("A later card failed, which undoes the whole run."),
+        FAILED: "",
         OPTED_OUT: _("They turned off DMs from rewards. Only they can turn them on, with /personal dms."),
         HELD_FOR_GOOD: _("They already had this role with no time limit, so they keep it."),
         NO_CHANNEL: _("This event happened in no channel. Use “Send message” to choose one."),

@@ -4,8 +4,9 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from graphs.language.events import Event, Situation
-from graphs.language.facts import SERVER_NAME, XP, Facts, supposed_facts
+from graphs.language.facts import SERVER_NAME, XP, Facts
 from graphs.language.placeholders import fill
+from graphs.language.supposing import SupposedFacts
 from graphs.levels.models import LevelSettings
 from tomori.accounts.models import HostAccount
 from tomori.discord import outbox
@@ -28,7 +29,7 @@ def announce_level(settings: LevelSettings, key: str, event: Event, xp: int) -> 
     server, member, key = settings.server, event.member, KEY_PREFIX + key
     with translation.override(language_for(server.locale)):
         template = settings.announce_text or default_text()
-    facts = Facts(supposed_facts(member, {SERVER_NAME: str(server), XP: xp}), timezone.now())
+    facts = Facts(SupposedFacts(member, {SERVER_NAME: str(server), XP: xp}), timezone.now())
     text = fill(template, Situation(event, facts))
     if settings.announce == Announce.DM:
         if not HostAccount.objects.filter(pk=member.id, accepts_reward_dms=False).exists():

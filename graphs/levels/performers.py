@@ -1,19 +1,28 @@
 from graphs.document.curves import Curve
 from graphs.language import facts
-from graphs.levels.cards import AddXp
-from graphs.levels.xp import add_xp, settings_of, xp_of
+from graphs.language.facts import Search
+from graphs.levels.cards import AddXp, RemoveXp
+from graphs.levels.ranks import rank_of
+from graphs.levels.standings import ranked
+from graphs.levels.xp import add_xp, set_xp, settings_of, xp_of
 from graphs.runtime.fact_loading import LiveFacts, loads
 from graphs.runtime.performer_registry import EffectContext, Outcome, performs
+from graphs.runtime.value_loading import Found, is_in_the_server
 from tomori.servers.models import Server
 
 
 @performs(AddXp)
 def grant_xp(effect: AddXp, context: EffectContext) -> Outcome:
-    event = context.event
-    if event.member.is_bot:
+    if context.member.is_bot:
         return Outcome()
-    level_ups = add_xp(context.server, context.key, event.member, effect.amount, channel_id=event.channel_id)
+    level_ups = add_xp(context.server, context.key, context.member, effect.amount, channel_id=context.event.channel_id)
     return Outcome(caused=level_ups)
+
+
+@performs(RemoveXp)
+def take_xp(effect: RemoveXp, context: EffectContext) -> Outcome:
+    set_xp(context.server, context.member.id, max(0, xp_of(context.server, context.member.id) - effect.amount))
+    return Outcome()
 
 
 def _curve_of(server: Server) -> Curve:
@@ -33,3 +42,15 @@ def xp(read: LiveFacts, _about: None) -> int:
 @loads(facts.LEVEL)
 def level(read: LiveFacts, _about: None) -> int:
     return read(facts.CURVE).level_at(read(facts.XP))
+
+
+@loads(facts.XP_RANK)
+def xp_rank(read: LiveFacts, xp: int) -> int:
+    """Their own stored total is not ahead of them, where this run has lowered it."""
+    return rank_of(read.configuration.server, read.member.id, xp) - (read(facts.XP) > xp)
+
+
+@loads(facts.TOP_BY_XP)
+def top_by_xp(read: LiveFacts, search: Search) -> Found:
+    present = ranked(read.configuration.server).filter(is_in_the_server(read.server_id))
+    return list(present.values_list("account_id", "xp")[: search.limit])

@@ -6,14 +6,16 @@ from dataclasses import dataclass, replace
 
 from django.utils import timezone
 
-from graphs.cards.actions import GiveRole, TakeRole, Wait
-from graphs.cards.conditions import Compare, HasRole, IsBooster, TimeInServer
+from graphs.cards.actions import GiveRole, RoleAction, TakeRole, Wait
+from graphs.cards.compare import Compare
+from graphs.cards.conditions import HasRole, IsBooster, TimeInServer
 from graphs.document.graph import Graph
 from graphs.engine import runner
-from graphs.language.catalogue import CardType, Condition, Trigger
+from graphs.language.catalogue import Branch, CardType, Condition, Trigger
 from graphs.language.effects import AddRole, RemoveRole
 from graphs.language.events import LEVEL_UP, Event, Situation
-from graphs.language.facts import Facts, supposed_facts
+from graphs.language.facts import Facts
+from graphs.language.supposing import SupposedFacts
 from graphs.levels.cards import LevelRange, LevelTrigger
 from graphs.models import SavedGraph
 from graphs.runtime.versions import live_graph, reward_graph_of
@@ -30,18 +32,25 @@ class RoleChange:
 
 
 def _is_about_level(card: CardType) -> bool:
-    return isinstance(card, LevelRange) or (isinstance(card, Compare) and card.value == "level" and card.exact)
+    is_comparison = isinstance(card, Compare) and card.value == "level" and card.exact
+    return card.is_plain and (is_comparison or isinstance(card, LevelRange))
 
 
 def _can_be_replayed(card: CardType) -> bool:
-    """Nobody can say afterwards how a die fell, where a level was reached, or whether a wait is over."""
-    if isinstance(card, Condition):
+    """Nobody can say afterwards what a roll or a value was, where a level was reached, or whether a wait is over."""
+    if not card.is_plain:
+        return False
+    if isinstance(card, Branch):
         return isinstance(card, ABOUT_THE_MEMBER) or _is_about_level(card)
     return isinstance(card, LevelTrigger) or not isinstance(card, Trigger | Wait)
 
 
 def _is_for_good(card: CardType) -> bool:
-    return isinstance(card, GiveRole) and not card.duration
+    return isinstance(card, GiveRole) and not card.duration and card.is_plain
+
+
+def _roles_of(cards: Iterable[CardType], kind: type[RoleAction]) -> set[int]:
+    return {role for card in cards if isinstance(card, kind) for role in card.possible_roles}
 
 
 class RewardRoles:
@@ -53,16 +62,15 @@ class RewardRoles:
         self.now = timezone.now()
         uncertain = [key for key, card in cards.items() if not _can_be_replayed(card)]
         self.replayable = _only(graph, cards.keys() - uncertain)
-        self.asked = [card for card in cards.values() if isinstance(card, ABOUT_THE_MEMBER)]
+        self.asked = [card for card in cards.values() if isinstance(card, ABOUT_THE_MEMBER) and card.is_plain]
 
         other_triggers = [key for key in uncertain if isinstance(cards[key], Trigger)]
         elsewhere = [cards[key] for key in graph.reached_from(other_triggers)]
         elsewhere += [card for each in command_graphs for card in runner.compiled(each).cards.values()]
-        elsewhere += [card for card in cards.values() if isinstance(card, GiveRole) and card.duration]
+        elsewhere += [card for card in cards.values() if isinstance(card, GiveRole) and not _is_for_good(card)]
         unsure = [*elsewhere, *(cards[key] for key in graph.reached_from(uncertain))]
-        self.given_elsewhere = {card.role for card in elsewhere if isinstance(card, GiveRole)}
-        self.maybe_given = {card.role for card in unsure if isinstance(card, GiveRole)}
-        self.maybe_taken = {card.role for card in unsure if isinstance(card, TakeRole)}
+        self.given_elsewhere = _roles_of(elsewhere, GiveRole)
+        self.maybe_given, self.maybe_taken = _roles_of(unsure, GiveRole), _roles_of(unsure, TakeRole)
 
         # The levels at which a role can change, and the lowest at which each role can be earned.
         self.levels: list[int] = []
@@ -107,10 +115,10 @@ class RewardRoles:
         return due
 
     def _level_up(self, member: Member, level: int) -> Situation:
-        return Situation(Event(LEVEL_UP, member, {"level": level}), Facts(supposed_facts(member, {}), self.now))
+        return Situation(Event(LEVEL_UP, member, {"level": level}), Facts(SupposedFacts(member, {}), self.now))
 
     def _survey(self) -> None:
-        triggers = [card for card in self.cards.values() if isinstance(card, LevelTrigger)]
+        triggers = [card for card in self.cards.values() if isinstance(card, LevelTrigger) and card.is_plain]
         starts: dict[int, list[str]] = {}
         for trigger in triggers:
             for level in trigger.levels():
@@ -122,9 +130,8 @@ class RewardRoles:
             # Between two edges every condition on the level keeps its answer, so the same triggers do the same again.
             stretch = (starts[level], bisect_left(edges, level), bisect_right(edges, level))
             if stretch != previous:
-                found = [
-                    each for each in self._could_run(starts[level], level) if isinstance(each, GiveRole | TakeRole)
-                ]
+                could_run = self._could_run(starts[level], level)
+                found = [each for each in could_run if isinstance(each, RoleAction) and each.is_plain]
                 self.levels += [level] if found else []
                 for each in found:
                     self.card_levels.setdefault(each.id, level)

@@ -8,7 +8,8 @@ from django.utils.translation import gettext as _
 from rest_framework import serializers
 
 from graphs.document.curves import MAX_COEFFICIENTS, PRESETS, Curve, preset_of
-from graphs.language.placeholders import ALWAYS_SUPPLIED, PLACEHOLDER
+from graphs.document.formulas import PLACEHOLDER
+from graphs.language.names import RESERVED
 from graphs.levels.models import MAX_MULTIPLIER, LevelSettings
 from tomori.web.api import DiscordIdField
 
@@ -74,8 +75,8 @@ class LevelSettingsShape(serializers.ModelSerializer[LevelSettings]):
         return super().to_representation(instance) | {"curve_preset": preset_of(instance.curve)}
 
     def validate_announce_text(self, text: str) -> str:
-        if unknown := [name for name in PLACEHOLDER.findall(text) if name not in ALWAYS_SUPPLIED]:
-            names = {"name": unknown[0], "names": " ".join(f"{{{name}}}" for name in ALWAYS_SUPPLIED)}
+        if unknown := [name for name in PLACEHOLDER.findall(text) if name not in RESERVED]:
+            names = {"name": unknown[0], "names": " ".join(f"{{{name}}}" for name in RESERVED)}
             raise serializers.ValidationError(_("There is no {%(name)s}. You can use: %(names)s.") % names)
         return text
 

@@ -45,7 +45,7 @@ class SyncPlan:
         }
 
     def role_ids(self) -> set[int]:
-        taken = {card.role for card in self.rewards.cards.values() if isinstance(card, TakeRole)}
+        taken = {card.role for card in self.rewards.cards.values() if isinstance(card, TakeRole) and card.is_plain}
         return taken | self.rewards.first_levels.keys()
 
     def people(self) -> QuerySet[ServerMember]:

@@ -3,7 +3,7 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from graphs.document.curves import PRESET_NAMES, PRESETS
-from graphs.language.placeholders import ALWAYS_SUPPLIED
+from graphs.language.names import RESERVED
 from graphs.levels.announcing import default_text, why_not_announced
 from graphs.levels.settings_shape import LevelSettingsShape, curve_settings
 from graphs.levels.transfer.xp_files import MAX_FILE_BYTES
@@ -28,7 +28,7 @@ def page(request: SignedInRequest, server_id: int, *, name: str) -> HttpResponse
         "canEdit": may_edit(request.user, server),
         "settings": LevelSettingsShape(settings).data,
         "presets": [{"key": key, "name": PRESET_NAMES[key], **curve_settings(each)} for key, each in PRESETS.items()],
-        "placeholders": {key: str(label) for key, label in ALWAYS_SUPPLIED.items()},
+        "placeholders": {key: str(label) for key, label in RESERVED.items()},
         "defaultAnnouncement": default_text(),
         "announcementTrouble": why_not_announced(settings),
         "maxFileBytes": MAX_FILE_BYTES,

@@ -11,13 +11,21 @@ from django.db.models import Q, QuerySet
 
 from graphs.language.effects import DirectMessage, Effect, Embed, PostMessage, SendReply, Text
 from graphs.language.events import COMMAND_USED
+from graphs.language.value_effects import ChangeValue
 from graphs.models import GraphRun, Passage, RunEffect
 from tomori.accounts.fingerprints import fingerprint
 from tomori.discord import outbox
 from tomori.discord.models import OutboxItem
 
 # The path goes too: its conditions tell of the member's roles and of what they typed.
-FORGOTTEN: dict[str, Any] = {"account_id": 0, "member_name": "", "values": {}, "channel_id": None, "path": []}
+FORGOTTEN: dict[str, Any] = {
+    "account_id": 0,
+    "member_name": "",
+    "values": {},
+    "channel_id": None,
+    "path": [],
+    "scratch": {},
+}
 HIDDEN_TEXT = "…"
 
 # Teammates, staff and the assistant see neither the member nor the text of these. Editors do, unless it is anonymous.
@@ -48,6 +56,8 @@ def passage_of(graph_id: int, account_id: int, *, anonymous: bool) -> Passage:
 
 
 def without_text(effect: Effect) -> Effect:
+    if isinstance(effect, ChangeValue):
+        return replace(effect, shown=HIDDEN_TEXT)
     if isinstance(effect, PostMessage) and effect.embed:
         effect = replace(effect, embed=Embed(color=effect.embed.color))
     return (
@@ -73,11 +83,13 @@ def anonymize(graph_id: int) -> None:
     for passage in passages:
         passage.account_id = pseudonym(f"once:{graph_id}", passage.account_id)
     Passage.objects.bulk_update(passages, ["account_id"], batch_size=500)
-    runs = GraphRun.objects.filter(version__graph=graph_id)
+    runs = GraphRun.objects.filter(version__graph=graph_id, event=COMMAND_USED)
     runs.update(anonymous=True)
     forget_finished(runs)
     make_deliveries_confidential(runs)
-    records = list(RunEffect.objects.filter(run__in=runs, details__has_key="text"))
+    RunEffect.objects.filter(run__in=runs).update(account_id=None, member_name="")
+    records = list(RunEffect.objects.filter(run__in=runs, details__has_any_keys=["text", "shown"]))
     for record in records:
-        record.details |= {"text": {"content": HIDDEN_TEXT}} | ({"embed": {}} if record.details.get("embed") else {})
+        hidden = {"text": {"content": HIDDEN_TEXT}, "shown": HIDDEN_TEXT, "embed": {}}
+        record.details |= {name: blank for name, blank in hidden.items() if record.details.get(name)}
     RunEffect.objects.bulk_update(records, ["details"], batch_size=500)

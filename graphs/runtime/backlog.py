@@ -1,13 +1,15 @@
 """The runs that one event still has to cause, and how they are stored while they wait for their server's turn."""
 
 from collections import deque
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cache
 from typing import Any, NamedTuple
 
 from graphs.engine.runner import MAX_ACTIONS_AN_EVENT
-from graphs.language.events import Event, Mention
+from graphs.language.events import Event
 from graphs.models import Backlog, GraphVersion
+from graphs.runtime.run_state import loaded_event_values, stored_event_values
 from tomori.discord.events import Member
 from tomori.servers.models import Server
 
@@ -23,7 +25,7 @@ class Start(NamedTuple):
 
 @dataclass
 class Chain:
-    """One member's runs that have one cause, in order."""
+    """The runs that one cause brings one member, and those that follow from them, in order."""
 
     member: Member
     starts: deque[Start] = field(default_factory=deque)
@@ -42,37 +44,34 @@ def as_row(chain: Chain, server: Server, version: GraphVersion) -> Backlog:
         account_id=chain.member.id,
         member_name=chain.member.name,
         actions_left=chain.actions_left,
-        starts=[
-            [key, triggers, depth, event.kind, stored_values(event), event.channel_id, event.message_id, at.isoformat()]
-            for key, event, triggers, depth, at in chain.starts
-        ],
+        starts=[_stored(start, chain.member) for start in chain.starts],
     )
 
 
+def _stored(start: Start, member: Member) -> list[Any]:
+    """One whose event is about another member, whom a card gave XP, ends with their id."""
+    key, event, triggers, depth, at = start
+    row = [key, triggers, depth, event.kind, stored_event_values(event), event.channel_id, event.message_id]
+    return [*row, at.isoformat(), *([] if event.member.id == member.id else [event.member.id])]
+
+
 def chain_in(row: Backlog) -> Chain:
-    """With the member's roles as they are now."""
-    mirrored = row.server.members.filter(account_id=row.account_id).first()
-    member = Member.from_row(mirrored) if mirrored else Member(row.account_id, name=row.member_name)
+    """With the members' roles as they are now."""
+
+    @cache
+    def member(account_id: int = row.account_id) -> Member:
+        mirrored = row.server.members.filter(account_id=account_id).first()
+        name = row.member_name if account_id == row.account_id else ""
+        return Member.from_row(mirrored) if mirrored else Member(account_id, name=name)
+
     starts = (
         Start(
             key,
-            Event(kind, member, loaded_values(values), channel_id, message_id),
+            Event(kind, member(*other), loaded_event_values(values), channel_id, message_id),
             triggers,
             depth,
             datetime.fromisoformat(at),
         )
-        for key, triggers, depth, kind, values, channel_id, message_id, at in row.starts
+        for key, triggers, depth, kind, values, channel_id, message_id, at, *other in row.starts
     )
-    return Chain(member, deque(starts), row.actions_left)
-
-
-def stored_values(event: Event) -> dict[str, Any]:
-    def storable(value: Any) -> Any:
-        value = Mention(f"<@{value.id}>", value.name) if isinstance(value, Member) else value
-        return asdict(value) if isinstance(value, Mention) else value
-
-    return {name: storable(value) for name, value in event.values.items()}
-
-
-def loaded_values(stored: dict[str, Any]) -> dict[str, Any]:
-    return {name: Mention(**value) if isinstance(value, dict) else value for name, value in stored.items()}
+    return Chain(member(), deque(starts), row.actions_left)

@@ -1,14 +1,15 @@
 """Reads a live run's facts from the database, each at most once."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from typing import Any, TypeVar
+from zoneinfo import ZoneInfo
 
 from graphs.language import facts
-from graphs.language.facts import Fact
+from graphs.language.facts import Draw, Fact
 from graphs.models import TimedRole
 from graphs.runtime.anonymity import passed_times
 from tomori.accounts.models import HostAccount
@@ -16,6 +17,7 @@ from tomori.core.offers import import_offered
 from tomori.discord.events import Member
 from tomori.discord.pending_roles import pending_role_changes
 from tomori.servers.configuration import Configuration
+from tomori.servers.models import ServerMember
 from tomori.servers.snapshot import Snapshot, parents_of, snapshot_in
 
 T = TypeVar("T")
@@ -23,20 +25,40 @@ T = TypeVar("T")
 
 @dataclass
 class LiveFacts:
-    """A `FactReader` about one member, in one channel and one graph."""
+    """A `FactReader` in one channel and one graph. For a fact of another member, it asks a reader of theirs."""
 
     configuration: Configuration
     member: Member = field(default_factory=lambda: Member(0))
     channel_id: int | None = None
     graph_id: int = 0
     loaded: dict[Fact[Any], Any] = field(default_factory=dict)
+    # Members whom the event describes, such as those in a command's options.
+    mentioned: Sequence[Member] = ()
+    others: dict[int, "LiveFacts"] = field(default_factory=dict)
 
     def __call__(self, fact: Fact[T]) -> T:
+        if fact.account_id == self.member.id:
+            fact = fact.for_account(facts.CURRENT_MEMBER)
+        elif fact.account_id:
+            return self._reader_for(fact.account_id)(fact)
         if fact not in self.loaded:
             import_offered("performers")
             self.loaded[fact] = _loaders[fact.name](self, fact.about)
         value: T = self.loaded[fact]
         return value
+
+    def _reader_for(self, account_id: int) -> "LiveFacts":
+        if account_id not in self.others:
+            found = next((each for each in self.mentioned if each.id == account_id and each.joined_at), None)
+            if found is None and (
+                row := ServerMember.objects.filter(server=self.server_id, account_id=account_id).first()
+            ):
+                found = Member.from_row(row)
+            loaded: dict[Fact[Any], Any] = {facts.MEMBER: found}
+            self.others[account_id] = LiveFacts(
+                self.configuration, found or Member(account_id), None, self.graph_id, loaded
+            )
+        return self.others[account_id]
 
     @property
     def server_id(self) -> int:
@@ -62,7 +84,7 @@ _loaders: dict[str, Loader[Any]] = {}
 
 
 def loads(fact: Fact[T]) -> Callable[[Loader[T]], Loader[T]]:
-    """The loader gets the reader, and the id of the role or card that the fact is about."""
+    """The loader gets the reader, and what the fact is about."""
 
     def register(loader: Loader[T]) -> Loader[T]:
         _loaders[fact.name] = loader
@@ -79,6 +101,16 @@ def server_name(read: LiveFacts, _about: None) -> str:
 @loads(facts.SNAPSHOT)
 def snapshot(read: LiveFacts, _about: None) -> Snapshot:
     return snapshot_in(read.configuration)
+
+
+@loads(facts.TIMEZONE)
+def server_timezone(read: LiveFacts, _about: None) -> ZoneInfo:
+    return read.configuration.server.zone
+
+
+@loads(facts.MEMBER)
+def member(read: LiveFacts, _about: None) -> Member | None:
+    return read.member
 
 
 @loads(facts.CHANNEL_PARENTS)
@@ -120,5 +152,15 @@ def passed_at(read: LiveFacts, card_id: str) -> datetime | None:
 
 
 @loads(facts.DICE_ROLL)
-def dice_roll(_read: LiveFacts, _card_id: str) -> int:
+def dice_roll(_read: LiveFacts, _draw: Draw) -> int:
     return random.randint(1, 100)
+
+
+@loads(facts.RANDOM_FRACTION)
+def random_fraction(_read: LiveFacts, _draw: Draw) -> float:
+    return random.random()
+
+
+@loads(facts.WEIGHTED_PICK)
+def weighted_pick(_read: LiveFacts, draw: Draw) -> int:
+    return random.choices(range(len(draw.weights)), draw.weights)[0]

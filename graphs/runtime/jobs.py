@@ -2,11 +2,11 @@ import logging
 import time
 from datetime import timedelta
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, Min, OuterRef
 from django.utils import timezone
 
-from graphs.models import Backlog, GraphRun, Waiting
-from graphs.runtime import live, timed_roles, timers
+from graphs.models import Backlog, GraphRun, StoredValue, Waiting
+from graphs.runtime import live, schedules, timed_roles, timers
 from tomori.core.database import delete_in_batches, is_temporary
 from tomori.core.scheduler import TIMERS, every
 
@@ -52,6 +52,19 @@ def retry_refused_removals() -> None:
 @every(seconds=60)
 def forget_ended_timers() -> None:
     timed_roles.forget_ended_timers()
+
+
+@every(seconds=60)
+def follow_timezone_changes() -> None:
+    """For a time zone that was changed in the admin."""
+    schedules.follow_timezone_changes()
+
+
+@every(seconds=3600)
+def prune_expired_values() -> None:
+    """They read as empty already. One is kept while a wait that was due before it expired could still read it."""
+    overdue = Waiting.objects.filter(held=False).aggregate(first=Min("due_at"))["first"]
+    delete_in_batches(StoredValue.objects.filter(expires_at__lte=min(overdue or timezone.now(), timezone.now())))
 
 
 @every(seconds=3600)

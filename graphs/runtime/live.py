@@ -13,6 +13,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from graphs.document.failures import failure_in_words
 from graphs.engine import runner
 from graphs.language import skipping
 from graphs.language.effects import Text
@@ -41,10 +42,10 @@ def fire(
     version = configuration.get(live_reward_version)
     if version is None or configuration.server.team_id is None:
         return
-    chains: dict[str, Chain] = {}
+    chains: dict[tuple[str, int], Chain] = {}
     for key, event in events:
         if triggers := runner.triggered_by(graph_in(version), event):
-            chain = chains.setdefault(caused_by or event.cause or key, Chain(event.member))
+            chain = chains.setdefault((caused_by or event.cause or key, event.member.id), Chain(event.member))
             chain.add(Start(key, event, triggers, depth, at))
     if not chains:
         return
@@ -86,18 +87,22 @@ def _advance(configuration: Configuration, version: GraphVersion, chain: Chain, 
             if triggers := runner.triggered_by(graph_in(version), event):
                 chain.add(Start(key, event, triggers, start.depth + 1, start.at))
         if chain.starts and chain.actions_left <= 0:
-            GraphRun.objects.filter(pk=done.run.pk).update(reached_limit=True)
+            GraphRun.objects.filter(pk=done.run.pk if done.run else 0).update(reached_limit=True)
             chain.starts = deque()
     return turn
 
 
 @dataclass(frozen=True)
 class CommandResult:
-    """`notes` correct the replies. Where `is_refused`, a card could not work and nothing was done."""
+    """`notes` correct the replies. Where `is_refused`, a card could not work and nothing was done.
+
+    `failure` then says why, if that was not for a role or a channel.
+    """
 
     replies: list[Text]
     notes: Sequence[str] = ()
     is_refused: bool = False
+    failure: str = ""
 
 
 @transaction.atomic
@@ -112,8 +117,8 @@ def run_command(
 ) -> CommandResult:
     """Run a command's graph for one use of it. The caller sends the replies.
 
-    `key` is unique to that use: a replay does nothing and returns no reply. `options` are text, numbers, a `Member` or
-    a `Mention`, and one that was left out reads as empty.
+    `key` is unique to that use: a replay does nothing and returns no reply. `options` are values or a `Member`, and
+    one that was left out reads as empty.
     """
     configuration, version = lock_server(saved.server_id), live_version(saved)
     if version is None:
@@ -122,13 +127,16 @@ def run_command(
     start = Start(key, event, runner.triggered_by(graph_in(version), event), 0, timezone.now())
     done = runs.start(configuration, version, start, anonymous=anonymous)
     fire(saved.server, done.caused, depth=1, caused_by=key, at=start.at)
-    return CommandResult(done.replies, _corrections(done), is_refused=skipping.COMMAND_REFUSED in done.skipped)
+    failure = failure_in_words(done.failure.code, done.failure.about) if done.failure else ""
+    return CommandResult(done.replies, _corrections(done), done.is_refused, failure)
 
 
 def _corrections(done: Performed) -> list[str]:
     """The replies may say that a message was sent."""
     notes = {
-        skipping.OPTED_OUT: _("No DM was sent, because you turned them off. `/personal dms` turns them on."),
-        skipping.EMPTY: _("A message was not sent, because its text was empty."),
+        (skipping.OPTED_OUT, False): _("No DM was sent, because you turned them off. `/personal dms` turns them on."),
+        (skipping.OPTED_OUT, True): _("No DM was sent, because they turned them off."),
+        (skipping.EMPTY, False): _("A message was not sent, because its text was empty."),
+        (skipping.EMPTY, True): _("A message was not sent, because its text was empty."),
     }
     return [note for reason, note in notes.items() if reason in done.skipped]

@@ -6,9 +6,11 @@ from datetime import datetime
 from typing import Any, TypeVar
 
 from graphs.language.effects import Effect
-from graphs.language.events import Event
+from graphs.language.events import Event, Iteration
+from graphs.language.value_effects import Failure
 from graphs.models import GraphRun
 from tomori.core.offers import import_offered
+from tomori.discord.events import Member
 from tomori.discord.models import OutboxItem
 from tomori.servers.models import Server
 
@@ -24,6 +26,10 @@ class EffectContext:
     card: str
     # When the run was due, which after an outage is earlier than now.
     at: datetime
+    # Whom the effect is about.
+    member: Member
+    iteration: Iteration
+    is_after_wait: bool
 
     @property
     def reason(self) -> str:
@@ -59,4 +65,4 @@ def perform(effect: Effect, context: EffectContext) -> Outcome:
 
 def effect_kinds() -> dict[str, type[Effect]]:
     import_offered("performers")
-    return {kind.name: kind for kind in _performers}
+    return {kind.name: kind for kind in _performers} | {Failure.name: Failure}

@@ -1,16 +1,20 @@
-from graphs.models import Backlog, GraphRun, Passage, RunEffect, TimedRole
-from graphs.runtime import timed_roles
+from django.db.models import Q
+
+from graphs.models import Backlog, GraphRun, Passage, RunEffect, StoredValue, TimedRole
+from graphs.runtime import stored_values, timed_roles
 from tomori.accounts.export_and_erasure import PersonalData
 
 data_sets = [
     PersonalData(
         "graph_runs",
         lambda account_id: GraphRun.objects.filter(account_id=account_id),
-        ("server_id", "member_name", "event", "values", "at"),
+        ("server_id", "member_name", "event", "values", "scratch", "at"),
     ),
     PersonalData(
         "graph_run_effects",
-        lambda account_id: RunEffect.objects.filter(run__account_id=account_id),
+        lambda account_id: RunEffect.objects.filter(
+            Q(run__account_id=account_id, account_id=None) | Q(account_id=account_id)
+        ),
         ("run__server_id", "run__at", "kind", "details"),
     ),
     PersonalData(
@@ -28,5 +32,16 @@ data_sets = [
         lambda account_id: TimedRole.objects.filter(account_id=account_id),
         ("server_id", "role_id", "until"),
         erase=timed_roles.end_early,
+    ),
+    PersonalData(
+        "stored_values",
+        lambda account_id: StoredValue.objects.filter(account_id=account_id),
+        ("definition__server_id", "definition__name", "value", "expires_at"),
+    ),
+    PersonalData(
+        "values_that_name_you",
+        stored_values.values_naming,
+        ("definition__server_id", "definition__name"),
+        erase=stored_values.remove_from_values,
     ),
 ]

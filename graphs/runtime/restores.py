@@ -1,4 +1,4 @@
-"""What a restore does with waits, backlogs and timed roles. It runs after the outbox has been held."""
+"""What a restore does with waits, backlogs, timed roles and schedules. It runs after the outbox has been held."""
 
 from collections.abc import Iterator
 
@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from graphs.models import Backlog, Waiting
+from graphs.runtime.schedules import skip_missed_times
 from graphs.runtime.timed_roles import TIMER_KEY, drop_held_grants
 from tomori.discord import restores as outbox
 from tomori.discord.models import OutboxItem
@@ -30,7 +31,7 @@ def keep_ending_timed_roles() -> None:
 
 def _describe_waits(waits: QuerySet[Waiting], snapshot: Snapshot) -> Iterator[HeldItem]:
     for wait in waits:
-        name = _("someone") if wait.run.anonymous else wait.run.member_name
+        name = _("someone") if wait.run.anonymous else wait.run.member_name or _("a schedule")
         yield HeldItem(wait.pk, _("The cards after a wait, for %(member)s") % {"member": name}, wait.due_at)
 
 
@@ -47,7 +48,7 @@ def _drop(rows: QuerySet[Waiting] | QuerySet[Backlog]) -> int:
     return rows.delete()[0]
 
 
-on_restore = [hold_runs, keep_ending_timed_roles]
+on_restore = [hold_runs, keep_ending_timed_roles, skip_missed_times]
 held = [
     HeldKind(
         "waits",

@@ -7,15 +7,17 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from pydantic import TypeAdapter
 
 from graphs.document.scope import Scope
-from graphs.engine.narration import event_in_words, port_in_words, stop_in_words
+from graphs.engine.narration import about_in_words, event_in_words, port_in_words, stop_in_words
 from graphs.engine.obstacles import obstacle_to
 from graphs.engine.runner import MAX_ACTIONS_A_RUN, MAX_ACTIONS_AN_EVENT
 from graphs.language.effects import AddRole, DirectMessage, Effect, Pause, PostMessage, RemoveRole
 from graphs.language.events import COMMAND_USED
 from graphs.language.skipping import COMMAND_REFUSED, reason_in_words
+from graphs.language.value_effects import ChangeValue, Failure
 from graphs.models import GraphRun, RunEffect
 from graphs.runtime.anonymity import CONFIDENTIAL, without_text
 from graphs.runtime.performer_registry import effect_kinds
@@ -27,6 +29,9 @@ from tomori.servers.members import find_members
 from tomori.servers.models import Server
 from tomori.servers.snapshot import snapshot_of
 from tomori.web.api import MAX_ID
+
+# Of one run's steps and effects. Effects that went wrong are listed beyond that.
+MAX_LISTED = 150
 
 State = OutboxItem.State
 TONES: dict[str, str] = {State.SENT: "success", State.FAILED: "error", State.UNKNOWN: "warning"}
@@ -69,14 +74,19 @@ def find_runs(
     if text:
         runs = runs.exclude(anonymous=True) if for_editor else runs.exclude(CONFIDENTIAL)
     if text.isascii() and text.isdigit() and len(text) < 20 and int(text) <= MAX_ID:
-        runs = runs.filter(Q(account_id=int(text)) | Q(member_name__icontains=text))
+        runs = _about(runs, Q(account_id=int(text)) | Q(member_name__icontains=text))
     elif text:
         named_now = find_members(server, text).values("account_id")
-        runs = runs.filter(Q(member_name__icontains=text) | Q(account_id__in=named_now))
+        runs = _about(runs, Q(member_name__icontains=text) | Q(account_id__in=named_now))
     if failed:
         troubled = Q(delivery__state__in=[State.FAILED, State.UNKNOWN]) | ~Q(skipped="") | Q(ended_chain=True)
         runs = runs.filter(Exists(RunEffect.objects.filter(troubled, run=OuterRef("pk"))) | Q(reached_limit=True))
     return runs
+
+
+def _about(runs: QuerySet[GraphRun], member: Q) -> QuerySet[GraphRun]:
+    """Their own, and those of others that did something to them."""
+    return runs.filter(member | Q(Exists(RunEffect.objects.filter(member, run=OuterRef("pk")))))
 
 
 def entries(server: Server, runs: QuerySet[GraphRun], limit: int, *, for_editor: bool = False) -> list[Entry]:
@@ -103,9 +113,22 @@ def runs_in_words(server: Server, member: str, *, limit: int = 10) -> str:
 def _entry(run: GraphRun, scope: Scope, for_editor: bool) -> Entry:
     cards, command, withheld = graph_in(run.version).by_id, run.version.graph.name, _why_withheld(run, for_editor)
     event = event_in_words(run.event, _("A member") if withheld else run.member_name, run.values)
-    stops = [] if withheld else run.path
-    path = [Stop(card, stop_in_words(cards[card], scope), port, port_in_words(port)) for card, port in stops]
-    results = [_result(record, run, scope, shows_text=not withheld) for record in run.effects.all()]
+    stops = [] if withheld else run.path[:MAX_LISTED]
+    path = [Stop(card, stop_in_words(cards[card], scope), port, port_in_words(port)) for card, port, *_loop in stops]
+    records = list(run.effects.all())
+    results = [
+        _result(record, run, scope, shows_text=not withheld, shows_values=for_editor) for record in records[:MAX_LISTED]
+    ]
+    if (left := len(records) - MAX_LISTED) > 0:
+        troubled = [each for each in records[MAX_LISTED:] if each.skipped or (each.delivery and explain(each.delivery))]
+        results += [
+            _result(each, run, scope, shows_text=not withheld, shows_values=for_editor)
+            for each in troubled[:MAX_LISTED]
+        ]
+        if left := left - len(troubled[:MAX_LISTED]):
+            results.append(
+                Result("", ngettext("%(count)d more", "%(count)d more", left) % {"count": left}, _("Not listed"))
+            )
     results = [each for each in results if each.text] + ([_limit_result()] if run.reached_limit else [])
     return Entry(run, f"{event} /{command}" if command else event, path, results, withheld)
 
@@ -132,10 +155,15 @@ def _reader(kind: str) -> TypeAdapter[Any]:
     return TypeAdapter(effect_kinds()[kind])
 
 
-def _result(record: RunEffect, run: GraphRun, scope: Scope, *, shows_text: bool) -> Result:
+def _result(record: RunEffect, run: GraphRun, scope: Scope, *, shows_text: bool, shows_values: bool) -> Result:
     effect: Effect = _reader(record.kind).validate_python(record.details)
-    effect = effect if shows_text else without_text(effect)
-    told, delivery = (record.card, effect.describe(scope.snapshot)), record.delivery
+    effect = effect if shows_text and (shows_values or not isinstance(effect, ChangeValue)) else without_text(effect)
+    told, delivery = (
+        (record.card, about_in_words(effect, record.member_name if shows_text else "", scope)),
+        record.delivery,
+    )
+    if isinstance(effect, Failure):
+        return Result(*told, _("Failed"), "error")
     if record.skipped == COMMAND_REFUSED and (cause := obstacle_to(effect, scope.snapshot)):
         return Result(*told, _("Skipped"), "error", cause)
     if record.skipped:

@@ -10,12 +10,15 @@ from graphs.engine.runner import MAX_DEPTH
 from graphs.language.effects import SendReply, Text
 from graphs.language.events import Event
 from graphs.language.facts import Facts
-from graphs.models import GraphRun, GraphVersion, RunEffect
+from graphs.language.value_effects import Failure
+from graphs.models import GraphRun, GraphVersion, RunEffect, Waiting
 from graphs.runtime import anonymity
-from graphs.runtime.backlog import Start, stored_values
+from graphs.runtime.backlog import Start
 from graphs.runtime.fact_loading import LiveFacts
 from graphs.runtime.performer_registry import EffectContext, Outcome, perform
+from graphs.runtime.run_state import loaded_iteration, progress_of, stored_event_values, stored_path, stored_scratch
 from graphs.runtime.versions import graph_in
+from tomori.discord.events import Member
 from tomori.servers.configuration import Configuration
 
 Keyed = tuple[str, Event]
@@ -23,31 +26,38 @@ Keyed = tuple[str, Event]
 
 @dataclass
 class Performed:
-    run: GraphRun
+    # None if no trigger matched after all.
+    run: GraphRun | None
     actions: int = 0
     caused: list[Keyed] = field(default_factory=list)
     replies: list[Text] = field(default_factory=list)
-    skipped: set[str] = field(default_factory=set)
+    # Each reason, and whether it was about another member.
+    skipped: set[tuple[str, bool]] = field(default_factory=set)
+    failure: Failure | None = None
+    is_refused: bool = False
 
 
 def start(configuration: Configuration, version: GraphVersion, start: Start, *, anonymous: bool = False) -> Performed:
     """The caller holds the server's lock."""
     server, event = configuration.server, start.event
     plan = plan_run(graph_in(version), event, facts_for(configuration, version, event, start.at), start.triggers)
+    if not plan.trace.path:
+        return Performed(None)
     details: dict[str, Any] = {
         "server": server,
         "version": version,
         "account_id": event.member.id,
         "member_name": event.member.name,
         "event": event.kind,
-        "values": stored_values(event),
+        "values": stored_event_values(event),
         "channel_id": event.channel_id,
         "message_id": event.message_id,
         "depth": start.depth,
-        "path": [[ran.card, ran.port] for ran in plan.trace.path],
+        "path": stored_path(plan.trace.path),
+        "scratch": stored_scratch(plan.trace.facts.scratch) if plan.waits else {},
         "anonymous": anonymous,
     }
-    if anonymous and (plan.is_refused or not any(ran.pause for ran in plan.trace.path)):
+    if anonymous and not plan.waits:
         details |= anonymity.FORGOTTEN
     run, is_new = GraphRun.objects.get_or_create(key=_short(f"{server.pk}:{start.key}"), defaults=details)
     if not is_new:
@@ -55,34 +65,43 @@ def start(configuration: Configuration, version: GraphVersion, start: Start, *, 
     return _perform(run, event, plan)
 
 
-def go_on(configuration: Configuration, run: GraphRun, wait: str, event: Event, at: datetime) -> Performed:
+def go_on(configuration: Configuration, wait: Waiting, event: Event) -> Performed:
+    run = wait.run
     version = run.version = GraphVersion.objects.defer("document").get(pk=run.version_id)
-    facts, done = facts_for(configuration, version, event, at), {card for card, _port in run.path}
-    plan = plan_after_wait(graph_in(version), wait, event, facts, done=done)
-    run.path += [[ran.card, ran.port] for ran in plan.trace.path]
-    run.save(update_fields=["path"])
-    return _perform(run, event, plan)
+    facts, iteration = facts_for(configuration, version, event, wait.due_at), loaded_iteration(wait.iteration)
+    plan = plan_after_wait(graph_in(version), wait.card, iteration, event, facts, progress_of(run))
+    run.path += stored_path(plan.trace.path)
+    run.scratch = run.scratch if plan.is_refused else stored_scratch(plan.trace.facts.scratch)
+    run.save(update_fields=["path", "scratch"])
+    return _perform(run, event, plan, is_after_wait=True)
 
 
 def facts_for(configuration: Configuration, version: GraphVersion, event: Event, at: datetime) -> Facts:
-    return Facts(LiveFacts(configuration, event.member, event.channel_id, version.graph_id), at)
+    mentioned = [value for value in event.values.values() if isinstance(value, Member)]
+    return Facts(LiveFacts(configuration, event.member, event.channel_id, version.graph_id, mentioned=mentioned), at)
 
 
-def _perform(run: GraphRun, event: Event, plan: Plan) -> Performed:
-    done, records = Performed(run), []
-    for card, number, effect, skipped in plan.effects:
-        key = _short(f"{run.key}:{card}:{number}")
-        context = EffectContext(f"run:{key}", run.server, event, run, card, plan.trace.facts.now)
+def _perform(run: GraphRun, event: Event, plan: Plan, *, is_after_wait: bool = False) -> Performed:
+    done, records, now = Performed(run, is_refused=plan.is_refused), [], plan.trace.facts.now
+    for ran, number, effect, skipped in plan.effects:
+        key = _short(":".join(filter(None, [run.key, ran.card, str(number), ran.iteration.key])))
+        member = ran.who or event.member
+        context = EffectContext(
+            f"run:{key}", run.server, event, run, ran.card, now, member, ran.iteration, is_after_wait
+        )
         outcome = Outcome(skipped=skipped) if skipped else perform(effect, context)
         too_deep = bool(outcome.caused) and run.depth >= MAX_DEPTH
         done.caused += [] if too_deep else [(f"{key}>{index}", each) for index, each in enumerate(outcome.caused)]
         if isinstance(effect, SendReply) and not plan.is_refused:
             done.replies.append(effect.text)
         else:
-            done.skipped.add(outcome.skipped)
+            done.skipped.add((outcome.skipped, ran.who is not None))
+        done.failure = effect if isinstance(effect, Failure) else None
         kept = anonymity.without_text(effect) if run.anonymous else effect
-        records.append(RunEffect.of(run, card, kept, outcome.delivery, outcome.skipped))
-        records[-1].ended_chain = too_deep
+        records.append(record := RunEffect.of(run, ran.card, kept, outcome.delivery, outcome.skipped))
+        record.ended_chain = too_deep
+        if ran.who and not run.anonymous:
+            record.account_id, record.member_name = ran.who.id, ran.who.name
     RunEffect.objects.bulk_create(records)
     done.actions = len(records)
     if plan.trace.is_cut_off:

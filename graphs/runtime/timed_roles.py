@@ -31,7 +31,7 @@ def _timer(server: Server, account_id: int, role_id: int) -> QuerySet[TimedRole]
 
 def start_timer(context: EffectContext, role_id: int, seconds: int) -> None:
     """Earning it again never shortens its time."""
-    server, account_id, until = context.server, context.event.member.id, context.at + timedelta(seconds=seconds)
+    server, account_id, until = context.server, context.member.id, context.at + timedelta(seconds=seconds)
     if not _timer(server, account_id, role_id).filter(ended=False, until__gte=until).exists():
         details = {"until": until, "ended": False, "removal": None, "run": context.run, "card": context.card}
         TimedRole.objects.update_or_create(server=server, account_id=account_id, role_id=role_id, defaults=details)
@@ -53,7 +53,11 @@ def end(timer: TimedRole) -> None:
     delivery = _take_away(timer)
     TimedRole.objects.filter(pk=timer.pk).update(ended=True, until=timezone.now(), removal=delivery)
     if timer.run and not timer.run.anonymous:
-        RunEffect.of(timer.run, timer.card, RemoveRole(timer.role_id), delivery).save()
+        record = RunEffect.of(timer.run, timer.card, RemoveRole(timer.role_id), delivery)
+        if timer.account_id != timer.run.account_id:
+            given = timer.run.effects.filter(account_id=timer.account_id).values_list("member_name", flat=True)
+            record.account_id, record.member_name = timer.account_id, given.first() or ""
+        record.save()
 
 
 def retry_refused_removals() -> None:

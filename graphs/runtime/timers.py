@@ -1,19 +1,26 @@
-"""Waits and timed roles that are due. A server's run in the order of their times, each as if it were on time."""
+"""Waits, timed roles and schedules that are due. They run in the order of their times, each as if it were on time."""
 
 import logging
 from datetime import timedelta
+from zoneinfo import ZoneInfo
 
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from graphs.cards.actions import Wait
+from graphs.cards.schedule import schedule_key
+from graphs.document.schedules import latest_time
+from graphs.engine import runner
 from graphs.language import skipping
-from graphs.language.events import MEMBER_JOINED, Event
-from graphs.models import Backlog, GraphRun, TimedRole, Waiting
-from graphs.runtime import anonymity, live, runs, timed_roles
-from graphs.runtime.backlog import loaded_values
-from graphs.runtime.versions import graph_in
+from graphs.language.events import MEMBER_JOINED, NOBODY, SCHEDULE, Event
+from graphs.language.facts import COMMAND_RULES
+from graphs.models import Backlog, GraphRun, Schedule, TimedRole, Waiting
+from graphs.runtime import anonymity, live, runs, schedules, timed_roles
+from graphs.runtime.backlog import Start
+from graphs.runtime.fact_loading import LiveFacts
+from graphs.runtime.run_state import loaded_event_values
+from graphs.runtime.versions import graph_in, live_version
 from tomori.core.database import is_temporary
 from tomori.discord.events import Member
 from tomori.servers.configuration import Configuration, lock_server
@@ -31,8 +38,13 @@ def _due_roles() -> QuerySet[TimedRole]:
     return TimedRole.objects.filter(until__lte=timezone.now(), ended=False)
 
 
+def _due_schedules() -> QuerySet[Schedule]:
+    return Schedule.objects.filter(due_at__lte=timezone.now())
+
+
 def servers_with_due_timers() -> set[int]:
-    return set(_due_waits().values_list("run__server", flat=True).union(_due_roles().values_list("server", flat=True)))
+    others = (rows.values_list("server", flat=True) for rows in (_due_roles(), _due_schedules()))
+    return set(_due_waits().values_list("run__server", flat=True).union(*others))
 
 
 @transaction.atomic
@@ -42,6 +54,12 @@ def run_next_timer(server_id: int) -> bool:
     wait = _due_waits().filter(run__server=server_id).select_related("run").order_by("due_at", "pk").first()
     role = _due_roles().filter(server=server_id).select_related("server", "run").order_by("until", "pk").first()
     timer = role if role and not (wait and wait.due_at < role.until) else wait
+    schedule = _due_schedules().filter(server=server_id).select_related("graph").order_by("due_at", "pk").first()
+    if schedule and (
+        timer is None or schedule.due_at < (timer.until if isinstance(timer, TimedRole) else timer.due_at)
+    ):
+        _fire_schedule(configuration, schedule)
+        return True
     if timer is None:
         return False
     account_id = timer.account_id if isinstance(timer, TimedRole) else timer.run.account_id
@@ -53,6 +71,35 @@ def run_next_timer(server_id: int) -> bool:
     else:
         _resume_or_postpone(configuration, timer)
     return True
+
+
+def _fire_schedule(configuration: Configuration, schedule: Schedule) -> None:
+    """Of the times that an outage missed, only the last is caught up, after the timers that were due before it."""
+    at, server = (
+        latest_time(schedule.cron, ZoneInfo(schedule.due_in), schedule.due_at, timezone.now()),
+        configuration.server,
+    )
+    if at > schedule.due_at:
+        Schedule.objects.filter(pk=schedule.pk).update(due_at=at)
+        return
+    schedules.move_on(schedule, server, timezone.now())
+    version, is_on = (
+        live_version(schedule.graph),
+        LiveFacts(configuration, graph_id=schedule.graph_id)(COMMAND_RULES).enabled,
+    )
+    if not (version and is_on and server.team_id and server.has_bot):
+        return
+    event = Event(SCHEDULE, NOBODY, text=schedule_key(schedule.cron, schedule.timezone))
+    start = Start(
+        f"schedule:{schedule.pk}:{at.timestamp()}", event, runner.triggered_by(graph_in(version), event), 0, at
+    )
+    try:
+        with transaction.atomic():
+            live.fire(server, runs.start(configuration, version, start).caused, depth=1, caused_by=start.key, at=at)
+    except Exception as error:
+        if is_temporary(error):
+            raise
+        logger.exception("Could not run schedule %d", schedule.pk)
 
 
 def _resume_or_postpone(configuration: Configuration, wait: Waiting) -> None:
@@ -77,7 +124,7 @@ def _resume(configuration: Configuration, wait: Waiting) -> None:
         reason = skipping.LEFT if event is None else skipping.REJOINED if server.team_id else skipping.RELEASED
         run.effects.filter(card=wait.card).update(skipped=reason)
     else:
-        caused = runs.go_on(configuration, run, wait.card, event, wait.due_at).caused
+        caused = runs.go_on(configuration, wait, event).caused
         live.fire(server, caused, depth=run.depth + 1, caused_by=run.key, at=wait.due_at)
     if run.anonymous:
         anonymity.forget_finished(GraphRun.objects.filter(pk=run.pk))
@@ -85,9 +132,11 @@ def _resume(configuration: Configuration, wait: Waiting) -> None:
 
 def event_of(run: GraphRun) -> Event | None:
     """None if its member has left."""
+    if run.event == SCHEDULE:
+        return Event(SCHEDULE, NOBODY)
     if (row := run.server.members.filter(account_id=run.account_id).first()) is None:
         return None
-    return Event(run.event, Member.from_row(row), loaded_values(run.values), run.channel_id, run.message_id)
+    return Event(run.event, Member.from_row(row), loaded_event_values(run.values), run.channel_id, run.message_id)
 
 
 def _began_anew(run: GraphRun) -> bool:
@@ -95,6 +144,6 @@ def _began_anew(run: GraphRun) -> bool:
     if run.event != MEMBER_JOINED:
         return False
     cards = graph_in(run.version).by_id
-    waits = {card for card, _port in run.path if cards[card].type == Wait.type}
+    waits = {card for card, *_rest in run.path if cards[card].type == Wait.type}
     later = GraphRun.objects.filter(server=run.server_id, account_id=run.account_id, event=MEMBER_JOINED, pk__gt=run.pk)
-    return any(card in waits for path in later.values_list("path", flat=True) for card, _port in path)
+    return any(card in waits for path in later.values_list("path", flat=True) for card, *_rest in path)

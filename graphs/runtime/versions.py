@@ -20,10 +20,12 @@ from graphs.language.facts import COMMAND_RULES, CURVE, SNAPSHOT
 from graphs.models import GraphVersion, SavedGraph
 from graphs.runtime.authority import authority_problems
 from graphs.runtime.fact_loading import LiveFacts
+from graphs.runtime.schedules import keep_schedules
+from graphs.runtime.stored_values import define_values, fixed_types
 from tomori.core.errors import Conflict
 from tomori.core.push import announce
 from tomori.servers.access import require_edit, servers_of
-from tomori.servers.configuration import configuration_of
+from tomori.servers.configuration import configuration_of, lock_server
 from tomori.servers.models import Server
 from tomori.teams.models import User
 
@@ -44,6 +46,7 @@ def scope_of(saved: SavedGraph) -> Scope:
     configuration = configuration_of(saved.server_id)
     read = LiveFacts(configuration, graph_id=saved.pk)
     scope = Scope(replace(read(SNAPSHOT), server=saved.server), cast(Kind, saved.kind), saved.variables, read(CURVE))
+    scope = replace(scope, value_types=fixed_types(configuration, saved))
     if saved.kind != SavedGraph.Kind.COMMAND:
         return scope
     rewards = configuration.get(live_reward_version)
@@ -114,6 +117,8 @@ def save_graph(saved: SavedGraph, graph: Graph, *, based_on: int, by: User, note
     require_edit(by, saved.server)
     if based_on != saved.version:
         raise StaleVersion(saved)
+    # So that no run stores a value, and no other graph names one, between the check of its type and this save.
+    server = lock_server(saved.server_id).server
     scope = scope_of(saved)
     graph = clean_graph(graph, scope)
     if blocking(problems := problems_saving(saved, graph, scope, by)):
@@ -125,5 +130,7 @@ def save_graph(saved: SavedGraph, graph: Graph, *, based_on: int, by: User, note
         raise StaleVersion(saved)
     saved.refresh_from_db(fields=["version", "highest_card_number"])
     saved.versions.create(number=saved.version, document=graph.as_json(), author=by, note=note[:200])
+    define_values(saved, graph, scope)
+    keep_schedules(saved, graph, server)
     announce(saved.server.team_id, "graph", graph=saved.pk, version=saved.version)
     return graph

@@ -5,16 +5,18 @@ import re
 import pytest
 from django.utils import timezone
 
-from graphs.language.events import Event, Mention, Situation
-from graphs.language.facts import SERVER_NAME, Facts, supposed_facts
+from graphs.document.values import Mention
+from graphs.language.events import Event, Situation
+from graphs.language.facts import SERVER_NAME, Facts
 from graphs.language.placeholders import fill, fill_messages, fill_title
+from graphs.language.supposing import SupposedFacts
 from tomori.discord.events import Member
 
 
 def situation(name="Wren", **values):
     return Situation(
         Event("command_used", Member(7, name=name), values),
-        Facts(supposed_facts(Member(7), {SERVER_NAME: "Hall"}), timezone.now()),
+        Facts(SupposedFacts(Member(7), {SERVER_NAME: "Hall"}), timezone.now()),
     )
 
 

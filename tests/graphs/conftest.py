@@ -1,12 +1,16 @@
 import itertools
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 from django.utils import timezone
 
+from graphs.custom_commands import invocation, options
 from graphs.language.events import Event
-from graphs.runtime import jobs, timers
+from graphs.models import StoredValue
+from graphs.runtime import jobs, live, schedules, timers
 from graphs.runtime.live import fire
+from graphs.runtime.stored_values import write_value
 from graphs.runtime.versions import reward_graph_of, scope_of
 from tomori.discord.events import Member
 
@@ -49,3 +53,33 @@ def later(monkeypatch):
             jobs.run_timers()
 
     return later
+
+
+@pytest.fixture
+def move_clock(monkeypatch):
+    """Like `later`, for a test with a running bot, whose outbox must keep the real time. Takes the time to move to."""
+
+    def move_clock(moment):
+        clock = SimpleNamespace(now=lambda: moment)
+        for module in (invocation, options, live, timers, schedules):
+            monkeypatch.setattr(module, "timezone", clock)
+        while timers.servers_with_due_timers():
+            jobs.run_timers()
+
+    return move_clock
+
+
+@pytest.fixture
+def stored(server):
+    """`stored("member.coins", "Fox")` reads a value as it is in the database, and with `to=` sets it."""
+
+    def stored(name, person=None, **change):
+        account_id = server.members.get(name=person).account_id if person else 0
+        if change:
+            write_value(server.value_definitions.get(name=name), account_id, change["to"], None)
+        row = StoredValue.objects.filter(
+            definition__server=server, definition__name=name, account_id=account_id
+        ).first()
+        return row and row.value
+
+    return stored

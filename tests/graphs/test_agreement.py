@@ -8,7 +8,8 @@ import pytest
 from django.utils import timezone
 
 from graphs.document.curves import MEE6
-from graphs.editor.trial import person_from, try_event
+from graphs.editor.trial import try_event
+from graphs.editor.trial_members import person_from
 from graphs.engine.exploration import preview_of
 from graphs.language.effects import PostMessage
 from graphs.language.events import Event

@@ -9,7 +9,7 @@ from graphs.document.scope import Scope
 from graphs.editor.reference import COMMAND, card_reference
 from graphs.editor.trial import simulate, try_event
 from graphs.engine.validation.cards import card_problems
-from graphs.language.catalogue import Condition, Trigger, card_types
+from graphs.language.catalogue import Branch, Trigger, card_types
 from tests.support.graphs import graph
 from tomori.servers.models import Channel
 from tomori.servers.snapshot import snapshot_of
@@ -31,7 +31,8 @@ def test_a_blank_card_reports_every_required_field(scope, card_type):
 
 @EVERY_CARD
 def test_a_card_that_decides_can_be_rehearsed(card_type):
-    if issubclass(card_type, Condition) or (issubclass(card_type, Trigger) and card_type.fields):
+    is_a_formula = any(field.kind == "formula" for field in card_type.fields.values())
+    if (issubclass(card_type, Branch) and not is_a_formula) or (issubclass(card_type, Trigger) and card_type.fields):
         assert any("boundaries" in vars(each) for each in card_type.__mro__ if each.__module__ != Trigger.__module__)
     if issubclass(card_type, Trigger):
         assert card_type.narrate("Fox", card_type.example) != f"Fox: {card_type.label}"

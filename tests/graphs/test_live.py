@@ -8,8 +8,9 @@ from django.db import connection
 from django.utils import timezone
 
 from graphs.document.graph import read_graph
+from graphs.document.values import Mention
 from graphs.engine import runner
-from graphs.language.events import Event, Mention
+from graphs.language.events import Event
 from graphs.models import GraphRun, SavedGraph, TimedRole, Waiting
 from graphs.runtime import jobs, live, timers
 from graphs.runtime.runlog import runs_in_words

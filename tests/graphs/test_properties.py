@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from graphs.document import failures
 from graphs.document.graph import Card, Graph, Link, Position
 from graphs.document.problems import blocking
 from graphs.engine import runner
@@ -13,27 +14,50 @@ from graphs.engine.exploration import first_sample, preview_of
 from graphs.engine.operations import Editing, read_operations
 from graphs.engine.rehearsal import rehearse
 from graphs.engine.validation import find_problems
-from graphs.language.catalogue import Trigger, card_types, card_types_for
+from graphs.language.catalogue import Trigger, card_types, card_types_for, load, ports_of
 from graphs.language.samples import Sample
 
 VALUES = {
     "role": ["Veteran", "Regular", "Newcomer"],
     "channel": ["general", "levels"],
-    "duration": ["1m", "1h", "7d"],
-    "placeholder": ["level", "xp"],
-    "template": ["Hi {member}", "Level {level}"],
+    "duration": ["1m", "1h", "7d", "{server.pot} * 1h"],
+    "placeholder": ["level", "xp", "member.coins"],
+    "template": ["Hi {member}", "Level {level}", "{member.coins} coins"],
     "text": ["2", "4"],
+    "operand": ["2", "4", "{server.pot} + 1"],
     "color": ["#102030"],
+    "who": ["member"],
+    "boolean": [False],
+    "timezone": ["Europe/Paris"],
+    "cron": ["0 9 * * *"],
+    "value_name": ["member.coins", "server.pot"],
+    "formula": ["{member.coins} + 1", "{server.pot} * 2 - {level}", "3"],
 }
+LIST = {"value": ["server.queue"], "item": ["{level}"], "name": ["taken"]}
+BY_CARD = {
+    "if": {"formula": ["{member.coins} >= 5", "{server.pot} + {level} = 9 or {member.is_booster}"]},
+    "compare": {"test": ["=", "!=", "<", ">=", "empty"]},
+    "switch": {"cases": [["1", "2"]], "value": ["{member.coins}", "{level} % 3"]},
+    "random_pick": {"weights": [[1, 3], [2, "{server.pot}"]]},
+    "for_each": {"among": ["top"], "value": ["xp", "member.coins"], "name": ["each"], "count": [1, 3], "test": ["="]},
+    **dict.fromkeys(["add_to_list", "remove_from_list", "take_from_list"], LIST),
+}
+NEEDED = {"compare": {"to"}, "for_each": {"value", "count"}}
 
 
 def some_fields(dice, card_type):
     def value(field):
+        if field.name in (own := BY_CARD.get(card_type.type, {})):
+            return dice.choice(own[field.name])
         if field.kind == "number":
-            return dice.randint(field.low, field.low + 5)
+            return dice.randint(field.low, field.low + 5) if dice.random() < 0.9 else "{server.pot} + 1"
+        if field.kind == "list":
+            return [value(field.item)]
         return dice.choice(list(field.choices) if field.kind == "choice" else VALUES[field.kind])
 
-    return {name: value(field) for name, field in card_type.fields.items() if field.required or dice.random() < 0.5}
+    needed = NEEDED.get(card_type.type, ())
+    chosen = (each for name, each in card_type.fields.items() if each.required or name in needed or dice.random() < 0.5)
+    return {field.name: value(field) for field in chosen}
 
 
 def some_graph(dice, scope, most=12):
@@ -47,7 +71,7 @@ def some_graph(dice, scope, most=12):
         for number, each in enumerate(types)
     ]
     links = [
-        Link(source=f"c{source}", port=dice.choice(types[source].ports), to=f"c{target}")
+        Link(source=f"c{source}", port=dice.choice(ports_of(cards[source])), to=f"c{target}")
         for target in range(starts, len(types))
         for source in dice.sample(range(target), min(target, dice.randint(1, 2)))
     ]
@@ -63,7 +87,7 @@ def some_operations(dice, graph):
             [
                 {"op": "add_card", "ref": f"new{number}", "type": new_type.type, "fields": some_fields(dice, new_type)},
                 {"op": "set_fields", "card": card.id, "fields": some_fields(dice, card_types()[card.type])},
-                {"op": "connect", "from": card.id, "port": card_types()[card.type].ports[-1], "to": other.id},
+                {"op": "connect", "from": card.id, "port": ports_of(card)[-1], "to": other.id},
                 {"op": "connect", **link.as_json()},
                 {"op": "disconnect", **link.as_json()},
                 {"op": "remove_card", "card": card.id},
@@ -124,6 +148,11 @@ def test_a_diff_accounts_for_the_whole_change(edits):
 def some_events(dice, scope, *graphs, count):
     cards = [card for graph in graphs for card in runner.compiled(graph).cards.values()]
     choices = [(trait, values) for card in cards for trait, values in card.boundaries().items()]
+    choices += [
+        ("member.coins", [None, *range(12)]),
+        ("server.pot", [None, *range(12)]),
+        ("server.queue", [(), (1, 2)]),
+    ]
     for _ in range(count):
         trigger = dice.choice([card for card in cards if isinstance(card, Trigger)])
         start = first_sample(trigger, scope)
@@ -139,6 +168,8 @@ def some_events(dice, scope, *graphs, count):
 def assert_its_effects_are_told(card, step, scope):
     """An action has an effect, whose sentence names the card's role, channel, amount and time."""
     card_type, told = card_types()[card.type], " ".join(effect.describe(scope.snapshot) for effect in step.effects)
+    if not load(card).is_plain:
+        return
     assert bool(told) == (card_type.category == "action"), card
     for name in {"role", "channel", "amount", "duration"} & card.fields.keys() if told else ():
         assert card_type.fields[name].show(card.fields[name], scope) in told, card
@@ -146,7 +177,7 @@ def assert_its_effects_are_told(card, step, scope):
 
 def test_a_valid_graph_always_runs_to_an_end(scope):
     valid = ran = 0
-    for seed in range(200):
+    for seed in range(400):
         graph = some_graph(dice := Random(seed), scope, most=20)
         problems = find_problems(graph, scope)
         if blocking(problems):
@@ -154,10 +185,19 @@ def test_a_valid_graph_always_runs_to_an_end(scope):
         valid += 1
         for situation in some_events(dice, scope, graph, count=10):
             steps = preview_of(graph, situation, scope).path
-            left_by = {step.card: step.port for step in steps}
+            if steps and steps[-1].port == "":
+                # Only a limit or a result may fail a valid graph's run, never a name or a type.
+                assert steps[-1].effects[0].code not in (failures.WRONG_TYPE, failures.UNKNOWN_NAME), seed
+                continue
+            outside_loops = [step for step in steps if not step.iteration.key]
+            left_by = {step.card: step.port for step in outside_loops}
             followed = {link.to for link in graph.links if left_by.get(link.source) == link.port}
-            assert len(left_by) == len(steps), seed
-            assert set(left_by) == followed | set(runner.triggered_by(graph, situation.event)), seed
+            assert len({step.step for step in steps}) == len(steps), seed
+            assert set(left_by) == followed | (set(runner.triggered_by(graph, situation.event)) & set(left_by)), seed
+            cards = runner.compiled(graph).cards
+            assert {each for each in runner.triggered_by(graph, situation.event) if cards[each].is_plain} <= set(
+                left_by
+            )
             for step in steps:
                 assert_its_effects_are_told(graph.by_id[step.card], step, scope)
             ran += len(steps)
@@ -166,7 +206,7 @@ def test_a_valid_graph_always_runs_to_an_end(scope):
 
 def test_a_rehearsal_with_no_rows_means_that_nothing_differs(edits, scope):
     quiet = 0
-    for seed, before, _operations, after in edits(300):
+    for seed, before, _operations, after in edits(600):
         if not compare(before, after) or blocking(find_problems(before, scope) + find_problems(after, scope)):
             continue
         if not rehearse(before, after, scope)["rows"]:

@@ -1,5 +1,7 @@
 import pytest
 
+from graphs.custom_commands.models import CustomCommand
+from graphs.custom_commands.options import rules_of
 from graphs.document.graph import read_graph
 from graphs.document.scope import Scope
 from graphs.editor.starters import starters_for
@@ -138,7 +140,8 @@ def test_conditions_that_can_both_hold_do_not(problems, cards, links):
         ([USED, DM], None, [("no_reply", "c1")]),
         ([USED, REPLY], [], [("no_reply", "c1")]),
         ([USED, BOOSTER, REPLY], None, [("no_reply", "c2")]),
-        ([USED, WAIT, REPLY], None, [("late_reply", "c3"), ("no_reply", "c2")]),
+        ([USED, WAIT, REPLY], None, [("no_reply", "c2")]),
+        ([USED, REPLY, WAIT, REPLY], None, []),
         ([REPLY], None, [("no_trigger", None)]),
         ([USED, BOOSTER, REPLY], ["c1 next c2", "c2 yes c3", "c2 no c3"], []),
         ([USED, REPLY, BOOSTER, WAIT, DM], None, []),
@@ -151,7 +154,11 @@ def test_every_way_through_a_command_must_reply(problems, cards, links, expected
 
 @pytest.mark.parametrize("kind", ["reward", "command"])
 def test_a_starter_lacks_nothing_but_its_roles_and_channels(scope, kind):
-    found = [find_problems(each.graph, Scope(scope.snapshot, kind)) for each in starters_for(kind)]
-    assert {(each.code, each.field) for problems in found for each in problems} - {("required", "channel")} == {
-        ("required", "role")
-    }
+    found = [problem for each in starters_for(kind) for problem in find_problems(each.graph, scope_for(each, scope))]
+    left = {(each.code, each.field) for each in found} - {("required", "channel")}
+    assert left == {("required", "role")}
+
+
+def scope_for(starter, scope):
+    rules = rules_of(CustomCommand(options=starter.options))
+    return Scope(scope.snapshot, starter.graph.kind, dict.fromkeys(rules.options, ""), command=rules)

@@ -1,9 +1,11 @@
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from tomori.servers.revisions import Revisioned, new_revision
+from tomori.servers.timezones import validate_timezone
 from tomori.teams.models import Team
 
 
@@ -14,6 +16,9 @@ class Server(Revisioned):
     name = models.CharField(max_length=100, blank=True)
     icon = models.CharField(max_length=64, blank=True)
     locale = models.CharField(max_length=10, default="en-US")
+    timezone = models.CharField(
+        max_length=64, default="UTC", validators=[validate_timezone], help_text=_("For schedules and dates.")
+    )
     team = models.ForeignKey(Team, models.SET_NULL, null=True, blank=True, related_name="servers")
     owner_id = models.BigIntegerField(null=True, blank=True, help_text=_("The Discord account that owns the server."))
     bot_id = models.BigIntegerField(null=True, blank=True, help_text=_("Empty until the bot has seen the server."))
@@ -27,6 +32,10 @@ class Server(Revisioned):
 
     def __str__(self) -> str:
         return self.name or str(self.pk)
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone)
 
     def save(self, *args: Any, **options: Any) -> None:
         # The revisions that this instance was loaded with must not come back.

@@ -9,6 +9,8 @@ from graphs.engine.cleaning import clean_graph, runnable_part
 from graphs.engine.validation.cards import card_problems
 from graphs.engine.validation.contradictions import contradictions
 from graphs.engine.validation.links import link_problems
+from graphs.engine.validation.names import name_problems
+from graphs.engine.validation.openness import openness_warnings
 from graphs.engine.validation.paths import path_problems
 from graphs.engine.validation.replies import reply_problems
 
@@ -22,10 +24,17 @@ def find_problems(graph: Graph, scope: Scope) -> list[Problem]:
         return too_large
     graph = clean_graph(graph, scope)
     found = [problem for card in graph.cards for problem in card_problems(card, scope)]
-    faulty = {problem.card for problem in blocking(found)}
-    sound = runnable_part(graph.with_parts((card for card in graph.cards if card.id not in faulty), graph.links), scope)
-    found += [*link_problems(graph), *path_problems(graph, scope), *contradictions(sound, scope)]
-    return [*found, *reply_problems(graph)] if graph.kind == "command" else found
+    sound = _without_faulty(graph, found, scope)
+    about_names = list(name_problems(graph, runnable_part(graph, scope) if blocking(found) else sound, scope))
+    sound = _without_faulty(sound, about_names, scope) if blocking(about_names) else sound
+    found += [*link_problems(graph), *path_problems(graph), *about_names]
+    found += [*contradictions(sound, scope), *openness_warnings(sound, scope)]
+    return [*found, *reply_problems(graph, scope)] if graph.kind == "command" else found
+
+
+def _without_faulty(graph: Graph, problems: list[Problem], scope: Scope) -> Graph:
+    faulty = {problem.card for problem in blocking(problems)}
+    return runnable_part(graph.with_parts((card for card in graph.cards if card.id not in faulty), graph.links), scope)
 
 
 def inherited_problems(problems: list[Problem], before: Graph, after: Graph, scope: Scope) -> set[Problem]:

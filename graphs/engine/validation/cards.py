@@ -11,6 +11,7 @@ from graphs.document.fields import BadValue, Field, is_blank
 from graphs.document.graph import Card
 from graphs.document.problems import Problem, blocking
 from graphs.document.scope import Scope
+from graphs.document.server_fields import ServerField
 from graphs.language.catalogue import card_types, card_types_for
 from tomori.core.text import shorten
 
@@ -52,6 +53,9 @@ def _field_problems(field: Field[Any], value: Any, scope: Scope) -> Iterator[Pro
             yield Problem("required", _("“%(field)s” is required.") % {"field": field.label})
         return
     try:
-        yield from field.check(field.load(field.clean(value, scope)), scope)
+        cleaned = field.clean(value, scope)
+        # What a formula gives is known only in a run.
+        if not (isinstance(field, ServerField) and field.is_formula(cleaned)):
+            yield from field.check(field.load(cleaned), scope)
     except BadValue as error:
         yield Problem(error.code, str(error))

@@ -26,11 +26,12 @@ REMEMBERED = 6
 def contradictions(graph: Graph, scope: Scope) -> Iterator[Problem]:
     """Every card of the graph must be able to run."""
     cards, known_at = runner.compiled(graph).cards, dict[str, Known]()
+    scratch = {each.name for card in cards.values() for each in card.assignments()}
     for card_id in graph.in_order or ():
         card = cards[card_id]
         # A member can change during a wait.
         known = {} if isinstance(card, Wait) else known_at.pop(card_id, {})
-        traits = list(card.boundaries()) if card.exact else []
+        traits = list(card.boundaries().keys() - scratch) if card.exact and card.is_plain else []
         for port in dict.fromkeys(link.port for link in graph.links_from[card_id]):
             onward = known
             if len(traits) == 1:
@@ -56,6 +57,8 @@ def _common(one: Known, other: Known) -> Known:
 
 
 def _possible(answers: tuple[Answered, ...], trait: str, scope: Scope) -> bool:
+    if (option := scope.command.options.get(trait)) and option.type not in ("text", "integer", "number"):
+        return True
     values: list[Any] = list(dict.fromkeys(value for card, _port in answers for value in card.boundaries()[trait]))
     if trait in scope.variables:
         # An option can be a fraction.

@@ -34,8 +34,8 @@ def _problems_of(link: Link, graph: Graph) -> Iterator[Problem]:
         )
         return
     source_type, target_type = card_types().get(source.type), card_types().get(target.type)
-    if source_type and link.port not in source_type.ports:
+    if source_type and link.port not in (ports := source_type.ports_of(source.fields)):
         message = _("It has no port “%(port)s”. Its ports are: %(ports)s.")
-        yield Problem("unknown_port", message % {"port": link.port, "ports": ", ".join(source_type.ports)}, source.id)
+        yield Problem("unknown_port", message % {"port": link.port, "ports": ", ".join(ports)}, source.id)
     if target_type and issubclass(target_type, Trigger):
         yield Problem("link_to_trigger", _("A trigger starts a path, so nothing may link to it."), target.id)

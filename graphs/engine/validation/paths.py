@@ -5,16 +5,15 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 
 from graphs.cards.actions import Wait
-from graphs.document.fields import PlaceholderField, TemplateField
-from graphs.document.graph import Card, Graph
+from graphs.cards.schedule import OnSchedule
+from graphs.document.graph import Graph
 from graphs.document.problems import Problem, warning
-from graphs.document.scope import Scope
-from graphs.language.catalogue import Trigger, card_types
-from graphs.language.placeholders import ALWAYS_SUPPLIED, PLACEHOLDER
+from graphs.document.schedules import MAX_SCHEDULES
+from graphs.language.catalogue import Loop, Trigger, card_types
 
 
-def path_problems(graph: Graph, scope: Scope) -> Iterator[Problem]:
-    reach = _reach_by_trigger_type(graph)
+def path_problems(graph: Graph) -> Iterator[Problem]:
+    reach = reach_by_trigger_type(graph)
     for card in graph.cards:
         card_type = card_types().get(card.type)
         triggers = [trigger for trigger, reached in reach.items() if card.id in reached]
@@ -26,39 +25,25 @@ def path_problems(graph: Graph, scope: Scope) -> Iterator[Problem]:
             )
         elif (card_type.category != "action" or card_type is Wait) and not graph.links_from[card.id]:
             yield warning("dead_end", _("Nothing follows this card. Link it to an action."), card.id)
+        elif issubclass(card_type, Loop) and all(link.port != "each" for link in graph.links_from[card.id]):
+            yield warning(
+                "dead_end", _("Nothing follows its port “each”. Link the cards that it should repeat."), card.id
+            )
         if card_type.needs_channel and (nowhere := next((each for each in triggers if not each.has_channel), None)):
             message = _(
                 "“%(trigger)s” happens in no channel, so this card cannot follow it. To say something, use “Send DM” "
                 "or “Send message”."
             )
             yield Problem("no_channel", message % {"trigger": nowhere.label}, card.id)
-        yield from _placeholder_problems(card, triggers, scope)
+    if len(schedules := [card for card in graph.cards if card.type == OnSchedule.type]) > MAX_SCHEDULES:
+        message = _("A graph may have at most %(limit)d schedules.") % {"limit": MAX_SCHEDULES}
+        yield Problem("too_large", message, schedules[MAX_SCHEDULES].id)
 
 
-def _reach_by_trigger_type(graph: Graph) -> dict[type[Trigger], set[str]]:
+def reach_by_trigger_type(graph: Graph) -> dict[type[Trigger], set[str]]:
     used = dict.fromkeys(card_types().get(card.type) for card in graph.cards)
     return {
         trigger: graph.reached_from(card.id for card in graph.cards if card.type == trigger.type)
         for trigger in used
         if trigger and issubclass(trigger, Trigger)
     }
-
-
-def _placeholder_problems(card: Card, triggers: list[type[Trigger]], scope: Scope) -> Iterator[Problem]:
-    for name, field in card_types()[card.type].fields.items():
-        text = card.fields.get(name)
-        if not isinstance(field, TemplateField | PlaceholderField) or not isinstance(text, str):
-            continue
-        used = PLACEHOLDER.findall(text if isinstance(field, TemplateField) else f"{{{text}}}")
-        for trigger in triggers:
-            supplied = [*ALWAYS_SUPPLIED, *trigger.supplies, *scope.variables]
-            if unknown := next((each for each in used if each not in supplied), None):
-                message = _("“%(trigger)s” does not supply {%(name)s}. You can use: %(names)s.")
-                names = " ".join(f"{{{each}}}" for each in dict.fromkeys(supplied))
-                yield Problem(
-                    "unknown_placeholder",
-                    message % {"trigger": trigger.label, "name": unknown, "names": names},
-                    card.id,
-                    name,
-                )
-                break

@@ -5,32 +5,44 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 
 from graphs.cards.actions import Reply, Wait
+from graphs.cards.branches import Switch
+from graphs.cards.loops import ForEach
 from graphs.cards.triggers import CommandUsed
-from graphs.document.graph import Graph
+from graphs.document.graph import Card, Graph
 from graphs.document.problems import Problem
+from graphs.document.scope import Scope
 from graphs.engine.narration import port_in_words
-from graphs.language.catalogue import card_types
+from graphs.language.catalogue import ports_of
 
 
-def reply_problems(graph: Graph) -> Iterator[Problem]:
+def reply_problems(graph: Graph, scope: Scope) -> Iterator[Problem]:
     starts = [card.id for card in graph.cards if card.type == CommandUsed.type]
     if not starts:
         yield Problem("no_trigger", _("A command starts with “Command used”. Add that card, and a Reply after it."))
     waits = [card.id for card in graph.cards if card.type == Wait.type]
-    for card_id in sorted(graph.reached_from(waits)):
+    for card_id in sorted(graph.reached_from(waits)) if scope.command.private else ():
         if graph.by_id[card_id].type == Reply.type:
-            message = _("Discord needs a command's reply at once. Move it before the wait, or use “Send message”.")
+            message = _("After a wait, a reply is posted for all to see, and this command is private. Use “Send DM”.")
             yield Problem("late_reply", message, card_id)
     if starts and graph.in_order is not None:
-        yield from _silent_ways(graph, graph.in_order, starts)
+        yield from _silent_ways(graph, graph.in_order, starts, scope)
 
 
-def _silent_ways(graph: Graph, order: list[str], starts: list[str]) -> Iterator[Problem]:
+def _ports_that_must_answer(card: Card, scope: Scope) -> list[str]:
+    """A loop may have no item. A switch with a case for each choice of a required option never leaves by "other"."""
+    ports = ["next"] if card.type == ForEach.type else list(ports_of(card)) or ["next"]
+    option = scope.command.options.get(str(card.fields.get("value")).strip("{}")) if card.type == Switch.type else None
+    if option and option.required and option.choices and set(option.choices) <= set(ports[:-1]):
+        return ports[:-1]
+    return ports
+
+
+def _silent_ways(graph: Graph, order: list[str], starts: list[str], scope: Scope) -> Iterator[Problem]:
     silent_ports: dict[str, list[str]] = {}
     for card_id in reversed(order):
-        card, card_type = graph.by_id[card_id], card_types().get(graph.by_id[card_id].type)
+        card = graph.by_id[card_id]
         answered = {link.port for link in graph.links_from[card_id] if not silent_ports[link.to]}
-        ports = () if card.type == Reply.type else card_type.ports if card_type else ("next",)
+        ports = () if card.type == Reply.type else _ports_that_must_answer(card, scope)
         silent_ports[card_id] = [port for port in ports if port not in answered or card.type == Wait.type]
     if any(not silent_ports[start] for start in starts):
         return
