@@ -169,7 +169,7 @@ def test_the_graph_follows_its_commands_name_and_options(commands):
     commands.change(command, name="new", options=[option("loud", "boolean")])
     assert SavedGraph.objects.values_list("name", "variables").get() == ("new", {"loud": "The loud (yes | no)"})
     assert commands.save_graph(command, ("reply", {"text": "{loud}"})).status_code == 200
-    assert "Change these cards first: c2" in commands.change(command, options=[]).json()["options"][0]
+    assert "card c2, so change that first" in commands.change(command, options=[]).json()["options"][0]
     assert commands.change(command, mode="simple").status_code == 400
 
 
