@@ -118,7 +118,8 @@ class _TreeBuilder:
 
     def quoted(self, parts: list[str]) -> Constant | Quoted:
         text = re.sub(r"\\(.)", lambda escape: "\n" if escape[1] == "n" else escape[1], parts[0][1:-1])
-        return Quoted(text) if PLACEHOLDER.search(text) else constant(text)
+        # A text in which every placeholder's brace is escaped is just text.
+        return Quoted(text) if PLACEHOLDER.search(re.sub(r"\\.", " ", parts[0])) else constant(text)
 
 
 @cache

@@ -43,6 +43,7 @@ from graphs.language.samples import (
     HAS_ROLE,
     MADE_UP_MEMBER,
     MEMBER_COUNT,
+    MEMBERS_FOUND,
     SECONDS_IN_SERVER,
     TEXT,
     TIME,
@@ -114,6 +115,8 @@ def make_up(graph: Graph, scope: Scope, trial: Trial) -> MadeUp:
     given = {
         trait: read_input(field, trial.given[trait], scope) for trait, field in inputs.items() if trait in trial.given
     }
+    if trial.person and trial.real:
+        given = {trait: None for trait in inputs if trait.startswith(MEMBERS_FOUND)} | given
     if isinstance(trigger, OnSchedule):
         given.setdefault(
             TIME, next_time(trigger.cron, ZoneInfo(trigger.timezone or scope.snapshot.server.timezone), now)

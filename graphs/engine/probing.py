@@ -66,7 +66,7 @@ def _where_answers_change(value_type: ValueType, value: Any, gaps: Gaps) -> Iter
     here = gaps(from_number(value_type, start))
     for step in STEPS[value_type] if here else ():
         there = gaps(from_number(value_type, start + step))
-        for comparison in here.keys() & there.keys():
+        for comparison in filter(there.__contains__, here):
             if slope := there[comparison] - here[comparison]:
                 meeting = start + step * math.floor(round(-here[comparison] / slope, 6))
                 yield from (meeting, meeting - step, meeting + step)

@@ -14,7 +14,8 @@ from tomori.discord.events import Member
 LAST_MADE_UP_ID = 1000
 # Whoever a made-up event's loops and values pick.
 PICKED_ID, PICKED_NAME = 100, "Robin"
-# About a "For each" card: how many made-up members it finds. None stands for the real ones.
+# About a "For each" card: how many made-up members it finds. None stands for the real ones, whom a real
+# member's event finds unless told otherwise.
 FOUND = Fact[int | None]("found")
 
 _USUAL: dict[str, Any] = {
@@ -72,7 +73,8 @@ class SupposedFacts:
 
     def _is_real(self, fact: Fact[Any]) -> bool:
         if fact.name in _SEARCHES:
-            return self.known.get(FOUND.of(fact.about.card), 1) is None
+            unless_told = None if self.member.id > LAST_MADE_UP_ID else 1
+            return self.known.get(FOUND.of(fact.about.card), unless_told) is None
         if fact.account_id is None:
             return fact.name in _UNDESCRIBED
         return fact.account_id > LAST_MADE_UP_ID and (fact.account_id != self.member.id or fact.name in _UNDESCRIBED)

@@ -12,6 +12,7 @@ from graphs.runtime import jobs, live, schedules, timers
 from graphs.runtime.live import fire
 from graphs.runtime.stored_values import write_value
 from graphs.runtime.versions import reward_graph_of, scope_of
+from tests.support.commands import Commands
 from tomori.discord.events import Member
 
 
@@ -83,3 +84,21 @@ def stored(server):
         return row and row.value
 
     return stored
+
+
+@pytest.fixture
+def commands(api, server):
+    return Commands(api, server)
+
+
+@pytest.fixture
+def say(discord):
+    """`say("Fox", "daily", item="VIP")` is the text of the bot's answer, once all that it caused has been sent."""
+
+    def say(person, name, **options):
+        discord.settle()
+        answer = discord.command(person, name, **options)
+        discord.settle()
+        return answer["content"]
+
+    return say

@@ -1,10 +1,6 @@
 """Real runs, up to the outbox."""
 
-from concurrent.futures import ThreadPoolExecutor
-from threading import Barrier
-
 import pytest
-from django.db import connection
 from django.utils import timezone
 
 from graphs.document.graph import read_graph
@@ -15,9 +11,8 @@ from graphs.models import GraphRun, SavedGraph, TimedRole, Waiting
 from graphs.runtime import jobs, live, timers
 from graphs.runtime.runlog import runs_in_words
 from graphs.runtime.versions import save_graph
-from tests.support.graphs import graph, save, work_through_backlogs
+from tests.support.graphs import at_once, graph, save, sent, work_through_backlogs
 from tomori.accounts.export_and_erasure import erase_account, export_account
-from tomori.discord.models import OutboxItem
 from tomori.servers.models import Channel
 
 BOOSTS = ("boost_started", {})
@@ -34,25 +29,6 @@ def wait(duration):
 
 def give(duration=None):
     return "give_role", {"role": "Veteran", "duration": duration}
-
-
-def sent():
-    """The outbox: a message's text, or the kind of a change of role."""
-    return [each.payload.get("body", {}).get("content", each.kind) for each in OutboxItem.objects.order_by("pk")]
-
-
-def at_once(work, times=6):
-    barrier = Barrier(times)
-
-    def run(number):
-        barrier.wait()
-        try:
-            return work(number)
-        finally:
-            connection.close()
-
-    with ThreadPoolExecutor(times) as pool:
-        return list(pool.map(run, range(times)))
 
 
 @pytest.fixture

@@ -1,6 +1,12 @@
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
+
+from django.db import connection
+
 from graphs.language.catalogue import card_types
 from graphs.models import Backlog
 from graphs.runtime import jobs
+from tomori.discord.models import OutboxItem
 
 
 def graph(*cards, links=None, kind="reward"):
@@ -39,3 +45,24 @@ def work_through_backlogs():
     """As the scheduler of a running Tomori would."""
     while Backlog.objects.exists():
         jobs.work_through_backlogs()
+
+
+def sent():
+    """The outbox: a message's text, or the kind of a change of role."""
+    items = OutboxItem.objects.exclude(kind=OutboxItem.Kind.SET_COMMANDS).order_by("pk")
+    return [each.payload.get("body", {}).get("content", each.kind) for each in items]
+
+
+def at_once(work, times=6):
+    """`work` gets each thread's number. Each has its own connection to the database."""
+    barrier = Barrier(times)
+
+    def run(number):
+        barrier.wait()
+        try:
+            return work(number)
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(times) as pool:
+        return list(pool.map(run, range(times)))
