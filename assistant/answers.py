@@ -9,6 +9,8 @@ from django.utils.translation import gettext as _
 
 from assistant.after import with_connections
 from assistant.foreign_ids import foreign_id_problems
+from assistant.mentions import unknown_mention_problems, with_ids_in_mentions
+from assistant.pages import split_off_page
 from graphs.document.graph import Card, Graph, Json, read_graph
 from graphs.document.problems import InvalidGraph, Problem, blocking
 from graphs.document.scope import Scope
@@ -50,6 +52,8 @@ class Said:
     operations: Any = None
     graph: Any = None
     unreadable: str = ""
+    # The name of another page that it suggests.
+    page: str = ""
 
     @property
     def listed_operations(self) -> list[Json]:
@@ -72,11 +76,12 @@ class Said:
         editing = Editing(screen, scope, highest_number=highest_number)
         try:
             if self.operations:
-                operations = read_operations(with_connections(self.operations, screen))
+                operations = read_operations(with_connections(with_ids_in_mentions(self.operations, scope), screen))
                 stored = [_with_ids(each, screen, operations, scope) for each in operations]
                 return replace(_findings(editing.apply(operations)), operations=stored)
             if self.graph:
                 wanted = read_graph({"kind": scope.kind, **self.graph} if isinstance(self.graph, dict) else self.graph)
+                wanted = read_graph(with_ids_in_mentions(wanted.as_json(), scope))
                 return replace(_findings(editing.rebuild(wanted)), whole_graph=clean_graph(wanted, scope).as_json())
         except InvalidGraph as error:
             return Findings(error.problems)
@@ -88,6 +93,7 @@ def _findings(editing: Editing) -> Findings:
     refs = {card_id: ref for ref, card_id in editing.refs.items()}
     graph, scope = editing.graph, editing.scope
     found = [*editing.problems, *find_problems(graph, scope), *foreign_id_problems(editing.original, graph, scope)]
+    found += unknown_mention_problems(editing.original, graph, scope)
     # The person's own unfinished cards are for them to finish, and use up no attempt.
     inherited = inherited_problems(found, editing.original, graph, scope)
     found = [replace(problem, blocks=False) if problem in inherited else problem for problem in found]
@@ -122,14 +128,16 @@ def read_answer(answer: Completion) -> Said:
     if not ANSWER_KEYS & body.keys():
         body = {"graph": body}
     reasoning = "\n\n".join(filter(None, [answer.reasoning, _text(body.pop("reasoning", ""))]))
+    operations, page = split_off_page(body.get("operations"))
     said = Said(
         message=shorten(_text(body.get("message")), MAX_TEXT),
         reasoning=shorten(reasoning, MAX_TEXT),
         as_written=json.dumps(body, ensure_ascii=False),
-        operations=body.get("operations"),
+        operations=operations,
         graph=body.get("graph"),
+        page=page,
     )
-    is_empty = not (said.message or said.operations or said.graph)
+    is_empty = not (said.message or said.operations or said.graph or said.page)
     return replace(said, unreadable=_("The answer was empty.")) if is_empty else said
 
 

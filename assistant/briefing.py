@@ -6,8 +6,9 @@ from functools import cached_property
 from django.utils.translation import gettext as _
 
 from assistant.conversations import agent_of
-from assistant.models import Run, Switches
+from assistant.models import Message, Proposal, Run, Switches
 from assistant.other_servers import OtherServers
+from assistant.topics import DESCRIBE_CARDS
 from commands.agents import commands_of
 from commands.tools import Command, Context, Result, subject_of
 from graphs.document.graph import Json, read_graph
@@ -41,7 +42,7 @@ class Briefing:
         self.skill_commands = commands_of(self.agent)
         self.found: list[str] = []
         # Tools that are not slash commands have an underscore, which no command's name can have.
-        self.helpers = self.other_servers.tools() if self.other_servers else []
+        self.helpers = [DESCRIBE_CARDS, *(self.other_servers.tools() if self.other_servers else [])]
         if len(self.skill_commands) > MAX_OFFERED:
             self.helpers.append(Command("find_command", "Searches your many other tools.", self.find, subject="words"))
         self.commands = self.skill_commands | {each.name: each for each in self.helpers}
@@ -65,6 +66,23 @@ class Briefing:
     @cached_property
     def inventory(self) -> Json | None:
         return self.other_servers.inventory(self.run.question.text) if self.other_servers else None
+
+    def request(self) -> str:
+        """The question, with what was added to it so far."""
+        added = self.run.question.answers.filter(kind=Message.Kind.STEERING).values_list("text", flat=True)
+        return "\n".join([self.run.question.text, *added])
+
+    def proposed_cards(self) -> list[Json]:
+        """The types and fields in the conversation's latest proposal, which may be a refused attempt."""
+        latest = Proposal.objects.filter(message__conversation=self.run.conversation_id).order_by("pk").last()
+        if latest is None or latest.graph_id != self.run.graph_id:
+            return []
+        cards = latest.whole_graph["cards"] if latest.whole_graph else latest.operations
+        return [
+            {"type": each.get("type") or latest.card_types.get(each["card"], ""), "fields": each["fields"]}
+            for each in cards
+            if "fields" in each
+        ]
 
     def offered(self) -> list[Command]:
         names = list(self.skill_commands)

@@ -4,12 +4,13 @@ None is one of the evaluation's requests, and their roles and channels are on no
 """
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 
 from assistant.compact import data
 from assistant.hints import hints
 from graphs.document.graph import Json, Kind
+from graphs.language.catalogue import CardType
 
 SERVER = {"roles": ["Sailor", "Painter"], "channels": ["gallery"]}
 
@@ -23,20 +24,21 @@ class Example:
     operations: list[Json]
     message: str
 
-    def text(self, kind: Kind) -> str:
+    def text(self, card_types: Sequence[type[CardType]]) -> str:
         """In the form of a real request. Quoting it first keeps a small model from answering an example instead."""
         reasoning = f"They ask: {self.request} So: {self.plan}"
         answer = {"reasoning": reasoning, "tool_call": None, "operations": self.operations, "message": self.message}
         said = json.dumps(answer, ensure_ascii=False, separators=(",", ":"))
-        asked = [data("graph on screen", {"cards": self.screen}), *hints(self.request, kind, self.screen, SERVER)]
-        return "\n".join([*asked, f"An admin asks: {self.request}", said])
+        pointers = hints(self.request, card_types, self.screen, SERVER)
+        screen = data("graph on screen", {"cards": self.screen})
+        return "\n".join([screen, *pointers, f"An admin asks: {self.request}", said])
 
 
 def _card(card_id: str, card_type: str, after: str = "", **fields: object) -> Json:
     return {"id": card_id, "type": card_type, "fields": fields} | ({"after": after} if after else {})
 
 
-def _add(ref: str, card_type: str, after: str = "", **fields: object) -> Json:
+def add(ref: str, card_type: str, after: str = "", **fields: object) -> Json:
     return {"op": "add_card", "ref": ref, "type": card_type, "fields": fields} | ({"after": after} if after else {})
 
 
@@ -50,6 +52,8 @@ _PAINTING = [
     _card("c9", "grant_xp", "c8", amount=15),
 ]
 _HELLO = [_card("c1", "command_used"), _card("c2", "reply", "c1", text="Hi")]
+# What is on screen in a guide's example.
+STARTS: dict[Kind, list[Json]] = {"reward": [_card("c1", "level_up")], "command": _HELLO}
 
 BY_KIND: dict[Kind, list[Example]] = {
     "reward": [
@@ -57,7 +61,7 @@ BY_KIND: dict[Kind, list[Example]] = {
             [],
             "Give Sailor at level 8.",
             "add level_reached, then give_role.",
-            [_add("a", "level_reached", level=8), _add("b", "give_role", "a", role="Sailor")],
+            [add("a", "level_reached", level=8), add("b", "give_role", "a", role="Sailor")],
             "Level 8 would give Sailor.",
         ),
         Example(
@@ -65,10 +69,10 @@ BY_KIND: dict[Kind, list[Example]] = {
             "Quando alguém escrever 'pronto', se for Painter, dê 35 XP e elogie em #gallery.",
             "add message_matches, then has_role, then grant_xp, then send_message.",
             [
-                _add("a", "message_matches", text="pronto"),
-                _add("b", "has_role", "a", role="Painter"),
-                _add("c", "grant_xp", "b.yes", amount=35),
-                _add("d", "send_message", "c", channel="gallery", text="Muito bem, {member}!"),
+                add("a", "message_matches", text="pronto"),
+                add("b", "has_role", "a", role="Painter"),
+                add("c", "grant_xp", "b.yes", amount=35),
+                add("d", "send_message", "c", channel="gallery", text="Muito bem, {member}!"),
             ],
             "Um Painter que escrever 'pronto' ganharia 35 XP e um elogio.",
         ),
@@ -77,11 +81,11 @@ BY_KIND: dict[Kind, list[Example]] = {
             "Two hours after a level-up, boosters get Sailor for 3 days. DM the others.",
             "add level_up, then wait, then is_booster, then give_role if yes, and send_dm if no.",
             [
-                _add("a", "level_up"),
-                _add("b", "wait", "a", duration="2h"),
-                _add("c", "is_booster", "b"),
-                _add("d", "give_role", "c.yes", role="Sailor", duration="3d"),
-                _add("e", "send_dm", "c.no", text="Level {level}!"),
+                add("a", "level_up"),
+                add("b", "wait", "a", duration="2h"),
+                add("c", "is_booster", "b"),
+                add("d", "give_role", "c.yes", role="Sailor", duration="3d"),
+                add("e", "send_dm", "c.no", text="Level {level}!"),
             ],
             "Boosters would get Sailor for 3 days, and the others a DM.",
         ),
@@ -103,7 +107,7 @@ BY_KIND: dict[Kind, list[Example]] = {
             _PAINTING,
             "Um novo Painter também ganha Sailor.",
             "add give_role after c9.",
-            [_add("a", "give_role", "c9", role="Sailor")],
+            [add("a", "give_role", "c9", role="Sailor")],
             "Ganharia também Sailor.",
         ),
         Example([], "Make it better.", "it is unclear. Ask.", [], "What would you like to change?"),
@@ -122,19 +126,13 @@ BY_KIND: dict[Kind, list[Example]] = {
             "remove c2. Add is_booster, then give_role and reply if yes, and reply if no.",
             [
                 {"op": "remove_card", "card": "c2"},
-                _add("a", "is_booster", "c1"),
-                _add("b", "give_role", "a.yes", role="Sailor"),
-                _add("c", "reply", "b", text="Aboard"),
-                _add("d", "reply", "a.no", text="Sorry"),
+                add("a", "is_booster", "c1"),
+                add("b", "give_role", "a.yes", role="Sailor"),
+                add("c", "reply", "b", text="Aboard"),
+                add("d", "reply", "a.no", text="Sorry"),
             ],
             "Boosters would get Sailor, and the rest an apology.",
         ),
         Example(_HELLO, "Make it better.", "it is unclear. Ask.", [], "What would you like to change?"),
     ],
 }
-
-
-@cache
-def examples_for(kind: Kind) -> str:
-    texts = (each.text(kind) for each in BY_KIND[kind])
-    return "\n\n".join(["Examples, from another server:", *texts, "End of the examples."])

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
+from assistant.mentions import MENTION, changed_texts, with_texts_changed
 from graphs.document.graph import Graph
 from graphs.document.problems import Problem
 from graphs.document.scope import Scope
@@ -12,7 +13,6 @@ from tomori.servers.models import Channel, Role
 from tomori.servers.snapshot import Snapshot
 from tomori.web.api import MAX_ID
 
-MENTION = re.compile(r"<(#|@&)([0-9]{1,19})>")
 ID = re.compile(r"(?<![0-9])[0-9]{15,19}(?![0-9])")
 
 
@@ -26,9 +26,7 @@ def with_local_mentions(graph: Graph, source: Snapshot, here: Scope) -> Graph:
         return local.get(name, name)
 
     cards = (
-        card.model_copy(
-            update={"fields": {k: MENTION.sub(moved, v) if isinstance(v, str) else v for k, v in card.fields.items()}}
-        )
+        card.model_copy(update={"fields": with_texts_changed(card.fields, lambda text: MENTION.sub(moved, text))})
         for card in graph.cards
     )
     return graph.with_parts(cards, graph.links)
@@ -37,17 +35,14 @@ def with_local_mentions(graph: Graph, source: Snapshot, here: Scope) -> Graph:
 def foreign_id_problems(screen: Graph, proposed: Graph, scope: Scope) -> Iterator[Problem]:
     """Inside text, and in any field while the bot has not yet seen this server."""
     snapshot = scope.snapshot
-    for card in proposed.cards:
-        before = screen.by_id[card.id].fields if card.id in screen.by_id else {}
-        for name, value in card.fields.items():
-            text = str(value)
-            if value == before.get(name) or (snapshot.is_known and ID.fullmatch(text)):
-                continue
-            written = ID.findall(text) if ID.fullmatch(text) else [number for _sigil, number in MENTION.findall(text)]
-            unknown = {int(each) for each in written} - snapshot.roles.keys() - snapshot.channels.keys()
-            if unknown and (snapshot.is_known or _belong_elsewhere(unknown)):
-                message = _("The id %(id)d is not one of this server's roles or channels. Use a name from here.")
-                yield Problem("foreign_id", message % {"id": min(unknown)}, card.id, name)
+    for card_id, name, text in changed_texts(screen, proposed):
+        if snapshot.is_known and ID.fullmatch(text):
+            continue
+        written = ID.findall(text) if ID.fullmatch(text) else [number for _sigil, number in MENTION.findall(text)]
+        unknown = {int(each) for each in written} - snapshot.roles.keys() - snapshot.channels.keys()
+        if unknown and (snapshot.is_known or _belong_elsewhere(unknown)):
+            message = _("The id %(id)d is not one of this server's roles or channels. Use a name from here.")
+            yield Problem("foreign_id", message % {"id": min(unknown)}, card_id, name)
 
 
 def _belong_elsewhere(ids: set[int]) -> bool:

@@ -4,16 +4,16 @@ import json
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 from django.conf import settings
 from django.utils import translation
 
 from assistant.compact import data
-from graphs.document.graph import Json, Kind
+from graphs.document.graph import Json
 from graphs.document.server_fields import ServerField
-from graphs.language.catalogue import card_types_for
+from graphs.language.catalogue import CardType, card_types
 
 MAX_TYPES = 5
 MAX_IN_PART = 8
@@ -21,21 +21,32 @@ MAX_IN_PART = 8
 STEM_LETTERS = 5
 
 
-def hints(request: str, kind: Kind, screen: list[Json], server: Json) -> Iterator[str]:
+def hints(request: str, described: Sequence[type[CardType]], screen: list[Json], server: Json) -> Iterator[str]:
     """Lines for the prompt. `screen` and `server` are as the model is shown them."""
-    asked, names = _stems(request), _names(kind)
+    asked = _stems(request)
     parts = {part[0]["id"]: part for part in _parts(screen)}
-    stems = {first: set().union(*(_card_stems(card, names) for card in part)) for first, part in parts.items()}
+    stems = {first: set().union(*map(_card_stems, part)) for first, part in parts.items()}
     for first in _best(asked, stems, 1):
         asked -= stems[first]
         if len(parts) > 1 and len(parts[first]) <= MAX_IN_PART:
             yield data("graph on screen, the part that the request seems to be about", {"cards": parts[first]})
     # A card that needs a role or a channel fits only if the request names one.
     text = request.casefold()
-    unnamed = {each for each in ("role", "channel") if not any(name.casefold() in text for name in server[f"{each}s"])}
-    fitting = {each.type: names[each.type] for each in card_types_for(kind) if not unnamed & _needs(each.fields)}
+    names = {each: [*server[f"{each}s"], *server.get(f"{each}s_only_to_check", ())] for each in ("role", "channel")}
+    unnamed = {each for each in names if not any(name.casefold() in text for name in names[each])}
+    fitting = {each.type: set().union(*_labels(each)) for each in described if not unnamed & _needs(each.fields)}
     if found := _best(asked, fitting, MAX_TYPES):
         yield f"Cards that may fit: {', '.join(found)}"
+
+
+def is_named_in(request: str, card_type: type[CardType]) -> bool:
+    """By its type, or by every word of its label in one of the dashboard's languages."""
+    asked = _stems(request)
+    return card_type.type in request or any(label and label <= asked for label in _labels(card_type))
+
+
+def plain(text: str) -> str:
+    return _without_accents(text).casefold()
 
 
 def _best(asked: set[str], candidates: dict[str, set[str]], count: int) -> list[str]:
@@ -47,7 +58,7 @@ def _best(asked: set[str], candidates: dict[str, set[str]], count: int) -> list[
 
 
 def _needs(fields: Json) -> set[str]:
-    return {field.kind for field in fields.values() if isinstance(field, ServerField)}
+    return {field.kind for field in fields.values() if isinstance(field, ServerField) and field.required}
 
 
 def _parts(screen: list[Json]) -> list[list[Json]]:
@@ -63,21 +74,26 @@ def _parts(screen: list[Json]) -> list[list[Json]]:
     return list(parts.values())
 
 
-def _card_stems(card: Json, names: dict[str, set[str]]) -> set[str]:
-    return names.get(card["type"], set()) | _stems(json.dumps(list(card["fields"].values()), ensure_ascii=False))
+def _card_stems(card: Json) -> set[str]:
+    labels = _labels(card_types()[card["type"]]) if card["type"] in card_types() else []
+    return _stems(json.dumps(list(card["fields"].values()), ensure_ascii=False)).union(*labels)
 
 
 @cache
-def _names(kind: Kind) -> dict[str, set[str]]:
-    names: dict[str, set[str]] = {each.type: set() for each in card_types_for(kind)}
+def _labels(card_type: type[CardType]) -> list[set[str]]:
+    """The stems of its label in each language."""
+    labels = []
     for language, _name in settings.LANGUAGES:
         with translation.override(language):
-            for each in card_types_for(kind):
-                names[each.type] |= _stems(str(each.label))
-    return names
+            labels.append(_stems(str(card_type.label)))
+    return labels
 
 
 def _stems(text: str) -> set[str]:
     """Short words are left out, unless they are numbers or in capitals, as XP and DM are."""
-    plain = "".join(each for each in unicodedata.normalize("NFKD", text) if not unicodedata.combining(each))
-    return {word.casefold()[:STEM_LETTERS] for word in re.findall(r"[^\W\d_]{4,}|\b[A-Z]{2,3}\b|\d+", plain)}
+    words = re.findall(r"[^\W\d_]{4,}|\b[A-Z]{2,3}\b|\d+", _without_accents(text))
+    return {word.casefold()[:STEM_LETTERS] for word in words}
+
+
+def _without_accents(text: str) -> str:
+    return "".join(each for each in unicodedata.normalize("NFKD", text) if not unicodedata.combining(each))

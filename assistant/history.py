@@ -7,12 +7,12 @@ from dataclasses import replace
 from django.db.models import Max, Prefetch, QuerySet
 
 from assistant.briefing import Briefing
-from assistant.compact import data, operation_for_model
+from assistant.compact import data
 from assistant.models import Message, Proposal, Step
+from assistant.repairs import refusal
 from assistant.subjects import withdrawn_questions
 from commands.models import SkillCommand
 from commands.tools import MAX_RESULT
-from graphs.document.graph import Json
 from graphs.document.scope import Scope
 from tomori.core.text import shorten
 from tomori.llm.calls import PromptMessage
@@ -24,8 +24,6 @@ MAX_EARLIER_TURN = 4000
 MAX_ANSWER_CHARACTERS = 30_000
 # Within a run, older results make room for newer ones.
 RESULTS_CHARACTERS = 40_000
-MAX_PROBLEMS = 20
-REPAIR = "Read the request again, and send the whole corrected answer. If it cannot be done, say so and ask."
 
 
 def _messages(briefing: Briefing, steps: QuerySet[Step]) -> QuerySet[Message]:
@@ -126,14 +124,4 @@ def _outcome(proposal: Proposal, scope: Scope) -> str:
         return "(That proposal was withdrawn. Any of its operations that are still wanted must be sent again.)"
     if proposal.state != Proposal.State.REFUSED:
         return f"(That proposal was {'applied' if proposal.state == Proposal.State.APPLIED else 'not applied'}.)"
-    operations = [operation_for_model(each, proposal.card_types, scope) for each in proposal.operations]
-    lines = [_problem_line(problem, operations) for problem in proposal.problems[:MAX_PROBLEMS]]
-    return "\n".join(["That was refused, and none of it was kept:", *lines, REPAIR])
-
-
-def _problem_line(problem: dict[str, str | None], operations: list[Json]) -> str:
-    card = problem["card"]
-    causes = [each for each in operations if card and card in map(each.get, ("ref", "card", "from", "to"))]
-    place = " ".join(filter(None, [card, problem["field"]]))
-    caused_by = f" Caused by: {shorten(json.dumps(causes, ensure_ascii=False), 1000)}" if causes else ""
-    return f"- {place}{': ' if place else ''}{problem['message']}{caused_by}"
+    return refusal(proposal, scope)

@@ -61,6 +61,8 @@ class Message(models.Model):
     text = models.TextField(blank=True)
     reasoning = models.TextField(blank=True)
     as_written = models.TextField(blank=True, help_text=_("The answer as the model wrote it, for its own history."))
+    page = models.CharField(max_length=30, blank=True, default="", help_text=_("Another page that it suggests."))
+    page_path = models.CharField(max_length=200, blank=True, default="")
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

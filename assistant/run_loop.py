@@ -15,6 +15,7 @@ from assistant.answers import Findings, Said, arguments_in, read_answer
 from assistant.briefing import Briefing
 from assistant.citations import with_links
 from assistant.models import Message, Run, Step, StepSubject
+from assistant.pages import path_of
 from assistant.prompt import arguments_prompts, build_prompt
 from assistant.proposals import store_proposal
 from assistant.tool_steps import use_tool
@@ -136,12 +137,15 @@ class RunLoop:
         self.refusals += refused
         self.draft_stands = False
         with runs.holding(run):
+            page_path = "" if refused else path_of(said.page, run.graph, context.scope.kind)
             message = run.conversation.messages.create(
                 kind=Message.Kind.ATTEMPT if refused else Message.Kind.ANSWER,
                 question=run.question,
                 text=with_links(said.message, context.sources),
                 reasoning="\n\n".join(filter(None, [*self.thoughts, said.reasoning])),
                 as_written=said.as_written,
+                page=said.page if page_path else "",
+                page_path=page_path,
             )
             step = run.steps.create(kind=Step.Kind.MODEL, name=self.endpoint.model[:200])
             StepSubject.objects.bulk_create(

@@ -4,13 +4,12 @@ import itertools
 from collections import defaultdict
 from collections.abc import Iterator
 
-from graphs.document.fields import Field
+from assistant.field_schemas import TEXT, FieldSchemas, closed_object, or_null
+from assistant.pages import SUGGEST_PAGE, pages_for
 from graphs.document.graph import Graph, Json
 from graphs.document.scope import Scope
-from graphs.document.server_fields import ServerField
 from graphs.language.catalogue import CardType, Trigger, card_types_for
 
-TEXT: Json = {"type": "string"}
 # Providers allow 1,000 enum values in all. Roles and channels take up to 250 each, and each card's id counts twice.
 MAX_IDS = 100
 # Each combination is one more choice in the schema.
@@ -19,27 +18,20 @@ MAX_FIELDS_SET_AT_ONCE = 2
 
 def answer_schema(scope: Scope, screen: Graph, *, may_draft: bool) -> Json:
     """With `may_draft`, a tool has added cards that are not on screen, and operations may name those too."""
-    usable = card_types_for(scope.kind)
+    usable, schemas = card_types_for(scope.kind), FieldSchemas(scope)
     ids = _ids_by_type(screen) if len(screen.cards) <= MAX_IDS and not may_draft else None
-    link = {"from": TEXT, "port": {"enum": sorted({port for each in usable for port in each.ports})}, "to": TEXT}
+    # A port is any text, since a switch that the same answer adds has one for each case.
+    link = {"from": TEXT, "port": TEXT, "to": TEXT}
     operations = [
-        *map(_addition, usable),
-        *_changes(usable, ids),
+        *(_addition(each, schemas) for each in usable),
+        *_changes(usable, ids, schemas),
         _operation("connect", **link),
         *([_operation("disconnect", **link)] if screen.links or may_draft else []),
         *([_operation("remove_card", card=_one_of(ids and list(screen.by_id)))] if ids != {} else []),
+        _operation(SUGGEST_PAGE, page={"enum": list(pages_for(scope.kind))}),
     ]
-    # Named once, since every use of a list would count against those 1,000 values.
-    definitions = {
-        field.kind: field.schema(scope)
-        for card_type in usable
-        for field in card_type.fields.values()
-        if isinstance(field, ServerField)
-    }
-    definitions |= {f"{each.type}_fields": _fields(each, scope) for each in usable}
-    definitions |= {f"{each.type}_changes": _changed_fields(each, scope) for each in _changeable(usable, ids)}
     answer = {"reasoning": TEXT, "operations": {"type": "array", "items": {"anyOf": operations}}, "message": TEXT}
-    return _object(answer) | {"$defs": definitions}
+    return closed_object(answer) | {"$defs": schemas.definitions}
 
 
 def _ids_by_type(screen: Graph) -> dict[str, list[str]]:
@@ -49,47 +41,31 @@ def _ids_by_type(screen: Graph) -> dict[str, list[str]]:
     return dict(ids)
 
 
-def _addition(card_type: type[CardType]) -> Json:
-    addition = _operation(
-        "add_card", ref=TEXT, type={"enum": [card_type.type]}, fields=_ref(f"{card_type.type}_fields")
-    )
+def _addition(card_type: type[CardType], schemas: FieldSchemas) -> Json:
+    fields = schemas.named(f"{card_type.type}_fields", schemas.of_new_card(card_type))
+    addition = _operation("add_card", ref=TEXT, type={"enum": [card_type.type]}, fields=fields)
     if not issubclass(card_type, Trigger):
         addition["properties"]["after"] = TEXT
     return addition
 
 
-def _changeable(usable: list[type[CardType]], ids: dict[str, list[str]] | None) -> list[type[CardType]]:
-    return [each for each in usable if each.fields and (ids is None or each.type in ids)]
-
-
-def _changes(usable: list[type[CardType]], ids: dict[str, list[str]] | None) -> Iterator[Json]:
+def _changes(usable: list[type[CardType]], ids: dict[str, list[str]] | None, schemas: FieldSchemas) -> Iterator[Json]:
     """A card can only be given the fields of its own type."""
-    for each in _changeable(usable, ids):
-        yield _operation("set_fields", card=_one_of(ids and ids[each.type]), fields=_ref(f"{each.type}_changes"))
+    for each in usable:
+        if each.fields and (ids is None or each.type in ids):
+            fields = schemas.named(f"{each.type}_changes", _changed_fields(each, schemas))
+            yield _operation("set_fields", card=_one_of(ids and ids[each.type]), fields=fields)
 
 
-def _fields(card_type: type[CardType], scope: Scope) -> Json:
-    schemas = {name: _value(field, scope) for name, field in card_type.fields.items()}
-    return _object(schemas, [name for name, field in card_type.fields.items() if field.required])
-
-
-def _changed_fields(card_type: type[CardType], scope: Scope) -> Json:
+def _changed_fields(card_type: type[CardType], schemas: FieldSchemas) -> Json:
     """Here null empties a field, so it cannot stand for one that is left out, as it usually does in a strict schema."""
-    schemas = {
-        name: _value(field, scope) if field.required else {"anyOf": [_value(field, scope), {"type": "null"}]}
+    values = {
+        name: schemas.of_field(field) if field.required else or_null(schemas.of_field(field))
         for name, field in card_type.fields.items()
     }
     sizes = range(1, MAX_FIELDS_SET_AT_ONCE + 1)
-    chosen = (names for size in sizes for names in itertools.combinations(schemas, size))
-    return {"anyOf": [_object({name: schemas[name] for name in names}) for names in chosen]}
-
-
-def _value(field: Field[object], scope: Scope) -> Json:
-    return _ref(field.kind) if isinstance(field, ServerField) else field.schema(scope)
-
-
-def _ref(name: str) -> Json:
-    return {"$ref": f"#/$defs/{name}"}
+    chosen = (names for size in sizes for names in itertools.combinations(values, size))
+    return {"anyOf": [closed_object({name: values[name] for name in names}) for names in chosen]}
 
 
 def _one_of(ids: object) -> Json:
@@ -97,9 +73,4 @@ def _one_of(ids: object) -> Json:
 
 
 def _operation(name: str, **properties: Json) -> Json:
-    return _object({"op": {"enum": [name]}, **properties})
-
-
-def _object(properties: Json, required: list[str] | None = None) -> Json:
-    required = list(properties) if required is None else required
-    return {"type": "object", "properties": properties, "required": required, "additionalProperties": False}
+    return closed_object({"op": {"enum": [name]}, **properties})

@@ -1,8 +1,10 @@
 """The API's requests and answers."""
 
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from assistant.models import Message, Proposal, Run, Step
+from assistant.pages import PAGES
 from commands.api import AgentShape
 from graphs.editor.saving_api import GraphField, ProblemShape
 from graphs.editor.shapes import CardShape, ChangedCard, LinkShape, NoticeShape, RehearsalShape
@@ -64,6 +66,12 @@ class ProposalShape(PlacedFindings):
     closed_by = serializers.CharField(source="closed_by.name", allow_null=True)
 
 
+class SuggestedPage(Shape):
+    name = serializers.CharField()
+    button = serializers.CharField(help_text="The words on the button that opens it.")
+    path = serializers.CharField()
+
+
 class MessageShape(Shape):
     id = serializers.IntegerField()
     kind = serializers.ChoiceField(Message.Kind.choices)
@@ -74,7 +82,13 @@ class MessageShape(Shape):
     reasoning = serializers.CharField()
     proposal = ProposalShape(allow_null=True)
     steps = StepShape(many=True, help_text="The tools that ran after this message.")
+    page = serializers.SerializerMethodField(help_text="The page on which the request belongs, if it is another.")
     created_at = serializers.DateTimeField()
+
+    @extend_schema_field(SuggestedPage(allow_null=True))
+    def get_page(self, message: Message) -> dict[str, str] | None:
+        page = PAGES.get(message.page)
+        return page and {"name": message.page, "button": str(page.button), "path": message.page_path}
 
 
 class Busy(Shape):

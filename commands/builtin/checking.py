@@ -1,18 +1,23 @@
 """/check: the validator's findings, and a draft that repairs those which need no judgement."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
 
 from django.utils.translation import gettext as _
 
 from commands.tools import Context, Result
+from graphs.document.fields import BadValue
 from graphs.document.graph import Card, Json
 from graphs.document.problems import Problem
+from graphs.document.scope import Scope
 from graphs.document.server_fields import ServerField
 from graphs.editor.notices import notices_for
 from graphs.engine.validation import find_problems
 from graphs.language.catalogue import card_types
 
 MAX_LISTED = 40
+GONE = {"unknown_role", "deleted_role", "unknown_channel", "deleted_channel"}
 
 
 def check(context: Context, arguments: Json) -> Result:
@@ -39,7 +44,8 @@ def _line(problem: Problem, context: Context) -> str:
 
 
 def _repairs(problems: list[Problem], context: Context) -> Iterator[Json]:
-    for problem in problems:
+    # Each entry of a list can have a problem, and one change repairs them all.
+    for problem in {(each.card, each.field, each.code): each for each in problems}.values():
         card = context.screen.by_id.get(problem.card or "")
         if card and (fields := _repaired_fields(problem, card, context)):
             yield {"op": "set_fields", "card": card.id, "fields": fields}
@@ -51,8 +57,17 @@ def _repaired_fields(problem: Problem, card: Card, context: Context) -> Json | N
     if problem.code == "unknown_field":
         return {problem.field: None}
     field = card_types()[card.type].fields.get(problem.field)
-    if isinstance(field, ServerField) and problem.code.startswith(("unknown_", "deleted_")):
-        # A role that was deleted and made again has its old name and a new id.
-        nearest = field.nearest(field.show(card.fields[problem.field], context.scope), context.scope)
-        return {problem.field: nearest[0]} if len(nearest) == 1 else None
-    return None
+    if field is None or problem.code not in GONE:
+        return None
+    stored = card.fields[problem.field]
+    repaired = field.with_ids_changed(stored, lambda kind, each: _successor(kind, each, context.scope))
+    return {problem.field: repaired} if repaired != stored else None
+
+
+def _successor(field: ServerField, stored: Any, scope: Scope) -> Any:
+    """A role that was deleted and made again has its old name and a new id."""
+    with suppress(BadValue):
+        if not any(each.code in GONE for each in field.check(int(field.clean(stored, scope)), scope)):
+            return stored
+    nearest = field.nearest(field.show(stored, scope), scope)
+    return nearest[0] if len(nearest) == 1 else stored

@@ -7,6 +7,8 @@ from commands.tools import Command, Context, Result, Toolkit
 from graphs.document.graph import Json
 from graphs.editor import trial
 from graphs.editor.trial_members import person_from
+from graphs.engine import runner
+from graphs.engine.cleaning import runnable_part
 from graphs.engine.narration import graph_in_words
 from graphs.language.catalogue import Trigger, card_types
 from tomori.core.errors import Refused
@@ -36,6 +38,12 @@ def event_schema(context: Context) -> Json:
         "message_matches": ("message", {"type": "string"}),
     }
     properties |= dict(asked for card_type, asked in asked_by.items() if card_type in used)
+    cards = runner.compiled(runnable_part(context.screen, context.scope)).cards.values()
+    names = {name for card in cards for read in card.names_read.values() for name in read}
+    if any("." in name for name in names):
+        properties["values"] = {"type": "array", "items": {"type": "string"}, "description": "as member.coins=5"}
+    if names & {"now", "today"} or any(card.reads_the_clock for card in cards):
+        properties["now"] = {"type": "string", "description": "such as 2030-12-25 18:00"}
     values = [*(name for trigger in triggers for name in trigger.supplies), *context.scope.variables]
     return {"type": "object", "properties": {name: {"type": "string"} for name in values} | properties}
 
@@ -44,6 +52,9 @@ def simulate(context: Context, arguments: Json) -> Result:
     given = {name: value for name, value in arguments.items() if name != "subject" and value not in (None, "")}
     if arguments.get("subject") and not given:
         raise Refused(_("The event could not be read from those words. Call simulate with its details as arguments."))
+    if isinstance(given.get("values"), list):
+        assignments = (str(each).partition("=") for each in given.pop("values"))
+        given |= {name.strip("{} "): value.strip() for name, _equals, value in assignments}
     trigger, name = str(given.pop("trigger", "")), str(given.pop("member", ""))
     member = member_named_in(name, context.saved.server) if name else None
     person = person_from(member, context.saved) if member else None

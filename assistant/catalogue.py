@@ -1,0 +1,62 @@
+"""The cards as the model reads them: the common ones in full, and the rest by name until a topic describes them."""
+
+from typing import Any
+
+from graphs.document.fields import Field, NumberField
+from graphs.document.graph import Kind
+from graphs.document.server_fields import ServerField
+from graphs.document.value_fields import ListField, WhoField
+from graphs.language.catalogue import CardType, Condition, Trigger, card_types_for
+
+# Every prompt pays for these. A new card is not among them, and so costs a plain request only its name.
+COMMON = frozenset(
+    {
+        *("boost_started", "command_used", "level_reached", "level_up", "member_joined", "message_matches"),
+        *("wordle_solved", "chance", "compare", "has_role", "in_channel", "is_booster", "level_range", "once"),
+        *("time_in_server", "give_role", "grant_xp", "remove_role", "reply", "send_dm", "send_message", "wait"),
+    }
+)
+
+
+def common_cards(kind: Kind) -> list[type[CardType]]:
+    return [each for each in card_types_for(kind) if each.type in COMMON]
+
+
+def further_cards(kind: Kind) -> list[type[CardType]]:
+    return [each for each in card_types_for(kind) if each.type not in COMMON]
+
+
+def catalogue(kind: Kind) -> str:
+    named = ", ".join(map(_in_short, further_cards(kind)))
+    return "\n".join(["Cards (? marks an optional field):", *map(in_full, common_cards(kind)), f"More cards: {named}"])
+
+
+def _in_short(card_type: type[CardType]) -> str:
+    return f"{card_type.type}({', '.join(name for name, each in card_type.fields.items() if each.required)})"
+
+
+def in_full(card_type: type[CardType], *, with_help: bool = False) -> str:
+    """`who` and the lists of allowed roles and channels are alike on every card, so rules tell of them once."""
+    fields = card_type.fields
+    allowed_lists = {each.allowed_in for each in fields.values() if isinstance(each, ServerField)}
+    listed = ", ".join(
+        f"{name}{'' if each.required else '?'}: {hint(each)}" + (f" ({each.help})" if with_help and each.help else "")
+        for name, each in fields.items()
+        if name not in allowed_lists and not isinstance(each, WhoField)
+    )
+    supplies = "".join(f" {{{name}}}" for name in card_type.supplies) if issubclass(card_type, Trigger) else ""
+    ports = _unusual_ports(card_type) if with_help else ""
+    return f"{card_type.category} {card_type.type}({listed}): {card_type.help}{supplies}{ports}"
+
+
+def hint(field: Field[Any]) -> str:
+    if isinstance(field, ListField):
+        return f"[{hint(field.item)}]"
+    return f"{field.low}..{field.high}" if isinstance(field, NumberField) else field.hint()
+
+
+def _unusual_ports(card_type: type[CardType]) -> str:
+    if card_type.ports in (CardType.ports, Condition.ports) and not card_type.ports_from:
+        return ""
+    per_entry = f"{'1, 2…' if card_type.numbers_ports else 'one'} for each of {card_type.ports_from}"
+    return f" Ports: {', '.join([*([per_entry] if card_type.ports_from else []), *card_type.ports])}."

@@ -1,0 +1,155 @@
+"""The part of the prompt that depends on the request: the topics that it calls for, and examples, in a fixed room."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from django.utils import translation
+
+from assistant.catalogue import common_cards, further_cards, in_full
+from assistant.examples import BY_KIND, STARTS
+from assistant.guides import GUIDES, Guide
+from assistant.hints import is_named_in, plain
+from assistant.mentions import scalars_in
+from assistant.tokens import estimated_tokens
+from commands.tools import Command, Context, Result, subject_of
+from graphs.document.graph import Json, Kind
+from graphs.document.scope import Scope
+from graphs.document.server_fields import ServerField
+from graphs.language.catalogue import CardType, card_types
+
+# For topics and examples together. The plain examples fill most of it, and give way to topics, the last first. So no
+# number of cards can make the prompt longer than this allows.
+ROOM_TOKENS = 1450
+# Topics leave this much of the room to examples, without which a small model loses the form of an answer.
+EXAMPLES_TOKENS = 300
+STORED_VALUE = re.compile(r"\{\w+\.\w")
+
+
+@dataclass(frozen=True)
+class Topic:
+    name: str
+    kind: Kind
+    cards: Sequence[type[CardType]]
+    guide: Guide | None = None
+
+    @cached_property
+    def text(self) -> str:
+        with translation.override(None):
+            lines = [in_full(each, with_help=self.guide is None) for each in self.cards]
+        return "\n".join(filter(None, [*lines, self.guide and self.guide.rules]))
+
+    @property
+    def example(self) -> str:
+        example = self.guide and self.guide.example
+        # Only a command has options.
+        if not example or (self.kind != "command" and "the option" in example.request):
+            return ""
+        return replace(example, screen=STARTS[self.kind]).text([*common_cards(self.kind), *self.cards])
+
+    def fits_words(self, text: str) -> bool:
+        if self.guide is None:
+            return any(is_named_in(text, each) for each in self.cards)
+        return bool(self.guide.cues and re.search(rf"(?<!\w)(?:{self.guide.cues})", plain(text)))
+
+
+class Lesson(NamedTuple):
+    text: str
+    # All that the prompt describes in full.
+    cards: list[type[CardType]]
+
+
+def topics_for(kind: Kind) -> dict[str, Topic]:
+    guided = {card_type: name for name, guide in GUIDES.items() for card_type in guide.cards}
+    cards: dict[str, list[type[CardType]]] = defaultdict(list, {name: [] for name in GUIDES})
+    for each in further_cards(kind):
+        cards[guided.get(each.type, each.__module__)].append(each)
+    return {name: Topic(name, kind, listed, GUIDES.get(name)) for name, listed in cards.items()}
+
+
+def called_for(scope: Scope, *, request: str, proposed: Iterable[Json], screen: Iterable[Json]) -> list[Topic]:
+    """The most needed first. `proposed` are the cards of the model's latest attempt, in whatever language it was asked.
+
+    Each card is an object with "type" and "fields".
+    """
+    topics = topics_for(scope.kind)
+    options = {"choices" if each.choices else each.type for each in scope.command.options.values()}
+    names = [
+        *_used_by(proposed, topics),
+        *(["values"] if values_named_in(request, scope) else []),
+        *(name for name, topic in topics.items() if topic.fits_words(request)),
+        *(name for name, guide in GUIDES.items() if options.intersection(guide.options)),
+        *_used_by(screen, topics),
+    ]
+    return _with_foundations(names, topics)
+
+
+def values_named_in(text: str, scope: Scope) -> list[str]:
+    words = set(re.findall(r"\w+", plain(text)))
+    return [name for name in scope.value_types if plain(name).partition(".")[2] in words]
+
+
+def _with_foundations(names: Iterable[str], topics: dict[str, Topic]) -> list[Topic]:
+    def with_its_own(name: str) -> Iterator[str]:
+        yield name
+        for foundation in GUIDES[name].builds_on if name in GUIDES else ():
+            yield from with_its_own(foundation)
+
+    return [topics[name] for name in dict.fromkeys(each for name in names for each in with_its_own(name))]
+
+
+def _used_by(cards: Iterable[Json], topics: dict[str, Topic]) -> Iterator[str]:
+    by_card = {each.type: name for name, topic in topics.items() for each in topic.cards}
+    for card in cards:
+        card_type, fields = card_types().get(card["type"]), card["fields"]
+        if card["type"] in by_card:
+            yield by_card[card["type"]]
+        if fields.get("who"):
+            yield "who"
+        for name, field in card_type.fields.items() if card_type else ():
+            if field.is_formula(fields.get(name)) and field.kind != "operand":
+                yield "chosen_roles" if isinstance(field, ServerField) else "formulas"
+        if any(map(STORED_VALUE.search, scalars_in(fields))):
+            yield "values"
+
+
+def lesson(kind: Kind, wanted: Sequence[Topic]) -> Lesson:
+    """The plain examples come first, so that an endpoint's cache reaches as far as they are kept."""
+    described = _fitting([each.text for each in wanted], ROOM_TOKENS - EXAMPLES_TOKENS)
+    topics = [each for each in wanted if each.text in described]
+    room = ROOM_TOKENS - sum(map(estimated_tokens, described))
+    first, *rest = usual = [each.text(common_cards(kind)) for each in BY_KIND[kind]]
+    special = [example for each in topics if (example := each.example)]
+    # The last plain example is the one that asks a question back.
+    kept = _fitting([first, *special[:2], rest[-1], *special[2:], *rest[:-1]], room)
+    examples = [each for each in [*usual[:-1], *reversed(special), usual[-1]] if each in kept]
+    text = "\n\n".join(["Examples, from another server:", *examples, "End of the examples."])
+    cards = [*common_cards(kind), *(card for each in topics for card in each.cards)]
+    return Lesson("\n".join(filter(None, [text, *described])), cards)
+
+
+def _fitting(texts: list[str], room: int) -> list[str]:
+    kept = []
+    for text in texts:
+        if (size := estimated_tokens(text)) <= room:
+            kept.append(text)
+            room -= size
+    return kept
+
+
+def describe_cards(context: Context, arguments: Json) -> Result:
+    """For a request whose words called for no topic, or for more than there was room for."""
+    topics, words = topics_for(context.scope.kind), set(re.findall(r"\w+", subject_of(arguments)))
+    names = [name for name, topic in topics.items() if words & {name, *(each.type for each in topic.cards)}]
+    found = _with_foundations([*names, "who", "chosen_roles"] if names else topics, topics)
+    values = ", ".join(f"{name} ({value_type})" for name, value_type in context.scope.value_types.items())
+    lines = [*(each.text for each in found), values and f"This server's values: {values}"]
+    return Result("\n".join(filter(None, lines)))
+
+
+DESCRIBE_CARDS = Command(
+    "describe_cards", "Explains “More cards” and formulas.", describe_cards, subject="card types"
+)
