@@ -75,9 +75,8 @@ class FieldSchemas:
         if name not in variant.properties:
             yield variant
             return
-        yield Variant(variant.properties | {name: self._plain(field)}, variant.required).but(
-            needs={}, without={field.allowed_in}
-        )
+        fixed = variant._replace(properties=variant.properties | {name: self._plain(field)})
+        yield fixed.but(needs={}, without={field.allowed_in})
         allowed = variant.properties[field.allowed_in]
         yield variant.but(needs={name: self._formula(field), field.allowed_in: allowed}, without=set())
 

@@ -3,12 +3,15 @@
 A card needs no guide. Without one, it is described from its declaration, together with those of its module.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from django.utils import translation
+
 from assistant.examples import Example, add
 from assistant.pages import SUGGEST_PAGE
-from graphs.language.functions import FUNCTIONS, overloads_of
+from graphs.language.functions import FUNCTIONS
 from graphs.language.names import AFTER_A_DOT
 
 
@@ -23,12 +26,15 @@ class Guide:
     # The types of a command's options that call for it.
     options: Sequence[str] = ()
     builds_on: Sequence[str] = ()
+    # Its example is then left out of a graph that is no command's.
+    example_has_options: bool = False
 
 
 def _functions() -> str:
     """Some are named only in the help of another."""
-    more = [name for name in ("hours", "minutes", "month", "day", "hour", "weekday") if overloads_of(name)]
-    return " ".join([*(signature.partition("(")[0] for signature in FUNCTIONS), *more])
+    with translation.override(None):
+        written = " ".join(f"{signature} {about}" for signature, about in FUNCTIONS.items())
+    return " ".join(dict.fromkeys(re.findall(r"(\w+)\(", written)))
 
 
 def _after_a_dot(owner: str) -> str:
@@ -97,6 +103,7 @@ GUIDES = {
             "The chosen member would get Sailor.",
         ),
         options=["user"],
+        example_has_options=True,
     ),
     "chosen_roles": Guide(
         'A role or channel may be an option or value, as "{colour}". List what it may be in "allowed_roles" or '
@@ -109,6 +116,7 @@ GUIDES = {
             "They could choose Sailor or Painter.",
         ),
         options=["role", "channel"],
+        example_has_options=True,
     ),
     "schedules": Guide(
         "cron is minute hour day month weekday, in the server's time_zone.",

@@ -44,11 +44,12 @@ def build_prompt(briefing: Briefing, *, has_draft: bool = False) -> Prompt:
     request, screen = briefing.request(), _screen(briefing)
     server = server_for_model(scope, first_values=values_named_in(f"{request} {screen}", scope))
     topics = called_for(scope, request=request, proposed=briefing.proposed_cards(), screen=screen["cards"])
-    taught = lesson(scope.kind, topics)
-    system = [fixed_part(scope), taught.text, *_agent(briefing), data("this server", server)]
+    fixed, about_server, about_graph = fixed_part(scope), data("this server", server), data("graph on screen", screen)
+    taught = lesson(scope.kind, topics, beside=fixed + about_server + about_graph, is_an_edit=bool(screen["cards"]))
+    system = [fixed, taught.text, *_agent(briefing), about_server]
     asked = [
         *_sources(briefing),
-        data("graph on screen", screen),
+        about_graph,
         *hints(run.question.text, taught.cards, screen["cards"], server),
         f"{run.asker.name} asks: {run.question.text}",
     ]

@@ -2,8 +2,8 @@
 
 import re
 
-# A word of up to nine letters, a digit, up to three marks, a line break, or any other character.
-TOKEN = re.compile(r"[A-Za-z]{1,9}|[0-9\n]|[!-/:-@\[-`{-~]{1,3}|[^ ]")
+# Up to seven letters of a word, a digit, up to three marks, a line break, or any other character.
+TOKEN = re.compile(r"[A-Za-z]{1,7}|[0-9\n]|[!-/:-@\[-`{-~]{1,3}|[^ ]")
 
 
 def estimated_tokens(text: str) -> int:

@@ -1,4 +1,4 @@
-"""The part of the prompt that depends on the request: the topics that it calls for, and examples, in a fixed room."""
+"""The part of the prompt that depends on the request: the topics that it calls for, and examples, within a budget."""
 
 import re
 from collections import defaultdict
@@ -21,11 +21,14 @@ from graphs.document.scope import Scope
 from graphs.document.server_fields import ServerField
 from graphs.language.catalogue import CardType, card_types
 
-# For topics and examples together. The plain examples fill most of it, and give way to topics, the last first. So no
-# number of cards can make the prompt longer than this allows.
-ROOM_TOKENS = 1450
-# Topics leave this much of the room to examples, without which a small model loses the form of an answer.
-EXAMPLES_TOKENS = 300
+# For the fixed part, the server, the graph on screen, topics and examples. The last two get what the others leave, so
+# new cards do not lengthen the prompt. With tools and hints, that keeps it under 4,000 tokens for a 20-card graph.
+BUDGET_TOKENS = 3100
+# What they get however large the graph is.
+LEAST_ROOM_TOKENS = 800
+# Topics leave this much to examples, without which a small model loses the form of an answer.
+EXAMPLES_TOKENS = 200
+MAX_TOPIC_EXAMPLES = 3
 STORED_VALUE = re.compile(r"\{\w+\.\w")
 
 
@@ -45,8 +48,7 @@ class Topic:
     @property
     def example(self) -> str:
         example = self.guide and self.guide.example
-        # Only a command has options.
-        if not example or (self.kind != "command" and "the option" in example.request):
+        if not example or (self.kind != "command" and self.guide and self.guide.example_has_options):
             return ""
         return replace(example, screen=STARTS[self.kind]).text([*common_cards(self.kind), *self.cards])
 
@@ -116,15 +118,17 @@ def _used_by(cards: Iterable[Json], topics: dict[str, Topic]) -> Iterator[str]:
             yield "values"
 
 
-def lesson(kind: Kind, wanted: Sequence[Topic]) -> Lesson:
-    """The plain examples come first, so that an endpoint's cache reaches as far as they are kept."""
-    described = _fitting([each.text for each in wanted], ROOM_TOKENS - EXAMPLES_TOKENS)
+def lesson(kind: Kind, wanted: Sequence[Topic], *, beside: str, is_an_edit: bool) -> Lesson:
+    """`beside` is the rest of what the budget covers. Usual examples come first, where an endpoint has them cached."""
+    room = max(BUDGET_TOKENS - estimated_tokens(beside), LEAST_ROOM_TOKENS)
+    described = _fitting([each.text for each in wanted], room - EXAMPLES_TOKENS)
     topics = [each for each in wanted if each.text in described]
-    room = ROOM_TOKENS - sum(map(estimated_tokens, described))
-    first, *rest = usual = [each.text(common_cards(kind)) for each in BY_KIND[kind]]
-    special = [example for each in topics if (example := each.example)]
-    # The last plain example is the one that asks a question back.
-    kept = _fitting([first, *special[:2], rest[-1], *special[2:], *rest[:-1]], room)
+    usual = [each.text(common_cards(kind)) for each in BY_KIND[kind]]
+    special = [example for each in topics if (example := each.example)][:MAX_TOPIC_EXAMPLES]
+    # The last usual example asks a question back. Of the others, those that start as this request does matter most.
+    by_likeness = sorted(range(len(usual) - 1), key=lambda at: bool(BY_KIND[kind][at].screen) != is_an_edit)
+    by_need = [*special[:1], usual[by_likeness[0]], usual[-1], *special[1:], *(usual[at] for at in by_likeness[1:])]
+    kept = _fitting(by_need, room - sum(map(estimated_tokens, described)))
     examples = [each for each in [*usual[:-1], *reversed(special), usual[-1]] if each in kept]
     text = "\n\n".join(["Examples, from another server:", *examples, "End of the examples."])
     cards = [*common_cards(kind), *(card for each in topics for card in each.cards)]
@@ -150,6 +154,4 @@ def describe_cards(context: Context, arguments: Json) -> Result:
     return Result("\n".join(filter(None, lines)))
 
 
-DESCRIBE_CARDS = Command(
-    "describe_cards", "Explains “More cards” and formulas.", describe_cards, subject="card types"
-)
+DESCRIBE_CARDS = Command("describe_cards", "Explains “More cards” and formulas.", describe_cards, subject="card types")

@@ -9,10 +9,11 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from graphs.document.graph import Graph, Json, Kind
 from graphs.document.scope import Scope
+from graphs.document.values import ValueType
 from graphs.engine.operations import Editing, read_operations
 
 FOLDER = Path(__file__).parent / "requests"
-GROUPS = ("new", "edit", "command", "copy", "question")
+GROUPS = ("new", "edit", "command", "copy", "question", "events", "conversation", "page")
 
 
 class Edit(BaseModel):
@@ -46,6 +47,25 @@ def _links(chains: list[str]) -> list[Json]:
     ]
 
 
+class Happening(BaseModel):
+    """One of several events in a row. With neither `writes` nor `uses`, only time passes, and schedules come due."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    # The time since the event before.
+    later: str = "1m"
+    by: str = "Alex"
+    writes: str | None = None
+    # The command's options.
+    uses: Json | None = None
+    # By member, the numbers that they have by then: "xp", and the server's values.
+    having: dict[str, dict[str, int]] = {}
+    # It happens this often, from the lowest roll to the highest, and all that follows is compared together.
+    times: int = 1
+    # The request leaves open what is said here, so only what changes is compared.
+    any_words: bool = False
+
+
 class Case(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
@@ -53,18 +73,27 @@ class Case(BaseModel):
     group: str
     language: str
     ask: str
+    # What is asked first, in the same conversation. Each proposal is applied before the next request.
+    earlier: list[str] = []
     command: Json | None = None
     start: str | None = None
     elsewhere: str | None = None
     right: Edit | None = None
     also_right: Edit | None = Field(None, alias="or")
+    # With these, a graph is judged by what they lead to, and not at its boundaries.
+    events: list[Happening] = []
+    # The values that the server already has.
+    values: dict[str, ValueType] = {}
+    timezone: str = "UTC"
+    # The right answer changes nothing, and suggests one of these.
+    pages: list[str] = []
 
     @property
     def kind(self) -> Kind:
         return "command" if self.command else "reward"
 
     def right_graphs(self, scope: Scope) -> list[Graph]:
-        """Empty where the right answer is a question."""
+        """Empty where the right answer is a question or another page."""
         base = named_graph(self.elsewhere or self.start, scope)
         return [edit.applied_to(base, scope) for edit in (self.right, self.also_right) if edit]
 

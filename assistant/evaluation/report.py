@@ -15,7 +15,7 @@ def verdict(result: Result) -> str:
 
 
 def summary(results: list[Result]) -> Iterator[tuple[str, str]]:
-    edits = [each for each in results if each.group != "question"]
+    edits = [each for each in results if each.group not in ("question", "page")]
     yield "Right behaviour", _share(not each.fault for each in results)
     for part in ("group", "language"):
         for name in dict.fromkeys(getattr(each, part) for each in results):

@@ -1,5 +1,6 @@
 """Judges a graph by running events through it and through a right one, at the boundaries of both."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -12,7 +13,8 @@ from graphs.engine.preview import ExpectedEffect
 from graphs.language.effects import AddRole, DirectMessage, Effect, PostMessage, RemoveRole, SendReply, Text
 
 FREELY_WORDED = "…"
-TimedEffect = tuple[int, Effect]
+# After how many seconds, and to whom if not to the event's member.
+TimedEffect = tuple[tuple[int, str], Effect]
 Spoken = PostMessage | DirectMessage | SendReply
 
 
@@ -21,12 +23,16 @@ def difference(right: Graph, given: Graph, scope: Scope) -> str:
     exploration = Exploration(right, _with_the_same_memory(right, given), scope)
     list(exploration.ways())
     for take in exploration.comparisons.values():
-        if not _all_match(list(_plain(take.before)), list(_plain(take.after))):
+        if not same_effects(take.before, take.after):
             wanted, got = (
                 listed(expected_in_words(each, scope) for each in side) for side in (take.before, take.after)
             )
             return f"{sample_in_words(take.sample, take.asked, scope)}: wanted {wanted}; got {got}"
     return "It has too many ways through it to check." if exploration.capped else ""
+
+
+def same_effects(wanted: list[ExpectedEffect], got: list[ExpectedEffect]) -> bool:
+    return _all_match(list(_plain(wanted)), list(_plain(got)))
 
 
 def keeps_the_rest(start: Graph, right: Graph, given: Graph) -> bool:
@@ -45,17 +51,18 @@ def _with_the_same_memory(right: Graph, given: Graph) -> Graph:
 
 def _plain(expected: list[ExpectedEffect]) -> Iterator[TimedEffect]:
     """A role for a time is the same as giving it, waiting and taking it back."""
-    for effect, seconds, *_rest in expected:
+    for effect, seconds, _skipped, _level, who in expected:
         if isinstance(effect, AddRole) and effect.seconds:
-            yield from [(seconds, AddRole(effect.role)), (seconds + effect.seconds, RemoveRole(effect.role))]
+            yield (seconds, who), AddRole(effect.role)
+            yield (seconds + effect.seconds, who), RemoveRole(effect.role)
         else:
-            yield seconds, effect
+            yield (seconds, who), effect
 
 
 def _all_match(wanted: list[TimedEffect], got: list[TimedEffect]) -> bool:
     """In any order. Fixed texts choose first, since a free one would also accept theirs."""
-    for seconds, effect in sorted(wanted, key=lambda timed: _is_free(timed[1])):
-        found = next((timed for timed in got if timed[0] == seconds and _matches(effect, timed[1])), None)
+    for when, effect in sorted(wanted, key=lambda timed: _is_free(timed[1])):
+        found = next((timed for timed in got if timed[0] == when and _matches(effect, timed[1])), None)
         if found is None:
             return False
         got.remove(found)
@@ -70,7 +77,12 @@ def _matches(wanted: Effect, got: Effect) -> bool:
     if not (_is_free(wanted) and isinstance(wanted, Spoken) and isinstance(got, Spoken)):
         return wanted == got
     words = wanted.text.content.removeprefix(FREELY_WORDED).casefold().split()
-    return _unworded(wanted) == _unworded(got) and all(word in got.text.content.casefold() for word in words)
+    return _unworded(wanted) == _unworded(got) and all(_has(got.text.content.casefold(), word) for word in words)
+
+
+def _has(text: str, word: str) -> bool:
+    """A number must stand alone: 1 is neither in 10, nor in a mention."""
+    return word in (re.findall("[0-9]+", re.sub("<[^<>]*>", "", text)) if word.isdigit() else text)
 
 
 def _unworded(effect: Spoken) -> Effect:

@@ -9,7 +9,7 @@ from django.db.utils import ConnectionHandler
 from assistant.evaluation.cases import Case, named_graph
 from graphs.custom_commands.editing import create_command
 from graphs.custom_commands.shapes import Command
-from graphs.models import SavedGraph
+from graphs.models import SavedGraph, ValueDefinition
 from graphs.runtime.versions import reward_graph_of, save_graph, scope_of
 from tomori.discord.mirroring import Mirror
 from tomori.installation.upgrading import run_migrations
@@ -49,7 +49,12 @@ def make_team(endpoint: Endpoint) -> Team:
 def open_graph(case: Case, team: Team) -> SavedGraph:
     """The graph in whose editor the request is made."""
     world = World()
-    saved = _graph_on(_add_server(world, "Lantern Hall", team), case, case.start, team.owner)
+    server = _add_server(world, "Lantern Hall", team)
+    server.timezone = case.timezone
+    server.save(update_fields=["timezone"])
+    for name, value_type in case.values.items():
+        ValueDefinition.objects.create(server=server, name=name, type=value_type)
+    saved = _graph_on(server, case, case.start, team.owner)
     if case.elsewhere:
         _graph_on(_add_server(world, "Harbour", team), case, case.elsewhere, team.owner)
     return saved

@@ -1,6 +1,7 @@
-"""Puts one request to the real assistant, and scores what a person would be offered."""
+"""Puts one case's requests to the real assistant, and scores what a person would be offered."""
 
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 
 from django.db import transaction
@@ -11,12 +12,17 @@ from assistant.changes import active_run
 from assistant.conversations import start_conversation
 from assistant.evaluation.cases import Case, named_graph
 from assistant.evaluation.scoring import difference, keeps_the_rest
+from assistant.evaluation.sequences import difference_over
 from assistant.evaluation.stage import make_team, open_graph
-from assistant.models import Message, Proposal, Run
+from assistant.models import Conversation, Message, Proposal, Run
+from assistant.proposals import apply_proposal
 from assistant.reviews import review
 from assistant.run_loop import answer
 from graphs.document.graph import Graph
+from graphs.document.scope import Scope
+from graphs.models import SavedGraph
 from graphs.runtime.versions import scope_of
+from tomori.core.errors import Refused
 from tomori.core.text import shorten
 from tomori.llm.calls import Endpoint
 
@@ -46,14 +52,35 @@ def try_case(case: Case, endpoint: Endpoint) -> Result:
     """It is all rolled back, so each request starts afresh and nothing is announced or queued."""
     team = make_team(endpoint)
     saved = open_graph(case, team)
-    screen = named_graph(case.start, scope_of(saved))
-    run = runs.start_run(start_conversation(team), asker=team.owner, text=case.ask, saved=saved, screen=screen)
-    started, taken = time.monotonic(), runs.take_run(run.pk)
-    assert taken
-    answer(taken)
+    screen, conversation = named_graph(case.start, scope_of(saved)), start_conversation(team)
+    started = time.monotonic()
+    for text in case.earlier:
+        screen = _applied(_ask(conversation, text, saved, screen), screen)
+    run = _ask(conversation, case.ask, saved, screen)
     result = _score(case, run, screen, time.monotonic() - started)
     transaction.set_rollback(True)
     return result
+
+
+def _ask(conversation: Conversation, text: str, saved: SavedGraph, screen: Graph) -> Run:
+    run = runs.start_run(conversation, asker=conversation.team.owner, text=text, saved=saved, screen=screen)
+    taken = runs.take_run(run.pk)
+    assert taken
+    answer(taken)
+    return run
+
+
+def _applied(run: Run, screen: Graph) -> Graph:
+    """The graph on screen, once the person has applied whatever was proposed."""
+    if proposal := Proposal.objects.filter(message__question=run.question, state=Proposal.State.OPEN).last():
+        run.graph.refresh_from_db(fields=["version"])
+        with suppress(Refused):
+            return apply_proposal(proposal, screen, based_on=run.graph.version, by=run.asker)
+    return screen
+
+
+def fault_in(case: Case, right: Graph, given: Graph, scope: Scope) -> str:
+    return difference_over(case, right, given, scope) if case.events else difference(right, given, scope)
 
 
 def _score(case: Case, run: Run, screen: Graph, seconds: float) -> Result:
@@ -78,7 +105,9 @@ def _score(case: Case, run: Run, screen: Graph, seconds: float) -> Result:
     elif proposal and case.right:
         _score_proposal(result, case, proposal, run, screen)
     elif proposal:
-        result.fault = "It proposed a change where it had to ask."
+        result.fault = f"It proposed a change where it had to {'suggest another page' if case.pages else 'ask'}."
+    elif case.pages:
+        result.fault = "" if last.page in case.pages else f"It suggested {last.page or 'no page'}, not {case.pages[0]}."
     elif case.right or "?" not in last.text:
         result.fault = f"It {'proposed' if case.right else 'asked'} nothing: {shorten(last.text, 200)}"
     return result
@@ -86,9 +115,9 @@ def _score(case: Case, run: Run, screen: Graph, seconds: float) -> Result:
 
 def _score_proposal(result: Result, case: Case, proposal: Proposal, run: Run, screen: Graph) -> None:
     seen = review(proposal, screen, run.asker)
-    right = case.right_graphs(seen.scope)
-    faults = [difference(each, seen.result, seen.scope) for each in right]
+    start, right = named_graph(case.start, seen.scope), case.right_graphs(seen.scope)
+    faults = [fault_in(case, each, seen.result, seen.scope) for each in right]
     result.fault = faults[0] if all(faults) else ""
     result.valid_at_attempt = 1 + run.question.answers.filter(kind=Message.Kind.ATTEMPT).count()
     result.rebuild = proposal.rebuild
-    result.kept_the_rest = keeps_the_rest(screen, right[0], seen.result) if screen.cards else None
+    result.kept_the_rest = keeps_the_rest(start, right[0], seen.result) if start.cards else None
