@@ -1,12 +1,17 @@
 """The cards as the model reads them: the common ones in full, and the rest by name until a topic describes them."""
 
+import re
+from functools import cache
 from typing import Any
+
+from django.utils import translation
 
 from graphs.document.fields import Field, NumberField
 from graphs.document.graph import Kind
 from graphs.document.server_fields import ServerField
 from graphs.document.value_fields import ListField, WhoField
 from graphs.language.catalogue import CardType, Condition, Trigger, card_types_for
+from graphs.language.functions import FUNCTIONS
 
 # Every prompt pays for these. A new card is not among them, and so costs a plain request only its name.
 COMMON = frozenset(
@@ -24,6 +29,14 @@ def common_cards(kind: Kind) -> list[type[CardType]]:
 
 def further_cards(kind: Kind) -> list[type[CardType]]:
     return [each for each in card_types_for(kind) if each.type not in COMMON]
+
+
+@cache
+def function_names() -> list[str]:
+    """Some are named only in the help of another."""
+    with translation.override(None):
+        written = " ".join(f"{signature} {about}" for signature, about in FUNCTIONS.items())
+    return list(dict.fromkeys(re.findall(r"(\w+)\(", written)))
 
 
 def catalogue(kind: Kind) -> str:

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from assistant.catalogue import function_names
+from graphs.document.durations import DurationField
 from graphs.document.fields import ChoiceField, Field
 from graphs.document.graph import Json
 from graphs.document.scope import Scope
@@ -12,10 +14,15 @@ from graphs.document.value_fields import ListField, MayNameRoleOrChannel
 from graphs.language.catalogue import CardType
 
 TEXT: Json = {"type": "string"}
-# These fix how a formula starts, so that a model which is held to a grammar cannot drift into one from a word or a
-# name. They allow no double quote, which such a grammar would let end the JSON string.
-FORMULA: Json = TEXT | {"pattern": r'^([{(]|[a-z]+[(]|[0-9]+([.][0-9]+|[wdhms])? ?[*/%+-])[^"\\]+$'}
-ROLE_OR_CHANNEL_FORMULA: Json = TEXT | {"pattern": r'^([{]|(if|first|pick)[(])[^"\\]+$'}
+# Of the functions, only these can give a role or a channel.
+CHOOSING = ["if", "first", "pick"]
+
+
+def _formula_pattern(functions: list[str], *other_starts: str) -> Json:
+    """It fixes how a formula starts, so that a model which is held to a grammar cannot drift into one from a word or a
+    name. It allows no double quote, which such a grammar would let end the JSON string."""
+    starts = "|".join(["[{(]", f"({'|'.join(functions)})[(]", *other_starts])
+    return TEXT | {"pattern": rf'^({starts})[^"\\]+$'}
 
 
 def closed_object(properties: Json, required: list[str] | None = None) -> Json:
@@ -104,8 +111,12 @@ class FieldSchemas:
 
     def _formula(self, field: Field[Any]) -> Json:
         if isinstance(field, ServerField):
-            return self.named("role_or_channel_formula", ROLE_OR_CHANNEL_FORMULA)
-        return self.named("formula", FORMULA)
+            return self.named("role_or_channel_formula", _formula_pattern(CHOOSING))
+        if isinstance(field, DurationField):
+            return self.named("duration_formula", _formula_pattern(function_names(), "[0-9]+[wdhms] ?[*/+-]"))
+        formula = _formula_pattern(function_names(), "[0-9]+([.][0-9]+)? ?[*/%+-]")
+        # A model that has opened a quote before a plain number must be able to close it.
+        return self.named("number_formula", {"anyOf": [formula, TEXT | {"pattern": "^[0-9]+$"}]})
 
     def _one_of(self, choices: list[str]) -> Json:
         if (key := tuple(choices)) not in self._choices:

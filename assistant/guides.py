@@ -3,15 +3,12 @@
 A card needs no guide. Without one, it is described from its declaration, together with those of its module.
 """
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.utils import translation
-
+from assistant.catalogue import function_names
 from assistant.examples import Example, add
 from assistant.pages import SUGGEST_PAGE
-from graphs.language.functions import FUNCTIONS
 from graphs.language.names import AFTER_A_DOT
 
 
@@ -30,13 +27,6 @@ class Guide:
     example_has_options: bool = False
 
 
-def _functions() -> str:
-    """Some are named only in the help of another."""
-    with translation.override(None):
-        written = " ".join(f"{signature} {about}" for signature, about in FUNCTIONS.items())
-    return " ".join(dict.fromkeys(re.findall(r"(\w+)\(", written)))
-
-
 def _after_a_dot(owner: str) -> str:
     return " ".join(f".{name}" for name in AFTER_A_DOT[owner])
 
@@ -44,7 +34,7 @@ def _after_a_dot(owner: str) -> str:
 GUIDES = {
     "formulas": Guide(
         "A formula has {names}, numbers, durations, 'text', yes, no, + - * / % = != < <= > >= and or not contains, "
-        f"and the functions {_functions()}, as in if(test, then, otherwise) or random(1, 6). {{now}} and {{today}} are "
+        f"and the functions {' '.join(function_names())}, as in if(test, then, otherwise) or random(1, 6). {{now}} and {{today}} are "
         "dates, so {today} - 1d is yesterday. Text works out no formula: set a value first.",
         Example(
             [],

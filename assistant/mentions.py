@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import Any
 
 from graphs.document.fields import BadValue
@@ -12,23 +13,27 @@ from graphs.document.value_fields import BY_SIGIL
 
 MENTION = re.compile(r"<(#|@&)([0-9]{1,19})>")
 NAMED_MENTION = re.compile(r"<(#|@&)(?![0-9]+>)([^<>{}\n]{1,100})>")
+# No valid answer is nested deeper, and a model may send any depth.
+MAX_DEPTH = 8
+# Each name is compared with all of the server's, and an answer may hold thousands.
+MAX_NAMES = 200
 
 
-def with_texts_changed(value: Any, change: Callable[[str], str]) -> Any:
+def with_texts_changed(value: Any, change: Callable[[str], str], depth: int = MAX_DEPTH) -> Any:
     """A field may hold a list, and a list may hold objects."""
-    if isinstance(value, list):
-        return [with_texts_changed(each, change) for each in value]
-    if isinstance(value, dict):
-        return {key: with_texts_changed(each, change) for key, each in value.items()}
+    if isinstance(value, list) and depth:
+        return [with_texts_changed(each, change, depth - 1) for each in value]
+    if isinstance(value, dict) and depth:
+        return {key: with_texts_changed(each, change, depth - 1) for key, each in value.items()}
     return change(value) if isinstance(value, str) else value
 
 
-def scalars_in(value: Any) -> Iterator[str]:
-    if isinstance(value, list | dict):
-        for each in value.values() if isinstance(value, dict) else value:
-            yield from scalars_in(each)
-    else:
+def scalars_in(value: Any, depth: int = MAX_DEPTH) -> Iterator[str]:
+    if not isinstance(value, list | dict):
         yield str(value)
+    elif depth:
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from scalars_in(each, depth - 1)
 
 
 def with_names_in_mentions(value: Any, scope: Scope) -> Any:
@@ -43,9 +48,12 @@ def with_names_in_mentions(value: Any, scope: Scope) -> Any:
 
 def with_ids_in_mentions(value: Any, scope: Scope) -> Any:
     """A name that the server lacks stays, for `unknown_mention_problems` to report."""
+    found: dict[str, list[int]] = {}
 
     def numbered(mention: re.Match[str]) -> str:
-        ids = BY_SIGIL[mention[1][0]].ids_named(mention[2], scope)
+        if mention[0] not in found and len(found) < MAX_NAMES:
+            found[mention[0]] = BY_SIGIL[mention[1][0]].ids_named(mention[2], scope)
+        ids = found.get(mention[0], [])
         return f"<{mention[1]}{ids[0]}>" if len(ids) == 1 else mention[0]
 
     return with_texts_changed(value, lambda text: NAMED_MENTION.sub(numbered, text))
@@ -61,9 +69,10 @@ def changed_texts(screen: Graph, proposed: Graph) -> Iterator[tuple[str, str, st
 
 
 def unknown_mention_problems(screen: Graph, proposed: Graph, scope: Scope) -> Iterator[Problem]:
-    for card_id, field, text in changed_texts(screen, proposed):
-        for sigil, name in NAMED_MENTION.findall(text):
-            try:
-                BY_SIGIL[sigil[0]].clean(name, scope)
-            except BadValue as error:
-                yield Problem(error.code, str(error), card_id, field)
+    texts = changed_texts(screen, proposed)
+    left = ((card_id, field, *each) for card_id, field, text in texts for each in NAMED_MENTION.findall(text))
+    for card_id, field, sigil, name in islice(left, MAX_NAMES):
+        try:
+            BY_SIGIL[sigil[0]].clean(name, scope)
+        except BadValue as error:
+            yield Problem(error.code, str(error), card_id, field)

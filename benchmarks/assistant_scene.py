@@ -77,6 +77,27 @@ def add_commands(count: int) -> None:
     import_skills(team, texts, by=team.owner, attach_to=[first_agent(team)])
 
 
+def ask_with_more_cards(text: str) -> None:
+    """Runs inside Tomori's shell, since only that process has the made-up cards."""
+    from django.db import transaction
+
+    from assistant import run_loop, runs
+    from assistant.conversations import start_conversation
+    from graphs.document.graph import read_graph
+    from graphs.runtime.versions import reward_graph_of
+    from tests.assistant.more_cards import declare_more_cards
+    from tomori.teams.models import Team
+
+    declare_more_cards()
+    team = Team.objects.get(slug="lantern")
+    saved, screen = reward_graph_of(team.servers.get(pk=SERVER)), read_graph(twenty_cards())
+    with transaction.atomic():
+        started = runs.start_run(start_conversation(team), asker=team.owner, text=text, saved=saved, screen=screen)
+        run = runs.take_run(started.pk)
+    assert run
+    run_loop.answer(run)
+
+
 @dataclass
 class Scene:
     installation: Installation

@@ -10,7 +10,9 @@ from typing import Any
 
 from tokenizers import Tokenizer
 
+from assistant.tokens import estimated_tokens
 from benchmarks.assistant_scene import scene
+from tests.assistant.more_cards import ABOUT_EVERYTHING
 from tests.support.endpoint import proposes, refuses
 
 QUESTION = "Give the Veteran role at level 25, but only to boosters"
@@ -25,18 +27,24 @@ def main(name: str = "HuggingFaceTB/SmolLM2-135M-Instruct") -> None:
         texts = [message["content"] for message in request["messages"]]
         texts += [json.dumps(request["tools"])] if "tools" in request else []
         tokens = sum(len(tokenizer.encode(text).ids) + TEMPLATE_TOKENS for text in texts) + TEMPLATE_TOKENS
-        print(f"{case}: {tokens:,} tokens")
+        print(f"{case}: {tokens:,} tokens (estimated: {sum(map(estimated_tokens, texts)):,})")
+
+    def report_each_request(where: str) -> None:
+        for about, text in (("a plain request", QUESTION), ("one that calls for every topic", ABOUT_EVERYTHING)):
+            report(f"{where}, {about}", tomori.ask(text))
+            tomori.prepare(f"ask_with_more_cards({text!r})")
+            report(f"{where}, {about}, 20 more kinds of card", tomori.endpoint.requests[-1])
 
     print(f"Counted with the tokenizer of {name}")
     with scene() as tomori:
         tomori.endpoint.otherwise = proposes()
-        report("no other servers", tomori.ask(QUESTION))
+        report_each_request("no other servers")
         for others in (range(1, 6), range(6, 51)):
             tomori.prepare(f"add_servers({others})")
             report(f"{others[-1]} other servers", tomori.ask(QUESTION))
         tomori.api("PATCH", "me/assistant/", {"other_servers": False})
         tomori.endpoint.will(refuses("response_format json_schema is not supported"))
-        report("no other servers, on an endpoint that takes no schema", tomori.ask(QUESTION))
+        report_each_request("no other servers, on an endpoint that takes no schema")
 
 
 if __name__ == "__main__":

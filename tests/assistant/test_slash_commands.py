@@ -59,7 +59,7 @@ def test_after_the_first_step_the_agent_chooses_freely(talk, llm):
     llm.will(calls("explain"), proposes(VETERAN_OPERATIONS))
     assert talk.ask("/weekly-report")["proposal"]["state"] == "open"
     assert [step["name"] for step in talk.steps()] == ["weekly-report", "explain"]
-    assert {"explain", "check", "simulate", "why", "weekly-report", "summarize"} == set(llm.tools(0))
+    assert {"explain", "check", "simulate", "why", "weekly-report", "summarize", "describe_cards"} == set(llm.tools(0))
 
 
 def test_with_no_command_it_chooses_by_json_where_the_endpoint_has_no_tools(talk, llm):
@@ -192,7 +192,7 @@ def test_each_agent_has_its_own_commands_and_instructions(talk, llm, api, server
     llm.will(calls("explain"))
     theirs.ask("Hello")
     assert "Speak like a pirate." in llm.prompt()
-    assert llm.tools() == ["quiz"]
+    assert llm.tools() == ["quiz", "describe_cards"]
     assert theirs.steps()[0]["state"] == "failed"
 
 
@@ -222,7 +222,7 @@ def test_among_hundreds_of_commands_the_agent_is_offered_few_and_can_find_any(ta
         add_skill(team, f"pack-{number}", *(f"task{number}x{each}" for each in range(100)))
     llm.will(calls("find_command", subject="task2x99"), calls("task2x99"))
     talk.ask("Something like task1x50")
-    assert max(len(llm.tools(index)) for index in range(3)) <= 21
+    assert max(len(llm.tools(index)) for index in range(3)) <= 22
     assert "task1x50" in llm.tools(0)
     assert "task2x99" in set(llm.tools(1)) - set(llm.tools(0))
     assert "Steps for task2x99" in llm.prompt()

@@ -56,6 +56,27 @@ def test_check_lists_problems_and_proposes_the_plain_fixes_by_itself(talk):
     assert [warning["card"] for warning in review["warnings"]] == ["c3"]
 
 
+def test_check_mends_one_entry_of_a_list_and_leaves_a_formula_alone(talk):
+    screen = graph(
+        ("level_up", {}),
+        ("give_role", {"role": "Regular", "allowed_roles": ["Newcomer", "Vetran"]}),
+        ("has_role", {"role": "{regular}"}),
+    )
+    [changed] = talk.review(talk.ask("/check", screen), screen)["changed"]
+    assert [change["new_text"] for change in changed["changes"]] == ["@Newcomer, @Veteran"]
+
+
+def test_simulate_sets_the_values_and_the_time_that_a_graph_reads(talk, llm):
+    screen = graph(
+        ("level_up", {}),
+        ("if", {"formula": "{member.coins} >= 50 and year({now}) = 2041"}),
+        ("set_value", {"value": "member.coins", "to": "{member.coins} - 50"}),
+    )
+    llm.will(calls("simulate", values=["member.coins = 70"], now="2041-05-05 10:00"))
+    assert "{member.coins} becomes “20”" in result_of(talk, "/simulate with 70 coins in 2041", screen)
+    assert {"values", "now"} <= llm.requests[0]["tools"][0]["function"]["parameters"]["properties"].keys()
+
+
 def test_a_model_that_only_looks_with_check_proposes_nothing(talk, llm):
     llm.will(calls("check"), proposes(message="I changed nothing."))
     assert talk.ask("Is anything wrong?", BROKEN)["proposal"] is None

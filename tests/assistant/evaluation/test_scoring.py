@@ -58,7 +58,9 @@ def test_the_requests_cover_every_group_in_three_languages():
     }
 
 
-@pytest.mark.parametrize("case", [case for case in CASES.values() if case.right], ids=lambda case: case.name)
+@pytest.mark.parametrize(
+    "case", [case for case in CASES.values() if case.right and not case.events], ids=lambda case: case.name
+)
 def test_each_right_answer_is_valid_and_no_slip_in_it_goes_unnoticed(team, case):
     scope = scope_of(open_graph(case, team))
     for right in case.right_graphs(scope):
