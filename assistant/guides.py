@@ -34,8 +34,8 @@ def _after_a_dot(owner: str) -> str:
 GUIDES = {
     "formulas": Guide(
         "A formula has {names}, numbers, durations, 'text', yes, no, + - * / % = != < <= > >= and or not contains, "
-        f"and the functions {' '.join(function_names())}, as in if(test, then, otherwise) or random(1, 6). {{now}} and {{today}} are "
-        "dates, so {today} - 1d is yesterday. Text works out no formula: set a value first.",
+        f"and the functions {' '.join(function_names())}, as in if(test, then, otherwise) or random(1, 6). "
+        "{now} and {today} are dates, so {today} - 1d is yesterday. Text works out no formula: set a value first.",
         Example(
             [],
             "Also, past level 6, give 4 XP for each level.",

@@ -370,3 +370,77 @@ def test_a_commands_editor_has_the_panel_and_its_proposal_is_for_that_graph_alon
 
     expect(panel.log).to_contain_text("Applied by owner")
     assert commands.graph_of(command)["graph"]["cards"][1]["fields"] == {"text": "Ahoy"}
+
+
+def suggests(page):
+    return proposes([{"op": "suggest_page", "page": page}], message="That is done on another page.")
+
+
+def test_a_button_leads_to_the_page_that_a_wish_belongs_on_and_shows_it_there(open_panel, model, server):
+    panel, wish = open_panel(), "Double XP for <b>Veterans</b>"
+    page, carried = panel.page, panel.page.get_by_role("region", name="Your request to the assistant")
+    model.will(suggests("levels"))
+    panel.send(wish)
+    expect(panel.button("Open Levels")).to_be_visible()
+    check_page(page, "suggested-page")
+
+    panel.button("Open Levels").click()
+
+    expect(carried).to_contain_text(wish)
+    expect(page.get_by_label("Cooldown in seconds")).to_be_visible()
+    assert page.url.endswith(f"/servers/{server.pk}/levels/")
+    check_page(page, "carried-request")
+    page.goto(f"/servers/{server.pk}/rewards/")
+    expect(Panel(page).box).to_have_value("")
+    page.goto(f"/servers/{server.pk}/levels/")
+    carried.get_by_role("button", name="Dismiss").click()
+    page.reload()
+    expect(page.get_by_label("Cooldown in seconds")).to_be_visible()
+    expect(carried).to_have_count(0)
+
+
+def test_a_request_follows_the_person_into_the_next_editors_box(open_panel, model, api, server):
+    panel, wish = open_panel(), "A /hello that greets"
+    page, carried = panel.page, panel.page.get_by_role("region", name="Your request to the assistant")
+    model.will(suggests("new_command"), suggests("rewards"))
+    panel.send(wish)
+    panel.button("Make a new command").click()
+    expect(carried).to_contain_text(wish)
+    check_page(page, "carried-to-a-new-command")
+
+    command = Commands(api, server).add_graph("hello", ("reply", {"text": "Hi"}))
+    page.goto(f"/servers/{server.pk}/commands/{command['id']}/graph/")
+    expect(panel.box).to_have_value(wish)
+    expect(carried).to_have_count(0)
+
+    expect(panel.box).to_be_enabled()
+    panel.send("Veteran at level 25")
+    panel.button("Open Level rewards").click()
+    page.wait_for_url("**/rewards/")
+    expect(panel.box).to_have_value("Veteran at level 25")
+    assert len(model.requests) == 2
+
+
+def test_the_review_shows_lists_and_formulas_whole(open_panel, model, api, server):
+    formula = "if({member.last_daily} = {today} - 1d, min({member.streak} + 1, 30), 1) * max({level}, 5) + {xp} % 7"
+    prize = ("set_value", {"value": "prize", "to": "@Veteran"})
+    save(api, server, graph(("level_up", {}), prize, ("give_role", {"role": "{prize}", "allowed_roles": ["Veteran"]})))
+    panel = open_panel()
+    cards = [
+        ("set_value", {"value": "member.streak", "to": formula}),
+        ("set_value", {"value": "member.last_daily", "to": "{today}"}),
+        ("remove_role", {"role": "{prize}", "allowed_roles": ["Newcomer", "Wordle Wizard"]}),
+    ]
+    added = [{"op": "add_card", "type": name, "fields": fields, "after": "c3"} for name, fields in cards]
+    model.will(
+        proposes([{"op": "set_fields", "card": "c3", "fields": {"allowed_roles": ["Regular", "Veteran"]}}, *added])
+    )
+    panel.send("Keep a streak")
+    panel.button("See changes").click()
+
+    changed = panel.page.get_by_role("region", name="Changed")
+    expect(changed.get_by_role("cell")).to_have_text(["@Veteran", "@Regular, @Veteran"])
+    shown = panel.page.get_by_role("region", name="Added").get_by_text(formula)
+    shown.scroll_into_view_if_needed()
+    assert shown.evaluate("each => each.scrollWidth <= each.clientWidth && each.scrollHeight <= each.clientHeight + 1")
+    screenshot(panel.page, "review-of-formulas")

@@ -15,9 +15,10 @@ export function MessageView({
   message,
   gaveUp,
   onAskAgain,
+  onOpenPage,
   ...actions
-}: { message: Message; gaveUp: boolean; onAskAgain: () => void } & Actions) {
-  const { kind, text, reasoning, proposal } = message;
+}: { message: Message; gaveUp: boolean; onAskAgain: () => void; onOpenPage: (path: string) => void } & Actions) {
+  const { kind, text, reasoning, proposal, page } = message;
   const name = message.author ?? gettext("A former teammate");
   if (kind === "question" || kind === "steering") {
     return (
@@ -33,6 +34,13 @@ export function MessageView({
     <article className="answer stack tight">
       {kind === "attempt" && <span className="badge error">{gettext("Refused attempt")}</span>}
       {kind === "failure" ? <p className="notice error">{text}</p> : text && <SteadyMarkdown text={text} />}
+      {page && (
+        <p>
+          <Button className="small primary" onClick={() => onOpenPage(page.path)}>
+            {page.button}
+          </Button>
+        </p>
+      )}
       {kind !== "failure" && (
         <details className="hint">
           <summary>{gettext("Show reasoning")}</summary>

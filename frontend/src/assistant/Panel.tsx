@@ -7,6 +7,7 @@ import { fill } from "../shared/text";
 import { useAction } from "../shared/useAction";
 import { useTabState } from "../shared/useTabState";
 import { Composer } from "./Composer";
+import { carryTo, takeCarriedRequest } from "./carriedRequest";
 import { MessageView } from "./MessageView";
 import { ReviewWindow } from "./ReviewWindow";
 import { StepView } from "./StepView";
@@ -23,9 +24,9 @@ const MAX_ATTEMPTS = 3;
 
 const focusComposer = () => document.getElementById("composer")?.focus();
 
-type Props = { open: boolean; draft: Draft; onFixed: () => void; onClose: () => void };
+type Props = { open: boolean; draft: Draft; onFixed: () => void; onOpen: () => void; onClose: () => void };
 
-export function Panel({ open, draft, onFixed, onClose }: Props) {
+export function Panel({ open, draft, onFixed, onOpen, onClose }: Props) {
   const { id: graphId, team, server, user } = useSetting();
   const {
     id,
@@ -63,6 +64,14 @@ export function Panel({ open, draft, onFixed, onClose }: Props) {
       if (back.text) setReturnedIn(conversation.id);
     }, console.warn);
   }, [conversation]);
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a request arrives only with the page
+  useEffect(() => {
+    const carried = takeCarriedRequest();
+    if (!carried) return;
+    offer(carried);
+    onOpen();
+  }, []);
 
   const about = { server: server.id, graph: draft.graph, graph_id: graphId };
   const showsUsage = !!local && local.conversation === id;
@@ -115,6 +124,12 @@ export function Panel({ open, draft, onFixed, onClose }: Props) {
     offer((await api<{ text: string }>("POST", `messages/${answer.id}/ask-again/`)).text);
   }
 
+  /** The question, with what was added while it ran. */
+  const requestOf = ({ question }: Message) =>
+    messages
+      .filter((each) => each.id === question || (each.kind === "steering" && each.question === question))
+      .map((each) => each.text)
+      .join("\n");
   const isLastAttempt = ({ id, question }: Message) =>
     messages.filter((each) => each.kind === "attempt" && each.question === question)[MAX_ATTEMPTS - 1]?.id === id;
   const confirmRemove = () => confirm(gettext("Delete this conversation for the whole team?")) && run(remove);
@@ -172,6 +187,7 @@ export function Panel({ open, draft, onFixed, onClose }: Props) {
                 onReview={setReviewing}
                 onDiscard={(proposal) => run(() => api("POST", `proposals/${proposal}/discard/`))}
                 onAskAgain={() => run(() => askAgain(message))}
+                onOpenPage={(path) => carryTo(path, requestOf(message))}
               />
               {message.steps.map((step) => (
                 <StepView key={step.id} step={step} />
