@@ -156,7 +156,13 @@ function Workbench({ draft, revision, recheck }: { draft: Draft; revision: numbe
             />
           )}
         </div>
-        <Panel open={assisting} draft={draft} onFixed={recheck} onClose={() => setAssisting(false)} />
+        <Panel
+          open={assisting}
+          draft={draft}
+          onFixed={recheck}
+          onOpen={() => setAssisting(true)}
+          onClose={() => setAssisting(false)}
+        />
       </div>
       {opened === "history" && <History draft={draft} onClose={() => open(undefined)} />}
       {(opened === "library" || opened === "copy") && (

@@ -1,5 +1,6 @@
 // What the server-drawn pages need beyond HTML. Each behaviour is asked for by a data attribute.
 
+import { showCarriedRequest } from "../assistant/carriedRequest";
 import { forgetDraft, onEdit, restoreDrafts } from "../forms/drafts";
 import { type Control, writeField } from "../forms/fields";
 import { onSubmit } from "../forms/submitting";
@@ -51,6 +52,7 @@ onClick("lists-models", async (button, url) => {
 });
 
 watchRights();
+showCarriedRequest();
 onClick("settles", (button, savedValue) => {
   const clash = button.closest("[data-clash]") as HTMLElement;
   const [form, name] = [button.form as HTMLFormElement, clash.dataset.clash as string];
