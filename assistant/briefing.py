@@ -72,10 +72,15 @@ class Briefing:
         added = self.run.question.answers.filter(kind=Message.Kind.STEERING).values_list("text", flat=True)
         return "\n".join([self.run.question.text, *added])
 
-    def proposed_cards(self) -> list[Json]:
-        """The types and fields in the conversation's latest proposal, which may be a refused attempt."""
-        latest = Proposal.objects.filter(message__conversation=self.run.conversation_id).order_by("pk").last()
-        if latest is None or latest.graph_id != self.run.graph_id:
+    def previous_request(self) -> str:
+        """The question may only continue it."""
+        questions = self.run.conversation.messages.filter(kind=Message.Kind.QUESTION, pk__lt=self.run.question_id)
+        return questions.values_list("text", flat=True).last() or ""
+
+    def attempted_cards(self) -> list[Json]:
+        """The types and fields in this run's latest proposal, which was refused or steered."""
+        latest = Proposal.objects.filter(message__question=self.run.question_id).order_by("pk").last()
+        if latest is None:
             return []
         cards = latest.whole_graph["cards"] if latest.whole_graph else latest.operations
         return [

@@ -35,7 +35,8 @@ GUIDES = {
     "formulas": Guide(
         "A formula has {names}, numbers, durations, 'text', yes, no, + - * / % = != < <= > >= and or not contains, "
         f"and the functions {' '.join(function_names())}, as in if(test, then, otherwise) or random(1, 6). "
-        "{now} and {today} are dates, so {today} - 1d is yesterday. Text works out no formula: set a value first.",
+        f"{{now}} and {{today}} are dates, so {{today}} - 1d is yesterday. A date has {_after_a_dot('date')}, and "
+        f"server has {_after_a_dot('server')}. Text works out no formula: set a value first.",
         Example(
             [],
             "Also, past level 6, give 4 XP for each level.",
@@ -49,7 +50,8 @@ GUIDES = {
     ),
     "values": Guide(
         "member.x is stored for each member, server.x once, and a name with no dot lasts one run. Graphs share them. "
-        "Set one to create it; unset, it is 0 or empty. Check a balance with if before spending it.",
+        "Set one to create it; unset, it is 0 or empty. {member.x.rank} is their place. Check a balance with if before "
+        "spending it.",
         Example(
             [],
             "Also, 6 shells become a pearl, for those who have enough.",

@@ -34,7 +34,7 @@ def hints(request: str, described: Sequence[type[CardType]], screen: list[Json],
     text = request.casefold()
     names = {each: [*server[f"{each}s"], *server.get(f"{each}s_only_to_check", ())] for each in ("role", "channel")}
     unnamed = {each for each in names if not any(name.casefold() in text for name in names[each])}
-    fitting = {each.type: set().union(*_labels(each)) for each in described if not unnamed & _needs(each.fields)}
+    fitting = {each.type: set().union(*_labels(each.type)) for each in described if not unnamed & _needs(each.fields)}
     if found := _best(asked, fitting, MAX_TYPES):
         yield f"Cards that may fit: {', '.join(found)}"
 
@@ -42,7 +42,7 @@ def hints(request: str, described: Sequence[type[CardType]], screen: list[Json],
 def is_named_in(request: str, card_type: type[CardType]) -> bool:
     """By its type, or by every word of its label in one of the dashboard's languages."""
     asked = _stems(request)
-    return card_type.type in request or any(label and label <= asked for label in _labels(card_type))
+    return card_type.type in request or any(label and label <= asked for label in _labels(card_type.type))
 
 
 def plain(text: str) -> str:
@@ -75,17 +75,17 @@ def _parts(screen: list[Json]) -> list[list[Json]]:
 
 
 def _card_stems(card: Json) -> set[str]:
-    labels = _labels(card_types()[card["type"]]) if card["type"] in card_types() else []
+    labels = _labels(card["type"]) if card["type"] in card_types() else []
     return _stems(json.dumps(list(card["fields"].values()), ensure_ascii=False)).union(*labels)
 
 
 @cache
-def _labels(card_type: type[CardType]) -> list[set[str]]:
+def _labels(card_type: str) -> list[set[str]]:
     """The stems of its label in each language."""
     labels = []
     for language, _name in settings.LANGUAGES:
         with translation.override(language):
-            labels.append(_stems(str(card_type.label)))
+            labels.append(_stems(str(card_types()[card_type].label)))
     return labels
 
 

@@ -43,7 +43,13 @@ def build_prompt(briefing: Briefing, *, has_draft: bool = False) -> Prompt:
     run, scope = briefing.run, briefing.context.scope
     request, screen = briefing.request(), _screen(briefing)
     server = server_for_model(scope, first_values=values_named_in(f"{request} {screen}", scope))
-    topics = called_for(scope, request=request, proposed=briefing.proposed_cards(), screen=screen["cards"])
+    topics = called_for(
+        scope,
+        attempted=briefing.attempted_cards(),
+        request=request,
+        screen=screen["cards"],
+        previous_request=briefing.previous_request(),
+    )
     fixed, about_server, about_graph = fixed_part(scope), data("this server", server), data("graph on screen", screen)
     taught = lesson(scope.kind, topics, beside=fixed + about_server + about_graph, is_an_edit=bool(screen["cards"]))
     system = [fixed, taught.text, *_agent(briefing), about_server]

@@ -88,7 +88,7 @@ class MessageShape(Shape):
     @extend_schema_field(SuggestedPage(allow_null=True))
     def get_page(self, message: Message) -> dict[str, str] | None:
         page = PAGES.get(message.page)
-        return page and {"name": message.page, "button": str(page.button), "path": message.page_path}
+        return {"name": message.page, "button": str(page.button), "path": message.page_path} if page else None
 
 
 class Busy(Shape):

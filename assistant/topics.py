@@ -23,7 +23,7 @@ from graphs.language.catalogue import CardType, card_types
 
 # For the fixed part, the server, the graph on screen, topics and examples. The last two get what the others leave, so
 # new cards do not lengthen the prompt. With tools and hints, that keeps it under 4,000 tokens for a 20-card graph.
-BUDGET_TOKENS = 3100
+BUDGET_TOKENS = 2950
 # What they get however large the graph is.
 LEAST_ROOM_TOKENS = 800
 # Topics leave this much to examples, without which a small model loses the form of an answer.
@@ -43,7 +43,7 @@ class Topic:
     def text(self) -> str:
         with translation.override(None):
             lines = [in_full(each, with_help=self.guide is None) for each in self.cards]
-        return "\n".join(filter(None, [*lines, self.guide and self.guide.rules]))
+        return "\n".join(filter(None, [*lines, self.guide.rules if self.guide else ""]))
 
     @property
     def example(self) -> str:
@@ -72,19 +72,19 @@ def topics_for(kind: Kind) -> dict[str, Topic]:
     return {name: Topic(name, kind, listed, GUIDES.get(name)) for name, listed in cards.items()}
 
 
-def called_for(scope: Scope, *, request: str, proposed: Iterable[Json], screen: Iterable[Json]) -> list[Topic]:
-    """The most needed first. `proposed` are the cards of the model's latest attempt, in whatever language it was asked.
-
-    Each card is an object with "type" and "fields".
-    """
+def called_for(
+    scope: Scope, *, attempted: Iterable[Json], request: str, screen: Iterable[Json], previous_request: str
+) -> list[Topic]:
+    """The most needed first. `attempted` and `screen` are cards, each with "type" and "fields"."""
     topics = topics_for(scope.kind)
     options = {"choices" if each.choices else each.type for each in scope.command.options.values()}
     names = [
-        *_used_by(proposed, topics),
+        *_used_by(attempted, topics),
         *(["values"] if values_named_in(request, scope) else []),
         *(name for name, topic in topics.items() if topic.fits_words(request)),
         *(name for name, guide in GUIDES.items() if options.intersection(guide.options)),
         *_used_by(screen, topics),
+        *(name for name, topic in topics.items() if topic.fits_words(previous_request)),
     ]
     return _with_foundations(names, topics)
 

@@ -114,10 +114,11 @@ class Scene:
         assert 200 <= status < 300, answer
         return answer
 
-    def ask(self, text: str) -> dict[str, Any]:
+    def ask(self, text: str, *, is_empty: bool = False) -> dict[str, Any]:
         """In a new conversation. Returns the last request that the endpoint got."""
         path = f"conversations/{self.api('POST', 'teams/lantern/conversations/', {})['id']}/"
-        self.api("POST", f"{path}messages/", {"text": text, "server": str(SERVER), "graph": twenty_cards()})
+        screen = twenty_cards() | ({"cards": [], "links": []} if is_empty else {})
+        self.api("POST", f"{path}messages/", {"text": text, "server": str(SERVER), "graph": screen})
         until(lambda: self.api("GET", path)["busy"] is None)
         assert self.api("GET", path)["messages"][-1]["kind"] == "answer"
         return self.endpoint.requests[-1]

@@ -13,7 +13,7 @@ from tokenizers import Tokenizer
 from assistant.tokens import estimated_tokens
 from benchmarks.assistant_scene import scene
 from tests.assistant.more_cards import ABOUT_EVERYTHING
-from tests.support.endpoint import proposes, refuses
+from tests.support.endpoint import calls, proposes, refuses
 
 QUESTION = "Give the Veteran role at level 25, but only to boosters"
 # A chat template's marks around each message, and before the answer.
@@ -38,7 +38,10 @@ def main(name: str = "HuggingFaceTB/SmolLM2-135M-Instruct") -> None:
     print(f"Counted with the tokenizer of {name}")
     with scene() as tomori:
         tomori.endpoint.otherwise = proposes()
+        report("an empty graph, a plain request", tomori.ask(QUESTION, is_empty=True))
         report_each_request("no other servers")
+        tomori.endpoint.will(calls("describe_cards"))
+        report("the next step, if the model then looks up every topic in full", tomori.ask(QUESTION))
         for others in (range(1, 6), range(6, 51)):
             tomori.prepare(f"add_servers({others})")
             report(f"{others[-1]} other servers", tomori.ask(QUESTION))

@@ -60,7 +60,7 @@ def test_the_prompt_for_twenty_cards_stays_within_its_budget(request, llm, api, 
     api.patch("me/assistant/", {"other_servers": False})
     for words in (PLAIN, ABOUT_EVERYTHING):
         Talk(api, server).ask(words, twenty_cards())
-        assert estimated_tokens(llm.prompt()) < 3600
+        assert estimated_tokens(llm.prompt()) < 3450
         assert llm.prompt().count("An admin asks") >= 1
 
 
@@ -119,6 +119,12 @@ def test_a_request_about_values_gets_their_cards_rules_and_example(talk, llm, wo
     for told in (SET_VALUE_IN_FULL, "A formula has", "6 shells become a pearl"):
         assert told in llm.prompt()
     assert "action for_each" not in llm.prompt()
+
+
+def test_a_reply_to_a_question_keeps_the_topics_of_the_request_before_it(talk, llm):
+    talk.ask("Give coins at each level")
+    talk.ask("Five")
+    assert SET_VALUE_IN_FULL in llm.prompt()
 
 
 def test_the_cards_on_screen_are_described_in_full(talk, llm):
