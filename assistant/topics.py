@@ -25,7 +25,7 @@ from graphs.language.catalogue import CardType, card_types
 # new cards do not lengthen the prompt. With tools and hints, that keeps it under 4,000 tokens for a 20-card graph.
 BUDGET_TOKENS = 2950
 # What they get however large the graph is.
-LEAST_ROOM_TOKENS = 800
+LEAST_ROOM_TOKENS = 700
 # Topics leave this much to examples, without which a small model loses the form of an answer.
 EXAMPLES_TOKENS = 200
 MAX_TOPIC_EXAMPLES = 3
