@@ -54,6 +54,8 @@ class Stop:
     name: str
     port: str
     answer: str
+    # Within a loop, the item's place: "2", or "2.1" in a loop within a loop.
+    item: str = ""
 
 
 @dataclass(frozen=True)
@@ -114,7 +116,10 @@ def _entry(run: GraphRun, scope: Scope, for_editor: bool) -> Entry:
     cards, command, withheld = graph_in(run.version).by_id, run.version.graph.name, _why_withheld(run, for_editor)
     event = event_in_words(run.event, _("A member") if withheld else run.member_name, run.values)
     stops = [] if withheld else run.path[:MAX_LISTED]
-    path = [Stop(card, stop_in_words(cards[card], scope), port, port_in_words(port)) for card, port, *_loop in stops]
+    path = [
+        Stop(card, stop_in_words(cards[card], scope), port, port_in_words(port), _item_of(*loop))
+        for card, port, *loop in stops
+    ]
     records = list(run.effects.all())
     results = [
         _result(record, run, scope, shows_text=not withheld, shows_values=for_editor) for record in records[:MAX_LISTED]
@@ -131,6 +136,10 @@ def _entry(run: GraphRun, scope: Scope, for_editor: bool) -> Entry:
             )
     results = [each for each in results if each.text] + ([_limit_result()] if run.reached_limit else [])
     return Entry(run, f"{event} /{command}" if command else event, path, results, withheld)
+
+
+def _item_of(iteration: str = "") -> str:
+    return ".".join(each.rpartition(":")[2] for each in iteration.split("/"))
 
 
 def _why_withheld(run: GraphRun, for_editor: bool) -> str:
