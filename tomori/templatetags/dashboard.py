@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from tomori.core.offers import collect
 from tomori.installation.notices import notices_for
+from tomori.servers.access import may_edit
 from tomori.teams.teams import rights_in
 from tomori.web.pages import MenuItem
 
@@ -39,6 +40,8 @@ def side_menu(context: template.Context) -> dict[str, Any]:
     server_items = [
         item for item in collect("routes", "server_menu") if server and (server.is_sandbox or not item.sandbox_only)
     ]
+    if server and not may_edit(request.user, server):
+        server_items = [item for item in server_items if not item.editors_only]
     server_links = _links(server_items, server.pk) if server else []
     team_links = _links(collect("routes", "team_menu"), team.slug) if team else []
     here = [link["url"] for link in server_links + team_links if request.path.startswith(link["url"])]

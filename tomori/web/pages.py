@@ -28,6 +28,7 @@ class MenuItem:
     icon: str
     order: int
     sandbox_only: bool = False
+    editors_only: bool = False
 
 
 def is_sent_by_script(request: HttpRequest) -> bool:
