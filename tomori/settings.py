@@ -253,10 +253,12 @@ SPECTACULAR_SETTINGS = {
     "SERVE_INCLUDE_SCHEMA": False,
     "ENUM_NAME_OVERRIDES": {
         "CommandMode": "graphs.custom_commands.models.Mode",
+        "FieldKind": "graphs.editor.shapes.FIELD_KINDS",
         "ImportMode": "graphs.levels.models.XpImport.Mode",
         "ImportState": "graphs.levels.models.XpImport.State",
         "ProposalState": "assistant.models.Proposal.State",
         "StepState": "assistant.models.Step.State",
+        "ValueType": "graphs.editor.shapes.VALUE_TYPES",
     },
 }
 

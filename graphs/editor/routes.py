@@ -2,22 +2,32 @@ from django.urls import path
 from django.utils.translation import gettext_lazy as _
 
 from graphs.editor import saving_api as endpoints
-from graphs.editor import tools_api, views
+from graphs.editor import time_api, tools_api, values_api, views
 from tomori.web.pages import MenuItem
+
+VALUES = "servers/<int:server_id>/values/"
 
 pages = [
     path("servers/<int:server_id>/rewards/", views.reward_graph, name="reward_graph"),
     path("servers/<int:server_id>/runs/", views.run_log, name="run_log"),
+    path(VALUES, views.values, name="values"),
 ]
 
 api = [
     path("servers/<int:server_id>/reward-graph/", endpoints.RewardGraphView.as_view()),
+    path("servers/<int:server_id>/time/", time_api.ServerTimeView.as_view()),
+    path(VALUES, values_api.ValuesView.as_view()),
+    path(f"{VALUES}export/", values_api.ValuesExportView.as_view()),
+    path(f"{VALUES}<int:value_id>/", values_api.ValueView.as_view()),
+    path(f"{VALUES}<int:value_id>/entries/", values_api.EntriesView.as_view()),
+    path(f"{VALUES}<int:value_id>/entries/<int:member_id>/", values_api.EntryView.as_view()),
     path("graphs/<int:graph_id>/", endpoints.GraphView.as_view()),
     path("graphs/<int:graph_id>/card-ids/", endpoints.CardIdsView.as_view()),
     path("graphs/<int:graph_id>/check/", endpoints.CheckView.as_view()),
     path("graphs/<int:graph_id>/test/", tools_api.TrialView.as_view()),
     path("graphs/<int:graph_id>/names/", tools_api.NamesView.as_view()),
     path("graphs/<int:graph_id>/formula/", tools_api.FormulaView.as_view()),
+    path("graphs/<int:graph_id>/next-times/", time_api.NextTimesView.as_view()),
     path("graphs/<int:graph_id>/versions/", tools_api.VersionsView.as_view()),
     path("graphs/<int:graph_id>/versions/<int:number>/", tools_api.VersionView.as_view()),
     path("graphs/<int:graph_id>/versions/<int:number>/restore/", tools_api.RestoreView.as_view()),
@@ -28,5 +38,6 @@ api = [
 
 server_menu = [
     MenuItem(_("Level rewards"), "reward_graph", icon="workflow", order=10),
+    MenuItem(_("Values"), "values", icon="database", order=43, editors_only=True),
     MenuItem(_("Run log"), "run_log", icon="scroll-text", order=45),
 ]

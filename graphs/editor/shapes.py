@@ -9,7 +9,8 @@ from graphs.document.values import ValueType
 from tomori.web.api import Shape
 
 FIELD_KINDS = ["number", "text", "template", "choice", "role", "channel", "duration", "placeholder", "color", "boolean"]
-FIELD_KINDS += ["who", "value_name", "formula", "operand", "list", "cron", "timezone", "date"]
+FIELD_KINDS += ["who", "value_name", "formula", "operand", "list", "cron", "timezone", "date", "member"]
+VALUE_TYPES = [each.value for each in ValueType]
 
 
 def _texts() -> serializers.ListField:
@@ -117,7 +118,7 @@ class FieldShape(SingleField):
 
 class NameShape(Shape):
     name = serializers.CharField()
-    type = serializers.ChoiceField([each.value for each in ValueType])
+    type = serializers.ChoiceField(VALUE_TYPES)
     help = serializers.CharField()
     settable = serializers.BooleanField(help_text="It is a value that cards can set.")
 
@@ -127,6 +128,11 @@ class FunctionShape(Shape):
     help = serializers.CharField()
 
 
+class GraphLink(Shape):
+    name = serializers.CharField()
+    url = serializers.CharField(help_text="Of its editor.")
+
+
 class TestInput(FieldShape):
     value = serializers.JSONField()
 
@@ -134,5 +140,6 @@ class TestInput(FieldShape):
 class TestedCard(Shape):
     card = serializers.CharField()
     port = serializers.CharField()
+    iteration = serializers.CharField(help_text="Such as c5:2 for the second item of the loop c5. Empty outside loops.")
     result = serializers.CharField()
     text = serializers.CharField()

@@ -206,4 +206,5 @@ def _told(ran: runner.CardRun, skipped: str, graph: Graph, scope: Scope) -> Json
     who = ran.who.name if ran.who else ""
     effects = (effect_in_words(each, "" if each.is_scratch else skipped, scope, who) for each in ran.effects)
     result, name = port_in_words(ran.port) or ", ".join(effects), stop_in_words(graph.by_id[ran.card], scope)
-    return {"card": ran.card, "port": ran.port, "result": result, "text": f"{name} → {result}" if result else name}
+    text = f"{name} → {result}" if result else name
+    return {"card": ran.card, "port": ran.port, "iteration": ran.iteration.key, "result": result, "text": text}

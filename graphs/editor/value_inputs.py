@@ -13,6 +13,7 @@ from graphs.document.server_fields import ChannelField, RoleField
 from graphs.document.value_fields import ListField
 from graphs.document.values import MAX_ITEMS, MAX_NUMBER, MAX_TEXT, Mention, ValueType
 from graphs.language.comparing import read_as
+from tomori.web.api import MAX_ID
 
 
 class FractionField(Field[float]):
@@ -69,6 +70,20 @@ class ChannelInput(ChannelField):
         return Mention.of(ValueType.CHANNEL, stored)
 
 
+class MemberInput(Field[Mention]):
+    kind = "member"
+
+    def clean(self, value: Any, scope: Scope) -> Mention:
+        member: Mention | None = read_as(ValueType.MEMBER, str(value), scope.snapshot)
+        if member is None or member.id > MAX_ID:
+            raise BadValue("invalid", _("Pick a member, or give their id."))
+        return member
+
+
+def stored_input(value_type: ValueType, label: str) -> Field[Any]:
+    return input_for_type(value_type, label, MemberInput(label), required=False)
+
+
 def input_for_type(value_type: ValueType, label: str, member_input: Field[Any], *, required: bool) -> Field[Any]:
     """`member_input` is the field for one member, who is made up in a test and real elsewhere."""
     if value_type.is_list:
@@ -95,12 +110,12 @@ class ListInput(ListField):
         return tuple(super().load(stored))
 
 
-def as_input(value: Any, scope: Scope) -> Any:
+def as_input(value: Any, scope: Scope, *, timespec: str = "minutes") -> Any:
     """A value as its field shows it. A made-up member is shown by name."""
     if isinstance(value, tuple):
-        return [as_input(item, scope) for item in value]
+        return [as_input(item, scope, timespec=timespec) for item in value]
     if isinstance(value, Mention):
         return value.name if value.type == ValueType.MEMBER and value.name else str(value.id)
     if isinstance(value, datetime):
-        return f"{value.astimezone(scope.snapshot.server.zone):%Y-%m-%dT%H:%M}"
+        return value.astimezone(scope.snapshot.server.zone).replace(tzinfo=None).isoformat(timespec=timespec)
     return written(round(value.total_seconds())) if isinstance(value, timedelta) else value

@@ -4,6 +4,7 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 
 from graphs.document.graph import Json
+from graphs.document.values import ValueType
 from graphs.editor.flags import flagged_cards
 from graphs.language.catalogue import card_types_for, describe
 from graphs.language.names import RESERVED
@@ -11,8 +12,9 @@ from graphs.models import SavedGraph
 from graphs.runtime import runlog
 from graphs.runtime.versions import live_graph, reward_graph_of, scope_of
 from tomori.core.errors import Refused
-from tomori.servers.access import may_edit, server_for
+from tomori.servers.access import editable_server_for, may_edit, server_for
 from tomori.servers.api import channel_names, describe_server
+from tomori.servers.snapshot import snapshot_of
 from tomori.web.api import MAX_ID
 from tomori.web.pages import SignedInRequest
 
@@ -43,6 +45,16 @@ def editor(request: SignedInRequest, saved: SavedGraph, *, title: str, extra: Js
         **(extra or {}),
     }
     return render(request, "graphs/editor.html", {"server": server, "title": title, "props": props})
+
+
+def values(request: SignedInRequest, server_id: int) -> HttpResponse:
+    server = editable_server_for(request.user, server_id)
+    props = {
+        "server": describe_server(snapshot_of(server)),
+        "timezone": server.timezone,
+        "types": [{"value": each.value, "label": each.label} for each in ValueType],
+    }
+    return render(request, "graphs/values.html", {"server": server, "props": props})
 
 
 class RunSearch(forms.Form):

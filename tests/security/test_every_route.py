@@ -38,7 +38,7 @@ READERS = {
         "api/v1/me/*",
         "api/v1/servers/",
     ],
-    EDITOR: [f"{SERVER}commands/new/"],
+    EDITOR: [f"{SERVER}commands/new/", f"{SERVER}values/", f"api/v1/{SERVER}values/*"],
     OWNER: ["me/tokens/*"],
 }
 WRITERS = {
@@ -52,6 +52,8 @@ WRITERS = {
         "api/v1/proposals/*/review/",
         f"{GRAPH}check/",
         f"{GRAPH}test/",
+        f"{GRAPH}names/",
+        f"{GRAPH}formula/",
         f"{GRAPH}import/",
         f"api/v1/{SERVER}levels/curve/",
         f"api/v1/{SERVER}levels/imports/*/preview/",
@@ -66,6 +68,8 @@ WRITERS = {
         f"api/v1/{SERVER}levels/*",
         f"api/v1/{SERVER}commands/*",
         f"api/v1/{SERVER}reward-graph/",
+        f"api/v1/{SERVER}values/*",
+        f"api/v1/{SERVER}time/",
         f"{GRAPH}*",
         "api/v1/proposals/*/apply/",
         # The person who asked may also discard it.

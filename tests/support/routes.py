@@ -8,6 +8,8 @@ from django.urls import get_resolver
 
 from assistant.models import Message, Proposal, Run, Step
 from commands.models import Agent, Skill
+from graphs.models import ValueDefinition
+from graphs.runtime.stored_values import write_value
 from graphs.runtime.versions import reward_graph_of
 from memory.chat.models import Block
 from memory.models import Persona, ServerNote
@@ -47,6 +49,8 @@ def things(api, owner, team, server, guild, teammate):
     skill = Skill.objects.create(team=team, name="welcome", description="Writes a welcome.")
     skill.commands.create(name="welcome", description="Writes a welcome.", instructions="Be warm.")
     xp_file = SimpleUploadedFile("xp.csv", f"id,xp\n{person_id(guild, 'Fox')},5000\n".encode())
+    coins = ValueDefinition.objects.create(server=server, name="member.coins", type="number")
+    write_value(coins, int(person_id(guild, "Fox")), 120, None)
     invitation_link(team)
     create_token(owner, name="script")
     return {
@@ -66,6 +70,7 @@ def things(api, owner, team, server, guild, teammate):
         "block_id": Block.objects.create(server=server, fingerprint="f", account_id=5, name="Blocked").pk,
         "import_id": api.submit(f"servers/{server.pk}/levels/imports/", file=xp_file).json()["id"],
         "member_id": int(person_id(guild, "Fox")),
+        "value_id": coins.pk,
         "user_id": teammate.pk,
         "link_id": team.invitations.get().pk,
         "token_id": owner.api_tokens.get().pk,

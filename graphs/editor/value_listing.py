@@ -1,0 +1,155 @@
+"""A server's stored values as its admins see them: which there are, who uses them, and what each member holds."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from django.db.models import Count, Q, QuerySet
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from graphs.document.graph import Json
+from graphs.document.scope import Scope
+from graphs.document.values import Mention, ValueType
+from graphs.editor.value_inputs import as_input, stored_input
+from graphs.language.facts import Facts
+from graphs.language.showing import as_text
+from graphs.models import SavedGraph, StoredValue, ValueDefinition
+from graphs.runtime.fact_loading import LiveFacts
+from graphs.runtime.stored_values import current, stored_names_in
+from graphs.runtime.value_loading import is_in_the_server
+from graphs.runtime.versions import live_graph
+from tomori.core.text import shorten
+from tomori.servers.configuration import configuration_of
+from tomori.servers.members import find_members
+from tomori.servers.models import Server
+from tomori.servers.snapshot import snapshot_of
+
+ENTRIES_A_PAGE = 25
+MAX_SHOWN = 200
+
+
+def definition_in(server: Server, value_id: int) -> ValueDefinition:
+    return get_object_or_404(server.value_definitions, pk=value_id)
+
+
+def scope_for_values(server: Server) -> Scope:
+    return Scope(snapshot_of(server), "reward")
+
+
+def graph_link(saved: SavedGraph) -> Json:
+    if saved.kind == SavedGraph.Kind.REWARD:
+        return {"name": _("Level rewards"), "url": reverse("reward_graph", args=[saved.server_id])}
+    command_id = SavedGraph.objects.filter(pk=saved.pk).values_list("command", flat=True).first()
+    url = reverse("custom_command_graph", args=[saved.server_id, command_id]) if command_id else ""
+    return {"name": f"/{saved.name}", "url": url}
+
+
+def graphs_by_value(server: Server) -> dict[str, list[SavedGraph]]:
+    """By a value's name, the graphs whose live version sets or reads it."""
+    found: dict[str, list[SavedGraph]] = {}
+    for saved in SavedGraph.objects.filter(server=server).order_by("name"):
+        for name in stored_names_in(live_graph(saved)):
+            found.setdefault(name, []).append(saved)
+    return found
+
+
+def describe_values(server: Server, definitions: QuerySet[ValueDefinition]) -> list[Json]:
+    entries, users = Entries.of(server), graphs_by_value(server)
+    rows = current(StoredValue.objects.filter(definition__in=definitions), entries.now)
+    counts = dict(rows.values_list("definition").annotate(count=Count("pk")))
+    own = {row.definition_id: row for row in rows.filter(account_id=StoredValue.THE_SERVER)}
+    return [
+        {
+            "id": each.pk,
+            "name": each.name,
+            "type": each.type,
+            "type_label": each.value_type.label,
+            "input": stored_input(each.value_type, each.name).describe(),
+            "used_by": [graph_link(saved) for saved in users.get(each.name, ())],
+            "count": counts.get(each.pk, 0),
+            "entry": None if each.is_of_members else entries.describe(each, StoredValue.THE_SERVER, own.get(each.pk)),
+        }
+        for each in definitions.order_by("name")
+    ]
+
+
+@dataclass(frozen=True)
+class Entries:
+    """An entry is what one member, or the server, holds under one name."""
+
+    server: Server
+    scope: Scope
+    facts: Facts
+    now: datetime
+
+    @classmethod
+    def of(cls, server: Server) -> "Entries":
+        now = timezone.now()
+        return cls(server, scope_for_values(server), Facts(LiveFacts(configuration_of(server.pk)), now), now)
+
+    def one(self, definition: ValueDefinition, account_id: int) -> Json:
+        row = current(definition.stored.all(), self.now).filter(account_id=account_id).first()
+        return self._described(definition, [(account_id, row)])[0]
+
+    def page(self, definition: ValueDefinition, *, page: int, q: str) -> Json:
+        """Highest first. A search also finds members who hold nothing, so that they can be given a value."""
+        rows = current(definition.stored.all(), self.now).order_by("-number", "account_id")
+        members = find_members(self.server, q)
+        if q:
+            has_that_id = Q(account_id=int(q)) if q.isascii() and q.isdigit() and len(q) < 20 else Q()
+            rows = rows.filter(Q(account_id__in=members.values("account_id")) | has_that_id)
+        start = (page - 1) * ENTRIES_A_PAGE
+        found: list[tuple[int, StoredValue | None]] = [
+            (row.account_id, row) for row in rows[start : start + ENTRIES_A_PAGE + 1]
+        ]
+        if q and definition.is_of_members and len(found) <= ENTRIES_A_PAGE:
+            without = members.exclude(account_id__in=rows.values("account_id")).order_by("name", "account_id")
+            skipped = max(0, start - rows.count())
+            ids = without.values_list("account_id", flat=True)[skipped : skipped + ENTRIES_A_PAGE + 1 - len(found)]
+            found += [(account_id, None) for account_id in ids]
+        return {"entries": self._described(definition, found[:ENTRIES_A_PAGE]), "has_more": len(found) > ENTRIES_A_PAGE}
+
+    def describe(self, definition: ValueDefinition, account_id: int, row: StoredValue | None) -> Json:
+        if row:
+            row.definition = definition
+        value = row.loaded if row else None
+        items: tuple[Any, ...] = value if isinstance(value, tuple) else (value,)
+        named = [each.id for each in items if isinstance(each, Mention) and each.type == ValueType.MEMBER]
+        return {
+            "id": account_id,
+            "name": "",
+            "rank": None,
+            "value": as_input(value, self.scope, timespec="seconds"),
+            "shown": shorten(as_text(value, self.facts), MAX_SHOWN),
+            "member_names": {str(each): name for each, name in self._names(named).items()} if named else {},
+            "expires_at": row.expires_at if row else None,
+        }
+
+    def _described(self, definition: ValueDefinition, found: list[tuple[int, StoredValue | None]]) -> list[Json]:
+        names = self._names(account_id for account_id, _row in found)
+        ranks = self._ranks(definition, {row.number for _id, row in found if row and row.number is not None})
+        return [
+            self.describe(definition, account_id, row)
+            | {
+                "name": names.get(account_id, ""),
+                "rank": ranks.get(row.number) if row and account_id in names else None,
+            }
+            for account_id, row in found
+        ]
+
+    def _names(self, account_ids: Iterable[int]) -> dict[int, str]:
+        return dict(self.server.members.filter(account_id__in=list(account_ids)).values_list("account_id", "name"))
+
+    def _ranks(self, definition: ValueDefinition, numbers: set[float]) -> dict[float | None, int]:
+        """As {member.points.rank} counts. Each count starts where the last ended, so a page reads a row only once."""
+        left = current(definition.stored.all(), self.now).filter(is_in_the_server(self.server.pk))
+        uncounted, above = left, 0
+        ranks: dict[float | None, int] = {}
+        for number in sorted(numbers, reverse=True):
+            above += uncounted.filter(number__gt=number).count()
+            ranks[number], uncounted = above + 1, left.filter(number__lte=number)
+        return ranks
