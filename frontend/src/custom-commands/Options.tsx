@@ -80,6 +80,12 @@ function OptionFields({ option, errors, set }: RowProps) {
     user: gettext("Member"),
     channel: gettext("Channel"),
     role: gettext("Role"),
+    date: gettext("Date"),
+    duration: gettext("Duration"),
+  };
+  const hints: Partial<typeof types> = {
+    date: gettext("Members type it, such as 14 March or tomorrow 18:00."),
+    duration: gettext("Members type it, such as 30m or 2 days."),
   };
   const limit = (name: "min_value" | "max_value", label: string) => (
     <Input
@@ -101,7 +107,7 @@ function OptionFields({ option, errors, set }: RowProps) {
           value={option.description}
           onText={(description) => set({ description })}
         />
-        <Field label={gettext("Type")}>
+        <Field label={gettext("Type")} hint={hints[option.type]}>
           {(control) => (
             <select
               {...control}

@@ -11,7 +11,8 @@ import "@xyflow/react/dist/style.css";
 import { type KeyboardEvent, useId, useLayoutEffect, useMemo, useState } from "react";
 import { CardNode, type CardNodeType, type Mark } from "./CardNode";
 import { connect, linkId, moveCards, remove, upstream } from "./edits";
-import { cardName, useSetting } from "./setting";
+import { handleOf, portClass, portOfHandle, portsInUse } from "./ports";
+import { cardName, typeOf, useSetting } from "./setting";
 import type { Graph } from "./types";
 import "./canvas.css";
 
@@ -42,12 +43,15 @@ export function Canvas({ graph, marks, selected, focus, onSelect, onEnter, edit 
   useLayoutEffect(() => {
     setNodes((nodes) => {
       const known = new Map(nodes.map((node) => [node.id, node]));
+      const leaving = Map.groupBy(graph.links, (link) => link.from);
       return graph.cards.map((card): CardNodeType => {
         const [old, mark] = [known.get(card.id), marks.get(card.id)];
         const sameMark = old?.data.look === mark?.look && old?.data.note === mark?.note;
-        if (old?.data.card === card && sameMark && old.selected === (card.id === selected)) return old;
+        const ports = portsInUse(card, typeOf(card, setting.catalogue), leaving.get(card.id) ?? []);
+        const isSame = old?.data.card === card && old.data.ports.length === ports.length;
+        if (isSame && sameMark && old.selected === (card.id === selected)) return old;
         const position = (old?.dragging ? old.position : card.position) ?? { x: 0, y: 0 };
-        const drawn = { position, data: { card, ...mark }, selected: card.id === selected };
+        const drawn = { position, data: { card, ports, ...mark }, selected: card.id === selected };
         return { ...old, ...drawn, id: card.id, type: "card", ariaLabel: cardName(card, setting) };
       });
     });
@@ -57,11 +61,11 @@ export function Canvas({ graph, marks, selected, focus, onSelect, onEnter, edit 
     () =>
       graph.links.map((link): Edge => {
         const id = linkId(link);
-        const className = `port-${link.port} ${marks.get(id)?.look ?? ""}`;
+        const className = `${portClass(link.port)} ${marks.get(id)?.look ?? ""}`;
         return {
           id,
           source: link.from,
-          sourceHandle: link.port,
+          sourceHandle: handleOf(link.port),
           target: link.to,
           className,
           selected: id === selectedLink,
@@ -98,7 +102,7 @@ export function Canvas({ graph, marks, selected, focus, onSelect, onEnter, edit 
         deleteKeyCode: DELETE_KEYS,
         isValidConnection: ({ source, target }) => !upstream(graph, source).has(target),
         onConnect: ({ source, sourceHandle, target }) =>
-          edit((graph) => connect(graph, { from: source, port: sourceHandle ?? "next", to: target })),
+          edit((graph) => connect(graph, { from: source, port: portOfHandle(sourceHandle ?? "next"), to: target })),
         onDelete: ({ nodes, edges }) => edit((graph) => remove(graph, idsOf(nodes), idsOf(edges))),
         onEdgesChange: (changes) =>
           setSelectedLink([...changes].filter((each) => each.type === "select").find((each) => each.selected)?.id),

@@ -1,16 +1,17 @@
-import { Handle, type Node, type NodeProps, Position } from "@xyflow/react";
-import { memo } from "react";
-import { isBlank, portLabel, showValue, typeOf, useSetting } from "./setting";
+import { Handle, type Node, type NodeProps, Position, useUpdateNodeInternals } from "@xyflow/react";
+import { memo, useEffect, useRef } from "react";
+import { handleOf, portClass, portLabel } from "./ports";
+import { applies, isBlank, showValue, typeOf, useSetting } from "./setting";
 import type { Card } from "./types";
 
 /** `look` is a class name, such as "error" or "warning", and `note` is a line under the fields. */
 export type Mark = { look: string; note?: string };
-export type CardNodeType = Node<{ card: Card } & Partial<Mark>, "card">;
+export type CardNodeType = Node<{ card: Card; ports: string[] } & Partial<Mark>, "card">;
 
 export function CardFace({ card }: { card: Card }) {
   const { catalogue, server } = useSetting();
   const type = typeOf(card, catalogue);
-  const filled = type.fields.filter((field) => !isBlank(card.fields[field.name]));
+  const filled = type.fields.filter((field) => !isBlank(card.fields[field.name]) && applies(field, card, type));
   return (
     <>
       <div className={`card-head ${type.category}`}>
@@ -32,25 +33,32 @@ export function CardFace({ card }: { card: Card }) {
   );
 }
 
-export const CardNode = memo(({ data: { card, look = "", note } }: NodeProps<CardNodeType>) => {
-  const { category, ports } = typeOf(card, useSetting().catalogue);
+export const CardNode = memo(({ data: { card, ports, look = "", note } }: NodeProps<CardNodeType>) => {
+  const { category, ports_from } = typeOf(card, useSetting().catalogue);
+  const isLabelled = ports.length > 1 || Boolean(ports_from);
+  useRemeasuring(card.id, JSON.stringify(ports));
   return (
     <div className={`card ${look}`}>
       {category !== "trigger" && <Handle type="target" position={Position.Top} />}
       <CardFace card={card} />
       {note && <p className="card-note">{note}</p>}
-      {ports.map((port, index) => (
-        <Handle
-          key={port}
-          id={port}
-          type="source"
-          position={Position.Bottom}
-          className={`port-${port}`}
-          style={{ left: `${((2 * index + 1) * 50) / ports.length}%` }}
-        >
-          {ports.length > 1 && portLabel(port)}
-        </Handle>
-      ))}
+      <div className={`card-ports ${isLabelled ? "labelled" : ""}`}>
+        {ports.map((port) => (
+          <Handle key={port} id={handleOf(port)} type="source" position={Position.Bottom} className={portClass(port)}>
+            {isLabelled && portLabel(port)}
+          </Handle>
+        ))}
+      </div>
     </div>
   );
 });
+
+/** React Flow finds a card's ports again only when its size changes. */
+function useRemeasuring(cardId: string, ports: string) {
+  const remeasure = useUpdateNodeInternals();
+  const measured = useRef(ports);
+  useEffect(() => {
+    if (measured.current !== ports) remeasure(cardId);
+    measured.current = ports;
+  }, [cardId, ports, remeasure]);
+}

@@ -4,6 +4,7 @@ import { Canvas } from "./Canvas";
 import type { Mark } from "./CardNode";
 import { linkId } from "./edits";
 import { placeNewCards } from "./layout";
+import { rowsOf } from "./ports";
 import { isBlank } from "./setting";
 import type { Card, Graph } from "./types";
 import "./rehearsal.css";
@@ -13,7 +14,7 @@ const filled = ({ type, fields }: Card) =>
     type,
     Object.entries(fields)
       .filter(([, value]) => !isBlank(value))
-      .map(String)
+      .map(([name, value]) => JSON.stringify([name, rowsOf(value).map(String)]))
       .sort(),
   ]);
 

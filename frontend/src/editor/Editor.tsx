@@ -12,10 +12,12 @@ import { Inspector } from "./Inspector";
 import { Library } from "./Library";
 import { Palette } from "./Palette";
 import { Notices, ProblemList } from "./ProblemList";
+import { portsOf } from "./ports";
 import { SettingContext, typeOf, useSetting } from "./setting";
-import { lightPath, TestPanel, type Tried } from "./TestPanel";
+import { TestPanel, type Tried } from "./TestPanel";
+import { lightPath } from "./TestPath";
 import { Toolbar } from "./Toolbar";
-import type { CardType, EditorProps, Findings, Server } from "./types";
+import type { CardType, EditorProps, Findings, MadeUpEvent, Server } from "./types";
 import { useCheck } from "./useCheck";
 import { type Draft, useDraft } from "./useDraft";
 import { useFraming } from "./useFraming";
@@ -24,6 +26,8 @@ import "./runs.css";
 
 // Other pages link here with a card to show, or a graph to copy. A reload must not copy it again.
 const asked = new URLSearchParams(location.search);
+
+const ANY_EVENT: MadeUpEvent = { trigger: "", member: null, given: {} };
 
 export function Editor(props: EditorProps) {
   const [server, setServer] = useState(props.server);
@@ -62,6 +66,7 @@ function Workbench({ draft, revision, recheck }: { draft: Draft; revision: numbe
   const checked = useCheck(id, draft.graph, revision);
   const [testing, setTesting] = useState(false);
   const [tried, setTried] = useState<Tried>();
+  const [event, setEvent] = useState(ANY_EVENT);
   const marks = useMemo(() => {
     const lit = testing && tried ? lightPath(draft.graph, tried) : [];
     return new Map([...lit, ...marksOf(checked)]);
@@ -90,7 +95,7 @@ function Workbench({ draft, revision, recheck }: { draft: Draft; revision: numbe
     const [newId] = await draft.newCardIds(1);
     isAdding.current = false;
     const added = { id: newId as string, type: type.type, fields: {} };
-    const port = card && type.category !== "trigger" && (adding?.port ?? typeOf(card, catalogue).ports[0]);
+    const port = card && type.category !== "trigger" && (adding?.port ?? portsOf(card, typeOf(card, catalogue))[0]);
     draft.edit((graph) =>
       port ? connect(addCard(graph, added), { from: card.id, port, to: added.id }) : addCard(graph, added),
     );
@@ -111,6 +116,7 @@ function Workbench({ draft, revision, recheck }: { draft: Draft; revision: numbe
   function toggleTest() {
     select(undefined);
     setTried(undefined);
+    setEvent(ANY_EVENT);
     setTesting(!testing);
   }
 
@@ -131,7 +137,16 @@ function Workbench({ draft, revision, recheck }: { draft: Draft; revision: numbe
         <ProblemList problems={general(checked.problems)} warnings={general(checked.warnings)} />
       </div>
       <div className="workbench">
-        {testing && <TestPanel graph={draft.graph} tried={tried} onTried={setTried} onClose={toggleTest} />}
+        {testing && (
+          <TestPanel
+            graph={draft.graph}
+            event={event}
+            onEvent={setEvent}
+            tried={tried}
+            onTried={setTried}
+            onClose={toggleTest}
+          />
+        )}
         <div className="stage">
           <Canvas
             graph={draft.graph}
@@ -150,6 +165,7 @@ function Workbench({ draft, revision, recheck }: { draft: Draft; revision: numbe
               card={card}
               draft={draft}
               findings={checked}
+              event={event}
               onAddAfter={(port) => setAdding({ port })}
               focus={focus}
               onClose={() => leave(card.id)}

@@ -1,41 +1,57 @@
 import { useEffect, useRef } from "react";
 import { Button, IconButton } from "../shared/controls";
 import { remove, setField, upstream } from "./edits";
-import { FieldInput } from "./FieldInput";
+import { FieldInput } from "./fields/FieldInput";
 import { PortLinks } from "./PortLinks";
 import { ProblemList } from "./ProblemList";
-import { isBlank, typeOf, useSetting } from "./setting";
-import type { Card, Findings } from "./types";
+import { type Origins, portsInUse, rowsOf, setRows } from "./ports";
+import { applies, isBlank, typeOf, useSetting } from "./setting";
+import type { Card, Field, Findings, MadeUpEvent } from "./types";
+import { useCardForm } from "./useCardForm";
 import type { Draft } from "./useDraft";
 
 type Props = {
   card: Card;
   draft: Draft;
   findings: Findings;
+  /** Formulas are tried in it. */
+  event: MadeUpEvent;
   /** Each new value moves the keyboard's focus into the form. */
   focus: number;
   onAddAfter: (port: string) => void;
   onClose: () => void;
 };
 
-export function Inspector({ card, draft, findings, focus, onAddAfter, onClose }: Props) {
-  const { catalogue, canEdit, placeholders } = useSetting();
+export function Inspector({ card, draft, findings, event, focus, onAddAfter, onClose }: Props) {
+  const { catalogue, canEdit } = useSetting();
   const type = typeOf(card, catalogue);
   const before = upstream(draft.graph, card.id);
-  const supplied = draft.graph.cards.filter(({ id }) => before.has(id)).map((each) => typeOf(each, catalogue).supplies);
   const problems = findings.problems.filter((problem) => problem.card === card.id);
-  const fields = type.fields.filter(
-    ({ name, only_if }) => !only_if || card.fields[only_if[0] as string] === only_if[1] || !isBlank(card.fields[name]),
-  );
-  const form = useRef<HTMLElement>(null);
+  const fields = type.fields.filter((field) => applies(field, card, type) || !isBlank(card.fields[field.name]));
+  const form = useCardForm(card, draft.graph, event);
+  const panel = useRef<HTMLElement>(null);
   useEffect(() => {
-    const first = form.current?.querySelector<HTMLElement>("fieldset :enabled:is(input, select, textarea)");
-    if (focus) (first ?? form.current?.querySelector("button"))?.focus();
+    const first = panel.current?.querySelector<HTMLElement>("fieldset :enabled:is(input, select, textarea)");
+    if (focus) (first ?? panel.current?.querySelector("button"))?.focus();
   }, [focus]);
+
+  function change({ name }: Field, value: unknown, origins: Origins = []) {
+    // Typing is undone as a whole, and each row that is added, moved or removed by itself.
+    const isTyping =
+      !Array.isArray(value) ||
+      (origins.length === rowsOf(card.fields[name]).length && origins.every((origin, place) => origin === place));
+    draft.edit(
+      (graph) =>
+        name === type.ports_from
+          ? setRows(graph, card.id, type, rowsOf(value), origins)
+          : setField(graph, card.id, name, value),
+      isTyping ? `${card.id} ${name}` : undefined,
+    );
+  }
 
   return (
     <section
-      ref={form}
+      ref={panel}
       className="inspector panel stack nokey"
       aria-label={type.label}
       onKeyDown={(event) => event.key === "Escape" && onClose()}
@@ -49,7 +65,7 @@ export function Inspector({ card, draft, findings, focus, onAddAfter, onClose }:
       </header>
       <p className="hint">{type.help}</p>
       <ProblemList
-        problems={problems.filter((problem) => !type.fields.some((field) => field.name === problem.field))}
+        problems={problems.filter((problem) => !fields.some((field) => field.name === problem.field))}
         warnings={findings.warnings.filter((warning) => warning.card === card.id)}
       />
       <fieldset className="stack" disabled={!canEdit}>
@@ -58,14 +74,14 @@ export function Inspector({ card, draft, findings, focus, onAddAfter, onClose }:
             key={field.name}
             field={field}
             value={card.fields[field.name]}
-            problems={problems.filter((problem) => problem.field === field.name)}
-            placeholders={Object.assign({}, placeholders, ...supplied)}
-            onChange={(value) =>
-              draft.edit((graph) => setField(graph, card.id, field.name, value), `${card.id} ${field.name}`)
-            }
-          />
+            form={form}
+            problems={problems.filter((problem) => problem.field === field.name).map(({ message }) => message)}
+            onChange={(value, origins) => change(field, value, origins)}
+          >
+            {!applies(field, card, type) && <p className="hint">{gettext("Not used with the choices above.")}</p>}
+          </FieldInput>
         ))}
-        {type.ports.map((port) => (
+        {portsInUse(card, type, draft.graph.links).map((port) => (
           <PortLinks key={port} card={card} port={port} draft={draft} before={before} onAdd={() => onAddAfter(port)} />
         ))}
         <Button className="danger small" onClick={() => draft.edit((graph) => remove(graph, [card.id]))}>

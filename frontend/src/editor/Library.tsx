@@ -85,8 +85,8 @@ export function Library({ draft, copy, onClose }: Props) {
         <>
           <section className="palette action">
             <h3>{gettext("Start from a template")}</h3>
-            {data?.starters.map(({ label, help, graph }) => (
-              <button key={label} type="button" onClick={() => offer({ graph })}>
+            {data?.starters.map(({ label, help, graph, options }) => (
+              <button key={label} type="button" onClick={() => offer({ graph, options: options as Option[] })}>
                 <span>
                   <strong>{label}</strong> <span className="hint">{help}</span>
                 </span>

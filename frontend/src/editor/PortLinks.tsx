@@ -2,7 +2,8 @@ import { useState } from "react";
 import { Button, IconButton } from "../shared/controls";
 import { fill } from "../shared/text";
 import { connect, linkId, remove, runEarlier } from "./edits";
-import { cardName, portLabel, typeOf, useSetting } from "./setting";
+import { portLabel } from "./ports";
+import { cardName, typeOf, useSetting } from "./setting";
 import type { Card } from "./types";
 import type { Draft } from "./useDraft";
 
@@ -24,7 +25,9 @@ export function PortLinks({ card, port, draft, before, onAdd }: Props) {
   const to = targets.some(({ id }) => id === chosen) ? chosen : "";
   return (
     <fieldset className="field">
-      <legend className="port-name">{portLabel(port)}</legend>
+      <legend className={typeOf(card, setting.catalogue).ports.includes(port) ? "port-name" : "clip"}>
+        {portLabel(port)}
+      </legend>
       {links.map((link, index) => (
         <div key={link.to} className="row nowrap tight">
           <span className="grow clip hint">→ {names.get(link.to)}</span>

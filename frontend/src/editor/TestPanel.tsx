@@ -1,61 +1,38 @@
 import { useEffect, useId, useState } from "react";
-import { api } from "../shared/api";
 import type * as Api from "../shared/apiTypes";
-import { ErrorNotice, IconButton } from "../shared/controls";
+import { Button, ErrorNotice, IconButton } from "../shared/controls";
 import { fill } from "../shared/text";
 import { useResource } from "../shared/useResource";
-import type { Mark } from "./CardNode";
-import { linkId } from "./edits";
-import { FieldInput } from "./FieldInput";
+import { FieldInput } from "./fields/FieldInput";
 import { cardName, typeOf, useSetting } from "./setting";
-import type { Graph } from "./types";
-import { TYPING_PAUSE_MS, useSense } from "./useCheck";
+import { TestPath } from "./TestPath";
+import type { Graph, MadeUpEvent } from "./types";
+import { useAnswer } from "./useAnswer";
+import { useSense } from "./useCheck";
 
 export type Tried = Api.Tried;
 
-/** The cards and links that the test went through are lit, and the rest dimmed. */
-export function lightPath(graph: Graph, { path }: Tried): Map<string, Mark> {
-  const steps = new Map(path.map((step) => [step.card, step]));
-  const taken = (from: string, port: string, to: string) => steps.get(from)?.port === port && steps.has(to);
-  return new Map<string, Mark>([
-    ...graph.cards.map(({ id }) => [id, { look: steps.has(id) ? "lit" : "unlit" }] as const),
-    ...graph.links.map(
-      (link) => [linkId(link), { look: taken(link.from, link.port, link.to) ? "lit" : "unlit" }] as const,
-    ),
-  ]);
-}
+const CLOCK = ":time";
 
-type Props = { graph: Graph; tried?: Tried; onTried: (tried?: Tried) => void; onClose: () => void };
+type Props = {
+  graph: Graph;
+  event: MadeUpEvent;
+  onEvent: (event: MadeUpEvent) => void;
+  tried?: Tried;
+  onTried: (tried?: Tried) => void;
+  onClose: () => void;
+};
 
 /** Runs again whenever the graph or the event changes. */
-export function TestPanel({ graph, tried, onTried, onClose }: Props) {
+export function TestPanel({ graph, event, onEvent, tried, onTried, onClose }: Props) {
   const setting = useSetting();
   const triggers = graph.cards.filter((card) => typeOf(card, setting.catalogue).category === "trigger");
-  const [picked, pick] = useState("");
-  const [member, setMember] = useState<string | null>(null);
-  const [given, setGiven] = useState<Record<string, unknown>>({});
-  const [error, setError] = useState("");
-  const trigger = triggers.some((card) => card.id === picked) ? picked : "";
+  const { member, given } = event;
+  const trigger = triggers.some((card) => card.id === event.trigger) ? event.trigger : "";
   const [sense, id] = [useSense(graph), useId()];
-
-  useEffect(() => {
-    let wanted = true;
-    const timer = setTimeout(async () => {
-      try {
-        const body = { graph: JSON.parse(sense), trigger, member, given };
-        const answer = await api<Tried>("POST", `graphs/${setting.id}/test/`, body);
-        if (!wanted) return;
-        onTried(answer);
-        setError("");
-      } catch (failure) {
-        if (wanted) setError((failure as Error).message);
-      }
-    }, TYPING_PAUSE_MS);
-    return () => {
-      wanted = false;
-      clearTimeout(timer);
-    };
-  }, [setting.id, sense, trigger, member, given, onTried]);
+  const body = JSON.stringify({ graph: JSON.parse(sense), trigger, member, given });
+  const { answer, error } = useAnswer<Tried>(`graphs/${setting.id}/test/`, body);
+  useEffect(() => onTried(answer), [answer, onTried]);
 
   return (
     <section className="tester stack nokey" aria-label={gettext("Test")}>
@@ -71,10 +48,7 @@ export function TestPanel({ graph, tried, onTried, onClose }: Props) {
           <select
             id={id}
             value={trigger || tried?.trigger}
-            onChange={({ target }) => {
-              pick(target.value);
-              setGiven({});
-            }}
+            onChange={({ target }) => onEvent({ member, trigger: target.value, given: {} })}
           >
             {triggers.map((card) => (
               <option key={card.id} value={card.id}>{`${cardName(card, setting)} (${card.id})`}</option>
@@ -82,30 +56,42 @@ export function TestPanel({ graph, tried, onTried, onClose }: Props) {
           </select>
         </div>
       )}
-      {tried?.inputs.map((input) => (
-        <FieldInput
-          key={input.name}
-          field={input}
-          value={input.name in given ? given[input.name] : input.value}
-          onChange={(value) => setGiven({ ...given, [input.name]: value })}
-        />
-      ))}
-      {tried && (
-        <MemberPicker
-          onPick={(id) => {
-            if (id !== member) setGiven({});
-            setMember(id);
-          }}
-        />
-      )}
-      {tried && !error && tried.path.length > 0 && (
-        <ol className="test-path hint" aria-label={gettext("The way it took")}>
-          {tried.path.map((step) => (
-            <li key={step.card}>{step.text}</li>
-          ))}
-        </ol>
-      )}
+      {tried?.inputs.map((input) => {
+        const value = Object.hasOwn(given, input.name) ? given[input.name] : input.value;
+        const give = (value: unknown) => onEvent({ ...event, given: { ...given, [input.name]: value } });
+        return (
+          <FieldInput key={input.name} field={input} form={{ server: setting.server }} value={value} onChange={give}>
+            {input.name === CLOCK && <TimeSteps time={String(value)} onMove={give} />}
+          </FieldInput>
+        );
+      })}
+      {tried && <MemberPicker onPick={(id) => id !== member && onEvent({ trigger, member: id, given: {} })} />}
+      {tried && !error && tried.path.length > 0 && <TestPath path={tried.path} />}
     </section>
+  );
+}
+
+/** `time` is a time on the server's clocks, with no zone, so a day later is the same time of day. */
+function TimeSteps({ time, onMove }: { time: string; onMove: (time: string) => void }) {
+  const start = Date.parse(`${time}Z`);
+  const steps = [
+    [1, gettext("+1 hour")],
+    [24, gettext("+1 day")],
+    [7 * 24, gettext("+1 week")],
+  ] as const;
+  return (
+    <div className="row tight">
+      {steps.map(([hours, label]) => (
+        <Button
+          key={hours}
+          className="small"
+          disabled={Number.isNaN(start)}
+          onClick={() => onMove(new Date(start + hours * 3_600_000).toISOString().slice(0, 16))}
+        >
+          {label}
+        </Button>
+      ))}
+    </div>
   );
 }
 

@@ -1,11 +1,12 @@
 // The graph on screen and its undo history, as edits and saved versions change them.
 import { placeNewCards } from "./layout";
 import { type Clash, mergeGraphs, type Side, sameGraph } from "./merge";
-import type { Card, Graph, Versioned } from "./types";
+import type { Card, CardType, Graph, Versioned } from "./types";
 
 const UNDO_STEPS = 200;
 
 export type State = {
+  catalogue: CardType[];
   past: Graph[];
   graph: Graph;
   future: Graph[];
@@ -26,9 +27,9 @@ export type State = {
 
 export const isEdited = ({ graph, base }: State) => !sameGraph(graph, base.graph);
 
-export function opened({ version, graph }: Versioned): State {
+export function opened({ version, graph }: Versioned, catalogue: CardType[]): State {
   const placed = placeNewCards(graph);
-  return { past: [], graph: placed, future: [], base: { version, graph: placed }, clashes: [], choices: {} };
+  return { catalogue, past: [], graph: placed, future: [], base: { version, graph: placed }, clashes: [], choices: {} };
 }
 
 export function withEdit(state: State, graph: Graph, name?: string): State {
@@ -60,20 +61,21 @@ function uncovered(graph: Graph, theirs: Graph): Graph {
 /** The history is merged too, so that Undo takes back only my own edits. */
 function rebased(state: State, newer: Versioned, choose: (clash: Clash) => Side): State {
   // Merged with no edits, it keeps the places that this page gave to cards that have none.
-  const theirs = placeNewCards(mergeGraphs(state.base.graph, state.base.graph, newer.graph, choose));
+  const theirs = placeNewCards(mergeGraphs(state.base.graph, state.base.graph, newer.graph, state.catalogue, choose));
   const graph = isEdited(state)
-    ? uncovered(mergeGraphs(state.base.graph, state.graph, theirs, choose), theirs)
+    ? uncovered(mergeGraphs(state.base.graph, state.graph, theirs, state.catalogue, choose), theirs)
     : theirs;
   const steps = (graphs: Graph[]) =>
     graphs
       .map((each) =>
         uncovered(
-          mergeGraphs(state.base.graph, each, theirs, () => "theirs"),
+          mergeGraphs(state.base.graph, each, theirs, state.catalogue, () => "theirs"),
           theirs,
         ),
       )
       .filter((each, index, all) => !sameGraph(each, all[index - 1] ?? graph));
   return {
+    catalogue: state.catalogue,
     past: steps(state.past.toReversed()).toReversed(),
     graph,
     future: steps(state.future),
@@ -93,7 +95,7 @@ export function settled(state: State): State {
     if (!state.choices[clash.key]) clashes.push(clash);
     return state.choices[clash.key] ?? "mine";
   }
-  mergeGraphs(state.base.graph, state.graph, state.newer.graph, choose);
+  mergeGraphs(state.base.graph, state.graph, state.newer.graph, state.catalogue, choose);
   return clashes.length ? { ...state, clashes } : rebased(state, state.newer, choose);
 }
 

@@ -5,13 +5,31 @@ import type { Card, Graph, Link, Position } from "./types";
 export const CARD_WIDTH = 220;
 const GAP = 48;
 
-const heightOf = (card: Card) => 52 + 22 * Object.keys(card.fields).length;
+const PORTS_A_ROW = 3;
+
+const listedIn = (card?: Card) =>
+  Object.values(card?.fields ?? {})
+    .filter(Array.isArray)
+    .flat()
+    .map(String);
+
+/** A list's rows may be ports, which wrap. */
+const heightOf = (card: Card) =>
+  52 + 22 * (Object.keys(card.fields).length + Math.floor(listedIn(card).length / PORTS_A_ROW));
+
+/** Where a link's port is drawn on its card, from the left. */
+function placeOf({ port }: Link, card?: Card): number {
+  if (port === "yes" || port === "each") return 0;
+  const isNumbered = /^\d+$/.test(port) && !Array.isArray(card?.fields.cases);
+  return (isNumbered ? Number(port) : listedIn(card).indexOf(port) + 1) || Number.MAX_SAFE_INTEGER;
+}
 
 function arrange(cards: Card[], links: Link[]): Map<string, Position> {
   const drawing = new dagre.graphlib.Graph().setGraph({ nodesep: GAP, ranksep: GAP + 12 });
   for (const card of cards) drawing.setNode(card.id, { width: CARD_WIDTH, height: heightOf(card) });
-  // "yes" is drawn to the left of "no".
-  for (const { from, to } of links.toSorted((a, b) => b.port.localeCompare(a.port))) {
+  const byId = new Map(cards.map((card) => [card.id, card]));
+  const place = (link: Link) => placeOf(link, byId.get(link.from));
+  for (const { from, to } of links.toSorted((a, b) => place(a) - place(b))) {
     if (drawing.hasNode(from) && drawing.hasNode(to)) drawing.setEdge(from, to, {});
   }
   dagre.layout(drawing, { disableOptimalOrderHeuristic: true });

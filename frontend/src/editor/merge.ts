@@ -1,6 +1,7 @@
 // The three-way merge of graphs: the version that both started from, the one on screen, and a later saved one.
 import { linkId } from "./edits";
-import type { Card, Graph, Link } from "./types";
+import { settleRows } from "./mergeRows";
+import type { Card, CardType, Graph, Link } from "./types";
 
 export type Side = "mine" | "theirs";
 /** Both changed this field. With no field, one deleted the card and the other changed it or linked to it. */
@@ -55,8 +56,19 @@ function mergeLinks(base: Link[] = [], mine: Link[] = [], theirs: Link[] = []): 
 }
 
 /** `choose` settles each clash. A card that both moved stays where I put it, unasked. */
-export function mergeGraphs(base: Graph, screen: Graph, theirs: Graph, choose: (clash: Clash) => Side): Graph {
-  const mine = withOwnIds(base, screen, theirs);
+export function mergeGraphs(
+  base: Graph,
+  screen: Graph,
+  saved: Graph,
+  catalogue: CardType[],
+  choose: (clash: Clash) => Side,
+): Graph {
+  const { mine, theirs } = settleRows(
+    base,
+    { mine: withOwnIds(base, screen, saved), theirs: saved },
+    catalogue,
+    choose,
+  );
   const [oldCards, myCards, theirCards] = [cardsById(base), cardsById(mine), cardsById(theirs)];
   const oldLinks = new Set(base.links.map(linkId));
   const newlyLinked = ({ links }: Graph) =>

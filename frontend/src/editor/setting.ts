@@ -1,5 +1,9 @@
 import { createContext, use } from "react";
+import { cronInWords } from "./fields/cron";
+import { rowsOf, withoutFiller } from "./ports";
 import type { Card, CardType, EditorProps, Field, Server } from "./types";
+
+export { portLabel } from "./ports";
 
 /** What stays the same while the graph is edited, so that a keystroke does not redraw every card. */
 export type Setting = Omit<EditorProps, "graph" | "version"> & {
@@ -15,11 +19,35 @@ export function typeOf(card: Pick<Card, "type">, catalogue: CardType[]): CardTyp
   const unknown = { category: "action", label: card.type, help: "", icon: "❓", ports: ["next"] };
   return (
     catalogue.find((each) => each.type === card.type) ??
-    ({ ...unknown, type: card.type, fields: [], supplies: {} } as CardType)
+    ({ ...unknown, type: card.type, ports_from: "", numbers_ports: false, fields: [], supplies: {} } as CardType)
   );
 }
 
-export const isBlank = (value: unknown) => value === undefined || value === null || value === "";
+export const isBlank = (value: unknown) => rowsOf(value).length === 0;
+
+export const hasPlaceholder = (text: string) => /\{[^{}\s]+\}/.test(text);
+
+/** For a field that holds either a plain value or a formula. The server tells them apart in the same way. */
+export function isFormula(field: Field, value: unknown): boolean {
+  if (!field.takes_formula || typeof value !== "string") return false;
+  return field.kind === "role" || field.kind === "channel" ? hasPlaceholder(value) : /[{(*/%×÷]|\w\s*[-+]/.test(value);
+}
+
+/** False for a field that belongs to another choice in one of the card's other fields. */
+export function applies(field: Field, card: Card, type: CardType): boolean {
+  const owner = type.fields.find(({ allowed_in }) => allowed_in === field.name);
+  if (owner) return isFormula(owner, card.fields[owner.name]);
+  const [name, ...values] = field.only_if ?? [];
+  const other = type.fields.find((each) => each.name === name);
+  return !other || (values.includes(String(card.fields[other.name] ?? other.default)) && applies(other, card, type));
+}
+
+/** A formula that is just a role or a channel is stored as Discord's markup. */
+export function withMentionsNamed(text: string, server: Server): string {
+  const [, sigil, id] = /^<(@&|#)(\d+)>$/.exec(text) ?? [];
+  const found = (sigil === "#" ? server.channels : server.roles).find((each) => each.id === id);
+  return found ? `${sigil?.[0]}${found.name}` : text;
+}
 
 const UNITS: Record<string, string> = { s: "second", m: "minute", h: "hour", d: "day", w: "week" };
 
@@ -30,19 +58,23 @@ function showDuration(text: string): string {
 }
 
 export function showValue(field: Field, value: unknown, server: Server): string {
+  if (field.item)
+    return rowsOf(value)
+      .map((row) => showValue(field.item as Field, row, server))
+      .join(", ");
+  if (field.kind === "formula" || field.kind === "operand") return withMentionsNamed(String(value), server);
+  if (isFormula(field, value)) return String(value);
   // An id that the server no longer has says nothing to anyone. A name comes from an import.
   const missing = /^\d{15,}$/.test(String(value)) ? "?" : String(value).replace(/^[@#]/, "");
   const nameIn = (list: { id: string; name: string }[], fallback = missing) =>
     list.find((each) => each.id === value)?.name ?? fallback;
-  if (field.kind === "placeholder") return `{${value}}`;
+  if (["placeholder", "who", "value_name"].includes(field.kind)) return `{${String(value).replace(/[{}]/g, "")}}`;
+  if (field.kind === "boolean") return value ? gettext("yes") : gettext("no");
+  if (field.kind === "cron") return cronInWords(String(value));
   if (field.kind === "duration") return showDuration(String(value));
   if (field.kind === "role") return `@${nameIn(server.roles)}`;
   if (field.kind === "channel") return `#${nameIn(server.channels, server.channel_names?.[String(value)])}`;
-  return field.choices?.find((choice) => choice.value === value)?.label ?? String(value);
-}
-
-export function portLabel(port: string): string {
-  return { next: gettext("then"), yes: gettext("yes"), no: gettext("no") }[port] ?? port;
+  return field.choices?.find((choice) => choice.value === value)?.label ?? withoutFiller(String(value));
 }
 
 /** Such as "Give role: @Veteran". */

@@ -15,6 +15,9 @@ export type CardType = {
   help: string;
   icon: string;
   ports: string[];
+  /** A list field that has a further port for each row, named by its text or, with `numbers_ports`, by its place. */
+  ports_from: string;
+  numbers_ports: boolean;
   fields: Field[];
   supplies: Record<string, string>;
 };
@@ -23,6 +26,9 @@ export type Server = Api.ServerDetail & {
   /** Names for channels that were already chosen. `channels` leaves out those that are hidden or archived. */
   channel_names?: Record<string, string>;
 };
+
+/** What the Test panel's form says. */
+export type MadeUpEvent = { trigger: string; member: string | null; given: Record<string, unknown> };
 
 export type Problem = Api.ProblemShape;
 export type Findings = Api.Findings;

@@ -22,10 +22,14 @@ import type { EditorProps, Graph, Versioned } from "./types";
 
 const IDS_WAIT_MS = 3000;
 
-function restored(name: string, { version, graph, canEdit }: EditorProps): State {
+function restored(name: string, { version, graph, canEdit, catalogue }: EditorProps): State {
   const kept = canEdit && recall<Pick<State, "base" | "graph" | "unanswered">>(name);
-  if (!kept) return opened({ version, graph });
-  const state = { ...withEdit(opened(kept.base), kept.graph), unanswered: kept.unanswered, isRestored: true };
+  if (!kept) return opened({ version, graph }, catalogue);
+  const state = {
+    ...withEdit(opened(kept.base, catalogue), kept.graph),
+    unanswered: kept.unanswered,
+    isRestored: true,
+  };
   // After a lost answer, `catchUp` has to find out first whose the later version is.
   const isKnown = version === kept.base.version || (kept.unanswered && version > kept.base.version);
   return isKnown ? state : settled({ ...state, newer: { version, graph } });

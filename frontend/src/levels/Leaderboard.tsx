@@ -3,10 +3,10 @@ import type * as Api from "../shared/apiTypes";
 import { BarChart } from "../shared/charts";
 import { Button, ErrorNotice, IconButton } from "../shared/controls";
 import { fill } from "../shared/text";
+import { useRefresh } from "../shared/useRefresh";
 import { useResource } from "../shared/useResource";
 import { grouped, usePage } from "./page";
 import { Input, Section, Select, Table } from "./parts";
-import { useRefresh } from "./useRefresh";
 import { XpWindow } from "./XpWindow";
 
 type Standing = Api.Standing;

@@ -1,5 +1,5 @@
 import type { FormEvent } from "react";
-import { TemplateInput } from "../editor/TemplateInput";
+import { TemplateInput } from "../editor/fields/TemplateInput";
 import { api } from "../shared/api";
 import { Button, ErrorNotice } from "../shared/controls";
 import { Clashes, RestoredNotice } from "../shared/EditNotices";

@@ -19,6 +19,14 @@ export type ActionEnum = "give" | "take";
  */
 export type AnnounceEnum = "off" | "same_channel" | "channel" | "dm";
 /**
+ * * `reward` - reward
+ * * `command` - command
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "GraphShapeKindEnum".
+ */
+export type GraphShapeKindEnum = "reward" | "command";
+/**
  * * `simple` - Simple
  * * `graph` - Graph
  *
@@ -34,11 +42,14 @@ export type CommandMode = "simple" | "graph";
  * * `channel` - channel
  * * `role` - role
  * * `number` - number
+ * * `date` - date
+ * * `duration` - duration
  *
  * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "TypeEnum".
+ * via the `definition` "CommandOptionTypeEnum".
  */
-export type TypeEnum = "text" | "integer" | "boolean" | "user" | "channel" | "role" | "number";
+export type CommandOptionTypeEnum =
+  "text" | "integer" | "boolean" | "user" | "channel" | "role" | "number" | "date" | "duration";
 /**
  * * `question` - Question
  * * `steering` - Steering
@@ -98,13 +109,49 @@ export type CurveEnum = "auto" | "file" | "keep" | "mee6" | "arcane" | "lurkr" |
  */
 export type CurvePresetEnum = "mee6" | "arcane" | "lurkr" | "amari" | "polaris" | "levelup";
 /**
- * * `reward` - reward
- * * `command` - command
+ * * `number` - number
+ * * `text` - text
+ * * `template` - template
+ * * `choice` - choice
+ * * `role` - role
+ * * `channel` - channel
+ * * `duration` - duration
+ * * `placeholder` - placeholder
+ * * `color` - color
+ * * `boolean` - boolean
+ * * `who` - who
+ * * `value_name` - value_name
+ * * `formula` - formula
+ * * `operand` - operand
+ * * `list` - list
+ * * `cron` - cron
+ * * `timezone` - timezone
+ * * `date` - date
+ * * `member` - member
  *
  * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "GraphShapeKindEnum".
+ * via the `definition` "FieldKind".
  */
-export type GraphShapeKindEnum = "reward" | "command";
+export type FieldKind =
+  | "number"
+  | "text"
+  | "template"
+  | "choice"
+  | "role"
+  | "channel"
+  | "duration"
+  | "placeholder"
+  | "color"
+  | "boolean"
+  | "who"
+  | "value_name"
+  | "formula"
+  | "operand"
+  | "list"
+  | "cron"
+  | "timezone"
+  | "date"
+  | "member";
 /**
  * * `replace` - Replace
  * * `add` - Add
@@ -136,6 +183,44 @@ export type ImportState = "reading" | "ready" | "applying" | "applied" | "undoin
 export type SyncProgressStateEnum = "running" | "done" | "stopped";
 export type NullEnum = null;
 /**
+ * * `number` - number
+ * * `text` - text
+ * * `boolean` - boolean
+ * * `date` - date
+ * * `duration` - duration
+ * * `member` - member
+ * * `role` - role
+ * * `channel` - channel
+ * * `number_list` - number_list
+ * * `text_list` - text_list
+ * * `boolean_list` - boolean_list
+ * * `date_list` - date_list
+ * * `duration_list` - duration_list
+ * * `member_list` - member_list
+ * * `role_list` - role_list
+ * * `channel_list` - channel_list
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ValueType".
+ */
+export type ValueType =
+  | "number"
+  | "text"
+  | "boolean"
+  | "date"
+  | "duration"
+  | "member"
+  | "role"
+  | "channel"
+  | "number_list"
+  | "text_list"
+  | "boolean_list"
+  | "date_list"
+  | "duration_list"
+  | "member_list"
+  | "role_list"
+  | "channel_list";
+/**
  * * `live` - live
  * * `sending` - sending
  * * `no_bot` - no_bot
@@ -145,23 +230,6 @@ export type NullEnum = null;
  * via the `definition` "RegistrationStateStateEnum".
  */
 export type RegistrationStateStateEnum = "live" | "sending" | "no_bot" | "failed";
-/**
- * * `number` - number
- * * `text` - text
- * * `template` - template
- * * `choice` - choice
- * * `role` - role
- * * `channel` - channel
- * * `duration` - duration
- * * `placeholder` - placeholder
- * * `color` - color
- * * `boolean` - boolean
- *
- * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "TestInputKindEnum".
- */
-export type TestInputKindEnum =
-  "number" | "text" | "template" | "choice" | "role" | "channel" | "duration" | "placeholder" | "color" | "boolean";
 
 export interface Api {}
 /**
@@ -270,6 +338,28 @@ export interface CardIds {
  * The shape of a request or an answer that is not a model.
  *
  * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "CardOnScreen".
+ */
+export interface CardOnScreen {
+  graph: GraphShape;
+  card: string;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "GraphShape".
+ */
+export interface GraphShape {
+  format?: number;
+  kind: GraphShapeKindEnum;
+  cards: CardShape[];
+  links?: LinkShape[];
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "CardShape".
  */
 export interface CardShape {
@@ -289,6 +379,17 @@ export interface CardShape {
 export interface PositionShape {
   x: number;
   y: number;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "LinkShape".
+ */
+export interface LinkShape {
+  from: string;
+  port?: string;
+  to: string;
 }
 /**
  * The shape of a request or an answer that is not a model.
@@ -332,17 +433,6 @@ export interface Changes {
   added_links: LinkShape[];
   removed_links: LinkShape[];
   reordered: CardShape[];
-}
-/**
- * The shape of a request or an answer that is not a model.
- *
- * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "LinkShape".
- */
-export interface LinkShape {
-  from: string;
-  port?: string;
-  to: string;
 }
 /**
  * The shape of a request or an answer that is not a model.
@@ -453,7 +543,7 @@ export interface Command {
 export interface CommandOption {
   name: string;
   description: string;
-  type?: TypeEnum & string;
+  type?: CommandOptionTypeEnum & string;
   required?: boolean;
   /**
    * @maxItems 25
@@ -623,11 +713,79 @@ export interface CurvePlot {
  * The shape of a request or an answer that is not a model.
  *
  * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "DueSchedule".
+ */
+export interface DueSchedule {
+  id: number;
+  graph: GraphLink;
+  /**
+   * In words.
+   */
+  when: string;
+  timezone: string;
+  due_at: string;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "GraphLink".
+ */
+export interface GraphLink {
+  name: string;
+  /**
+   * Of its editor.
+   */
+  url: string;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "EarningVerdict".
  */
 export interface EarningVerdict {
   earns: boolean;
   reasons: string[];
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "EntryPage".
+ */
+export interface EntryPage {
+  entries: ValueEntry[];
+  has_more: boolean;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ValueEntry".
+ */
+export interface ValueEntry {
+  value: unknown;
+  /**
+   * The member's, or 0 for the server.
+   */
+  id: string;
+  /**
+   * Empty for someone who has left.
+   */
+  name: string;
+  rank: number | null;
+  /**
+   * The value in a few words.
+   */
+  shown: string;
+  /**
+   * For the ids in `value`.
+   */
+  member_names: {
+    [k: string]: string;
+  };
+  expires_at: string | null;
 }
 /**
  * The shape of a request or an answer that is not a model.
@@ -643,6 +801,90 @@ export interface FieldChoice {
  * The shape of a request or an answer that is not a model.
  *
  * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "FieldShape".
+ */
+export interface FieldShape {
+  name: string;
+  kind: FieldKind;
+  label: string;
+  help: string;
+  required: boolean;
+  default: unknown;
+  /**
+   * Another field, and then the values that it may have.
+   */
+  only_if: string[] | null;
+  low?: number;
+  high?: number;
+  max_length?: number;
+  choices?: FieldChoice[];
+  /**
+   * The bot gives this role, or writes in this channel.
+   */
+  acts?: boolean;
+  takes_formula: boolean;
+  /**
+   * The type that its formula must give.
+   */
+  result_type?: string;
+  /**
+   * The field that lists what its formula may give.
+   */
+  allowed_in?: string;
+  /**
+   * The name may be that of a stored value.
+   */
+  stored?: boolean;
+  /**
+   * For a list.
+   */
+  item?: SingleField;
+  fewest?: number;
+  most?: number;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "SingleField".
+ */
+export interface SingleField {
+  name: string;
+  kind: FieldKind;
+  label: string;
+  help: string;
+  required: boolean;
+  default: unknown;
+  /**
+   * Another field, and then the values that it may have.
+   */
+  only_if: string[] | null;
+  low?: number;
+  high?: number;
+  max_length?: number;
+  choices?: FieldChoice[];
+  /**
+   * The bot gives this role, or writes in this channel.
+   */
+  acts?: boolean;
+  takes_formula: boolean;
+  /**
+   * The type that its formula must give.
+   */
+  result_type?: string;
+  /**
+   * The field that lists what its formula may give.
+   */
+  allowed_in?: string;
+  /**
+   * The name may be that of a stored value.
+   */
+  stored?: boolean;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "Findings".
  */
 export interface Findings {
@@ -653,22 +895,37 @@ export interface Findings {
  * The shape of a request or an answer that is not a model.
  *
  * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "GraphOnScreen".
+ * via the `definition` "FormulaResult".
  */
-export interface GraphOnScreen {
-  graph: GraphShape;
+export interface FormulaResult {
+  /**
+   * Empty where there is a problem.
+   */
+  type: string;
+  /**
+   * In words, such as “12 (number)”.
+   */
+  result: string;
+  problem: string;
 }
 /**
  * The shape of a request or an answer that is not a model.
  *
  * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "GraphShape".
+ * via the `definition` "FunctionShape".
  */
-export interface GraphShape {
-  format?: number;
-  kind: GraphShapeKindEnum;
-  cards: CardShape[];
-  links?: LinkShape[];
+export interface FunctionShape {
+  usage: string;
+  help: string;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "GraphOnScreen".
+ */
+export interface GraphOnScreen {
+  graph: GraphShape;
 }
 /**
  * The shape of a request or an answer that is not a model.
@@ -943,6 +1200,12 @@ export interface StarterShape {
   label: string;
   help: string;
   graph: GraphShape;
+  /**
+   * Those it needs that this command lacks.
+   */
+  options: {
+    [k: string]: unknown;
+  }[];
 }
 /**
  * The shape of a request or an answer that is not a model.
@@ -1027,6 +1290,40 @@ export interface MemberChoice {
  * The shape of a request or an answer that is not a model.
  *
  * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "NameShape".
+ */
+export interface NameShape {
+  name: string;
+  type: ValueType;
+  help: string;
+  /**
+   * It is a value that cards can set.
+   */
+  settable: boolean;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Names".
+ */
+export interface Names {
+  names: NameShape[];
+  functions: FunctionShape[];
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "NewEntry".
+ */
+export interface NewEntry {
+  value: unknown;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "NewRewardRole".
  */
 export interface NewRewardRole {
@@ -1050,6 +1347,36 @@ export interface NewStanding {
    * Run the graph for each level that is crossed.
    */
   fire_rewards?: boolean;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "NewValue".
+ */
+export interface NewValue {
+  /**
+   * Such as member.points or server.pot.
+   */
+  name: string;
+  type: ValueType;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "NextTimes".
+ */
+export interface NextTimes {
+  /**
+   * In words.
+   */
+  when: string;
+  timezone: string;
+  /**
+   * Empty if it cannot be read.
+   */
+  times: string[];
 }
 /**
  * The shape of a request or an answer that is not a model.
@@ -1231,6 +1558,19 @@ export interface PatchedLevelSettingsShape {
   announce?: AnnounceEnum;
   announce_text?: string;
   restore_roles_on_rejoin?: boolean;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "PatchedServerTime".
+ */
+export interface PatchedServerTime {
+  /**
+   * Such as Europe/Paris.
+   */
+  timezone?: string;
+  schedules?: DueSchedule[];
 }
 /**
  * The shape of a request or an answer that is not a model.
@@ -1418,6 +1758,19 @@ export interface ServerSummary {
  * The shape of a request or an answer that is not a model.
  *
  * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ServerTime".
+ */
+export interface ServerTime {
+  /**
+   * Such as Europe/Paris.
+   */
+  timezone?: string;
+  schedules: DueSchedule[];
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "SwitchesShape".
  */
 export interface SwitchesShape {
@@ -1472,13 +1825,13 @@ export interface TeamState {
  */
 export interface TestInput {
   name: string;
-  kind: TestInputKindEnum;
+  kind: FieldKind;
   label: string;
   help: string;
   required: boolean;
   default: unknown;
   /**
-   * Another field, and the value that it must have.
+   * Another field, and then the values that it may have.
    */
   only_if: string[] | null;
   low?: number;
@@ -1489,6 +1842,25 @@ export interface TestInput {
    * The bot gives this role, or writes in this channel.
    */
   acts?: boolean;
+  takes_formula: boolean;
+  /**
+   * The type that its formula must give.
+   */
+  result_type?: string;
+  /**
+   * The field that lists what its formula may give.
+   */
+  allowed_in?: string;
+  /**
+   * The name may be that of a stored value.
+   */
+  stored?: boolean;
+  /**
+   * For a list.
+   */
+  item?: SingleField;
+  fewest?: number;
+  most?: number;
   value: unknown;
 }
 /**
@@ -1500,6 +1872,10 @@ export interface TestInput {
 export interface TestedCard {
   card: string;
   port: string;
+  /**
+   * Such as c5:2 for the second item of the loop c5. Empty outside loops.
+   */
+  iteration: string;
   result: string;
   text: string;
 }
@@ -1520,6 +1896,31 @@ export interface Tried {
    */
   fails: boolean;
   left_out: string[];
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "TypedFormula".
+ */
+export interface TypedFormula {
+  graph: GraphShape;
+  card: string;
+  /**
+   * A card's id or type.
+   */
+  trigger?: string;
+  /**
+   * Someone whose roles and level to start from.
+   */
+  member?: string | null;
+  /**
+   * Values for the answer's `inputs`, by name.
+   */
+  given?: {
+    [k: string]: unknown;
+  };
+  formula: string;
 }
 export interface UndoneImport {
   id: number;
@@ -1572,6 +1973,34 @@ export interface UsageSummary {
   by_model: UsageSlice[];
   by_person: UsageSlice[];
   by_feature: UsageSlice[];
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ValueShape".
+ */
+export interface ValueShape {
+  /**
+   * Such as member.points or server.pot.
+   */
+  name: string;
+  type: ValueType;
+  id: number;
+  type_label: string;
+  /**
+   * The form field for one entry.
+   */
+  input: FieldShape;
+  used_by: GraphLink[];
+  /**
+   * How many entries it has.
+   */
+  count: number;
+  /**
+   * Null for a value of members.
+   */
+  entry: ValueEntry | null;
 }
 /**
  * The shape of a request or an answer that is not a model.

@@ -2,7 +2,7 @@ import { useEffect } from "react";
 
 const REFRESH_MS = 5000;
 
-/** XP changes with every message, which is too often to announce. */
+/** For XP and stored values, which can change with every message: too often to announce. */
 export function useRefresh(reload: () => void) {
   useEffect(() => {
     const refresh = () => document.hidden || reload();

@@ -1,0 +1,4 @@
+import { mount } from "../shared/mount";
+import { ValuesPage } from "../values/ValuesPage";
+
+mount(ValuesPage);
