@@ -173,3 +173,24 @@ def test_timestamps_and_addresses_are_drawn_as_discord_draws_them(page):
     send(page, "See https://example.org/_a_/b.")
     expect(page.get_by_role("link", name="https://example.org/_a_/b", exact=True)).to_be_visible()
     check_page(page, "sandbox-markup")
+
+
+def test_members_type_a_date_and_a_duration_into_options_made_in_the_form(page, sandbox_server):
+    page.goto(f"/servers/{sandbox_server.pk}/commands/new/")
+    page.get_by_label("Name", exact=True).fill("plan")
+    page.get_by_label("Description", exact=True).fill("Plans")
+    for number, (name, kind) in enumerate([("on", "Date"), ("lasting", "Duration")], 1):
+        page.get_by_role("button", name="Add an option", exact=True).click()
+        row = page.get_by_role("group", name=f"Option {number}")
+        row.get_by_label("Name", exact=True).fill(name)
+        row.get_by_label("Description", exact=True).fill(kind)
+        row.get_by_label("Type", exact=True).select_option(label=kind)
+    page.get_by_label("Reply", exact=True).fill("{on.day_and_month}, for {lasting}")
+    check_page(page, "command-date-option")
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(page.get_by_role("status")).to_contain_text("Discord is up to date")
+    page.goto(f"/servers/{sandbox_server.pk}/sandbox/")
+    run(page, "plan", on="14 March", lasting="a while")
+    expect(newest(page)).to_contain_text("needs a length of time")
+    run(page, "plan", on="14 March", lasting="1h30")
+    expect(newest(page)).to_contain_text("March 14, for 90 minutes")
