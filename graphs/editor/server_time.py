@@ -18,7 +18,7 @@ TIMES_SHOWN = 3
 
 
 def describe_time(server: Server) -> Json:
-    schedules = Schedule.objects.filter(server=server).select_related("graph").order_by("due_at", "pk")
+    schedules = Schedule.objects.filter(server=server).select_related("graph__command").order_by("due_at", "pk")
     return {
         "timezone": server.timezone,
         "schedules": [

@@ -43,15 +43,15 @@ def scope_for_values(server: Server) -> Scope:
 def graph_link(saved: SavedGraph) -> Json:
     if saved.kind == SavedGraph.Kind.REWARD:
         return {"name": _("Level rewards"), "url": reverse("reward_graph", args=[saved.server_id])}
-    command_id = SavedGraph.objects.filter(pk=saved.pk).values_list("command", flat=True).first()
-    url = reverse("custom_command_graph", args=[saved.server_id, command_id]) if command_id else ""
+    command = getattr(saved, "command", None)
+    url = reverse("custom_command_graph", args=[saved.server_id, command.pk]) if command else ""
     return {"name": f"/{saved.name}", "url": url}
 
 
 def graphs_by_value(server: Server) -> dict[str, list[SavedGraph]]:
     """By a value's name, the graphs whose live version sets or reads it."""
     found: dict[str, list[SavedGraph]] = {}
-    for saved in SavedGraph.objects.filter(server=server).order_by("name"):
+    for saved in SavedGraph.objects.filter(server=server).select_related("command").order_by("name"):
         for name in stored_names_in(live_graph(saved)):
             found.setdefault(name, []).append(saved)
     return found

@@ -66,16 +66,16 @@ def test_names_are_completed_by_keyboard_and_a_formula_shows_its_result_or_mista
     expect(result).to_have_text("= 5 (number)")
 
     add_card(page, "grant xp")
-    field(page, "XP").fill("10")
-    button(page, "Use a formula for “XP”").click()
-    field(page, "XP").press("End")
+    field(page, "Amount").fill("10")
+    button(page, "Use a formula for “Amount”").click()
+    field(page, "Amount").press("End")
     keys.type(" * {member.c")
     expect(button(page, "{member.coins}")).to_be_visible()
     keys.press("Enter")
     expect(result).to_have_text("= 50 (number)")
     page.reload()
     card(page, "c3").click()
-    expect(field(page, "XP")).to_have_value("10 * {member.coins}")
+    expect(field(page, "Amount")).to_have_value("10 * {member.coins}")
     save_as(page, 2)
     assert [each["fields"] for each in live()["cards"][1:]] == [
         {"value": "member.coins", "to": "{member.coins} + max(2, 5)"},

@@ -52,8 +52,9 @@ export function CompletingBox({ value, onText, offer, oneLine, ...rest }: Props)
           setCaret(target.selectionStart);
           pick(undefined);
         }}
+        // Someone who moves through several lines needs the arrows for that, until they type again.
         onSelect={({ currentTarget }) => {
-          if (currentTarget.selectionStart !== caret) pick(undefined);
+          if (currentTarget.selectionStart !== caret) pick(oneLine ? undefined : "none");
           setCaret(currentTarget.selectionStart);
         }}
         onKeyDown={onKeyDown}
@@ -73,7 +74,8 @@ export function CompletingBox({ value, onText, offer, oneLine, ...rest }: Props)
           </button>
         ))}
         <p className="hint" aria-live="polite">
-          {active && [active.text, active.help].filter(Boolean).join(" — ")}
+          {active && <span className="unseen">{active.text} </span>}
+{active?.help}
         </p>
       </div>
     </>

@@ -19,7 +19,8 @@ export function FieldInput({ problems = [], children, ...rest }: Props) {
           {gettext("No colour")}
         </button>
       )}
-      {field.help && <p className="hint">{field.help}</p>}
+      {/* The list of members says it itself. */}
+{field.help && field.kind !== "who" && <p className="hint">{field.help}</p>}
       {[...new Set(problems)].map((problem) => (
         <p key={problem} className="errorlist">
           {problem}

@@ -20,11 +20,11 @@ const REST_OF_NAME = /^[\p{L}\p{N}_.-]*\}/u;
 const depth = ({ name }: Name) => name.split(".").length;
 const inBraces = ({ name, help }: Name) => ({ text: `{${name}}`, help });
 
-/** Those with the fewest dots first. "coi" finds member.coins, unless a name starts that way. */
+/** The very name first, then those with the fewest dots. "coi" finds member.coins, unless a name starts that way. */
 function matching(names: Name[], typed: string): Name[] {
   const starting = names.filter(({ name }) => name.startsWith(typed));
   const found = starting.length ? starting : names.filter(({ name }) => name.includes(`.${typed}`));
-  return found.toSorted((a, b) => depth(a) - depth(b)).slice(0, MAX_OFFERED);
+  return found.toSorted((a, b) => Number(b.name === typed) - Number(a.name === typed) || depth(a) - depth(b)).slice(0, MAX_OFFERED);
 }
 
 function afterBrace(names: Name[], before: string, after: string): Offer | undefined {
