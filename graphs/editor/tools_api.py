@@ -108,8 +108,8 @@ class NamesView(OneGraph):
     @extend_schema(request=CardOnScreen, responses=Names)
     def post(self, request: Request, graph_id: int) -> Response:
         """The names and functions that this card can use. A command's member options come first."""
-        body = self.read(CardOnScreen)
-        return Response(completion.names_at(body["card"], body["graph"], scope_of(self.saved)))
+        saved, body = self.saved, self.read(CardOnScreen)
+        return Response(completion.names_at(body["card"], body["graph"], scope_of(saved)))
 
 
 class VersionSummary(Shape):

@@ -225,3 +225,26 @@ def test_each_template_with_values_is_added_with_its_options_and_saved(api, serv
             choice.select_option(label="#general" if "#general" in choice.inner_text() else "@Veteran")
         save_as(page, 2)
         screenshot(page, f"template-{number}")
+
+
+def test_a_loop_shows_the_fields_of_its_choice_and_its_member_can_be_acted_on(api, server, rewards, live):
+    api.post(f"servers/{server.pk}/values/", {"name": "member.points", "type": "number"})
+    page = rewards(graph(("schedule", {"cron": "0 9 * * *"})), "c1")
+    add_card(page, "for each")
+    field(page, "Among").select_option("top")
+    expect(field(page, "How many")).to_be_visible()
+    field(page, "Among").select_option("matching")
+    expect(field(page, "How many")).to_have_count(0)
+    field(page, "Value").fill("poi")
+    button(page, "member.points").click()
+    field(page, "Test").select_option(">")
+    field(page, "Compared with").fill("{server.member_count} * 0 + 7")
+    expect(page.locator(".formula-result")).to_have_text("= 7 (number)")
+    check_page(page, "for-each")
+    add_card(page, "send dm")
+    field(page, "Who").select_option("each")
+    field(page, "Text").press_sequentially("You have {each.poi")
+    page.keyboard.press("Tab")
+    save_as(page, 2)
+    assert links_of(live(), "c2") == {"each": "c3"}
+    assert live()["cards"][2]["fields"] == {"who": "each", "text": "You have {each.points}"}

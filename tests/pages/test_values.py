@@ -101,3 +101,19 @@ def test_a_list_is_created_filled_and_deleted_and_schedules_follow_the_time_zone
     button(page, "Clear or delete server.judges").click()
     button(page, "Delete").click()
     expect(page.get_by_text("server.judges")).to_have_count(0)
+
+
+def test_a_date_a_duration_and_text_with_lines_are_corrected_twice(api, server, page):
+    cases = {"date": ["2030-12-25T18:00", "2031-01-02T03:04"], "duration": ["3", "4"], "text": ["a\n<b>", "a\n<b>\nc"]}
+    for kind, texts in cases.items():
+        api.post(f"servers/{server.pk}/values/", {"name": f"server.{kind}", "type": kind})
+        page.reload()
+        for text in texts:
+            button(page, f"Change server.{kind}").click()
+            page.get_by_label("Value", exact=True).fill(text)
+            with page.expect_response(lambda response: response.url.endswith("/values/")):
+                button(page.get_by_role("dialog"), "Save").click()
+            expect(page.get_by_role("dialog")).to_have_count(0)
+            expect(page.locator("li", has_text=f"server.{kind}").locator(".entry-text")).not_to_have_text("Not set")
+    stored = list(StoredValue.objects.order_by("pk").values_list("value", flat=True))
+    assert stored == ["2031-01-02T03:04:00+00:00", 4 * 86400, "a\n<b>\nc"]

@@ -25,7 +25,9 @@ export function CardFace({ card }: { card: Card }) {
         {filled.map((field) => (
           <div key={field.name}>
             <dt>{field.label}</dt>
-            <dd title={showValue(field, card.fields[field.name], server)}>{showValue(field, card.fields[field.name], server)}</dd>
+            <dd title={showValue(field, card.fields[field.name], server)}>
+              {showValue(field, card.fields[field.name], server)}
+            </dd>
           </div>
         ))}
       </dl>

@@ -75,7 +75,7 @@ export function CompletingBox({ value, onText, offer, oneLine, ...rest }: Props)
         ))}
         <p className="hint" aria-live="polite">
           {active && <span className="unseen">{active.text} </span>}
-{active?.help}
+          {active?.help}
         </p>
       </div>
     </>

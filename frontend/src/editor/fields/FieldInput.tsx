@@ -20,7 +20,7 @@ export function FieldInput({ problems = [], children, ...rest }: Props) {
         </button>
       )}
       {/* The list of members says it itself. */}
-{field.help && field.kind !== "who" && <p className="hint">{field.help}</p>}
+      {field.help && field.kind !== "who" && <p className="hint">{field.help}</p>}
       {[...new Set(problems)].map((problem) => (
         <p key={problem} className="errorlist">
           {problem}

@@ -24,7 +24,9 @@ const inBraces = ({ name, help }: Name) => ({ text: `{${name}}`, help });
 function matching(names: Name[], typed: string): Name[] {
   const starting = names.filter(({ name }) => name.startsWith(typed));
   const found = starting.length ? starting : names.filter(({ name }) => name.includes(`.${typed}`));
-  return found.toSorted((a, b) => Number(b.name === typed) - Number(a.name === typed) || depth(a) - depth(b)).slice(0, MAX_OFFERED);
+  return found
+    .toSorted((a, b) => Number(b.name === typed) - Number(a.name === typed) || depth(a) - depth(b))
+    .slice(0, MAX_OFFERED);
 }
 
 function afterBrace(names: Name[], before: string, after: string): Offer | undefined {
