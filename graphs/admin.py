@@ -8,7 +8,10 @@ from graphs.models import (
     Backlog,
     GraphRun,
     GraphVersion,
+    HeldEvent,
+    Panel,
     Passage,
+    PostedMessage,
     RunEffect,
     SavedGraph,
     Schedule,
@@ -16,6 +19,7 @@ from graphs.models import (
     TimedRole,
     ValueDefinition,
     Waiting,
+    Webhook,
 )
 from graphs.runtime.anonymity import CONFIDENTIAL
 from graphs.runtime.deleting import delete_graph
@@ -115,7 +119,7 @@ class StoredValueAdmin(RecordAdmin):
     list_display = ["definition", "account_id", "expires_at"]
     list_filter = ["definition__type"]
     search_fields = ["definition__server__name", "definition__name", "=account_id"]
-    exclude = ["value", "number"]
+    exclude = ["value", "number", "speaker"]
 
 
 @admin.register(Schedule)
@@ -124,3 +128,37 @@ class ScheduleAdmin(RecordAdmin):
     list_filter = ["due_at"]
     list_select_related = ["graph__server"]
     search_fields = ["server__name"]
+
+
+@admin.register(PostedMessage)
+class PostedMessageAdmin(RecordAdmin):
+    list_display = ["id", "graph", "created_at"]
+    list_filter = ["is_private"]
+    list_select_related = ["graph__server"]
+    search_fields = ["graph__server__name"]
+    exclude = ["addressee", "menu"]
+
+
+@admin.register(Panel)
+class PanelAdmin(RecordAdmin):
+    list_display = ["graph", "card", "posted_at", "is_stale"]
+    list_filter = ["is_stale"]
+    list_select_related = ["graph__server"]
+    search_fields = ["server__name"]
+
+
+@admin.register(Webhook)
+class WebhookAdmin(RecordAdmin):
+    list_display = ["graph", "card", "window_began_at"]
+    list_filter = ["window_began_at"]
+    list_select_related = ["graph__server"]
+    search_fields = ["graph__server__name"]
+    exclude = ["secret_hash"]
+
+
+@admin.register(HeldEvent)
+class HeldEventAdmin(RecordAdmin):
+    list_display = ["key", "server", "due_at"]
+    list_filter = ["due_at"]
+    search_fields = ["server__name"]
+    exclude = ["event"]

@@ -3,11 +3,14 @@ from typing import Any
 
 from django.db import models
 from django.db.models import Q
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from graphs.document.values import ValueType, from_json
 from graphs.language import effects
+from proxy.models import SystemMember
 from tomori.discord.models import OutboxItem
+from tomori.encryption import EncryptedTextField
 from tomori.servers.models import Server
 from tomori.servers.revisions import Revisioned
 from tomori.teams.models import User
@@ -43,6 +46,10 @@ class GraphVersion(models.Model):
     author = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
     note = models.CharField(max_length=200, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
+    listens_to_events = models.BooleanField(default=False, help_text=_("It has a trigger other than its command."))
+    rank_limits = models.JSONField(
+        default=dict, blank=True, help_text=_("By card that moderates: the highest role of whoever set it up.")
+    )
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["graph", "number"], name="one_version_per_number")]
@@ -68,6 +75,9 @@ class GraphRun(models.Model):
     scratch = models.JSONField(default=dict, help_text=_("The values that last for this run, while it waits."))
     at = models.DateTimeField(auto_now_add=True, db_index=True)
     anonymous = models.BooleanField(default=False, help_text=_("Nobody is shown who used it or what they typed."))
+    confidential = models.BooleanField(
+        default=False, help_text=_("It used what someone wrote, which only editors see.")
+    )
     reached_limit = models.BooleanField(
         default=False, help_text=_("Further actions from the same event were left out.")
     )
@@ -206,7 +216,10 @@ class StoredValue(models.Model):
     THE_SERVER = 0
 
     definition = models.ForeignKey(ValueDefinition, models.CASCADE, related_name="stored", db_index=False)
-    account_id = models.BigIntegerField(db_index=True, help_text=_("0 for a value of the server."))
+    account_id = models.BigIntegerField(
+        db_index=True, help_text=_("0 for a value of the server, and a message's id for one of a message.")
+    )
+    speaker = models.ForeignKey(SystemMember, models.CASCADE, null=True, blank=True, related_name="+")
     value = models.JSONField()
     number = models.FloatField(null=True, blank=True, help_text=_("What it is sorted by."))
     expires_at = models.DateTimeField(null=True, blank=True)
@@ -241,3 +254,69 @@ class Schedule(models.Model):
 
     def __str__(self) -> str:
         return f"{self.cron} in graph {self.graph_id}"
+
+
+class PostedMessage(models.Model):
+    """A message with buttons or a menu. Its id is the one that graphs know it by."""
+
+    id = models.BigIntegerField(primary_key=True)
+    graph = models.ForeignKey(SavedGraph, models.CASCADE, related_name="+")
+    addressee = models.BigIntegerField(null=True, blank=True, db_index=True, help_text=_("Whom it was for."))
+    buttons = models.JSONField(default=list)
+    menu = models.JSONField(null=True, blank=True)
+    is_private = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return str(self.pk)
+
+
+class Panel(models.Model):
+    """The message of one Panel card."""
+
+    server = models.ForeignKey(Server, models.CASCADE, related_name="+")
+    graph = models.ForeignKey(SavedGraph, models.CASCADE, related_name="+", db_index=False)
+    card = models.CharField(max_length=64)
+    is_in_graph = models.BooleanField(default=True)
+    is_stale = models.BooleanField(default=True, db_index=True)
+    channel_id = models.BigIntegerField(null=True, blank=True)
+    message_id = models.BigIntegerField(null=True, blank=True, db_index=True)
+    fingerprint = models.CharField(max_length=64, blank=True)
+    posted_at = models.DateTimeField(null=True, blank=True)
+    item = models.ForeignKey(OutboxItem, models.SET_NULL, null=True, blank=True, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["graph", "card"], name="one_row_per_panel")]
+
+    def __str__(self) -> str:
+        return f"{self.card} in graph {self.graph_id}"
+
+
+class Webhook(models.Model):
+    """The address of one "Webhook received" card."""
+
+    graph = models.ForeignKey(SavedGraph, models.CASCADE, related_name="+", db_index=False)
+    card = models.CharField(max_length=64)
+    secret_hash = models.CharField(max_length=64, unique=True)
+    window_began_at = models.DateTimeField(default=timezone.now)
+    calls_in_window = models.IntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["graph", "card"], name="one_address_per_card")]
+
+    def __str__(self) -> str:
+        return f"{self.card} in graph {self.graph_id}"
+
+
+class HeldEvent(models.Model):
+    """A message or a deletion that waits a moment, in case it is PluralKit's doing."""
+
+    key = models.CharField(max_length=60, unique=True)
+    server = models.ForeignKey(Server, models.CASCADE, related_name="+")
+    account_id = models.BigIntegerField()
+    message_id = models.BigIntegerField()
+    event = EncryptedTextField(blank=True)
+    due_at = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return self.key

@@ -35,3 +35,9 @@ def announce_resolved(resolved: Resolved) -> None:
 def announce_retracted(message_id: int) -> None:
     for listener in collect("listeners", "on_retracted"):
         listener(message_id)
+
+
+def announce_copied(original: Message, repost: Message) -> None:
+    """For every account, and from the two texts alone. It is called under no lock."""
+    for listener in collect("listeners", "on_copied"):
+        listener(original, repost)

@@ -169,6 +169,8 @@ def note_edits(messages: list[Message]) -> None:
 def note_deletions(deletions: list[MessageDeleted]) -> None:
     ids = [deletion.id for deletion in deletions]
     _deleted_ids.extend(ids)
+    for message_id in ids:
+        copies.confirm_repost(message_id)
     # Lookups come first: one that ends between these queries has become a repost by the next.
     known = {
         pk for model in (Lookup, Repost, Hold) for pk in model.objects.filter(pk__in=ids).values_list("pk", flat=True)

@@ -164,7 +164,7 @@ CELERY_TASK_IGNORE_RESULT = True
 # Slow model calls have a queue of their own, so that they never hold up quick tasks.
 CELERY_TASK_DEFAULT_QUEUE = "models"
 CELERY_TASK_QUEUES: dict[str, dict[str, str]] = {"models": {}, "waits": {"exchange": "waits", "routing_key": "waits"}}
-CELERY_TASK_ROUTES = {"proxy.tasks.*": {"queue": "waits"}}
+CELERY_TASK_ROUTES = {"proxy.tasks.*": {"queue": "waits"}, "graphs.tasks.*": {"queue": "waits"}}
 CELERY_WORKER_POOL = "threads"
 CELERY_WORKER_CONCURRENCY = env["TOMORI_WORKER_THREADS"].number()
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False

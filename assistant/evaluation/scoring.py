@@ -10,7 +10,8 @@ from graphs.document.scope import Scope
 from graphs.engine.exploration import Exploration
 from graphs.engine.narration import expected_in_words, listed, sample_in_words
 from graphs.engine.preview import ExpectedEffect
-from graphs.language.effects import AddRole, DirectMessage, Effect, PostMessage, RemoveRole, SendReply, Text
+from graphs.language.effects import AddRole, Effect, RemoveRole
+from graphs.language.message_effects import DirectMessage, PostMessage, SendReply, Text
 
 FREELY_WORDED = "…"
 # After how many seconds, and to whom if not to the event's member.
@@ -86,4 +87,4 @@ def _has(text: str, word: str) -> bool:
 
 
 def _unworded(effect: Spoken) -> Effect:
-    return PostMessage(effect.channel, Text("")) if isinstance(effect, PostMessage) else replace(effect, text=Text(""))
+    return PostMessage(Text(""), effect.channel) if isinstance(effect, PostMessage) else replace(effect, text=Text(""))

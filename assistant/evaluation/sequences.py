@@ -20,9 +20,9 @@ from graphs.engine import runner
 from graphs.engine.narration import expected_in_words, listed
 from graphs.engine.preview import ExpectedEffect, Preview
 from graphs.language import facts
-from graphs.language.effects import SendsText
 from graphs.language.events import COMMAND_USED, MESSAGE_SENT, SCHEDULE
 from graphs.language.facts import Fact, FactReader, Facts, Stored, Types
+from graphs.language.message_effects import SendsText
 from graphs.language.samples import CHANNEL, MEMBERS_FOUND, TEXT, TIME, Sample
 from graphs.language.value_effects import ChangeValue, ClearForEveryone, Failure
 from tomori.discord.events import Member

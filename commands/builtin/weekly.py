@@ -11,7 +11,8 @@ from django.utils.translation import gettext as _
 
 from commands.tools import Context, Result
 from graphs.document.graph import Json
-from graphs.language.effects import AddRole, DirectMessage, PostMessage
+from graphs.language.effects import AddRole
+from graphs.language.message_effects import DirectMessage, PostMessage
 from graphs.levels.activity import activity_since
 from graphs.levels.cards import AddXp
 from graphs.levels.models import LevelSettings

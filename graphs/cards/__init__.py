@@ -1,3 +1,35 @@
-from graphs.cards import actions, branches, compare, conditions, loops, schedule, triggers, values
+from graphs.cards import (
+    actions,
+    branches,
+    compare,
+    conditions,
+    interactions,
+    loops,
+    message_actions,
+    message_triggers,
+    messages,
+    moderation,
+    schedule,
+    threads,
+    triggers,
+    values,
+    webhook,
+)
 
-__all__ = ["actions", "branches", "compare", "conditions", "loops", "schedule", "triggers", "values"]
+__all__ = [
+    "actions",
+    "branches",
+    "compare",
+    "conditions",
+    "interactions",
+    "loops",
+    "message_actions",
+    "message_triggers",
+    "messages",
+    "moderation",
+    "schedule",
+    "threads",
+    "triggers",
+    "values",
+    "webhook",
+]

@@ -86,6 +86,7 @@ def _how_to_write(value_type: ValueType) -> str:
         ValueType.MEMBER: gettext(
             "Anyone can take a name, so give the member's id, or a placeholder such as {member}."
         ),
+        ValueType.MESSAGE: gettext("This test needs a placeholder, such as {message}."),
         ValueType.ROLE: gettext("This test needs one of the server's roles."),
         ValueType.CHANNEL: gettext("This test needs one of the server's channels."),
     }[value_type]

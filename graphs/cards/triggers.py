@@ -1,36 +1,31 @@
-import re
-import unicodedata
 from collections.abc import Mapping
-from functools import cached_property
 from typing import Any
 
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from graphs.document.fields import ChoiceField, TextField
+from graphs.cards.message_triggers import InChannels
+from graphs.document.server_fields import RoleField
+from graphs.document.values import Mention, ValueType
+from graphs.language import events
 from graphs.language.catalogue import Boundaries, Trigger, card
-from graphs.language.events import BOOST_STARTED, COMMAND_USED, MEMBER_JOINED, MESSAGE_SENT, Event
-from graphs.language.samples import BOOSTER, HAS_ROLE, ROLE_SECONDS_LEFT, SECONDS_IN_SERVER, TEXT
+from graphs.language.events import Event
+from graphs.language.samples import BOOSTER, HAS_ROLE, ROLE_SECONDS_LEFT, SECONDS_IN_SERVER
 
 
 @card("command_used", label=_("Command used"), icon="⚡", help=_("Someone uses this command."), kinds=["command"])
 class CommandUsed(Trigger):
-    event = COMMAND_USED
+    event = events.COMMAND_USED
+    is_interaction = True
 
     @classmethod
     def narrate(cls, who: str, values: Mapping[str, Any]) -> str:
         return gettext("%(who)s uses the command") % {"who": who}
 
 
-@card(
-    "member_joined",
-    label=_("Member joined"),
-    icon="👋",
-    help=_("Someone joins, and passes any screening."),
-    kinds=["reward"],
-)
+@card("member_joined", label=_("Member joined"), icon="👋", help=_("Someone joins, and passes any screening."))
 class MemberJoined(Trigger):
-    event = MEMBER_JOINED
+    event = events.MEMBER_JOINED
     has_channel = False
     example = {SECONDS_IN_SERVER: 1}
 
@@ -48,9 +43,9 @@ class MemberJoined(Trigger):
         return gettext("%(who)s joins the server") % {"who": who}
 
 
-@card("boost_started", label=_("Boost started"), icon="🚀", help=_("A member starts boosting."), kinds=["reward"])
+@card("boost_started", label=_("Boost started"), icon="🚀", help=_("A member starts boosting."))
 class BoostStarted(Trigger):
-    event = BOOST_STARTED
+    event = events.BOOST_STARTED
     has_channel = False
     example = {BOOSTER: True}
     fixed = (BOOSTER,)
@@ -60,41 +55,80 @@ class BoostStarted(Trigger):
         return gettext("%(who)s starts boosting") % {"who": who}
 
 
-def folded(text: str) -> str:
-    """Case, spacing and the ways of typing one letter do not count. Phones curl the apostrophe."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("’", "'").split())
-
-
-@card(
-    "message_matches",
-    label=_("Message matches"),
-    icon="🔎",
-    help=_("A member's message has this text, in any case."),
-    kinds=["reward"],
-)
-class MessageMatches(Trigger):
-    event = MESSAGE_SENT
-    example = {TEXT: ""}
-    text = TextField(_("Text"), max_length=200)
-    match = ChoiceField(
-        _("Match"),
-        {"word": _("As whole words"), "anywhere": _("Anywhere"), "start": _("At the start"), "exact": _("Exactly")},
-        default="word",
-    )
-
-    @cached_property
-    def pattern(self) -> re.Pattern[str]:
-        shape = {"word": r"(?<!\w){}(?!\w)", "anywhere": "{}", "start": "^{}", "exact": "^{}$"}[self.match]
-        return re.compile(shape.format(re.escape(folded(self.text))))
-
-    def matches(self, event: Event) -> bool:
-        return bool(self.pattern.search(folded(event.text)))
-
-    def boundaries(self) -> Boundaries:
-        return {TEXT: [self.text, f"{self.text} …", f"… {self.text}", f"{self.text}s", "…"]}
+@card("boost_ended", label=_("Boost ended"), icon="🪂", help=_("A member stops boosting."))
+class BoostEnded(Trigger):
+    event = events.BOOST_ENDED
+    has_channel = False
+    example = {BOOSTER: False}
+    fixed = (BOOSTER,)
 
     @classmethod
     def narrate(cls, who: str, values: Mapping[str, Any]) -> str:
-        if TEXT not in values:
-            return gettext("%(who)s writes a matching message") % {"who": who}
-        return gettext("%(who)s writes “%(text)s”") % {"who": who, "text": values[TEXT]}
+        return gettext("%(who)s stops boosting") % {"who": who}
+
+
+@card("member_left", label=_("Member left"), icon="🚪", help=_("Someone leaves, or is kicked or banned."))
+class MemberLeft(Trigger):
+    event = events.MEMBER_LEFT
+    has_channel = False
+
+    @classmethod
+    def narrate(cls, who: str, values: Mapping[str, Any]) -> str:
+        return gettext("%(who)s leaves the server") % {"who": who}
+
+
+class RoleTrigger(Trigger):
+    has_channel = False
+    example = {"role": None}
+    supplies = {"role": _("the role")}
+    types = {"role": ValueType.ROLE}
+    role = RoleField(_("Role"), no_formula=True, required=False, help=_("Empty means any."))
+
+    def matches(self, event: Event) -> bool:
+        return not self.role or event.values.get("role") == Mention.of(ValueType.ROLE, self.role)
+
+    def boundaries(self) -> Boundaries:
+        has_it = {f"{HAS_ROLE}{self.role}": [self.event == events.ROLE_GAINED]}
+        return {"role": [Mention.of(ValueType.ROLE, self.role)], **has_it} if self.role else {}
+
+    @staticmethod
+    def role_in(values: Mapping[str, Any]) -> str:
+        """A stored run has it as a mapping."""
+        role = values.get("role")
+        return (role.get("name") if isinstance(role, dict) else role and role.name) or gettext("a role")
+
+
+@card("role_gained", label=_("Role gained"), icon="🎗️", help=_("A member gets a role, from anyone."))
+class RoleGained(RoleTrigger):
+    event = events.ROLE_GAINED
+
+    @classmethod
+    def narrate(cls, who: str, values: Mapping[str, Any]) -> str:
+        return gettext("%(who)s gains %(role)s") % {"who": who, "role": cls.role_in(values)}
+
+
+@card("role_lost", label=_("Role lost"), icon="🍂", help=_("A member loses a role."))
+class RoleLost(RoleTrigger):
+    event = events.ROLE_LOST
+
+    @classmethod
+    def narrate(cls, who: str, values: Mapping[str, Any]) -> str:
+        return gettext("%(who)s loses %(role)s") % {"who": who, "role": cls.role_in(values)}
+
+
+@card("voice_joined", label=_("Voice joined"), icon="🔊", help=_("A member joins a voice channel, or moves to it."))
+class VoiceJoined(InChannels):
+    event = events.VOICE_JOINED
+
+    @classmethod
+    def narrate(cls, who: str, values: Mapping[str, Any]) -> str:
+        return gettext("%(who)s joins a voice channel") % {"who": who}
+
+
+@card("voice_left", label=_("Voice left"), icon="🔈", help=_("A member leaves a voice channel."))
+class VoiceLeft(InChannels):
+    event = events.VOICE_LEFT
+
+    @classmethod
+    def narrate(cls, who: str, values: Mapping[str, Any]) -> str:
+        return gettext("%(who)s leaves a voice channel") % {"who": who}

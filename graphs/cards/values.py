@@ -24,7 +24,7 @@ from graphs.language.evaluating import type_of, value_named
 from graphs.language.events import Situation
 from graphs.language.facts import Types
 from graphs.language.functions import random_index
-from graphs.language.names import stored_name, type_of_name
+from graphs.language.names import SPEAKER, place_of, type_of_name
 from graphs.language.samples import ROLL
 from graphs.language.showing import as_text
 from graphs.language.value_effects import ADD, CLEAR, REMOVE, SET, ChangeValue, ClearForEveryone
@@ -41,7 +41,7 @@ class ValueCard(CardType):
     @cached_property
     def subject(self) -> str:
         owner = self.value.rpartition(".")[0]
-        return "" if owner == "server" or self.values.get("everyone") else owner
+        return "" if owner in ("server", SPEAKER) or self.values.get("everyone") else owner
 
     def names_in(self, field: str) -> list[str]:
         return [self.value] if field == "value" and not self.values.get("everyone") else super().names_in(field)
@@ -51,13 +51,13 @@ class ValueCard(CardType):
 
     def change(self, kind: str, shown: Any, result: Any, situation: Situation, seconds: int | None = None) -> Effect:
         """A list keeps the time that it has left, unless the card gives another."""
-        name, facts = stored_name(self.value) or self.value, situation.facts
+        (name, owner_id), facts = place_of(self.value, situation), situation.facts
         expires_at = facts.now + timedelta(seconds=seconds) if seconds else None
         if kind in (ADD, REMOVE) and not seconds and "." in name:
-            expires_at = facts.stored(name).expires_at
+            expires_at = facts.stored(name, owner_id).expires_at
         situation.notes.spend(len(result) // 10 if isinstance(result, tuple) else 0)
         typed = Typed(self.current(situation).type, within_limits(result))
-        return ChangeValue(name, kind, shorten(as_text(shown, facts), MAX_SHOWN), seconds, typed, expires_at)
+        return ChangeValue(name, kind, shorten(as_text(shown, facts), MAX_SHOWN), seconds, typed, expires_at, owner_id)
 
     def items(self, situation: Situation, item: Typed | None = None) -> tuple[Any, ...]:
         current = self.current(situation)
@@ -70,7 +70,7 @@ class ValueCard(CardType):
         if "expires" in self.filled and "." not in self.value:
             message = gettext("A name with no dot lasts for one run. Use member.%(name)s or server.%(name)s.")
             yield Problem("invalid", message % {"name": self.value}, field="expires")
-        if scope.command.anonymous and self.subject == "member":
+        if scope.command.anonymous and self.value.rpartition(".")[0] in ("member", SPEAKER):
             message = gettext("This command is anonymous, but a value stored on the member shows that they used it.")
             yield warning("not_anonymous", message, field="value")
 

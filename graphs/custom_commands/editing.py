@@ -19,6 +19,7 @@ from graphs.models import SavedGraph
 from graphs.runtime.anonymity import anonymize
 from graphs.runtime.authority import authority_problems
 from graphs.runtime.deleting import delete_graph
+from graphs.runtime.saved_cards import keep_card_rows
 from graphs.runtime.versions import live_graph, save_graph, scope_of
 from tomori.core.errors import NotAllowed, Refused
 from tomori.core.push import announce
@@ -124,6 +125,10 @@ def _save(before: CustomCommand, fields: Json, by: User) -> CustomCommand:
     if command.graph:
         command.reply = ""
     command.save()
+    if command.graph and command.enabled != before.enabled:
+        # Its other triggers and its panels stop and start with it. Saving the graph's row raises the revision.
+        command.graph.save(update_fields=["name"])
+        keep_card_rows(command.graph, live_graph(command.graph))
     if command.anonymous and not before.anonymous:
         _forget_earlier_uses(command)
     registration.register(command.server)

@@ -12,17 +12,16 @@ from django.utils.translation import gettext as _
 
 from graphs.custom_commands.models import CustomCommand, LastUse
 from graphs.custom_commands.options import rules_of, values_of
-from graphs.language.effects import Text
+from graphs.language.effects import Effect
 from graphs.language.events import COMMAND_USED, Event, Situation
 from graphs.language.facts import COMMAND_RULES, Facts
+from graphs.language.message_effects import Embed, SendReply
 from graphs.language.placeholders import fill_messages, fill_title
-from graphs.runtime import live
+from graphs.runtime import answers, live
 from graphs.runtime.anonymity import pseudonym
 from graphs.runtime.fact_loading import LiveFacts
 from tomori.core.errors import NotAllowed, Refused
 from tomori.discord.events import CommandUsed, Member
-from tomori.discord.markdown import escape_name
-from tomori.discord.messages import embed
 from tomori.discord.slash import Reply
 from tomori.servers.configuration import configuration_of, lock_server
 
@@ -33,25 +32,12 @@ def answer(command: CustomCommand, call: CommandUsed) -> Reply:
     values = values_of(command, call)
     # A plain reply writes nothing, and a transaction would make it wait for SQLite's writer.
     with transaction.atomic() if command.graph_id or command.cooldown_seconds else nullcontext():
-        reply = _run(command, call, values)
-    # Raised after the transaction, so that the run log keeps the reason.
-    if isinstance(reply, Refused):
-        raise reply
-    return reply
+        result = _run(command, call, values)
+    # A refusal is raised after the transaction, so that the run log keeps the reason.
+    return answers.reply_for(result, call.member)
 
 
-def _refusal(result: live.CommandResult) -> Refused:
-    if result.failure:
-        return Refused(_("Nothing was done. %(reason)s") % {"reason": escape_name(result.failure)})
-    return Refused(
-        _(
-            "Nothing was done: a role or channel that this command uses is gone, or out of the bot's reach. "
-            "An admin can see which in the run log."
-        )
-    )
-
-
-def _run(command: CustomCommand, call: CommandUsed, values: dict[str, Any]) -> Reply | Refused:
+def _run(command: CustomCommand, call: CommandUsed, values: dict[str, Any]) -> live.InteractionResult:
     configuration = lock_server(command.server_id) if command.graph_id else configuration_of(command.server_id)
     cooldown = _start_cooldown(command, call.member)
     read = LiveFacts(configuration, call.member, loaded={COMMAND_RULES: rules_of(command)})
@@ -62,15 +48,11 @@ def _run(command: CustomCommand, call: CommandUsed, values: dict[str, Any]) -> R
             command.graph, key, call.member, values, channel_id=call.channel_id, anonymous=anonymous
         )
     else:
-        result = live.CommandResult(fill_messages(command.reply, situation))
-    if result.is_refused:
-        if cooldown:
-            cooldown.delete()
-        return _refusal(result)
-    replies = [_reply(command, text, situation) for text in result.replies if text.content.strip()]
-    # Discord refuses an empty message, and tells the member that the command failed if there is none.
-    first, *rest = [*(replies or [Reply(_("Done."))]), *(Reply(f"-# {note}") for note in result.notes)]
-    return replace(first, follow_ups=rest)
+        replies = [SendReply(text) for text in fill_messages(command.reply, situation)]
+        result = live.InteractionResult([each for each in replies if not each.is_empty])
+    if result.is_refused and cooldown:
+        cooldown.delete()
+    return replace(result, answers=[_in_the_commands_style(command, each, situation) for each in result.answers])
 
 
 def _pass_gate(command: CustomCommand, member: Member) -> None:
@@ -100,8 +82,7 @@ def _who_waits(command: CustomCommand, member: Member) -> int:
     return pseudonym(f"cooldown:{command.pk}", member.id) if command.anonymous else member.id
 
 
-def _reply(command: CustomCommand, text: Text, situation: Situation) -> Reply:
-    if not command.embed:
-        return Reply(text.content, ping=text.ping)
-    title = fill_title(command.embed_title, situation)
-    return Reply(embeds=[embed(title=title, description=text.content, color=int(command.embed_color[1:], 16))])
+def _in_the_commands_style(command: CustomCommand, answer: Effect, situation: Situation) -> Effect:
+    if not (command.embed and isinstance(answer, SendReply) and answer.embed is None):
+        return answer
+    return replace(answer, embed=Embed(fill_title(command.embed_title, situation), int(command.embed_color[1:], 16)))

@@ -17,6 +17,10 @@ WRONG_TYPE = "wrong_type"
 UNKNOWN_NAME = "unknown_name"
 NOBODY = "nobody"
 NOT_ALLOWED = "not_allowed"
+NO_MESSAGE = "no_message"
+NOT_A_THREAD = "not_a_thread"
+NO_THREADS_THERE = "no_threads_there"
+OUT_OF_REACH = "out_of_reach"
 LOOP_TOO_LONG = "loop_too_long"
 RUN_TOO_LONG = "run_too_long"
 TOO_MUCH_WORK = "too_much_work"
@@ -43,6 +47,10 @@ def failure_in_words(code: str, details: Mapping[str, str | int]) -> str:
         UNKNOWN_NAME: _("Nothing fills {%(name)s}."),
         NOBODY: _("{%(name)s} is empty, or is not a member of the server."),
         NOT_ALLOWED: _("The formula for “%(field)s” gave nothing, or one that this card does not allow."),
+        NO_MESSAGE: _("{%(name)s} holds no message."),
+        NOT_A_THREAD: _("Only a thread can be closed."),
+        NO_THREADS_THERE: _("Such a thread can be started only in a text channel."),
+        OUT_OF_REACH: _("That member is an admin, or does not rank below both the bot and whoever set this up."),
         LOOP_TOO_LONG: _("“For each” may go over at most %(limit)s items."),
         RUN_TOO_LONG: _("A run with values or loops may have at most %(actions)s actions and %(steps)s steps."),
         TOO_MUCH_WORK: _("The formulas of one run may take at most %(limit)s operations."),

@@ -31,6 +31,8 @@ class BadValue(Exception):
 
 
 def is_blank(value: Any) -> bool:
+    if isinstance(value, dict):
+        return all(map(is_blank, value.values()))
     return value is None or value == [] or (isinstance(value, str) and not value.strip())
 
 
@@ -46,6 +48,10 @@ class Field(Generic[T]):
     # Whether a formula can stand in for its value, and the type that the formula must give. None is any type.
     takes_formula = False
     result_type: ValueType | None = None
+    # The names in it are only shown, and decide nothing.
+    is_text = False
+    # For a field that holds a name: the types which that name may have. Empty means any.
+    holds: tuple[ValueType, ...] = ()
 
     def __init__(
         self,
@@ -56,8 +62,14 @@ class Field(Generic[T]):
         required: bool | None = None,
         only_if: tuple[str, ...] | None = None,
         no_formula: bool = False,
+        advanced: bool = False,
+        holds: tuple[ValueType, ...] = (),
     ) -> None:
-        """With `only_if`, the editor offers it only while the field named first has one of the values after it."""
+        """With `only_if`, the editor offers it only while the field named first has one of the values after it.
+
+        An `advanced` field is one that most cards of its type leave empty.
+        """
+        self.advanced, self.holds = advanced, holds
         self.takes_formula = self.takes_formula and not no_formula
         self.label, self.help, self.default, self.only_if = label, help, default, only_if
         self.required = default is None if required is None else required
@@ -131,7 +143,9 @@ class Field(Generic[T]):
         """For the editor's form."""
         words: Json = {"name": self.name, "kind": self.kind, "label": str(self.label), "help": str(self.help)}
         words |= {"result_type": self.result_type} if self.result_type else {}
+        words |= {"holds": self.holds} if self.holds else {}
         return words | {
+            "advanced": self.advanced,
             "takes_formula": self.takes_formula,
             "required": self.required,
             "default": self.default,
@@ -200,6 +214,7 @@ class TemplateField(TextField):
     """Text in which placeholders such as {member} are filled in."""
 
     kind = "template"
+    is_text = True
 
     def names_in(self, stored: Any) -> list[str]:
         return PLACEHOLDER.findall(stored)

@@ -22,6 +22,7 @@ ID_OR_MENTION = re.compile(r"([0-9]{1,19})|<(?:@&|#)([0-9]{1,19})>")
 SHORTEST_ID_DIGITS = 15
 # Beyond this, the names would make the schema larger than endpoints take.
 MAX_NAMES_IN_SCHEMA = 250
+HANDS_OUT = ("give", "take")
 
 
 def id_in(value: Any) -> int:
@@ -119,7 +120,7 @@ class ServerField(Field[int]):
 
 
 class RoleField(ServerField):
-    """`use` is what the card does with the role: "read", "give" or "take"."""
+    """`use` is what the card does with the role: "read", "ping", "give" or "take"."""
 
     kind, sigil, result_type = "role", "@", ValueType.ROLE
 
@@ -137,7 +138,7 @@ class RoleField(ServerField):
         return _("This server has no role “%(name)s”.")
 
     def describe(self) -> Json:
-        return super().describe() | {"acts": self.use != "read"}
+        return super().describe() | {"acts": self.use in HANDS_OUT}
 
     def check(self, value: int, scope: Scope) -> Iterator[Problem]:
         snapshot = scope.snapshot
@@ -148,7 +149,10 @@ class RoleField(ServerField):
             yield Problem("deleted_role", _("%(role)s was deleted in Discord. Choose another role.") % named)
         elif role.pk == snapshot.server.pk:
             yield Problem("everyone_role", _("Everyone always has @everyone. Choose another role."))
-        elif self.use == "read":
+        elif self.use == "ping" and snapshot.bot and not snapshot.may_ping(snapshot.bot, role):
+            message = _("The bot cannot ping %(role)s. In the role's settings, allow anyone to mention it.")
+            yield Problem("missing_permission", message % named)
+        elif self.use not in HANDS_OUT:
             return
         elif role.managed:
             yield Problem(

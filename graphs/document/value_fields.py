@@ -18,6 +18,7 @@ from graphs.document.values import Mention, Typed, ValueType
 from tomori.core.text import Label
 
 EVENTS_MEMBER = "member"
+WHO, WHO_HELP = gettext_lazy("Who"), gettext_lazy("Empty means the member whom the event is about.")
 BY_SIGIL: dict[str, ServerField] = {"@": RoleField("", no_formula=True), "#": ChannelField("", no_formula=True)}
 
 
@@ -26,10 +27,17 @@ class WhoField(PlaceholderField):
 
     kind = "who"
 
-    def __init__(self) -> None:
-        super().__init__(
-            gettext_lazy("Who"), required=False, help=gettext_lazy("Empty means the member whom the event is about.")
-        )
+    def __init__(self, label: Label = WHO, *, help: Label = WHO_HELP, **options: Any) -> None:
+        super().__init__(label, holds=(ValueType.MEMBER,), required=False, help=help, **options)
+
+
+class MembersField(PlaceholderField):
+    """The name of a member, or of a list of them."""
+
+    kind = "who"
+
+    def __init__(self, label: Label) -> None:
+        super().__init__(label, holds=(ValueType.MEMBER, ValueType.MEMBER_LIST))
 
 
 class ValueNameField(PlaceholderField):
@@ -157,6 +165,7 @@ class ListField(Field[Sequence[Any]]):
     def __init__(self, label: Label, item: Field[Any], *, fewest: int = 1, most: int, **options: Any) -> None:
         super().__init__(label, **options)
         self.item, self.fewest, self.most = item, fewest, most
+        self.is_text, self.holds = item.is_text, item.holds
 
     def load(self, stored: Any) -> Sequence[Any]:
         return [self.item.load(each) for each in stored]
@@ -176,6 +185,9 @@ class ListField(Field[Sequence[Any]]):
 
     def formulas_in(self, stored: Any) -> list[Formula]:
         return [formula for each in _items(stored) for formula in self.item.formulas_in(each)]
+
+    def names_in(self, stored: Any) -> list[str]:
+        return [name for each in _items(stored) for name in self.item.names_in(each)]
 
     def with_ids_changed(self, stored: Any, change: ChangeId) -> Any:
         changed = (self.item.with_ids_changed(each, change) for each in _items(stored))

@@ -1,7 +1,7 @@
 """The types that a value can have, their limits, and how each is stored as JSON.
 
-A number is an int or a float, a date a datetime, a duration a timedelta, a member, role or channel a `Mention`, and a
-list a tuple. None is a value that is not set.
+A number is an int or a float, a date a datetime, a duration a timedelta, a member, role or channel a `Mention`, a
+message a `MessageRef`, and a list a tuple. None is a value that is not set.
 """
 
 from dataclasses import dataclass, field
@@ -35,6 +35,7 @@ class ValueType(StrEnum):
     MEMBER = "member"
     ROLE = "role"
     CHANNEL = "channel"
+    MESSAGE = "message"
     NUMBER_LIST = "number_list"
     TEXT_LIST = "text_list"
     BOOLEAN_LIST = "boolean_list"
@@ -43,6 +44,7 @@ class ValueType(StrEnum):
     MEMBER_LIST = "member_list"
     ROLE_LIST = "role_list"
     CHANNEL_LIST = "channel_list"
+    MESSAGE_LIST = "message_list"
 
     @property
     def is_list(self) -> bool:
@@ -69,6 +71,7 @@ class ValueType(StrEnum):
             "member": _("member"),
             "role": _("role"),
             "channel": _("channel"),
+            "message": _("message"),
         }[self]
 
 
@@ -102,6 +105,17 @@ class Mention:
         return self.markup
 
 
+@dataclass(frozen=True)
+class MessageRef:
+    """A message that a graph sent keeps its provisional id, also in the events that are about it."""
+
+    id: int
+    channel_id: int = field(compare=False)
+
+    def link(self, server_id: int) -> str:
+        return f"https://discord.com/channels/{server_id}/{self.channel_id}/{self.id}"
+
+
 class Typed(NamedTuple):
     type: ValueType
     value: Any
@@ -125,11 +139,17 @@ _PYTHON_TYPES = {
     float: ValueType.NUMBER,
     datetime: ValueType.DATE,
     timedelta: ValueType.DURATION,
+    MessageRef: ValueType.MESSAGE,
 }
 
 
 def type_of_item(value: Any) -> ValueType:
     return value.type if isinstance(value, Mention) else _PYTHON_TYPES.get(type(value), ValueType.TEXT)
+
+
+def type_of_value(value: Any) -> ValueType:
+    """A list must have an item."""
+    return type_of_item(value[0]).as_list if isinstance(value, tuple) else type_of_item(value)
 
 
 def has_type(value: Any, value_type: ValueType) -> bool:
@@ -178,6 +198,8 @@ def to_json(value: Any) -> Any:
         return [to_json(item) for item in value]
     if isinstance(value, Mention):
         return str(value.id)
+    if isinstance(value, MessageRef):
+        return f"{value.channel_id}/{value.id}"
     if isinstance(value, datetime):
         return value.astimezone(UTC).isoformat()
     return round(value.total_seconds()) if isinstance(value, timedelta) else value
@@ -191,6 +213,9 @@ def from_json(value_type: ValueType, stored: Any) -> Any:
         return tuple(from_json(item_type, item) for item in stored)
     if value_type in MENTION_TYPES:
         return Mention.of(value_type, stored)
+    if value_type == ValueType.MESSAGE:
+        channel_id, message_id = stored.split("/")
+        return MessageRef(int(message_id), int(channel_id))
     if value_type == ValueType.DATE:
         return datetime.fromisoformat(stored)
     return timedelta(seconds=stored) if value_type == ValueType.DURATION else stored

@@ -4,7 +4,9 @@ from typing import Any
 
 from django.utils import translation
 
+from graphs.cards.message_content import WritesMessage
 from graphs.document.fields import ChoiceField, Field, NumberField, TextField
+from graphs.document.message_fields import RecordField
 from graphs.document.value_fields import ListField
 from graphs.language.catalogue import CardType, Trigger, card_types
 from graphs.language.functions import FUNCTIONS
@@ -27,6 +29,9 @@ KINDS = {
     "value_name": "a name",
     "formula": "a formula",
     "operand": "text, up to 200 characters",
+    "name": "one word",
+    "emoji": "an emoji",
+    "message": "the name of a value that holds a message",
     "cron": "five cron fields, such as `0 9 * * 1`",
     "timezone": "a time zone, such as `Europe/Paris`",
 }
@@ -49,6 +54,8 @@ def card_reference() -> str:
     with translation.override("en"):
         lines = [INTRO, *(f"- `{{{name}}}`: {part.help}" for name, part in BUILT_IN.items()), *_after_a_dot()]
         lines += ["", "## Functions", "", *(f"- `{usage}`: {label}" for usage, label in FUNCTIONS.items())]
+        shared = (each for each in vars(WritesMessage).values() if isinstance(each, Field))
+        lines += ["", "## Fields of a message", "", *map(_field_line, shared)]
         for category, heading in HEADINGS.items():
             lines += ["", f"## {heading}"]
             for _name, card_type in sorted(card_types().items()):
@@ -71,9 +78,14 @@ def _section(card_type: type[CardType]) -> list[str]:
         f"{card_type.help}{ONLY_IN.get(tuple(card_type.kinds), '')}",
     ]
     supplies = card_type.supplies if issubclass(card_type, Trigger) else {}
-    details = [*map(_field_line, card_type.fields.values())]
+    details = [_field_line(each) for each in card_type.fields.values() if not _is_of_every_message(each)]
+    details += ["- The [fields of a message](#fields-of-a-message)."] if issubclass(card_type, WritesMessage) else []
     details += [f"- Supplies `{{{name}}}`: {label}." for name, label in supplies.items()]
     return [*lines, "", *details] if details else lines
+
+
+def _is_of_every_message(field: Field[Any]) -> bool:
+    return vars(WritesMessage).get(field.name) is field
 
 
 def _field_line(field: Field[Any]) -> str:
@@ -84,6 +96,13 @@ def _field_line(field: Field[Any]) -> str:
 def _holds(field: Field[Any]) -> str:
     if isinstance(field, ListField):
         return f"a list of {field.fewest} to {field.most}, each {_holds(field.item)}"
+    if isinstance(field, RecordField):
+        parts = (
+            f"`{name}` ({_holds(each)}{'' if each.required else ', optional'})" for name, each in field.fields.items()
+        )
+        return f"an object with {', '.join(parts)}"
+    if field.kind in KINDS:
+        return KINDS[field.kind]
     if isinstance(field, NumberField):
         return f"a whole number from {field.low:,} to {field.high:,}"
     if isinstance(field, TextField):

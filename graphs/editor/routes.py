@@ -2,13 +2,14 @@ from django.urls import path
 from django.utils.translation import gettext_lazy as _
 
 from graphs.editor import saving_api as endpoints
-from graphs.editor import time_api, tools_api, values_api, views
+from graphs.editor import time_api, tools_api, values_api, views, webhooks_api
 from tomori.web.pages import MenuItem
 
 VALUES = "servers/<int:server_id>/values/"
 
 pages = [
     path("servers/<int:server_id>/rewards/", views.reward_graph, name="reward_graph"),
+    path("hooks/<str:secret>", webhooks_api.receive, name="webhook"),
     path("servers/<int:server_id>/runs/", views.run_log, name="run_log"),
     path(VALUES, views.values, name="values"),
 ]
@@ -27,6 +28,7 @@ api = [
     path("graphs/<int:graph_id>/test/", tools_api.TrialView.as_view()),
     path("graphs/<int:graph_id>/names/", tools_api.NamesView.as_view()),
     path("graphs/<int:graph_id>/formula/", tools_api.FormulaView.as_view()),
+    path("graphs/<int:graph_id>/webhooks/<str:card_id>/", webhooks_api.WebhookView.as_view()),
     path("graphs/<int:graph_id>/next-times/", time_api.NextTimesView.as_view()),
     path("graphs/<int:graph_id>/versions/", tools_api.VersionsView.as_view()),
     path("graphs/<int:graph_id>/versions/<int:number>/", tools_api.VersionView.as_view()),

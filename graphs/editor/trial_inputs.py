@@ -22,6 +22,7 @@ from graphs.language.samples import (
     MEMBER_COUNT,
     MEMBERS_FOUND,
     OUTCOME,
+    OWNED_VALUE,
     ROLL,
     SECONDS_IN_SERVER,
     SECONDS_SINCE_PASSING,
@@ -56,6 +57,11 @@ def input_for(trait: str, sample: Sample, scope: Scope, types: Types, tested: Me
     elif theirs.startswith(("member.", "server.")) and trait != MEMBER_COUNT:
         value_type = types.get(theirs, ValueType.NUMBER)
         field = input_for_type(value_type, f"{{{trait}}}", MadeUpMemberInput(tested), required=False)
+    elif trait.startswith(OWNED_VALUE) or types.get(trait) not in (None, ValueType.NUMBER, ValueType.TEXT):
+        name = trait.removeprefix(OWNED_VALUE)
+        field = input_for_type(
+            types.get(name, ValueType.NUMBER), f"{{{name}}}", MadeUpMemberInput(tested), required=False
+        )
     else:
         field = _card_input(theirs, scope) or _trait_input(theirs, sample[trait])
         field.label = f"{{{owner}}}: {field.label}" if owner else field.label

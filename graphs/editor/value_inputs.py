@@ -11,7 +11,7 @@ from graphs.document.fields import BadValue, BooleanField, Field, TextField
 from graphs.document.scope import Scope
 from graphs.document.server_fields import ChannelField, RoleField
 from graphs.document.value_fields import ListField
-from graphs.document.values import MAX_ITEMS, MAX_NUMBER, MAX_TEXT, Mention, ValueType
+from graphs.document.values import MAX_ITEMS, MAX_NUMBER, MAX_TEXT, Mention, MessageRef, ValueType
 from graphs.language.comparing import read_as
 from tomori.web.api import MAX_ID
 
@@ -70,6 +70,16 @@ class ChannelInput(ChannelField):
         return Mention.of(ValueType.CHANNEL, stored)
 
 
+class MessageInput(Field[MessageRef]):
+    kind = "text"
+
+    def clean(self, value: Any, scope: Scope) -> MessageRef:
+        message: MessageRef | None = read_as(ValueType.MESSAGE, str(value), scope.snapshot)
+        if message is None:
+            raise BadValue("invalid", _("Give a message's link, from Copy Message Link in Discord."))
+        return message
+
+
 class MemberInput(Field[Mention]):
     kind = "member"
 
@@ -101,6 +111,7 @@ def input_for_type(value_type: ValueType, label: str, member_input: Field[Any], 
         ValueType.DURATION: DurationInput,
         ValueType.ROLE: RoleInput,
         ValueType.CHANNEL: ChannelInput,
+        ValueType.MESSAGE: MessageInput,
     }
     return fields[value_type](label, required=required)
 
@@ -116,6 +127,8 @@ def as_input(value: Any, scope: Scope, *, timespec: str = "minutes") -> Any:
         return [as_input(item, scope, timespec=timespec) for item in value]
     if isinstance(value, Mention):
         return value.name if value.type == ValueType.MEMBER and value.name else str(value.id)
+    if isinstance(value, MessageRef):
+        return value.link(scope.snapshot.server.pk)
     if isinstance(value, datetime):
         return value.astimezone(scope.snapshot.server.zone).replace(tzinfo=None).isoformat(timespec=timespec)
     return written(round(value.total_seconds())) if isinstance(value, timedelta) else value

@@ -1,7 +1,7 @@
 """A server's stored values as its admins see them: which there are, who uses them, and what each member holds."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
@@ -15,11 +15,13 @@ from graphs.document.graph import Json
 from graphs.document.scope import Scope
 from graphs.document.values import Mention, ValueType
 from graphs.editor.value_inputs import as_input, stored_input
+from graphs.engine import runner
+from graphs.engine.inference import types_in_scope
 from graphs.language.facts import Facts
 from graphs.language.showing import as_text
 from graphs.models import SavedGraph, StoredValue, ValueDefinition
 from graphs.runtime.fact_loading import LiveFacts
-from graphs.runtime.stored_values import current, stored_names_in
+from graphs.runtime.stored_values import current, stored_names_in, value_types_of
 from graphs.runtime.value_loading import is_in_the_server
 from graphs.runtime.versions import live_graph
 from tomori.core.text import shorten
@@ -51,8 +53,10 @@ def graph_link(saved: SavedGraph) -> Json:
 def graphs_by_value(server: Server) -> dict[str, list[SavedGraph]]:
     """By a value's name, the graphs whose live version sets or reads it."""
     found: dict[str, list[SavedGraph]] = {}
+    scope = replace(scope_for_values(server), value_types=value_types_of(server))
     for saved in SavedGraph.objects.filter(server=server).select_related("command").order_by("name"):
-        for name in stored_names_in(live_graph(saved)):
+        graph = live_graph(saved)
+        for name in stored_names_in(graph, types_in_scope(runner.compiled(graph).cards.values(), scope)):
             found.setdefault(name, []).append(saved)
     return found
 

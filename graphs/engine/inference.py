@@ -6,7 +6,7 @@ from contextlib import suppress
 from graphs.document.command_rules import CommandRules
 from graphs.document.formulas import names_in
 from graphs.document.scope import Scope
-from graphs.document.values import ITEM_TYPES, ValueType, type_of_item
+from graphs.document.values import ITEM_TYPES, ValueType
 from graphs.language.catalogue import Assignment, CardType, Trigger
 from graphs.language.evaluating import WrongType, type_of
 from graphs.language.facts import Types
@@ -22,13 +22,14 @@ def infer_types(cards: Iterable[CardType], declared: Types, command: CommandRule
     types, waiting = {**declared, **{name: each.value_type for name, each in command.options.items()}}, []
     for card in cards:
         if isinstance(card, Trigger):
-            types |= {name: type_of_item(card.example[name]) for name in card.supplies}
+            types |= {name: each for name, each in card.supplied.items() if name not in command.options}
         waiting += [each for each in card.assignments() if each.name not in RESERVED]
-    waiting = [each for each in waiting if not is_built_in(stored_name(each.name))]
-    while waiting := [each for each in waiting if _key(each) not in types]:
-        unsettled, count = {_key(each) for each in waiting}, len(types)
+    while waiting := [
+        each for each in waiting if _key(each, types) not in types and not is_built_in(_key(each, types))
+    ]:
+        unsettled, count = {_key(each, types) for each in waiting}, len(types)
         for assignment in waiting:
-            if _key(assignment) not in types and not _reads_any(assignment, unsettled - types.keys(), types):
+            if _key(assignment, types) not in types and not _reads_any(assignment, unsettled - types.keys(), types):
                 _settle(assignment, types)
         if len(types) == count:
             # They read themselves or each other, as "{member.points} + 1" does, or cannot be typed at all.
@@ -36,13 +37,15 @@ def infer_types(cards: Iterable[CardType], declared: Types, command: CommandRule
     return types
 
 
-def _key(assignment: Assignment) -> str:
-    return stored_name(assignment.name) or assignment.name
+def _key(assignment: Assignment, types: Types) -> str:
+    return stored_name(assignment.name, types) or assignment.name
 
 
 def _reads_any(assignment: Assignment, unsettled: set[str], types: Types) -> bool:
+    """Its owner counts too, since `each.votes` may be a member's or a message's."""
+    names = [*names_in(assignment.source), *filter(None, [assignment.name.rpartition(".")[0]])]
     try:
-        parts = (part for name in names_in(assignment.source) for part in parts_of_name(name, types))
+        parts = (part for name in names for part in parts_of_name(name, types))
         return any(part.stored_as in unsettled for part in parts)
     except UnknownName:
         return True
@@ -50,8 +53,9 @@ def _reads_any(assignment: Assignment, unsettled: set[str], types: Types) -> boo
 
 def _settle(assignment: Assignment, types: dict[str, ValueType]) -> None:
     """The first type that the value can have for the formula to give that same type."""
+    key = _key(assignment, types)
     for supposed in [*ITEM_TYPES, *(each.as_list for each in ITEM_TYPES)]:
         with suppress(WrongType, UnknownName):
-            if assignment.type_from(type_of(assignment.source, {**types, _key(assignment): supposed})) == supposed:
-                types[_key(assignment)] = supposed
+            if assignment.type_from(type_of(assignment.source, {**types, key: supposed})) == supposed:
+                types[key] = supposed
                 return

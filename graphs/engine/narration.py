@@ -12,10 +12,12 @@ from graphs.document.fields import is_blank
 from graphs.document.graph import Card, Graph
 from graphs.document.problems import Problem
 from graphs.document.scope import Scope
+from graphs.document.values import Mention
 from graphs.engine.obstacles import obstacle_to
 from graphs.engine.preview import ExpectedEffect
 from graphs.language.catalogue import Action, Loop, Trigger, card_types
 from graphs.language.effects import Effect
+from graphs.language.events import MESSAGE_SENT
 from graphs.language.facts import SNAPSHOT, TIMEZONE, Facts
 from graphs.language.samples import (
     BOOSTER,
@@ -25,9 +27,11 @@ from graphs.language.samples import (
     MEMBERS_FOUND,
     NOW,
     OUTCOME,
+    OWNED_VALUE,
     ROLL,
     SECONDS_IN_SERVER,
     SECONDS_SINCE_PASSING,
+    TEXT,
     TIME,
     Sample,
     owner_of,
@@ -48,7 +52,8 @@ def trigger_for(kind: str) -> type[Trigger] | None:
 def told_by_event(kind: str) -> set[str]:
     """The traits that its sentence holds, as "reaches level 25" holds the level."""
     trigger = trigger_for(kind)
-    return set(trigger.example if trigger else ()) - {SECONDS_IN_SERVER}
+    told = set(trigger.example if trigger else ()) - {SECONDS_IN_SERVER, "author", "count"}
+    return told - {TEXT} if trigger and "text" in trigger.supplies and kind != MESSAGE_SENT else told
 
 
 def port_in_words(port: str) -> str:
@@ -117,7 +122,12 @@ def sample_in_words(sample: Sample, asked: Iterable[str], scope: Scope, *, who: 
     if not who and BOOSTER in traits and sample[BOOSTER]:
         who = _("A booster")
         traits.remove(BOOSTER)
-    sentence = event_in_words(sample.kind, who or _("A member"), sample.traits)
+    named = (
+        {"role": Mention(role.markup, scope.snapshot.role_name(role.id))}
+        if isinstance(role := sample.traits.get("role"), Mention)
+        else {}
+    )
+    sentence = event_in_words(sample.kind, who or _("A member"), {**sample.traits, **named})
     details = [trait_in_words(trait, sample[trait], scope) for trait in traits[-MAX_TRAITS_TOLD:]]
     details = ["…", *details] if len(traits) > MAX_TRAITS_TOLD else details
     return f"{sentence} ({', '.join(details)})" if details else sentence
@@ -150,7 +160,7 @@ def _standing_in_words(trait: str, value: Any, scope: Scope) -> str:
 
 
 def _value_in_words(trait: str, value: Any, scope: Scope) -> str:
-    zone = scope.snapshot.server.zone
+    zone, trait = scope.snapshot.server.zone, "text" if trait == TEXT else trait.removeprefix(OWNED_VALUE)
     if trait == TIME:
         return _("on %(date)s") % {"date": date_in_words(value, zone)}
     if trait.startswith(OUTCOME):
@@ -158,7 +168,7 @@ def _value_in_words(trait: str, value: Any, scope: Scope) -> str:
     if trait.startswith(MEMBERS_FOUND):
         found = ngettext("%(count)d member is found", "%(count)d members are found", value or 0) % {"count": value or 0}
         return _("with the real members") if value is None else found
-    if value is None and "." in trait:
+    if value is None and trait not in scope.variables:
         return _("{%(name)s} is not set") % {"name": trait}
     text = as_text(value, Facts(SupposedFacts(MADE_UP_MEMBER, {SNAPSHOT: scope.snapshot, TIMEZONE: zone}), NOW))
     return _("{%(name)s} is “%(value)s”") % {"name": trait, "value": shorten(text, 200)}

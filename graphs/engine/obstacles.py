@@ -3,13 +3,20 @@
 import re
 from collections.abc import Iterable
 
-from graphs.cards.actions import GiveRole, SendMessage, embed_problems
+from django.utils.translation import gettext as _
+
+from graphs.cards.actions import GiveRole
+from graphs.cards.message_content import embed_problems
+from graphs.cards.messages import SendMessage
 from graphs.document.problems import Problem, blocking
 from graphs.document.scope import Scope
-from graphs.language.effects import AddRole, Effect, PostMessage, RemoveRole, SendsText
+from graphs.language.channel_effects import NeedsPermission
+from graphs.language.effects import AddRole, Effect, RemoveRole
+from graphs.language.message_effects import PostMessage, SendsText
+from tomori.servers.permissions import permission_name
 from tomori.servers.snapshot import Snapshot
 
-NEEDS_THE_SERVER = AddRole | RemoveRole | PostMessage
+NEEDS_THE_SERVER = AddRole | RemoveRole | PostMessage | NeedsPermission
 
 
 def obstacle_to(effect: Effect, snapshot: Snapshot) -> str:
@@ -25,8 +32,24 @@ def obstacle_to(effect: Effect, snapshot: Snapshot) -> str:
         if effect.embed:
             return _first([*problems, *embed_problems(effect.channel, snapshot)])
     else:
-        return ""
+        return _missing_permission(effect, snapshot) if isinstance(effect, NeedsPermission) else ""
     return _first(problems)
+
+
+def _missing_permission(effect: NeedsPermission, snapshot: Snapshot) -> str:
+    """Nothing is known of a DM, or of a thread that is yet to be started."""
+    permission, channel_id = effect.needs()
+    channel = snapshot.channels.get(channel_id or 0)
+    if (
+        snapshot.bot is None
+        or (channel is None and channel_id is not None)
+        or snapshot.may(snapshot.bot, permission, channel)
+    ):
+        return ""
+    named = {"permission": permission_name(permission), "channel": channel}
+    return (
+        _("The bot lacks %(permission)s in %(channel)s.") if channel else _("The bot lacks %(permission)s.")
+    ) % named
 
 
 def _first(problems: Iterable[Problem]) -> str:
@@ -37,6 +60,6 @@ def names_a_role(effect: Effect, role_ids: set[int], snapshot: Snapshot) -> bool
     """A message that names a role, in a run that cannot give it, would tell the member that they have it."""
     if not isinstance(effect, SendsText):
         return False
-    title = effect.embed.title if isinstance(effect, PostMessage) and effect.embed else ""
+    title = effect.embed.title if effect.embed else ""
     names = [name for each in role_ids for name in (f"<@&{each}>", snapshot.roles[each].name)]
     return any(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", f"{title} {effect.text.content}", re.I) for name in names)

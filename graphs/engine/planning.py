@@ -11,9 +11,10 @@ from graphs.engine import runner
 from graphs.engine.obstacles import NEEDS_THE_SERVER, names_a_role, obstacle_to
 from graphs.engine.runner import CardRun, Progress, Trace
 from graphs.language import skipping
-from graphs.language.effects import AddRole, Effect, SendsText
-from graphs.language.events import COMMAND_USED, Event, Iteration
+from graphs.language.effects import AddRole, Effect
+from graphs.language.events import INTERACTIONS, Event, Iteration
 from graphs.language.facts import BOT_CAN_CHANGE, SNAPSHOT, Facts
+from graphs.language.message_effects import SendsText
 
 # Of a run that failed, this many of the effects before the failure are listed.
 MAX_UNDONE_LISTED = 20
@@ -33,7 +34,7 @@ class PlannedEffect(NamedTuple):
 class Plan(NamedTuple):
     trace: Trace
     effects: list[PlannedEffect]
-    # Nothing is done: the run failed, or it is a command of which one card cannot work. For such a command, `effects`
+    # Nothing is done: the run failed, or it answers a command or a press and one card cannot work. Then `effects`
     # include those after its waits.
     is_refused: bool = False
 
@@ -44,7 +45,7 @@ class Plan(NamedTuple):
 
 def plan_run(graph: Graph, event: Event, facts: Facts, triggers: list[str] | None = None) -> Plan:
     trace = runner.run(graph, event, facts, triggers)
-    if event.kind == COMMAND_USED and not trace.has_failed:
+    if event.kind in INTERACTIONS and not trace.has_failed:
         parts = with_waits(graph, event, trace, Progress())
         if runner.compiled(graph).is_all_or_nothing:
             parts = itertools.islice(parts, 1 + MAX_WAITS_LOOKED_PAST)

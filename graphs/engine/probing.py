@@ -9,12 +9,14 @@ from graphs.document.curves import MAX_LEVEL, MAX_XP
 from graphs.document.durations import DAY, HOUR, LONGEST, MINUTE
 from graphs.document.formulas import Constant, parts_of
 from graphs.document.scope import Scope
-from graphs.document.values import MAX_NUMBER, ORDERED_TYPES, Mention, ValueType, as_number, from_number
+from graphs.document.values import MAX_NUMBER, ORDERED_TYPES, Mention, MessageRef, ValueType, as_number, from_number
 from graphs.language.catalogue import CardType
 from graphs.language.comparing import read_as
 from graphs.language.samples import (
     MADE_UP_MEMBER,
+    MADE_UP_MESSAGE_ID,
     NOW,
+    OWNED_VALUE,
     ROLL,
     SECONDS_IN_SERVER,
     Sample,
@@ -34,6 +36,7 @@ EXAMPLES: dict[ValueType, Any] = {
     ValueType.DATE: NOW,
     ValueType.DURATION: timedelta(hours=1),
     ValueType.MEMBER: Mention.of(ValueType.MEMBER, PICKED_ID, PICKED_NAME),
+    ValueType.MESSAGE: MessageRef(MADE_UP_MESSAGE_ID, 0),
 }
 
 
@@ -42,7 +45,8 @@ def values_to_try(
 ) -> list[Any]:
     option = scope.command.options.get(trait)
     written = [*_written_in(cards, value_type.item, scope), *_examples(value_type.item, scope)]
-    may_be_unset = not option.required if option else owner_of(trait)[1].startswith(("member.", "server."))
+    may_be_unset = not option.required if option else owner_of(trait)[1].startswith(("member.", "server.", OWNED_VALUE))
+    may_be_unset |= not option and value_type == ValueType.MEMBER
     if option and option.choices:
         found: list[Any] = list(option.choices)
     elif value_type.is_list:

@@ -89,14 +89,33 @@ class CompiledGraph:
         self.following: dict[tuple[str, str], list[str]] = {}
         for link in reversed(graph.links):
             self.following.setdefault((link.source, link.port), []).append(link.to)
-        self.is_all_or_nothing = any(card.is_all_or_nothing for card in self.cards.values())
+        self.is_all_or_nothing = any(card.is_all_or_nothing or card.assignments() for card in self.cards.values())
+        # The first words of the names that its cards read.
+        self.names = _names_in(self.cards.values())
+        supplied = (
+            card.supplied for triggers in self.triggers.values() for card in triggers if card.types or card.own_names()
+        )
+        self.needs_types = self.is_all_or_nothing or any(self.names & each.keys() for each in supplied)
         self._inferred: tuple[object, Types] = None, {}
+
+    def names_after(self, starts: Iterable[str]) -> set[str]:
+        reached, waiting = set(), list(starts)
+        while waiting:
+            if (card_id := waiting.pop()) not in reached:
+                reached.add(card_id)
+                ports = self.cards[card_id].ports_of(self.cards[card_id].values)
+                waiting += [each for port in ports for each in self.following.get((card_id, port), ())]
+        return _names_in(self.cards[each] for each in reached)
 
     def types(self, facts: Facts) -> Types:
         given = facts.read(TYPES), facts[COMMAND_RULES] if self.kind == "command" else CommandRules()
         if (inferred := self._inferred)[0] != given:
             inferred = self._inferred = given, infer_types(self.cards.values(), *given)
         return inferred[1]
+
+
+def _names_in(cards: Iterable[CardType]) -> set[str]:
+    return {name.partition(".")[0] for card in cards for names in card.names_read.values() for name in names}
 
 
 _compiled: dict[int, CompiledGraph] = {}
@@ -132,7 +151,7 @@ class _Run:
     def __init__(self, graph: Graph, event: Event, facts: Facts, progress: Progress) -> None:
         self.graph, self.event, self.done = compiled(graph), event, progress.done
         self.facts = facts.about(event.member.id)
-        if self.graph.is_all_or_nothing:
+        if self.graph.needs_types:
             self.facts = self.facts.changing({SCRATCH: progress.scratch, TYPES: self.graph.types(facts)})
         self.path: dict[Step, CardRun] = {}
         self.waiting: list[tuple[str, Iteration]] = []
@@ -159,6 +178,8 @@ class _Run:
         card = card.computed(situation)
         if isinstance(card, Trigger) and card.formulas and not card.matches(self.event):
             return
+        if isinstance(card, Trigger) and (captured := self._captured_by(card)):
+            iteration = iteration._replace(values=captured)
         ran = self.path[card.id, iteration.key] = _run_card(card, situation)
         self.actions += any(not effect.is_scratch for effect in ran.effects)
         if self.actions > MAX_ACTIONS_WITH_VALUES or len(self.path) + len(self.done) > MAX_STEPS:
@@ -172,6 +193,14 @@ class _Run:
                 key = f"{iteration.key}/{card.id}:{place}".removeprefix("/")
                 self._go_on(card.id, "each", Iteration(key, {**iteration.values, **values}))
 
+    def _captured_by(self, trigger: Trigger) -> dict[str, Typed]:
+        """Only what its cards read, so that no more of a member's message is kept during a wait."""
+        if not (trigger.has_message and self.graph.names & trigger.supplied.keys()):
+            return {}
+        read, captured = self.graph.names_after([trigger.id]), trigger.captured(self.event)
+        self.notes.has_read_the_message |= bool(read & captured.keys())
+        return {name: Typed(trigger.supplied[name], each or None) for name, each in captured.items() if name in read}
+
     def _apply(self, effects: Sequence[Effect], situation: Situation) -> None:
         for effect in effects:
             self.caused += effect.causes(situation)
@@ -184,8 +213,7 @@ class _Run:
 
 def _run_card(card: CardType, situation: Situation) -> CardRun:
     iteration = situation.iteration
-    if card.is_about_another:
-        named = value_named(card.subject, situation)
+    if card.is_about_another and (named := value_named(card.subject, situation)).type != ValueType.MESSAGE:
         who = member_named(named.value, situation) if named.type == ValueType.MEMBER else None
         if who is None and isinstance(card, Condition):
             return CardRun(card.id, "no", iteration=iteration)
@@ -195,7 +223,7 @@ def _run_card(card: CardType, situation: Situation) -> CardRun:
     if isinstance(card, Branch):
         port, following = card.answer(situation)
         return CardRun(card.id, port, tuple(following), iteration=iteration, who=situation.who)
-    effects = tuple(card.effects(situation)) if isinstance(card, Action) else ()
+    effects = tuple(card.effects(situation)) if isinstance(card, Action | Trigger) else ()
     skipped = next(filter(None, (effect.why_skipped(situation) for effect in effects)), "")
     pause = sum(each.seconds for each in effects if isinstance(each, Pause))
     if pause and iteration.key:

@@ -3,14 +3,13 @@
 from contextlib import suppress
 from functools import cache
 
-from graphs.document.fields import TemplateField
 from graphs.document.formulas import Call, parts_of
 from graphs.document.scope import Scope
 from graphs.document.values import ValueType
 from graphs.language.catalogue import Boundaries, CardType
 from graphs.language.facts import Types
-from graphs.language.names import UnknownName, parts_of_name
-from graphs.language.samples import BOOSTER, MEMBER_COUNT, ROLL, SECONDS_IN_SERVER, TIME, trait_of
+from graphs.language.names import SPEAKER, UnknownName, parts_of_name
+from graphs.language.samples import BOOSTER, MEMBER_COUNT, OWNED_VALUE, ROLL, SECONDS_IN_SERVER, TEXT, TIME, trait_of
 
 NUMBER = ValueType.NUMBER
 OF_A_MEMBER = {
@@ -33,13 +32,21 @@ class Traits:
 
     def _boundaries(self, card: CardType) -> Boundaries:
         owner = card.subject.rpartition(".")[2] if "who" in card.fields else ""
-        return {trait_of(owner, trait): each for trait, each in card.boundaries().items() if trait not in self.scratch}
+        return {
+            self._trait(trait_of(owner, trait)): each
+            for trait, each in card.boundaries().items()
+            if trait not in self.scratch
+        }
+
+    def _trait(self, name: str) -> str:
+        """A trigger takes {text} from its event's text."""
+        return TEXT if name == "text" and name not in self.scope.variables else name
 
     def _named_by(self, card: CardType, *, in_text: bool = False) -> dict[str, ValueType]:
         """Beyond its boundaries. With `in_text`, also the values and times that its messages show."""
         found: dict[str, ValueType] = {}
         for field, names in card.names_read.items():
-            is_text = isinstance(card.fields[field], TemplateField)
+            is_text = card.fields[field].is_text
             for name in names:
                 if not is_text or (in_text and ("." in name or name in ("now", "today"))):
                     with suppress(UnknownName):
@@ -55,9 +62,12 @@ class Traits:
         (root, *words), parts = name.split("."), parts_of_name(name, self.types)
         if root == "server":
             return {parts[0].stored_as: parts[0].type} if parts[0].stored_as else _count_of_members(name)
+        if root in ("message", SPEAKER) and root not in self.types:
+            stored = next((part.stored_as for part in parts if part.stored_as), "")
+            return {OWNED_VALUE + stored: self.types.get(stored, NUMBER)} if stored else {}
         found = {}
         if root in self.types and root not in self.scratch:
-            found[root] = self.types[root]
+            found[self._trait(root)] = self.types[root]
         elif root not in self.types and root in ("level", "xp", "now", "today"):
             found[TIME if parts[0].type == ValueType.DATE else root] = parts[0].type
         if words and parts[0].type == ValueType.MEMBER:

@@ -6,6 +6,8 @@ from copy import copy
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
+from django.utils.translation import gettext as _
+
 from graphs.document import failures
 from graphs.document.failures import RunFailed
 from graphs.document.fields import Field, is_blank
@@ -15,13 +17,15 @@ from graphs.document.problems import Problem
 from graphs.document.scope import Scope
 from graphs.document.server_fields import ServerField, id_in
 from graphs.document.value_fields import EVENTS_MEMBER, ListField
-from graphs.document.values import Typed, ValueType
+from graphs.document.values import Typed, ValueType, type_of_item
 from graphs.language.effects import Effect
 from graphs.language.evaluating import evaluate
 from graphs.language.events import Event, Situation
 from graphs.language.facts import Types
+from graphs.language.names import RESERVED
 from tomori.core.offers import import_offered
 from tomori.core.text import Label
+from tomori.servers.permissions import Permission
 
 Boundaries = Mapping[str, Sequence[Any]]
 
@@ -60,9 +64,21 @@ class CardType:
     exact: ClassVar[bool] = False
     # A run of a graph with such a card is undone at a limit, where others stop there.
     is_all_or_nothing: ClassVar[bool] = False
+    # What the bot must be allowed in Discord. Where that is a moderator's permission, so must whoever sets it up.
+    needs: ClassVar[Permission] = Permission(0)
+    # It can do part of its work without that, so lacking it is only a warning.
+    works_without_permission: ClassVar[bool] = False
 
     def __init__(self, card: Card) -> None:
         self.id, self.values = card.id, card.fields
+
+    @property
+    def uses_the_events_channel(self) -> bool:
+        return self.needs_channel
+
+    @property
+    def uses_the_events_message(self) -> bool:
+        return "message" in self.fields and "message" not in self.filled
 
     @classmethod
     def ports_of(cls, fields: Json) -> tuple[str, ...]:
@@ -172,6 +188,37 @@ class Trigger(CardType):
     fixed: ClassVar[Sequence[str]] = ()
     has_channel: ClassVar[bool] = True
     has_member: ClassVar[bool] = True
+    has_message: ClassVar[bool] = False
+    # Discord waits for an answer to its event, which can be private.
+    is_interaction: ClassVar[bool] = False
+    # Its event is so common that runs which do nothing would bury the rest of the run log.
+    is_logged_only_if_it_acts: ClassVar[bool] = False
+    # Of those of `supplies` that are not in `example`, or can be empty.
+    types: ClassVar[Mapping[str, ValueType]] = {}
+
+    def own_names(self) -> list[str]:
+        """The placeholders that this card's fields add to `supplies`. Each holds text."""
+        return []
+
+    @cached_property
+    def supplied(self) -> dict[str, ValueType]:
+        types = {name: self.types.get(name) or type_of_item(self.example[name]) for name in self.supplies}
+        return types | dict.fromkeys(self.own_names(), ValueType.TEXT)
+
+    def own_name_problems(self, field: str) -> Iterator[Problem]:
+        names = self.own_names()
+        if taken := next(
+            (name for name in names if names.count(name) > 1 or name in {*self.supplies, *RESERVED}), None
+        ):
+            message = _("{%(name)s} already stands for something else, and cannot be set. Choose another name.")
+            yield Problem("name_taken", message % {"name": taken}, field=field)
+
+    def captured(self, event: Event) -> dict[str, Any]:
+        """Those of its placeholders that come from a message's text, and so are not among the event's values."""
+        return {}
+
+    def effects(self, situation: Situation) -> list[Effect]:
+        return []
 
     def matches(self, event: Event) -> bool:
         return True

@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 
 from graphs.document.durations import read_duration
 from graphs.document.server_fields import SHORTEST_ID_DIGITS
-from graphs.document.values import FIRST_YEAR, LAST_YEAR, MENTION_TYPES, Mention, ValueType
+from graphs.document.values import FIRST_YEAR, LAST_YEAR, MENTION_TYPES, Mention, MessageRef, ValueType
 from tomori.servers.snapshot import Snapshot
 
 ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
@@ -46,6 +46,8 @@ def passes(test: str, left: Any, right: Any, zone: ZoneInfo) -> bool:
 
 
 def index_in(items: tuple[Any, ...], wanted: Any) -> int | None:
+    if isinstance(wanted, Mention) and items and isinstance(items[0], Mention):
+        return items.index(wanted) if wanted in items else None
     sought = _comparable(wanted)
     return next((index for index, item in enumerate(items) if _comparable(item) == sought), None)
 
@@ -62,7 +64,9 @@ def _plain(value: Any) -> str:
         return "yes" if value else "no"
     if isinstance(value, float):
         return format(Decimal(str(value)), "f")
-    return "" if value is None else str(value.id if isinstance(value, Mention) else value).strip().casefold()
+    return (
+        "" if value is None else str(value.id if isinstance(value, Mention | MessageRef) else value).strip().casefold()
+    )
 
 
 def _same_day_of_year(date: datetime, today: datetime, zone: ZoneInfo) -> bool:
@@ -80,6 +84,9 @@ def read_as(value_type: ValueType, text: str, snapshot: Snapshot) -> Any:
         return _mention(value_type, text, snapshot)
     if value_type == ValueType.NUMBER:
         return read_number(text)
+    if value_type == ValueType.MESSAGE:
+        link = re.fullmatch(r"https://(?:\w+\.)?discord\.com/channels/\w+/([0-9]{1,19})/([0-9]{1,19})", text)
+        return MessageRef(int(link[2]), int(link[1])) if link else None
     if value_type == ValueType.DATE:
         with suppress(ValueError):
             if FIRST_YEAR <= (date := datetime.fromisoformat(text)).year <= LAST_YEAR:

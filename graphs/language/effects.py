@@ -1,10 +1,9 @@
 """What a run wants done, as values. Each kind has a performer, which only a live run calls."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from datetime import UTC, datetime, timedelta
-from typing import ClassVar
+from datetime import datetime, timedelta
+from typing import ClassVar, Self
 
 from django.utils.translation import gettext as _
 
@@ -12,35 +11,10 @@ from graphs.document.durations import in_words
 from graphs.document.graph import Json
 from graphs.language import skipping
 from graphs.language.events import Event, Situation
-from graphs.language.facts import ACCEPTS_DMS, BOT_CAN_CHANGE, HOLDS, HOLDS_FOR_GOOD, HOLDS_UNTIL, PASSED_AT, Facts
-from graphs.language.showing import date_in_words
-from tomori.discord.events import Payload
-from tomori.discord.messages import embed, message_body
+from graphs.language.facts import BOT_CAN_CHANGE, HOLDS, HOLDS_FOR_GOOD, HOLDS_UNTIL, PASSED_AT, Facts
 from tomori.servers.snapshot import Snapshot
 
-
-@dataclass(frozen=True)
-class Text:
-    content: str
-    ping: tuple[int, ...] = ()
-
-    def in_words(self, snapshot: Snapshot) -> str:
-        """For people to read outside Discord."""
-        text = re.sub(r"<@[0-9]+>", _("@member"), self.content)
-        text = re.sub(r"<@&([0-9]+)>", lambda match: snapshot.role_name(match[1]), text)
-        text = re.sub(r"<#([0-9]+)>", lambda match: snapshot.channel_name(match[1]), text)
-        text = re.sub(
-            r"(?<!\\)<t:(-?[0-9]{1,10})(?::\w)?>",
-            lambda match: date_in_words(datetime.fromtimestamp(int(match[1]), UTC), snapshot.server.zone),
-            text,
-        )
-        return re.sub(r"\\(\W|_)", r"\1", text)
-
-
-@dataclass(frozen=True)
-class Embed:
-    title: str = ""
-    color: int | None = None
+HIDDEN_TEXT = "…"
 
 
 @dataclass(frozen=True)
@@ -56,6 +30,10 @@ class Effect:
     def details(self) -> Json:
         """What the run log keeps."""
         return asdict(self)
+
+    def without_text(self) -> Self:
+        """For those who may not see what a member typed."""
+        return self
 
     def why_skipped(self, situation: Situation) -> str:
         """One of `skipping`'s reasons, if it must be left out."""
@@ -116,66 +94,6 @@ def _with_role(facts: Facts, role: int, *, holds: bool, until: datetime | None =
     return facts.changing(
         {HOLDS.of(role): holds, HOLDS_UNTIL.of(role): until, HOLDS_FOR_GOOD.of(role): holds and not until}
     )
-
-
-class SendsText(Effect):
-    text: Text
-
-    @property
-    def is_empty(self) -> bool:
-        """As when its only content is an option that was left out. Discord refuses an empty message."""
-        return not self.text.content.strip()
-
-
-@dataclass(frozen=True)
-class PostMessage(SendsText):
-    name = "post_message"
-    channel: int
-    text: Text
-    embed: Embed | None = None
-
-    @property
-    def is_empty(self) -> bool:
-        return super().is_empty and not (self.embed and self.embed.title)
-
-    def body(self) -> Payload:
-        if self.embed is None:
-            return message_body(self.text.content, ping=self.text.ping)
-        return message_body(
-            embeds=[embed(title=self.embed.title, description=self.text.content, color=self.embed.color)]
-        )
-
-    def describe(self, snapshot: Snapshot) -> str:
-        text = self.text.in_words(snapshot)
-        named = {"text": text, "channel": snapshot.channel_name(self.channel)}
-        if self.embed is None:
-            return _("“%(text)s” is posted in %(channel)s") % named
-        color = "" if self.embed.color is None else f" (#{self.embed.color:06x})"
-        text = f"{self.embed.title}: {text}" if self.embed.title else text
-        return _("the embed “%(text)s” is posted in %(channel)s") % {**named, "text": text} + color
-
-
-@dataclass(frozen=True)
-class DirectMessage(SendsText):
-    name = "send_dm"
-    text: Text
-
-    def why_skipped(self, situation: Situation) -> str:
-        return "" if situation.facts[ACCEPTS_DMS] else skipping.OPTED_OUT
-
-    def describe(self, snapshot: Snapshot) -> str:
-        return _("gets the DM “%(text)s”") % {"text": self.text.in_words(snapshot)}
-
-
-@dataclass(frozen=True)
-class SendReply(SendsText):
-    """The reply to a command, or to the message that started the run. After a wait, it is posted in that channel."""
-
-    name = "reply"
-    text: Text
-
-    def describe(self, snapshot: Snapshot) -> str:
-        return _("gets the reply “%(text)s”") % {"text": self.text.in_words(snapshot)}
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,21 @@ BOOST_STARTED = "boost_started"
 MESSAGE_SENT = "message_sent"
 LEVEL_UP = "level_up"
 SCHEDULE = "schedule"
+BUTTON_PRESSED, MENU_CHOSEN, FORM_SUBMITTED = "button_pressed", "menu_chosen", "form_submitted"
+MESSAGE_EDITED, MESSAGE_DELETED = "message_edited", "message_deleted"
+REACTION_ADDED, REACTION_REMOVED = "reaction_added", "reaction_removed"
+MEMBER_LEFT, BOOST_ENDED = "member_left", "boost_ended"
+ROLE_GAINED, ROLE_LOST = "role_gained", "role_lost"
+VOICE_JOINED, VOICE_LEFT = "voice_joined", "voice_left"
+WEBHOOK_RECEIVED = "webhook_received"
+PANEL = "panel"
+ABOUT_NOBODY = (SCHEDULE, MESSAGE_DELETED, WEBHOOK_RECEIVED, PANEL)
+# Discord waits for the answer to these.
+INTERACTIONS = (COMMAND_USED, BUTTON_PRESSED, MENU_CHOSEN, FORM_SUBMITTED)
+
+# Among an event's values, though no placeholder can name them: the PluralKit member who spoke and their name, and
+# whether only the member sees the message whose button they pressed.
+SPEAKER_ID, SPEAKER_NAME, ON_PRIVATE_MESSAGE = ":speaker", ":speaker_name", ":private"
 
 # The member of an event that is about nobody.
 NOBODY = Member(0)
@@ -33,10 +48,14 @@ class Event:
     values: Mapping[str, Any] = field(default_factory=dict)
     channel_id: int | None = None
     message_id: int | None = None
-    # What the member wrote, or which schedule is due. Unlike `values`, it is never stored.
+    # What the member wrote, or which schedule or button it is. Unlike `values`, it is not stored with the run.
     text: str = ""
     # The same for events that one thing caused together, such as the levels of a jump.
     cause: str = ""
+    attachments: tuple[str, ...] = ()
+    # Of its channel: a thread's channel, and the category.
+    parents: tuple[int, ...] = ()
+    is_made_up: bool = False
 
 
 class Iteration(NamedTuple):
@@ -44,7 +63,7 @@ class Iteration(NamedTuple):
 
     # Such as "c3:2", or "c3:2/c5:1" in a loop within a loop. Empty outside any loop.
     key: str = ""
-    # The item and its position.
+    # The item and its position, and what the trigger took from a message.
     values: Mapping[str, Typed] = {}
     # For a wait: the run's values as this item left them, since the items after it change them.
     scratch: Mapping[str, Typed] = {}
@@ -59,6 +78,8 @@ class Notes:
 
     work: int = 0
     draws: int = 0
+    new_ids: int = 0
+    has_read_the_message: bool = False
     # By card and iteration: how far apart the two sides of each comparison were.
     gaps: dict[tuple[str, str], list[float]] = field(default_factory=dict)
 

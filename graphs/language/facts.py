@@ -50,6 +50,12 @@ TYPES = Fact[Types]("types")
 COMMAND_RULES = Fact[CommandRules]("command_rules")
 # Of the event's channel: a thread's channel, and the category.
 CHANNEL_PARENTS = Fact[tuple[int, ...]]("channel_parents")
+# About the provisional id of a thread: the channel in which it was started.
+NEW_THREADS_CHANNEL = Fact[int | None]("new_threads_channel")
+# About a time and a count: a provisional id for a message or a thread.
+NEW_ID = Fact[int]("new_id")
+# By card that moderates: the highest role of whoever set it up.
+RANK_LIMITS = Fact[Mapping[str, int]]("rank_limits")
 # Of a member. MEMBER is None for someone who is not in the server.
 MEMBER = Fact[Member | None]("member", None, CURRENT_MEMBER)
 XP = Fact[int]("xp", None, CURRENT_MEMBER)
@@ -71,6 +77,8 @@ WEIGHTED_PICK = Fact[int]("weighted_pick")
 # Each of these is about a stored value's name, such as "member.points".
 MEMBER_VALUE = Fact[Stored]("member_value", None, CURRENT_MEMBER)
 SERVER_VALUE = Fact[Stored]("server_value")
+# About the name of a message's or a speaker's value, and their id.
+OWNED_VALUE = Fact[Stored]("owned_value")
 # These two are only ever among what a run has changed.
 CLEARED_FOR_EVERYONE = Fact[bool]("cleared_for_everyone")
 SCRATCH = Fact[Mapping[str, Typed]]("scratch")
@@ -114,7 +122,9 @@ class Ranking(NamedTuple):
 FactReader = Callable[[Fact[Any]], Any]
 
 
-def fact_of_value(name: str) -> Fact[Stored]:
+def fact_of_value(name: str, owner_id: int = 0) -> Fact[Stored]:
+    if owner_id:
+        return OWNED_VALUE.of((name, owner_id))
     return (SERVER_VALUE if name.startswith("server.") else MEMBER_VALUE).of(name)
 
 
@@ -162,9 +172,9 @@ class Facts:
         values: Mapping[str, Typed] = self.changed.get(SCRATCH, {})
         return values
 
-    def stored(self, name: str) -> Stored:
+    def stored(self, name: str, owner_id: int = 0) -> Stored:
         """A value is gone from the moment that it expires."""
-        fact = self._with_account(fact_of_value(name))
+        fact = self._with_account(fact_of_value(name, owner_id))
         if fact not in self.changed and self.is_cleared_for_everyone(name):
             return Stored()
         found = self[fact]

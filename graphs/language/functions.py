@@ -12,8 +12,8 @@ from django.utils.translation import gettext_lazy as _
 
 from graphs.document import failures
 from graphs.document.failures import RunFailed
-from graphs.document.values import ITEM_TYPES, ORDERED_TYPES, ValueType, as_number
-from graphs.language.comparing import CONTAINS, ORDERINGS, passes
+from graphs.document.values import ITEM_TYPES, MAX_NUMBER, ORDERED_TYPES, ValueType, as_number
+from graphs.language.comparing import CONTAINS, ORDERINGS, passes, read_number
 from graphs.language.events import Situation
 from graphs.language.facts import RANDOM_FRACTION, TIMEZONE
 from graphs.language.showing import is_midnight
@@ -33,6 +33,7 @@ FUNCTIONS: dict[str, Label] = {
     "random(low, high)": _("a whole number at random, from low to high"),
     "if(test, then, otherwise)": _("one of two values"),
     "empty(value)": _("whether it is not set, was left out, or has nothing in it"),
+    "number(text)": _("the number that a text is, or nothing"),
     "count(list)": _("how many items, or how many characters of a text"),
     "first(list)": _("its first item"),
     "pick(list)": _("one of its items, at random"),
@@ -84,6 +85,11 @@ def _round(number: float, decimals: float = 0) -> float:
     """A half goes up, where Python's own rounding would go to the even number."""
     scale = 10 ** min(max(int(decimals), -9), 9)
     return float(math.floor(round(number * scale, 6) + 0.5) / scale)
+
+
+def _number_in(text: str) -> float | None:
+    number = read_number(text)
+    return number if number is not None and abs(number) <= MAX_NUMBER else None
 
 
 def random_index(situation: Situation, size: int) -> int:
@@ -148,6 +154,7 @@ def _define_time() -> None:
 def _define_tests_and_lists() -> None:
     _define("not", [BOOLEAN], BOOLEAN, _pure(operator.not_))
     _define(CONTAINS, [TEXT, TEXT], BOOLEAN, _comparison(CONTAINS))
+    _define("number", [TEXT], NUMBER, _pure(_number_in))
     _define("count", [TEXT], NUMBER, _pure(len))
     for each in ITEM_TYPES:
         for test in ["=", "!=", *(ORDERINGS if each in ORDERED_TYPES else ())]:

@@ -1,17 +1,20 @@
 """Fills {member} and its like into a message. They are looked up by name, and nothing is evaluated."""
 
+import re
 from contextlib import suppress
 from datetime import datetime
 from typing import Any
+from urllib.parse import quote
 
 from graphs.document.formulas import PLACEHOLDER
 from graphs.document.values import MAX_TEXT, Mention, ValueType
-from graphs.language.effects import Text
 from graphs.language.events import Situation
 from graphs.language.facts import TIMEZONE, Facts
-from graphs.language.names import RESERVED, UnknownName, is_left_out, look_up
+from graphs.language.message_effects import Text
+from graphs.language.names import RESERVED, SPEAKER, UnknownName, is_left_out, look_up
 from graphs.language.showing import RelativeTime, as_text, first_items, is_midnight
 from tomori.discord import markdown
+from tomori.discord.components import CUSTOM_EMOJI
 from tomori.discord.messages import MAX_CONTENT
 
 # Discord takes 6,000 characters in an option. Once a text is this long, its further placeholders are left out.
@@ -22,6 +25,17 @@ def fill_title(template: str, situation: Situation) -> str:
     """Discord draws no mention or Markdown in an embed's title, so nothing is escaped."""
     values = _values_for(template, situation)
     return PLACEHOLDER.sub(lambda match: as_text(values.get(match[1], match[0]), situation.facts), template).strip()
+
+
+def fill_address(template: str, situation: Situation) -> str:
+    """A placeholder at its start is a whole address. Any other is a part, and cannot change the rest."""
+    values = _values_for(template, situation)
+
+    def filled(match: re.Match[str]) -> str:
+        text = as_text(values.get(match[1], ""), situation.facts)
+        return quote(text, safe="") if match.start() else text
+
+    return PLACEHOLDER.sub(filled, template)
 
 
 def fill(template: str, situation: Situation) -> Text:
@@ -81,7 +95,9 @@ def _as_markdown(name: str, value: Any, before: str, facts: Facts) -> str:
         return f"<t:{int(value.timestamp())}:f>"
     if not isinstance(value, str):
         return value.markup if isinstance(value, Mention) else as_text(value, facts)
-    is_a_name = name in RESERVED or name.endswith(".name")
+    if name == "emoji" and CUSTOM_EMOJI.fullmatch(value):
+        return value
+    is_a_name = name in (*RESERVED, SPEAKER) or name.endswith(".name")
     text = markdown.escape_name(value) if is_a_name else markdown.escape(value, before=before)
     # A lone backslash in the template would undo the first escape.
     follows_backslash = (len(before) - len(before.rstrip("\\"))) % 2

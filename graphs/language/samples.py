@@ -17,7 +17,7 @@ from graphs.document.scope import Scope
 from graphs.document.values import MAX_NUMBER, Mention, ValueType
 from graphs.language import facts
 from graphs.language.comparing import read_as
-from graphs.language.events import LEVEL_UP, NOBODY, SCHEDULE, Event, Situation
+from graphs.language.events import ABOUT_NOBODY, LEVEL_UP, NOBODY, Event, Situation
 from graphs.language.facts import Fact, FactReader, Facts, Stored
 from graphs.language.supposing import FOUND, PICKED_ID, PICKED_NAME, SupposedFacts
 from tomori.discord.events import Member
@@ -30,6 +30,8 @@ SECONDS_IN_SERVER = ":stay"
 TEXT = ":text"
 TIME = ":time"
 MEMBER_COUNT = "server.member_count"
+# Followed by the name of a value of the event's message, or of its speaker.
+OWNED_VALUE = ":value:"
 # Each of these is followed by the id of a role or a card.
 HAS_ROLE = ":role:"
 ROLE_SECONDS_LEFT = ":left:"
@@ -50,6 +52,10 @@ USUAL: dict[str, Any] = {
 }
 MADE_UP_MEMBER = Member(1, name="Alex")
 OPTIONS_MEMBER = "Sam"
+MADE_UP_MESSAGE_ID = 2
+# For a trait that holds a member. The first stands for whoever the event is about.
+THEMSELVES = Mention.of(ValueType.MEMBER, MADE_UP_MEMBER.id, MADE_UP_MEMBER.name)
+SOMEONE_ELSE = Mention.of(ValueType.MEMBER, PICKED_ID, PICKED_NAME)
 
 
 def owner_of(trait: str) -> tuple[str, str]:
@@ -113,7 +119,7 @@ class Sample:
 
     def situation(self, scope: Scope, *, who: Member = MADE_UP_MEMBER, real: FactReader | None = None) -> Situation:
         """With `real`, the values that no trait sets are the server's own."""
-        member = NOBODY if self.kind == SCHEDULE else self._member(who.id, who.name, self[TIME])
+        member = NOBODY if self.kind in ABOUT_NOBODY else self._member(who.id, who.name, self[TIME])
         # An event's own values stay as they are, while effects change the member's level and XP.
         of_the_member = {"level", "xp"} - {*scope.variables, *(["level"] if self.kind == LEVEL_UP else [])}
         values = {
@@ -128,7 +134,11 @@ class Sample:
             if owner and mention.id != member.id:
                 theirs = self.of_other(owner)
                 known |= theirs._member_facts(theirs._member(mention.id, mention.name, self[TIME]), self[TIME])
-        event = Event(self.kind, member, values, self[CHANNEL], text=self[TEXT])
+        for name, value in self.each(OWNED_VALUE).items():
+            owner_id = MADE_UP_MESSAGE_ID if name.startswith(ValueType.MESSAGE) else member.id
+            known[facts.OWNED_VALUE.of((name, owner_id))] = Stored(value)
+        place, parents = (self[CHANNEL], MADE_UP_MESSAGE_ID), known[facts.CHANNEL_PARENTS]
+        event = Event(self.kind, member, values, *place, text=self[TEXT], parents=parents, is_made_up=True)
         return Situation(event, Facts(SupposedFacts(member, known, real), self[TIME], account_id=member.id))
 
     def _member(self, account_id: int, name: str, now: datetime) -> Member:
@@ -176,6 +186,8 @@ class Sample:
 def _option_value(name: str, trait: Any, member: Member, scope: Scope) -> Any:
     """As a real use gives it to the graph. A trait may hold it as text. One that was left out reads as empty."""
     option = scope.command.options.get(name)
+    if trait == THEMSELVES:
+        return Mention.of(ValueType.MEMBER, member.id, member.name)
     if option is None or not isinstance(trait, str | None):
         return trait
     if trait is None or is_blank(trait):

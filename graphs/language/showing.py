@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from django.utils.formats import date_format
 
 from graphs.document.durations import in_words
-from graphs.document.values import MAX_TEXT, Mention, ValueType
+from graphs.document.values import MAX_TEXT, Mention, MessageRef, ValueType
 from graphs.language.facts import MEMBER, SNAPSHOT, TIMEZONE, Facts
 from tomori.core.text import shorten
 
@@ -39,6 +39,8 @@ def as_text(value: Any, facts: Facts) -> str:
     """A member, role or channel by its name, and a number with no exponent."""
     if isinstance(value, Mention):
         return value.name or _name_of(value, facts)
+    if isinstance(value, MessageRef):
+        return value.link(facts[SNAPSHOT].server.pk)
     if isinstance(value, tuple):
         return shorten(", ".join(as_text(item, facts) for item in first_items(value)), MAX_TEXT)
     if isinstance(value, bool):

@@ -9,6 +9,7 @@ from graphs.document.curves import MEE6
 from graphs.language import facts
 from graphs.language.facts import CURRENT_MEMBER, Fact, FactReader, Stored
 from tomori.discord.events import Member
+from tomori.servers.snapshot import FIRST_PROVISIONAL_ID
 
 # No real account has an id this low.
 LAST_MADE_UP_ID = 1000
@@ -34,6 +35,9 @@ _USUAL: dict[str, Any] = {
     facts.PASSED_AT.name: None,
     facts.MEMBER_VALUE.name: Stored(),
     facts.SERVER_VALUE.name: Stored(),
+    facts.OWNED_VALUE.name: Stored(),
+    facts.NEW_THREADS_CHANNEL.name: None,
+    facts.RANK_LIMITS.name: {},
     facts.MEMBERS_ABOVE.name: 0,
 }
 _SEARCHES = {each.name for each in (facts.TOP_BY_XP, facts.TOP_BY_VALUE, facts.HOLDERS, facts.MATCHING)}
@@ -62,6 +66,8 @@ class SupposedFacts:
             return self.real(fact)
         if fact.name in _USUAL:
             return _USUAL[fact.name]
+        if fact.name == facts.NEW_ID.name:
+            return FIRST_PROVISIONAL_ID + int(fact.about[0].timestamp()) * 10_000 + fact.about[1]
         if fact.name in _DRAWS:
             return self._draw(fact)
         if fact.name in _SEARCHES:

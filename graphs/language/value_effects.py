@@ -1,7 +1,8 @@
 """The effects that change values, and the record of a run that failed."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
+from typing import Self
 
 from django.utils.translation import gettext as _
 
@@ -9,7 +10,7 @@ from graphs.document.durations import in_words
 from graphs.document.failures import failure_in_words
 from graphs.document.graph import Json
 from graphs.document.values import Typed
-from graphs.language.effects import Effect
+from graphs.language.effects import HIDDEN_TEXT, Effect
 from graphs.language.events import Situation
 from graphs.language.facts import SCRATCH, Facts, Stored, fact_of_value
 from tomori.servers.snapshot import Snapshot
@@ -26,9 +27,11 @@ class ChangeValue(Effect):
     change: str
     shown: str = ""
     seconds: int | None = None
-    # All that it holds afterwards. The run log keeps neither of these.
+    # All that it holds afterwards. The run log keeps none of these.
     result: Typed | None = None
     expires_at: datetime | None = None
+    # For a value of a message or of a speaker.
+    owner_id: int = 0
 
     @property
     def is_scratch(self) -> bool:
@@ -37,13 +40,16 @@ class ChangeValue(Effect):
     def details(self) -> Json:
         return {"value": self.value, "change": self.change, "shown": self.shown, "seconds": self.seconds}
 
+    def without_text(self) -> Self:
+        return replace(self, shown=HIDDEN_TEXT)
+
     def apply(self, situation: Situation) -> Facts:
         facts = situation.facts
         assert self.result
         if self.is_scratch:
             return facts.changing({SCRATCH: {**facts.scratch, self.value: self.result}})
         stored = Stored() if self.result.is_empty else Stored(self.result.value, self.expires_at)
-        return facts.changing({fact_of_value(self.value): stored})
+        return facts.changing({fact_of_value(self.value, self.owner_id): stored})
 
     def describe(self, snapshot: Snapshot) -> str:
         text = {

@@ -3,16 +3,14 @@
 A wait and an unsent message need both, so those are kept, unseen, until they are over.
 """
 
-from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
 from django.db.models import Q, QuerySet
 
-from graphs.language.effects import DirectMessage, Effect, Embed, PostMessage, SendReply, Text
-from graphs.language.events import COMMAND_USED
-from graphs.language.value_effects import ChangeValue
-from graphs.models import GraphRun, Passage, RunEffect
+from graphs.language.effects import HIDDEN_TEXT
+from graphs.language.events import COMMAND_USED, INTERACTIONS
+from graphs.models import GraphRun, Passage, PostedMessage, RunEffect
 from tomori.accounts.fingerprints import fingerprint
 from tomori.discord import outbox
 from tomori.discord.models import OutboxItem
@@ -23,13 +21,22 @@ FORGOTTEN: dict[str, Any] = {
     "member_name": "",
     "values": {},
     "channel_id": None,
+    "message_id": None,
     "path": [],
     "scratch": {},
 }
-HIDDEN_TEXT = "…"
+HIDDEN_DETAILS: dict[str, Any] = {
+    "text": {"content": HIDDEN_TEXT},
+    **dict.fromkeys(["shown", "title", "nickname", "member_name"], HIDDEN_TEXT),
+    "embed": {},
+    "buttons": [],
+    "menu": None,
+    "ping_members": [],
+    "account_id": 0,
+}
 
 # Teammates, staff and the assistant see neither the member nor the text of these. Editors do, unless it is anonymous.
-CONFIDENTIAL = Q(anonymous=True) | Q(event=COMMAND_USED) & ~Q(values={})
+CONFIDENTIAL = Q(anonymous=True) | Q(confidential=True) | Q(event=COMMAND_USED) & ~Q(values={})
 
 
 def pseudonym(purpose: str, account_id: int) -> int:
@@ -55,18 +62,6 @@ def passage_of(graph_id: int, account_id: int, *, anonymous: bool) -> Passage:
     return _passages(graph_id, account_id).first() or Passage.objects.create(graph_id=graph_id, account_id=stored_as)
 
 
-def without_text(effect: Effect) -> Effect:
-    if isinstance(effect, ChangeValue):
-        return replace(effect, shown=HIDDEN_TEXT)
-    if isinstance(effect, PostMessage) and effect.embed:
-        effect = replace(effect, embed=Embed(color=effect.embed.color))
-    return (
-        replace(effect, text=Text(HIDDEN_TEXT))
-        if isinstance(effect, PostMessage | DirectMessage | SendReply)
-        else effect
-    )
-
-
 def forget_finished(runs: QuerySet[GraphRun]) -> None:
     runs.filter(waits=None).update(**FORGOTTEN)
 
@@ -83,13 +78,13 @@ def anonymize(graph_id: int) -> None:
     for passage in passages:
         passage.account_id = pseudonym(f"once:{graph_id}", passage.account_id)
     Passage.objects.bulk_update(passages, ["account_id"], batch_size=500)
-    runs = GraphRun.objects.filter(version__graph=graph_id, event=COMMAND_USED)
+    runs = GraphRun.objects.filter(version__graph=graph_id, event__in=INTERACTIONS)
+    PostedMessage.objects.filter(graph=graph_id).update(addressee=None)
     runs.update(anonymous=True)
     forget_finished(runs)
     make_deliveries_confidential(runs)
     RunEffect.objects.filter(run__in=runs).update(account_id=None, member_name="")
-    records = list(RunEffect.objects.filter(run__in=runs, details__has_any_keys=["text", "shown"]))
+    records = list(RunEffect.objects.filter(run__in=runs, details__has_any_keys=list(HIDDEN_DETAILS)))
     for record in records:
-        hidden = {"text": {"content": HIDDEN_TEXT}, "shown": HIDDEN_TEXT, "embed": {}}
-        record.details |= {name: blank for name, blank in hidden.items() if record.details.get(name)}
+        record.details |= {name: blank for name, blank in HIDDEN_DETAILS.items() if record.details.get(name)}
     RunEffect.objects.bulk_update(records, ["details"], batch_size=500)

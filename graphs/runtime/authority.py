@@ -1,22 +1,87 @@
-"""A graph may hand out only roles that the person who set that up could give in Discord."""
+"""Nobody can build what they could not do in Discord: give a role, ping one, or moderate."""
 
 import re
 
 from django.utils.translation import gettext as _
 
+from graphs.cards.interactions import ShowForm
+from graphs.cards.moderation import Moderation
 from graphs.cards.values import ValueCard
 from graphs.document.graph import Card, Graph
 from graphs.document.problems import Problem
 from graphs.document.scope import Scope
-from graphs.document.server_fields import RoleField
+from graphs.document.server_fields import HANDS_OUT, RoleField
 from graphs.engine.diff import compare
+from graphs.engine.validation.replies import PRESSES
 from graphs.language.catalogue import card_types, ids_on
 from tomori.accounts.linking import linked_account_id
-from tomori.servers.snapshot import Snapshot
+from tomori.servers.permissions import DANGEROUS_PERMISSIONS, Permission, permission_name
+from tomori.servers.snapshot import Snapshot, rank
 from tomori.teams.models import Membership, User
+
+MODERATORS_PERMISSIONS = (
+    DANGEROUS_PERMISSIONS | Permission.MANAGE_NICKNAMES | Permission.MANAGE_THREADS | Permission.PIN_MESSAGES
+)
 
 
 def authority_problems(saved: Graph, graph: Graph, scope: Scope, user: User) -> list[Problem]:
+    affected = _affected(saved, graph)
+    cards = [card for card in graph.cards if card.id in affected]
+    places = [
+        (card.id, name, field.use, role)
+        for card in cards
+        for name, field, role in ids_on(card)
+        if isinstance(field, RoleField)
+    ]
+    refusals = roles_out_of_reach(
+        {role for _card, _name, use, role in places if use in HANDS_OUT}, scope.snapshot, user
+    )
+    problems = [
+        Problem("role_not_yours", refusals[role], card, name)
+        for card, name, use, role in places
+        if use in HANDS_OUT and role in refusals
+    ]
+    needed = {card.id: _moderates_with(card) for card in cards}
+    for card_id, _name, use, role_id in places:
+        if use == "ping" and not ((role := scope.snapshot.roles.get(role_id)) and role.mentionable):
+            needed[card_id] |= Permission.MENTION_EVERYONE
+    return problems + _permission_problems({card: each for card, each in needed.items() if each}, scope.snapshot, user)
+
+
+def _moderates_with(card: Card) -> Permission:
+    needs = getattr(card_types().get(card.type), "needs", None)
+    return needs & MODERATORS_PERMISSIONS if isinstance(needs, Permission) else Permission(0)
+
+
+def _permission_problems(needed: dict[str, Permission], snapshot: Snapshot, user: User) -> list[Problem]:
+    if not needed or _is_exempt(snapshot, user):
+        return []
+    account_id = linked_account_id(user)
+    member = snapshot.server.members.filter(account_id=account_id or 0).first()
+    message = (
+        _("You lack %(permission)s in Discord, so you cannot set this up. Ask someone who has it.")
+        if account_id
+        else _("Link your Discord account first, with /dashboard in Discord. This card takes %(permission)s there.")
+    )
+    return [
+        Problem("not_yours", message % {"permission": permission_name(permission)}, card_id)
+        for card_id, permission in needed.items()
+        if not (member and snapshot.may(member, permission))
+    ]
+
+
+def rank_limits(saved: Graph, graph: Graph, before: dict[str, int], snapshot: Snapshot, user: User) -> dict[str, int]:
+    """By card that moderates, the highest role of whoever last changed it or the way to it."""
+    moderating = {card.id for card in graph.cards if issubclass(card_types()[card.type], Moderation)}
+    changed = moderating & _affected(saved, graph) if moderating else set()
+    limits = {card_id: role for card_id, role in before.items() if card_id in moderating - changed}
+    if not changed or _is_exempt(snapshot, user) or (account_id := linked_account_id(user)) == snapshot.server.owner_id:
+        return limits
+    roles = snapshot.roles_of(snapshot.server.members.get(account_id=account_id or 0).role_ids)
+    return limits | dict.fromkeys(changed, max(roles, key=rank).pk)
+
+
+def _affected(saved: Graph, graph: Graph) -> set[str]:
     """Lowering the level above a role hands it out as surely as adding it, so every card after an edit counts."""
     diff = compare(saved, graph)
     edited = [
@@ -28,19 +93,17 @@ def authority_problems(saved: Graph, graph: Graph, scope: Scope, user: User) -> 
     affected |= graph.reached_from(
         _readers_of_changed_values(saved, graph, affected | {card.id for card in diff.removed})
     )
-    places = [
-        (card.id, name, role_id)
-        for card in graph.cards
-        if card.id in affected
-        for name, field, role_id in ids_on(card)
-        if isinstance(field, RoleField) and field.use != "read"
-    ]
-    refusals = roles_out_of_reach({role_id for _card, _name, role_id in places}, scope.snapshot, user)
-    return [
-        Problem("role_not_yours", refusals[role_id], card, name)
-        for card, name, role_id in places
-        if role_id in refusals
-    ]
+    # A press leads on from the card that offers it, as a link does.
+    while more := graph.reached_from(_handlers_of(graph, affected)) - affected:
+        affected |= more
+    return affected
+
+
+def _handlers_of(graph: Graph, offering: set[str]) -> list[str]:
+    offers = (card.fields.get(part) for card in graph.cards if card.id in offering for part in ("buttons", "menu"))
+    forms = (card.fields.get("name") for card in graph.cards if card.id in offering and card.type == ShowForm.type)
+    names = set(re.findall(r"[\w-]+", str([*offers, *forms])))
+    return [card.id for card in graph.cards if card.type in PRESSES and str(card.fields.get("name")) in names]
 
 
 def _readers_of_changed_values(saved: Graph, graph: Graph, affected: set[str]) -> list[str]:
@@ -55,12 +118,15 @@ def _sets_a_value(card: Card) -> bool:
     return card.type in card_types() and issubclass(card_types()[card.type], ValueCard) and "value" in card.fields
 
 
+def _is_exempt(snapshot: Snapshot, user: User) -> bool:
+    trusted = Membership.objects.filter(team=snapshot.server.team, user=user, grants_any_role=True)
+    return user.is_superuser or snapshot.server.is_sandbox or trusted.exists()
+
+
 def roles_out_of_reach(role_ids: set[int], snapshot: Snapshot, user: User) -> dict[int, str]:
     """Those of these roles that this person may not hand out, each with the reason."""
     server = snapshot.server
-    if not role_ids or user.is_superuser or server.is_sandbox:
-        return {}
-    if Membership.objects.filter(team=server.team, user=user, grants_any_role=True).exists():
+    if not role_ids or _is_exempt(snapshot, user):
         return {}
     account_id = linked_account_id(user)
     if account_id is None:

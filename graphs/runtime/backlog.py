@@ -1,7 +1,7 @@
 """The runs that one event still has to cause, and how they are stored while they wait for their server's turn."""
 
 from collections import deque
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cache
 from typing import Any, NamedTuple
@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from graphs.engine.runner import MAX_ACTIONS_AN_EVENT
 from graphs.language.events import Event
 from graphs.models import Backlog, GraphVersion
-from graphs.runtime.run_state import loaded_event_values, stored_event_values
+from graphs.runtime.run_state import loaded_event_values, stored_event_values, with_speakers_name
 from tomori.discord.events import Member
 from tomori.servers.models import Server
 
@@ -49,10 +49,22 @@ def as_row(chain: Chain, server: Server, version: GraphVersion) -> Backlog:
 
 
 def _stored(start: Start, member: Member) -> list[Any]:
-    """One whose event is about another member, whom a card gave XP, ends with their id."""
+    """One whose event is about another member, whom a card gave XP, ends with their id. One about a message ends with
+    what the message holds."""
     key, event, triggers, depth, at = start
-    row = [key, triggers, depth, event.kind, stored_event_values(event), event.channel_id, event.message_id]
-    return [*row, at.isoformat(), *([] if event.member.id == member.id else [event.member.id])]
+    row = [
+        key,
+        triggers,
+        depth,
+        event.kind,
+        stored_event_values(event),
+        event.channel_id,
+        event.message_id,
+        at.isoformat(),
+    ]
+    if event.text or event.attachments:
+        return [*row, {"text": event.text, "attachments": event.attachments}]
+    return row if event.member.id == member.id else [*row, event.member.id]
 
 
 def chain_in(row: Backlog) -> Chain:
@@ -64,14 +76,11 @@ def chain_in(row: Backlog) -> Chain:
         name = row.member_name if account_id == row.account_id else ""
         return Member.from_row(mirrored) if mirrored else Member(account_id, name=name)
 
-    starts = (
-        Start(
-            key,
-            Event(kind, member(*other), loaded_event_values(values), channel_id, message_id),
-            triggers,
-            depth,
-            datetime.fromisoformat(at),
-        )
-        for key, triggers, depth, kind, values, channel_id, message_id, at, *other in row.starts
-    )
-    return Chain(member(), deque(starts), row.actions_left)
+    def start(stored: list[Any]) -> Start:
+        key, triggers, depth, kind, values, channel_id, message_id, at, *other = stored
+        message: Any = other.pop() if other and isinstance(other[0], dict) else {"text": "", "attachments": []}
+        event = Event(kind, member(*other), loaded_event_values(values), channel_id, message_id, message["text"])
+        event = with_speakers_name(replace(event, attachments=tuple(message["attachments"])))
+        return Start(key, event, triggers, depth, datetime.fromisoformat(at))
+
+    return Chain(member(), deque(map(start, row.starts)), row.actions_left)

@@ -8,7 +8,7 @@ from graphs.engine import runner
 from graphs.engine.planning import with_waits
 from graphs.language.effects import AddRole, RemoveRole
 from graphs.models import SavedGraph, Waiting
-from graphs.runtime import timed_roles
+from graphs.runtime import panels, timed_roles
 from graphs.runtime.run_state import loaded_iteration, progress_of
 from graphs.runtime.runs import facts_for
 from graphs.runtime.timers import event_of
@@ -22,6 +22,7 @@ def delete_graph(saved: SavedGraph) -> None:
     for waiting in Waiting.objects.filter(run__version__graph=saved).select_related("run__server", "run__version"):
         for (account_id, role_id), until in _roles_taken_after(configuration, waiting).items():
             timed_roles.end_by(saved.server, account_id, role_id, until)
+    panels.take_down_all(saved.pk, configuration)
     saved.delete()
 
 

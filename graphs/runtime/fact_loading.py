@@ -14,7 +14,9 @@ from graphs.models import TimedRole
 from graphs.runtime.anonymity import passed_times
 from tomori.accounts.models import HostAccount
 from tomori.core.offers import import_offered
+from tomori.discord import provisional_ids
 from tomori.discord.events import Member
+from tomori.discord.models import ProvisionalId
 from tomori.discord.pending_roles import pending_role_changes
 from tomori.servers.configuration import Configuration
 from tomori.servers.models import ServerMember
@@ -116,6 +118,17 @@ def member(read: LiveFacts, _about: None) -> Member | None:
 @loads(facts.CHANNEL_PARENTS)
 def channel_parents(read: LiveFacts, _about: None) -> tuple[int, ...]:
     return parents_of(read.channel_id, read.configuration)
+
+
+@loads(facts.NEW_ID)
+def new_id(_read: LiveFacts, _about: object) -> int:
+    return provisional_ids.new_id()
+
+
+@loads(facts.NEW_THREADS_CHANNEL)
+def new_threads_channel(read: LiveFacts, thread_id: int) -> int | None:
+    threads = ProvisionalId.objects.filter(pk=thread_id, server=read.server_id, is_thread=True)
+    return threads.values_list("channel_id", flat=True).first()
 
 
 @loads(facts.ACCEPTS_DMS)

@@ -5,8 +5,8 @@ from datetime import timedelta
 from django.db.models import Exists, Min, OuterRef
 from django.utils import timezone
 
-from graphs.models import Backlog, GraphRun, StoredValue, Waiting
-from graphs.runtime import live, schedules, timed_roles, timers
+from graphs.models import Backlog, GraphRun, Panel, StoredValue, Waiting
+from graphs.runtime import live, panels, posted_messages, proxied_messages, schedules, timed_roles, timers
 from tomori.core.database import delete_in_batches, is_temporary
 from tomori.core.scheduler import TIMERS, every
 
@@ -42,6 +42,31 @@ def run_timers() -> None:
         servers = {server_id for server_id in servers if timers.run_next_timer(server_id)}
         if time.monotonic() > deadline:
             return
+
+
+@every(seconds=0, thread=TIMERS)
+def fire_held_events() -> None:
+    deadline = time.monotonic() + JOB_SECONDS
+    while time.monotonic() < deadline and (servers := proxied_messages.servers_with_due_events()):
+        for server_id in servers:
+            proxied_messages.fire_due_events(server_id)
+
+
+@every(seconds=1, thread=TIMERS)
+def refresh_panels() -> None:
+    for server_id in set(panels.stale_panels().values_list("server", flat=True)):
+        panels.refresh(server_id)
+
+
+@every(seconds=60)
+def check_panels() -> None:
+    """For what no run announces: the member count, a value that expired or was corrected, a refusal by Discord."""
+    Panel.objects.filter(is_stale=False).update(is_stale=True)
+
+
+@every(seconds=3600)
+def prune_posted_messages() -> None:
+    posted_messages.prune()
 
 
 @every(seconds=60)

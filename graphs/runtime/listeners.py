@@ -1,69 +1,66 @@
-"""Discord's events, turned into those that triggers listen for."""
+"""Discord's events, on their way to the graphs that listen for them. Only memory is read, unless a trigger matches."""
 
-from collections import defaultdict
-from collections.abc import Iterable
-from datetime import datetime
-
-from graphs.document.graph import Graph
-from graphs.engine import runner
-from graphs.language.events import BOOST_STARTED, MEMBER_JOINED, MESSAGE_SENT, Event
-from graphs.runtime.live import fire
-from graphs.runtime.runs import Keyed
-from graphs.runtime.versions import graph_in, live_reward_version
-from tomori.discord.events import Member, MemberChanged, MemberJoined, Message
+from graphs.language import events
+from graphs.runtime import member_events, message_events, posted_messages, proxied_messages, reaction_events
+from graphs.runtime.listening import heard
+from graphs.runtime.live import fire_in_servers
+from tomori.discord import events as discord
 from tomori.discord.inbox import listens_to
-from tomori.servers.configuration import configurations_of
-from tomori.servers.models import Server
+
+on_copied = [proxied_messages.note_repost]
+on_resolved = [proxied_messages.note_speaker]
 
 
-@listens_to(Message)
-def match_messages(messages: list[Message]) -> None:
-    """Only memory is read, unless a message matches."""
-    configurations = configurations_of({each.server_id for each in messages if each.server_id})
-    listening = {pk: graph for pk, each in configurations.items() if (graph := each.get(_graph_that_hears_messages))}
-    matched = []
-    for message in messages if listening else ():
-        if message.server_id and message.server_id in listening and message.is_from_person:
-            event = Event(MESSAGE_SENT, message.author, {}, message.channel_id, message.id, message.content)
-            if runner.triggered_by(listening[message.server_id], event):
-                matched.append((message.server_id, (f"message:{message.id}", event)))
-    _fire_by_server(matched)
+@listens_to(discord.Message)
+def match_messages(messages: list[discord.Message]) -> None:
+    listened_for = list(heard(messages, events.MESSAGE_SENT, events.MESSAGE_DELETED))
+    message_events.remember(listened_for)
+    fire_in_servers(proxied_messages.hold_back(message_events.of_new_messages(listened_for)))
 
 
-def _graph_that_hears_messages(server: Server) -> Graph | None:
-    version = live_reward_version(server)
-    return graph_in(version) if version and MESSAGE_SENT in runner.compiled(graph_in(version)).triggers else None
+@listens_to(discord.MessageEdited)
+def match_edits(edits: list[discord.MessageEdited]) -> None:
+    listened_for = list(heard((edit.message for edit in edits), events.MESSAGE_EDITED, events.MESSAGE_DELETED))
+    message_events.remember(listened_for)
+    fire_in_servers(message_events.of_edits(listened_for))
 
 
-@listens_to(MemberJoined)
-def welcome(joins: list[MemberJoined]) -> None:
-    """A role given during membership screening would let them skip it, so they count as joined only after it."""
-    _fire_by_server(
-        (join.server_id, _keyed(MEMBER_JOINED, join.member, join.member.joined_at))
-        for join in joins
-        if not join.member.pending and not join.member.is_bot
+@listens_to(discord.MessageDeleted)
+def match_deletions(deletions: list[discord.MessageDeleted]) -> None:
+    proxied_messages.drop_deleted([each for _configuration, each in heard(deletions, events.MESSAGE_SENT)])
+    fire_in_servers(proxied_messages.hold_back(message_events.of_deletions(heard(deletions, events.MESSAGE_DELETED))))
+    posted_messages.note_deletions(deletions)
+
+
+@listens_to(discord.ReactionChanged)
+def match_reactions(changes: list[discord.ReactionChanged]) -> None:
+    reaction_events.fire_reactions(heard(changes, events.REACTION_ADDED, events.REACTION_REMOVED))
+
+
+@listens_to(discord.MemberJoined)
+def welcome(joins: list[discord.MemberJoined]) -> None:
+    fire_in_servers(member_events.of_joins(heard(joins, events.MEMBER_JOINED)))
+
+
+@listens_to(discord.MemberLeft)
+def see_off(departures: list[discord.MemberLeft]) -> None:
+    fire_in_servers(member_events.of_departures(heard(departures, events.MEMBER_LEFT)))
+
+
+@listens_to(discord.MemberChanged)
+def notice_changes(changes: list[discord.MemberChanged]) -> None:
+    fire_in_servers(
+        member_events.of_changes(heard(changes, events.MEMBER_JOINED, events.BOOST_STARTED, events.BOOST_ENDED))
     )
+    for configuration, change in heard(changes, events.ROLE_GAINED, events.ROLE_LOST):
+        member_events.fire_role_changes(configuration, change)
 
 
-@listens_to(MemberChanged)
-def notice_changes(changes: list[MemberChanged]) -> None:
-    events = []
-    for change in changes:
-        before, member = change.before, change.member
-        if before and before.pending and not member.pending:
-            events.append((change.server_id, _keyed(MEMBER_JOINED, member, member.joined_at)))
-        if before and member.boosting_since and not before.boosting_since:
-            events.append((change.server_id, _keyed(BOOST_STARTED, member, member.boosting_since)))
-    _fire_by_server(events)
+@listens_to(discord.VoiceMoved)
+def notice_voice(moves: list[discord.VoiceMoved]) -> None:
+    fire_in_servers(member_events.of_moves(heard(moves, events.VOICE_JOINED, events.VOICE_LEFT)))
 
 
-def _keyed(kind: str, member: Member, at: datetime | None) -> Keyed:
-    return f"{kind}:{member.id}:{at.timestamp() if at else ''}", Event(kind, member)
-
-
-def _fire_by_server(events: Iterable[tuple[int, Keyed]]) -> None:
-    by_server = defaultdict(list)
-    for server_id, event in events:
-        by_server[server_id].append(event)
-    for server_id, configuration in configurations_of(by_server).items():
-        fire(configuration.server, by_server[server_id])
+@listens_to(discord.ServerSeen)
+def check_panels(seen: list[discord.ServerSeen]) -> None:
+    posted_messages.doubt_panels([each.server_id for each in seen])

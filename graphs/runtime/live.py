@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.utils import timezone
@@ -16,19 +16,36 @@ from django.utils.translation import gettext as _
 from graphs.document.failures import failure_in_words
 from graphs.engine import runner
 from graphs.language import skipping
-from graphs.language.effects import Text
+from graphs.language.effects import Effect
 from graphs.language.events import COMMAND_USED, Event
 from graphs.models import Backlog, GraphRun, GraphVersion, SavedGraph
 from graphs.runtime import runs
 from graphs.runtime.backlog import Chain, Start, as_row, chain_in
+from graphs.runtime.listening import triggered
 from graphs.runtime.runs import Keyed, Performed
-from graphs.runtime.versions import graph_in, live_reward_version, live_version
+from graphs.runtime.versions import graph_in, live_version
 from tomori.discord.events import Member
 from tomori.servers.configuration import Configuration, lock_server
 from tomori.servers.models import Server
 
 # A turn ends with the run that reaches this many actions.
 ACTIONS_A_TURN = 50
+
+
+class Heard(NamedTuple):
+    configuration: Configuration
+    key: str
+    event: Event
+
+
+def fire_in_servers(heard: Iterable[Heard]) -> None:
+    """An event that matches no trigger takes no lock."""
+    by_server: dict[Server, list[Keyed]] = {}
+    for configuration, key, event in heard:
+        if triggered(configuration, event):
+            by_server.setdefault(configuration.server, []).append((key, event))
+    for server, events in by_server.items():
+        fire(server, events)
 
 
 @transaction.atomic(savepoint=False)
@@ -39,24 +56,24 @@ def fire(
     if not (events := list(events)):
         return
     configuration, at = lock_server(server.pk), at or timezone.now()
-    version = configuration.get(live_reward_version)
-    if version is None or configuration.server.team_id is None:
-        return
-    chains: dict[tuple[str, int], Chain] = {}
+    chains: dict[tuple[GraphVersion, str, int], Chain] = {}
     for key, event in events:
-        if triggers := runner.triggered_by(graph_in(version), event):
-            chain = chains.setdefault((caused_by or event.cause or key, event.member.id), Chain(event.member))
-            chain.add(Start(key, event, triggers, depth, at))
+        for version, triggers in triggered(configuration, event):
+            chain = chains.setdefault((version, caused_by or event.cause or key, event.member.id), Chain(event.member))
+            own_key = key if graph_in(version).kind == "reward" else f"{key}@{version.graph_id}"
+            chain.add(Start(own_key, event, triggers, depth, at))
     if not chains:
         return
     # A member's levels must not overtake those that are still waiting.
     members = {chain.member.id for chain in chains.values()}
     behind = set(server.backlog.filter(account_id__in=members).values_list("account_id", flat=True))
     turn = ACTIONS_A_TURN
-    for chain in chains.values():
+    for (version, *_cause), chain in chains.items():
         if chain.member.id not in behind:
             turn = _advance(configuration, version, chain, turn)
-    Backlog.objects.bulk_create(as_row(chain, server, version) for chain in chains.values() if chain.starts)
+    Backlog.objects.bulk_create(
+        as_row(chain, server, version) for (version, *_cause), chain in chains.items() if chain.starts
+    )
 
 
 @transaction.atomic
@@ -83,6 +100,8 @@ def _advance(configuration: Configuration, version: GraphVersion, chain: Chain, 
         done = runs.start(configuration, version, start)
         cost = max(done.actions, 1)
         turn, chain.actions_left = turn - cost, chain.actions_left - cost
+        if graph_in(version).kind != "reward":
+            fire(configuration.server, done.caused, depth=start.depth + 1, caused_by=start.key, at=start.at)
         for key, event in done.caused:
             if triggers := runner.triggered_by(graph_in(version), event):
                 chain.add(Start(key, event, triggers, start.depth + 1, start.at))
@@ -93,16 +112,36 @@ def _advance(configuration: Configuration, version: GraphVersion, chain: Chain, 
 
 
 @dataclass(frozen=True)
-class CommandResult:
-    """`notes` correct the replies. Where `is_refused`, a card could not work and nothing was done.
+class InteractionResult:
+    """`notes` correct the answers. Where `is_refused`, a card could not work and nothing was done.
 
     `failure` then says why, if that was not for a role or a channel.
     """
 
-    replies: list[Text]
+    answers: Sequence[Effect] = ()
     notes: Sequence[str] = ()
     is_refused: bool = False
     failure: str = ""
+    version: GraphVersion | None = None
+
+
+def run_in(
+    configuration: Configuration, version: GraphVersion, key: str, event: Event, *, anonymous: bool = False
+) -> Performed:
+    """Run an event that is for this one graph, at once. The caller holds the server's lock."""
+    start = Start(key, event, runner.triggered_by(graph_in(version), event), 0, timezone.now())
+    done = runs.start(configuration, version, start, anonymous=anonymous)
+    fire(configuration.server, done.caused, depth=1, caused_by=key, at=start.at)
+    return done
+
+
+def run_interaction(
+    configuration: Configuration, version: GraphVersion, key: str, event: Event, *, anonymous: bool = False
+) -> InteractionResult:
+    """The caller sends the answers. `key` is unique to that interaction: a replay does nothing and has no answer."""
+    done = run_in(configuration, version, key, event, anonymous=anonymous)
+    failure = failure_in_words(done.failure.code, done.failure.about) if done.failure else ""
+    return InteractionResult(done.answers, _corrections(done), done.is_refused, failure, version)
 
 
 @transaction.atomic
@@ -114,21 +153,13 @@ def run_command(
     *,
     channel_id: int | None,
     anonymous: bool = False,
-) -> CommandResult:
-    """Run a command's graph for one use of it. The caller sends the replies.
-
-    `key` is unique to that use: a replay does nothing and returns no reply. `options` are values or a `Member`, and
-    one that was left out reads as empty.
-    """
+) -> InteractionResult:
+    """`options` are values or a `Member`, and one that was left out reads as empty."""
     configuration, version = lock_server(saved.server_id), live_version(saved)
     if version is None:
-        return CommandResult([])
+        return InteractionResult()
     event = Event(COMMAND_USED, member, dict.fromkeys(saved.variables, "") | dict(options), channel_id)
-    start = Start(key, event, runner.triggered_by(graph_in(version), event), 0, timezone.now())
-    done = runs.start(configuration, version, start, anonymous=anonymous)
-    fire(saved.server, done.caused, depth=1, caused_by=key, at=start.at)
-    failure = failure_in_words(done.failure.code, done.failure.about) if done.failure else ""
-    return CommandResult(done.replies, _corrections(done), done.is_refused, failure)
+    return run_interaction(configuration, version, key, event, anonymous=anonymous)
 
 
 def _corrections(done: Performed) -> list[str]:

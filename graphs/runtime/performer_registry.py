@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any, TypeVar
 
 from graphs.language.effects import Effect
-from graphs.language.events import Event, Iteration
+from graphs.language.events import INTERACTIONS, Event, Iteration
 from graphs.language.value_effects import Failure
 from graphs.models import GraphRun
 from tomori.core.offers import import_offered
@@ -32,6 +32,11 @@ class EffectContext:
     is_after_wait: bool
 
     @property
+    def can_answer(self) -> bool:
+        """Discord is waiting for the answer to a command or a press."""
+        return self.event.kind in INTERACTIONS and not self.is_after_wait
+
+    @property
     def reason(self) -> str:
         """For Discord's audit log."""
         return f"Tomori: {self.event.kind}"
@@ -42,6 +47,8 @@ class Outcome:
     delivery: OutboxItem | None = None
     caused: Sequence[Event] = ()
     skipped: str = ""
+    # Whoever answers the interaction carries it out.
+    is_answer: bool = False
 
 
 E = TypeVar("E", bound=Effect)

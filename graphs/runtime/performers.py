@@ -1,20 +1,19 @@
 from datetime import timedelta
 
-from graphs.language import skipping
-from graphs.language.effects import AddRole, DirectMessage, MarkPassed, Pause, PostMessage, RemoveRole, SendReply
-from graphs.language.events import COMMAND_USED
+from graphs.language.effects import AddRole, MarkPassed, Pause, RemoveRole
+from graphs.language.events import SPEAKER_ID
 from graphs.language.value_effects import ChangeValue, ClearForEveryone
-from graphs.models import StoredValue, ValueDefinition
-from graphs.runtime import timed_roles, value_loading
+from graphs.models import Panel, StoredValue, ValueDefinition
+from graphs.runtime import message_performers, timed_roles, value_loading
 from graphs.runtime.anonymity import passage_of
 from graphs.runtime.performer_registry import EffectContext, Outcome, performs
 from graphs.runtime.run_state import stored_iteration
 from graphs.runtime.stored_values import write_value
+from proxy.models import SystemMember
 from tomori.discord import outbox
-from tomori.discord.messages import message_body
 
-# Importing it registers its loaders.
-__all__ = ["value_loading"]
+# Importing them registers their performers and loaders.
+__all__ = ["message_performers", "value_loading"]
 
 
 @performs(AddRole)
@@ -32,30 +31,6 @@ def remove_role(effect: RemoveRole, context: EffectContext) -> Outcome:
     member = context.member
     timed_roles.stop_timer(context.server, member.id, effect.role)
     return Outcome(outbox.remove_role(context.key, context.server, member.id, effect.role, reason=context.reason))
-
-
-@performs(PostMessage)
-def post_message(effect: PostMessage, context: EffectContext) -> Outcome:
-    about = context.event.member.id or next(iter(effect.text.ping), None)
-    return Outcome(outbox.send_message(context.key, context.server, effect.channel, effect.body(), about=about))
-
-
-@performs(DirectMessage)
-def send_dm(effect: DirectMessage, context: EffectContext) -> Outcome:
-    member = context.member
-    return Outcome(outbox.send_dm(context.key, context.server, member.id, message_body(effect.text.content)))
-
-
-@performs(SendReply)
-def answer(effect: SendReply, context: EffectContext) -> Outcome:
-    event = context.event
-    if event.kind == COMMAND_USED and not context.is_after_wait:
-        # Whoever runs the command sends its replies, as the answer to the interaction.
-        return Outcome()
-    if event.channel_id is None:
-        return Outcome(skipped=skipping.NO_CHANNEL)
-    body = message_body(effect.text.content, ping=effect.text.ping, reply_to=event.message_id)
-    return Outcome(outbox.send_message(context.key, context.server, event.channel_id, body, about=event.member.id))
 
 
 @performs(Pause)
@@ -82,8 +57,13 @@ def change_value(effect: ChangeValue, context: EffectContext) -> Outcome:
     if not (definition := definitions.first()) and effect.result.is_empty:
         return Outcome()
     definition = definition or definitions.create(server=context.server, name=effect.value, type=effect.result.type)
-    account_id = context.member.id if definition.is_of_members else StoredValue.THE_SERVER
-    write_value(definition, account_id, effect.result.value, effect.expires_at)
+    owner_id = context.member.id if definition.is_of_members else effect.owner_id
+    speaker = context.event.values[SPEAKER_ID] if owner_id < 0 else None
+    # Their system may have been erased during a wait.
+    if speaker is None or SystemMember.objects.filter(pk=speaker).exists():
+        write_value(definition, owner_id, effect.result.value, effect.expires_at, speaker)
+    if owner_id == StoredValue.THE_SERVER:
+        Panel.objects.filter(server=context.server, is_stale=False).update(is_stale=True)
     return Outcome()
 
 

@@ -1,6 +1,6 @@
 from django.db.models import Q
 
-from graphs.models import Backlog, GraphRun, Passage, RunEffect, StoredValue, TimedRole
+from graphs.models import Backlog, GraphRun, HeldEvent, Passage, PostedMessage, RunEffect, StoredValue, TimedRole
 from graphs.runtime import stored_values, timed_roles
 from tomori.accounts.export_and_erasure import PersonalData
 
@@ -37,6 +37,22 @@ data_sets = [
         "stored_values",
         lambda account_id: StoredValue.objects.filter(account_id=account_id),
         ("definition__server_id", "definition__name", "value", "expires_at"),
+    ),
+    PersonalData(
+        "values_of_system_members",
+        lambda account_id: StoredValue.objects.filter(speaker__system__accounts=account_id),
+        ("definition__server_id", "speaker_id", "definition__name", "value", "expires_at"),
+    ),
+    PersonalData(
+        "messages_addressed_to_you",
+        lambda account_id: PostedMessage.objects.filter(addressee=account_id),
+        ("graph__server_id", "buttons", "created_at"),
+        erase=lambda rows: rows.update(addressee=None),
+    ),
+    PersonalData(
+        "messages_waiting_for_a_repost",
+        lambda account_id: HeldEvent.objects.filter(account_id=account_id),
+        ("server_id", "message_id"),
     ),
     PersonalData(
         "values_that_name_you",

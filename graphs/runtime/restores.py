@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from graphs.models import Backlog, Waiting
+from graphs.models import Backlog, HeldEvent, Waiting
 from graphs.runtime.schedules import skip_missed_times
 from graphs.runtime.timed_roles import TIMER_KEY, drop_held_grants
 from tomori.discord import restores as outbox
@@ -20,6 +20,7 @@ def hold_runs() -> None:
     """A wait that is not due yet cannot have ended anywhere else, so it goes on."""
     Waiting.objects.filter(due_at__lte=timezone.now()).update(held=True)
     Backlog.objects.update(held=True)
+    HeldEvent.objects.all().delete()
 
 
 def keep_ending_timed_roles() -> None:
@@ -31,7 +32,7 @@ def keep_ending_timed_roles() -> None:
 
 def _describe_waits(waits: QuerySet[Waiting], snapshot: Snapshot) -> Iterator[HeldItem]:
     for wait in waits:
-        name = _("someone") if wait.run.anonymous else wait.run.member_name or _("a schedule")
+        name = _("someone") if wait.run.anonymous else wait.run.member_name or _("an event that is about no member")
         yield HeldItem(wait.pk, _("The cards after a wait, for %(member)s") % {"member": name}, wait.due_at)
 
 

@@ -1,22 +1,22 @@
 """How an event's values, a run's path and its own values are stored while it waits."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import datetime, timedelta
 from typing import Any
 
 from graphs.document.graph import Json
-from graphs.document.values import Mention, Typed, ValueType, from_json, to_json, type_of_item
+from graphs.document.values import Mention, Typed, ValueType, from_json, to_json, type_of_value
 from graphs.engine.runner import CardRun, Progress
-from graphs.language.events import Event, Iteration
+from graphs.language.events import SPEAKER_NAME, Event, Iteration
 from graphs.models import GraphRun
 from tomori.discord.events import Member
 
 
 def stored_event_values(event: Event) -> Json:
     def storable(value: Any) -> Any:
-        if isinstance(value, datetime | timedelta):
-            return [type_of_item(value), to_json(value)]
+        if isinstance(value, datetime | timedelta | tuple):
+            return None if value == () else [type_of_value(value), to_json(value)]
         value = Mention.of(ValueType.MEMBER, value.id, value.name) if isinstance(value, Member) else value
         return asdict(value) if isinstance(value, Mention) else value
 
@@ -32,6 +32,12 @@ def loaded_event_values(stored: Json) -> dict[str, Any]:
     return {name: loaded(value) for name, value in stored.items()}
 
 
+def with_speakers_name(event: Event) -> Event:
+    """What a PluralKit member said goes by their name. Roles, XP and limits stay with the account."""
+    name = event.values.get(SPEAKER_NAME)
+    return replace(event, member=replace(event.member, name=name)) if name else event
+
+
 def stored_scratch(values: Mapping[str, Typed]) -> Json:
     return {name: [each.type, to_json(each.value)] for name, each in values.items()}
 
@@ -41,7 +47,7 @@ def _loaded_scratch(stored: Json) -> dict[str, Typed]:
 
 
 def stored_iteration(iteration: Iteration) -> Json:
-    if not iteration.key:
+    if not (iteration.key or iteration.values):
         return {}
     return {
         "key": iteration.key,

@@ -14,12 +14,13 @@ from graphs.document.scope import Scope
 from graphs.engine.narration import about_in_words, event_in_words, port_in_words, stop_in_words
 from graphs.engine.obstacles import obstacle_to
 from graphs.engine.runner import MAX_ACTIONS_A_RUN, MAX_ACTIONS_AN_EVENT
-from graphs.language.effects import AddRole, DirectMessage, Effect, Pause, PostMessage, RemoveRole
+from graphs.language.effects import AddRole, Effect, Pause, RemoveRole
 from graphs.language.events import COMMAND_USED
+from graphs.language.message_effects import DirectMessage, PostMessage
 from graphs.language.skipping import COMMAND_REFUSED, reason_in_words
 from graphs.language.value_effects import ChangeValue, Failure
 from graphs.models import GraphRun, RunEffect
-from graphs.runtime.anonymity import CONFIDENTIAL, without_text
+from graphs.runtime.anonymity import CONFIDENTIAL
 from graphs.runtime.performer_registry import effect_kinds
 from graphs.runtime.versions import graph_in
 from tomori.core.text import grouped
@@ -135,7 +136,11 @@ def _entry(run: GraphRun, scope: Scope, for_editor: bool) -> Entry:
                 Result("", ngettext("%(count)d more", "%(count)d more", left) % {"count": left}, _("Not listed"))
             )
     results = [each for each in results if each.text] + ([_limit_result()] if run.reached_limit else [])
-    return Entry(run, f"{event} /{command}" if command else event, path, results, withheld)
+    return Entry(run, _with_command(event, command, run), path, results, withheld)
+
+
+def _with_command(event: str, command: str, run: GraphRun) -> str:
+    return event if not command else f"{event} /{command}" if run.event == COMMAND_USED else f"{event} (/{command})"
 
 
 def _item_of(iteration: str = "") -> str:
@@ -145,7 +150,7 @@ def _item_of(iteration: str = "") -> str:
 def _why_withheld(run: GraphRun, for_editor: bool) -> str:
     if run.anonymous:
         return _("This command keeps no record of who used it or what they typed.")
-    if run.event == COMMAND_USED and run.values and not for_editor:
+    if (run.confidential or (run.event == COMMAND_USED and run.values)) and not for_editor:
         return _("Only those who may edit this server see who used it and what they typed.")
     return ""
 
@@ -166,7 +171,7 @@ def _reader(kind: str) -> TypeAdapter[Any]:
 
 def _result(record: RunEffect, run: GraphRun, scope: Scope, *, shows_text: bool, shows_values: bool) -> Result:
     effect: Effect = _reader(record.kind).validate_python(record.details)
-    effect = effect if shows_text and (shows_values or not isinstance(effect, ChangeValue)) else without_text(effect)
+    effect = effect if shows_text and (shows_values or not isinstance(effect, ChangeValue)) else effect.without_text()
     told, delivery = (
         (record.card, about_in_words(effect, record.member_name if shows_text else "", scope)),
         record.delivery,
@@ -178,7 +183,7 @@ def _result(record: RunEffect, run: GraphRun, scope: Scope, *, shows_text: bool,
     if record.skipped:
         return Result(*told, _("Skipped"), "warning", reason_in_words(record.skipped))
     if record.ended_chain:
-        why = _("Rewards had already set each other off five times in a row, so the level-ups from this one gave none.")
+        why = _("Rewards had already set each other off five times in a row, so what this one caused started no run.")
         return Result(*told, _("Done"), "warning", why)
     if delivery:
         why = explain(delivery)

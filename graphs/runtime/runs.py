@@ -5,11 +5,15 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
+from graphs.cards.message_triggers import AUTHOR, PEOPLE
+from graphs.engine import runner
 from graphs.engine.planning import Plan, plan_after_wait, plan_run
 from graphs.engine.runner import MAX_DEPTH
-from graphs.language.effects import SendReply, Text
-from graphs.language.events import Event
-from graphs.language.facts import Facts
+from graphs.language.catalogue import Trigger
+from graphs.language.effects import Effect
+from graphs.language.events import FORM_SUBMITTED, WEBHOOK_RECEIVED, Event
+from graphs.language.facts import RANK_LIMITS, Facts
+from graphs.language.message_effects import SendReply
 from graphs.language.value_effects import Failure
 from graphs.models import GraphRun, GraphVersion, RunEffect, Waiting
 from graphs.runtime import anonymity
@@ -23,6 +27,8 @@ from tomori.servers.configuration import Configuration
 
 Keyed = tuple[str, Event]
 
+KEPT_ONLY_IF_READ = {*PEOPLE, *AUTHOR}
+
 
 @dataclass
 class Performed:
@@ -30,7 +36,8 @@ class Performed:
     run: GraphRun | None
     actions: int = 0
     caused: list[Keyed] = field(default_factory=list)
-    replies: list[Text] = field(default_factory=list)
+    # The effects that whoever answers the interaction has to carry out.
+    answers: list[Effect] = field(default_factory=list)
     # Each reason, and whether it was about another member.
     skipped: set[tuple[str, bool]] = field(default_factory=set)
     failure: Failure | None = None
@@ -41,7 +48,9 @@ def start(configuration: Configuration, version: GraphVersion, start: Start, *, 
     """The caller holds the server's lock."""
     server, event = configuration.server, start.event
     plan = plan_run(graph_in(version), event, facts_for(configuration, version, event, start.at), start.triggers)
-    if not plan.trace.path:
+    compiled = runner.compiled(graph_in(version))
+    triggers = (card for ran in plan.trace.path if isinstance(card := compiled.cards[ran.card], Trigger))
+    if not plan.effects and all(trigger.is_logged_only_if_it_acts for trigger in triggers):
         return Performed(None)
     details: dict[str, Any] = {
         "server": server,
@@ -49,7 +58,12 @@ def start(configuration: Configuration, version: GraphVersion, start: Start, *, 
         "account_id": event.member.id,
         "member_name": event.member.name,
         "event": event.kind,
-        "values": stored_event_values(event),
+        "values": {
+            name: each
+            for name, each in stored_event_values(event).items()
+            if name not in KEPT_ONLY_IF_READ or name in compiled.names
+        },
+        "confidential": plan.trace.notes.has_read_the_message or event.kind in (FORM_SUBMITTED, WEBHOOK_RECEIVED),
         "channel_id": event.channel_id,
         "message_id": event.message_id,
         "depth": start.depth,
@@ -78,7 +92,8 @@ def go_on(configuration: Configuration, wait: Waiting, event: Event) -> Performe
 
 def facts_for(configuration: Configuration, version: GraphVersion, event: Event, at: datetime) -> Facts:
     mentioned = [value for value in event.values.values() if isinstance(value, Member)]
-    return Facts(LiveFacts(configuration, event.member, event.channel_id, version.graph_id, mentioned=mentioned), at)
+    loaded: dict[Any, Any] = {RANK_LIMITS: version.rank_limits}
+    return Facts(LiveFacts(configuration, event.member, event.channel_id, version.graph_id, loaded, mentioned), at)
 
 
 def _perform(run: GraphRun, event: Event, plan: Plan, *, is_after_wait: bool = False) -> Performed:
@@ -92,12 +107,12 @@ def _perform(run: GraphRun, event: Event, plan: Plan, *, is_after_wait: bool = F
         outcome = Outcome(skipped=skipped) if skipped else perform(effect, context)
         too_deep = bool(outcome.caused) and run.depth >= MAX_DEPTH
         done.caused += [] if too_deep else [(f"{key}>{index}", each) for index, each in enumerate(outcome.caused)]
-        if isinstance(effect, SendReply) and not plan.is_refused:
-            done.replies.append(effect.text)
-        else:
+        if outcome.is_answer:
+            done.answers.append(effect)
+        elif not isinstance(effect, SendReply):
             done.skipped.add((outcome.skipped, ran.who is not None))
         done.failure = effect if isinstance(effect, Failure) else None
-        kept = anonymity.without_text(effect) if run.anonymous else effect
+        kept = effect.without_text() if run.anonymous else effect
         records.append(record := RunEffect.of(run, ran.card, kept, outcome.delivery, outcome.skipped))
         record.ended_chain = too_deep
         if ran.who and not run.anonymous:

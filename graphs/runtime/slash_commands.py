@@ -1,7 +1,9 @@
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from graphs.runtime import presses
 from tomori.accounts.models import HostAccount
+from tomori.discord.components import finds_components
 from tomori.discord.events import CommandUsed
 from tomori.discord.slash import Option, Reply, slash_command
 
@@ -19,3 +21,6 @@ def choose_dms(call: CommandUsed) -> Reply:
     return Reply(
         gettext("No reward, level-up or custom command will DM you, on any server. You still get roles and XP.")
     )
+
+
+finds_components(presses.find_handler)

@@ -32,14 +32,16 @@ def current(rows: QuerySet[StoredValue], now: datetime) -> QuerySet[StoredValue]
     return rows.filter(Q(expires_at=None) | Q(expires_at__gt=now))
 
 
-def write_value(definition: ValueDefinition, account_id: int, value: Any, expires_at: datetime | None) -> None:
-    """An empty value is not stored."""
+def write_value(
+    definition: ValueDefinition, account_id: int, value: Any, expires_at: datetime | None, speaker: str | None = None
+) -> None:
+    """An empty value is not stored. `speaker` is the PluralKit member whose it is, with whom it is erased."""
     row = StoredValue.objects.filter(definition=definition, account_id=account_id)
     columns = {"value": to_json(value), "number": as_number(value), "expires_at": expires_at}
     if Typed(definition.value_type, value).is_empty:
         row.delete()
     elif not row.update(**columns):
-        StoredValue.objects.create(definition=definition, account_id=account_id, **columns)
+        StoredValue.objects.create(definition=definition, account_id=account_id, speaker_id=speaker, **columns)
 
 
 def _still_free(saved: SavedGraph) -> QuerySet[ValueDefinition]:
@@ -57,13 +59,13 @@ def fixed_types(configuration: Configuration, saved: SavedGraph) -> Types:
     return {name: each.value_type for name, each in definitions.items() if name not in free}
 
 
-def stored_names_in(graph: Graph) -> set[str]:
+def stored_names_in(graph: Graph, types: Types) -> set[str]:
     """Every stored value that the graph may set or read, and a few names that only look like one."""
     cards = runner.compiled(graph).cards.values()
     names = [name for card in cards for used in card.names_read.values() for name in used]
     names += [card.values["value"] for card in cards if card.is_all_or_nothing and "value" in card.filled]
     starts = (name.split(".")[:end] for name in names for end in range(2, name.count(".") + 2))
-    return {stored_name(".".join(words)) for words in starts}
+    return {stored_name(".".join(words), types) for words in starts}
 
 
 def define_values(saved: SavedGraph, graph: Graph, scope: Scope) -> None:
@@ -75,7 +77,7 @@ def define_values(saved: SavedGraph, graph: Graph, scope: Scope) -> None:
         ValueDefinition(server_id=saved.server_id, name=name, type=value_type, only_graph=saved)
         for name, value_type in new.items()
     )
-    used = ValueDefinition.objects.filter(server=saved.server_id, name__in=stored_names_in(graph) & types.keys())
+    used = ValueDefinition.objects.filter(server=saved.server_id, name__in=stored_names_in(graph, types) & types.keys())
     used.exclude(only_graph=saved).exclude(only_graph=None).update(only_graph=None)
 
 

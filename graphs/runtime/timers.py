@@ -13,13 +13,13 @@ from graphs.cards.schedule import schedule_key
 from graphs.document.schedules import latest_time
 from graphs.engine import runner
 from graphs.language import skipping
-from graphs.language.events import MEMBER_JOINED, NOBODY, SCHEDULE, Event
+from graphs.language.events import ABOUT_NOBODY, MEMBER_JOINED, MEMBER_LEFT, NOBODY, SCHEDULE, Event
 from graphs.language.facts import COMMAND_RULES
 from graphs.models import Backlog, GraphRun, Schedule, TimedRole, Waiting
 from graphs.runtime import anonymity, live, runs, schedules, timed_roles
 from graphs.runtime.backlog import Start
 from graphs.runtime.fact_loading import LiveFacts
-from graphs.runtime.run_state import loaded_event_values
+from graphs.runtime.run_state import loaded_event_values, with_speakers_name
 from graphs.runtime.versions import graph_in, live_version
 from tomori.core.database import is_temporary
 from tomori.discord.events import Member
@@ -131,12 +131,16 @@ def _resume(configuration: Configuration, wait: Waiting) -> None:
 
 
 def event_of(run: GraphRun) -> Event | None:
-    """None if its member has left."""
-    if run.event == SCHEDULE:
-        return Event(SCHEDULE, NOBODY)
-    if (row := run.server.members.filter(account_id=run.account_id).first()) is None:
+    """None if its member has left since."""
+    if run.event in ABOUT_NOBODY:
+        member = NOBODY
+    elif row := run.server.members.filter(account_id=run.account_id).first():
+        member = Member.from_row(row)
+    elif run.event == MEMBER_LEFT:
+        member = Member(run.account_id, name=run.member_name)
+    else:
         return None
-    return Event(run.event, Member.from_row(row), loaded_event_values(run.values), run.channel_id, run.message_id)
+    return with_speakers_name(Event(run.event, member, loaded_event_values(run.values), run.channel_id, run.message_id))
 
 
 def _began_anew(run: GraphRun) -> bool:

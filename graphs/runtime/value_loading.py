@@ -6,13 +6,14 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
 
-from graphs.document.values import as_number, from_json
+from graphs.document.values import Mention, ValueType, as_number, from_json, type_of_item
 from graphs.language import facts
 from graphs.language.comparing import passes
 from graphs.language.facts import Ranking, Search, Stored, Types
 from graphs.models import StoredValue
 from graphs.runtime.fact_loading import LiveFacts, loads
 from graphs.runtime.stored_values import current, definitions_of, value_types_of
+from tomori.discord import provisional_ids
 from tomori.discord.models import OutboxItem
 from tomori.servers.models import ServerMember
 
@@ -32,7 +33,22 @@ def _rows_of(read: LiveFacts, name: str) -> QuerySet[StoredValue]:
 
 def _stored(read: LiveFacts, name: str, account_id: int) -> Stored:
     row = _rows_of(read, name).filter(account_id=account_id).values_list("value", "expires_at").first()
-    return Stored(from_json(read(facts.TYPES)[name], row[0]), row[1]) if row else Stored()
+    return Stored(_with_threads_ids(from_json(read(facts.TYPES)[name], row[0])), row[1]) if row else Stored()
+
+
+def _with_threads_ids(value: Any) -> Any:
+    """A thread that a run started was stored under its provisional id."""
+    items = value if isinstance(value, tuple) else (value,)
+    if not (items and type_of_item(items[0]) == ValueType.CHANNEL):
+        return value
+    known = provisional_ids.discord_ids([each.id for each in items])
+    threads = tuple(Mention.of(ValueType.CHANNEL, known.get(each.id) or each.id) for each in items)
+    return threads if isinstance(value, tuple) else threads[0]
+
+
+@loads(facts.OWNED_VALUE)
+def owned_value(read: LiveFacts, name_and_owner: tuple[str, int]) -> Stored:
+    return _stored(read, *name_and_owner)
 
 
 @loads(facts.MEMBER_VALUE)

@@ -14,12 +14,15 @@ from django.utils.translation import gettext as _
 from graphs.document.graph import Graph, Kind, read_graph
 from graphs.document.problems import InvalidGraph, Problem, blocking
 from graphs.document.scope import REWARD_CARD, Scope
+from graphs.engine import runner
 from graphs.engine.cleaning import clean_graph
 from graphs.engine.validation import find_problems
+from graphs.language.events import COMMAND_USED
 from graphs.language.facts import COMMAND_RULES, CURVE, SNAPSHOT
 from graphs.models import GraphVersion, SavedGraph
-from graphs.runtime.authority import authority_problems
+from graphs.runtime.authority import authority_problems, rank_limits
 from graphs.runtime.fact_loading import LiveFacts
+from graphs.runtime.saved_cards import keep_card_rows
 from graphs.runtime.schedules import keep_schedules
 from graphs.runtime.stored_values import define_values, fixed_types
 from tomori.core.errors import Conflict
@@ -123,13 +126,23 @@ def save_graph(saved: SavedGraph, graph: Graph, *, based_on: int, by: User, note
     graph = clean_graph(graph, scope)
     if blocking(problems := problems_saving(saved, graph, scope, by)):
         raise InvalidGraph(problems)
+    before = live_version(saved)
+    limits = rank_limits(live_graph(saved), graph, before.rank_limits if before else {}, scope.snapshot, by)
     highest = Greatest("highest_card_number", graph.highest_card_number())
     if not SavedGraph.objects.filter(pk=saved.pk, version=based_on).update(
         version=based_on + 1, highest_card_number=highest
     ):
         raise StaleVersion(saved)
     saved.refresh_from_db(fields=["version", "highest_card_number"])
-    saved.versions.create(number=saved.version, document=graph.as_json(), author=by, note=note[:200])
+    saved.versions.create(
+        number=saved.version,
+        document=graph.as_json(),
+        author=by,
+        note=note[:200],
+        listens_to_events=bool(runner.compiled(graph).triggers.keys() - {COMMAND_USED}),
+        rank_limits=limits,
+    )
+    keep_card_rows(saved, graph)
     define_values(saved, graph, scope)
     keep_schedules(saved, graph, server)
     announce(saved.server.team_id, "graph", graph=saved.pk, version=saved.version)

@@ -11,9 +11,9 @@ from graphs.document.curves import MEE6
 from graphs.editor.trial import Trial, make_up, try_event
 from graphs.editor.trial_members import person_from
 from graphs.engine.exploration import preview_of
-from graphs.language.effects import PostMessage
 from graphs.language.events import Event
 from graphs.language.facts import XP
+from graphs.language.message_effects import PostMessage
 from graphs.levels.xp import set_xp, xp_of
 from graphs.models import GraphRun, Passage, StoredValue, TimedRole
 from graphs.runtime import timers

@@ -147,7 +147,7 @@ def test_a_daily_command_used_many_times_at_once_pays_once(transactional_db, ser
     saved = command(*cards, ("reply", {"text": "no"}), links=["c1 next c2", "c2 yes c3", "c3 next c4", "c2 no c5"])
     wren = member("Wren")
     replies = at_once(
-        lambda number: live.run_command(saved, f"use:{number}", wren, {}, channel_id=None).replies[0].content
+        lambda number: live.run_command(saved, f"use:{number}", wren, {}, channel_id=None).answers[0].text.content
     )
     assert (sorted(replies), server.xp.get().xp) == (["no"] * 5 + ["paid"], 9)
 
@@ -189,9 +189,9 @@ def test_a_commands_options_fill_its_reply_and_ping_nobody(command, member, late
     text = "{say} {who} {where}{left_out}"
     saved = command(USED, ("reply", {"text": text}), wait("1m"), dm(text), say="", who="", where="", left_out="")
     options = {"say": "@everyone <@1>", "who": member("Fox"), "where": Mention("<#5>")}
-    (reply,) = live.run_command(saved, "use", member("Wren"), options, channel_id=None).replies
+    reply = live.run_command(saved, "use", member("Wren"), options, channel_id=None).answers[0].text
     assert (reply.content, reply.ping) == (f"\\@everyone \\<\\@1\\> <@{member('Fox').id}> <#5>", ())
-    assert live.run_command(saved, "use", member("Wren"), options, channel_id=None).replies == []
+    assert live.run_command(saved, "use", member("Wren"), options, channel_id=None).answers == []
     later(minutes=1)
     assert sent() == [reply.content]
 

@@ -4,7 +4,7 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from tomori.discord.models import BotProcess, BotStatus, OutboxItem, Shard
+from tomori.discord.models import BotProcess, BotStatus, OutboxItem, ProvisionalId, Shard
 from tomori.web.admin import RecordAdmin
 
 
@@ -41,3 +41,10 @@ class ShardAdmin(RecordAdmin):
     list_filter = ["is_sandbox"]
     list_select_related = ["owner"]
     search_fields = ["owner__name"]
+
+
+@admin.register(ProvisionalId)
+class ProvisionalIdAdmin(RecordAdmin):
+    list_display = ["id", "server", "discord_id", "is_thread", "created_at"]
+    list_filter = ["is_thread"]
+    search_fields = ["server__name", "=discord_id"]

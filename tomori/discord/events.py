@@ -1,7 +1,7 @@
 """What happens in Discord, as plain values. Nothing outside this package sees nextcord's objects."""
 
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 
 from tomori.servers.models import ServerMember
@@ -26,6 +26,7 @@ class Member:
     joined_at: datetime | None = None
     boosting_since: datetime | None = None
     pending: bool = False
+    avatar: str = ""
 
     @classmethod
     def from_payload(cls, user: Payload, member: Payload | None = None) -> "Member":
@@ -41,7 +42,13 @@ class Member:
             datetime.fromisoformat(joined_at) if joined_at else None,
             datetime.fromisoformat(boosting_since) if boosting_since else None,
             member.get("pending", False),
+            user.get("avatar") or "",
         )
+
+    @property
+    def avatar_url(self) -> str:
+        path = f"avatars/{self.id}/{self.avatar}" if self.avatar else f"embed/avatars/{(self.id >> 22) % 6}"
+        return f"https://cdn.discordapp.com/{path}.png"
 
     @classmethod
     def from_row(cls, row: ServerMember) -> "Member":
@@ -54,6 +61,7 @@ class Member:
             row.joined_at,
             row.boosting_since,
             row.pending,
+            row.avatar,
         )
 
 
@@ -103,6 +111,10 @@ class Message:
     @property
     def mentions(self) -> list[Member]:
         return [Member.from_payload(user, user.get("member")) for user in self.payload.get("mentions", ())]
+
+    @property
+    def attachment_urls(self) -> tuple[str, ...]:
+        return tuple(each["url"] for each in self.payload.get("attachments") or () if "url" in each)
 
     @property
     def replied_to(self) -> "Message | None":
@@ -155,12 +167,54 @@ class MemberChanged:
     server_id: int
     member: Member
     before: Member | None
+    received_at: datetime = field(default_factory=lambda: datetime.now(UTC))
 
 
 @dataclass(slots=True)
 class MemberLeft:
+    """`member` is as they last were."""
+
     server_id: int
+    member: Member
+
+
+@dataclass(slots=True)
+class ReactionChanged:
+    """`emoji` is as it is written in a message. Discord gives the member only when one is added."""
+
+    server_id: int
+    channel_id: int
+    message_id: int
     account_id: int
+    emoji: str
+    is_added: bool
+    received_at: datetime
+    member: Member | None = None
+
+    @classmethod
+    def from_payload(cls, payload: Payload, at: datetime, *, is_added: bool) -> "ReactionChanged":
+        server, channel, message, user = (
+            int(payload[f"{name}_id"]) for name in ("guild", "channel", "message", "user")
+        )
+        member = payload.get("member")
+        known = Member.from_payload(member["user"], member) if member else None
+        return cls(server, channel, message, user, written_emoji(payload["emoji"]), is_added, at, known)
+
+
+def written_emoji(emoji: Payload) -> str:
+    name = emoji.get("name") or "_"
+    return f"<{'a' if emoji.get('animated') else ''}:{name}:{emoji['id']}>" if emoji.get("id") else name
+
+
+@dataclass(slots=True)
+class VoiceMoved:
+    """Either channel is None for someone who was not, or is no longer, in voice."""
+
+    server_id: int
+    member: Member
+    before: int | None
+    after: int | None
+    received_at: datetime
 
 
 @dataclass(slots=True)
@@ -203,6 +257,40 @@ class CommandUsed:
             locale=payload.get("locale", "en-US"),
             is_server_command="guild_id" in data,
             typing_in=next((option["name"] for option in options if option.get("focused")), None),
+        )
+
+
+@dataclass(slots=True)
+class ComponentUsed:
+    """A button was pressed, a menu's options were `chosen`, or a form was sent with its `answers`."""
+
+    id: int
+    custom_id: str
+    server_id: int | None
+    channel_id: int | None
+    member: Member
+    locale: str
+    # The message that holds the button or the menu, or whose button opened the form.
+    message_id: int | None = None
+    is_message_private: bool = False
+    chosen: list[str] | None = None
+    answers: dict[str, str] | None = None
+
+    @classmethod
+    def from_payload(cls, payload: Payload) -> "ComponentUsed":
+        data, member, message = payload["data"], payload.get("member") or {}, payload.get("message") or {}
+        inputs = [row["component"] for row in data.get("components", ()) if "component" in row]
+        return cls(
+            id=int(payload["id"]),
+            custom_id=data["custom_id"],
+            server_id=optional_id(payload.get("guild_id")),
+            channel_id=optional_id(payload.get("channel_id")),
+            member=Member.from_payload(member.get("user") or payload["user"], member),
+            locale=payload.get("locale", "en-US"),
+            message_id=optional_id(message.get("id")),
+            is_message_private=bool(message.get("flags", 0) & 64),
+            chosen=data.get("values"),
+            answers={each["custom_id"]: each.get("value") or "" for each in inputs} if "components" in data else None,
         )
 
 

@@ -23,7 +23,15 @@ from tomori.discord.shard_leases import RENEW_SECONDS, Share
 
 logger = logging.getLogger(__name__)
 
-INTENTS = nextcord.Intents(guilds=True, members=True, guild_messages=True, dm_messages=True, message_content=True)
+INTENTS = nextcord.Intents(
+    guilds=True,
+    members=True,
+    guild_messages=True,
+    guild_reactions=True,
+    voice_states=True,
+    dm_messages=True,
+    message_content=True,
+)
 
 RESUME_TIMEOUT_SECONDS = 4
 CONNECT_TIMEOUT_SECONDS = 20

@@ -20,8 +20,9 @@ from django.db import connection
 
 from tomori.core.database import UNAVAILABLE, is_temporary, reconnecting
 from tomori.core.offers import import_offered
-from tomori.discord.events import Message, MessageDeleted, MessageEdited, Payload, optional_id
+from tomori.discord.events import Message, MessageDeleted, MessageEdited, Payload, ReactionChanged, optional_id
 from tomori.discord.mirroring import Mirror
+from tomori.discord.voice import VoiceStates
 from tomori.servers.configuration import checked_once
 
 logger = logging.getLogger(__name__)
@@ -65,12 +66,21 @@ def _deletions(payload: Payload, _at: datetime) -> list[object]:
     return [MessageDeleted(int(message_id), *place) for message_id in payload.get("ids") or [payload["id"]]]
 
 
+def _reactions(payload: Payload, at: datetime, *, is_added: bool) -> list[object]:
+    return [ReactionChanged.from_payload(payload, at, is_added=is_added)] if payload.get("guild_id") else []
+
+
 MESSAGE_EVENTS: dict[str, Callable[[Payload, datetime], list[object]]] = {
     "MESSAGE_CREATE": lambda payload, at: [Message.from_payload(payload, at)],
     "MESSAGE_UPDATE": _edits,
     "MESSAGE_DELETE": _deletions,
     "MESSAGE_DELETE_BULK": _deletions,
+    "MESSAGE_REACTION_ADD": partial(_reactions, is_added=True),
+    "MESSAGE_REACTION_REMOVE": partial(_reactions, is_added=False),
 }
+VOICE_EVENT = "VOICE_STATE_UPDATE"
+# These change nothing in the mirror.
+BATCHED = {*MESSAGE_EVENTS, VOICE_EVENT}
 
 
 ABOUT_A_SERVER = ("GUILD_CREATE", "GUILD_UPDATE", "GUILD_DELETE")
@@ -86,7 +96,9 @@ class Inbox(threading.Thread):
     def __init__(self, *, sandbox: bool) -> None:
         super().__init__(name="inbox", daemon=True)
         self.mirror = Mirror(sandbox=sandbox)
-        self.event_names = [*MESSAGE_EVENTS, *self.mirror.handlers]
+        self.voice = VoiceStates()
+        self.readers = MESSAGE_EVENTS | {VOICE_EVENT: self.voice.moves}
+        self.event_names = [*BATCHED, *self.mirror.handlers]
         self.waiting: deque[Item] = deque()
         self.by_server: dict[str | None, deque[Item]] = defaultdict(deque)
         self.arrived = threading.Event()
@@ -98,7 +110,7 @@ class Inbox(threading.Thread):
         import_offered("listeners")
 
     def put(self, name: str, payload: Any) -> None:
-        if name in MESSAGE_EVENTS and self.put_count - self.handled_count >= MAX_WAITING:
+        if name in BATCHED and self.put_count - self.handled_count >= MAX_WAITING:
             if self.dropped_count % MAX_BATCH == 0:
                 logger.error("%d events wait for the database, so new messages are dropped", MAX_WAITING)
             self.dropped_count += 1
@@ -148,7 +160,7 @@ class Inbox(threading.Thread):
             for name, group in itertools.groupby(batch, key=lambda item: item[0]):
                 reads = (self.read(name, payload, at) for _, payload, at in group)
                 # Listeners hear of a change to the mirror before the next is made, so the two always agree.
-                for events in [list(itertools.chain.from_iterable(reads))] if name in MESSAGE_EVENTS else reads:
+                for events in [list(itertools.chain.from_iterable(reads))] if name in BATCHED else reads:
                     self.dispatch(events)
             self.handled_count, self.batch = self.handled_count + len(batch), []
         running_here.remove(self)
@@ -165,7 +177,7 @@ class Inbox(threading.Thread):
         for server_id, queue in list(self.by_server.items()):
             name = queue[0][0]
             alike = itertools.takewhile(partial(_is_named, name), itertools.islice(queue, MAX_BATCH))
-            batch += [queue.popleft() for _ in range(len(list(alike)) if name in MESSAGE_EVENTS else 1)]
+            batch += [queue.popleft() for _ in range(len(list(alike)) if name in BATCHED else 1)]
             if not queue:
                 del self.by_server[server_id]
         # Several servers' messages then share one call to each listener.
@@ -173,8 +185,10 @@ class Inbox(threading.Thread):
 
     def read(self, name: str, payload: Any, at: float) -> list[object]:
         try:
-            if name in MESSAGE_EVENTS:
-                return MESSAGE_EVENTS[name](payload, datetime.fromtimestamp(at, UTC))
+            if name in BATCHED:
+                return self.readers[name](payload, datetime.fromtimestamp(at, UTC))
+            if name == "GUILD_CREATE":
+                self.voice.server_seen(payload)
             event = self.patiently(self.mirror.apply, name, payload) if name else payload()
         except Exception:
             logger.exception("Could not read a %s event", name)

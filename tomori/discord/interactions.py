@@ -1,4 +1,4 @@
-"""Answers slash commands within Discord's three seconds, deferring those that take longer."""
+"""Answers slash commands, buttons, menus and forms within Discord's three seconds, deferring those that take longer."""
 
 import asyncio
 import logging
@@ -13,10 +13,13 @@ from nextcord.utils import snowflake_time
 
 from tomori.core.errors import NotAllowed, Refused
 from tomori.core.text import shorten
-from tomori.discord.events import CommandUsed, Payload
+from tomori.discord import provisional_ids
+from tomori.discord.components import ComponentHandler, find_handler
+from tomori.discord.events import CommandUsed, ComponentUsed, Payload
 from tomori.discord.http import DiscordError, Http
 from tomori.discord.messages import message_body
 from tomori.discord.outbox_sender import InThread
+from tomori.discord.responses import SUGGEST, Response
 from tomori.discord.slash import Reply, SlashCommand, built_in_commands, find_command, language_for
 from tomori.servers.models import Server
 from tomori.servers.permissions import Permission
@@ -28,10 +31,13 @@ DEFER_AFTER_SECONDS = 1.5
 LEAST_WAIT_SECONDS = 0.2
 # The other database threads stay free for other servers' commands.
 AT_ONCE_A_SERVER = 2
-COMMAND, AUTOCOMPLETE = 2, 4
-RESPOND, DEFER, SUGGEST = 4, 5, 8
-EPHEMERAL = 64
-ORIGINAL = "/messages/@original"
+# What is left of the three seconds after a deferral would have gone out, less the time that the answer travels.
+FORM_GRACE_SECONDS = 1
+MADE_WITHIN_SECONDS = 20
+COMMAND, COMPONENT, AUTOCOMPLETE, FORM = 2, 3, 4, 5
+
+Call = CommandUsed | ComponentUsed
+Answerer = SlashCommand | ComponentHandler
 
 
 class Interactions:
@@ -42,90 +48,89 @@ class Interactions:
         self.recent_ids: deque[str] = deque(maxlen=1000)
 
     async def answer(self, payload: Payload) -> None:
-        if payload["type"] not in (COMMAND, AUTOCOMPLETE) or payload["id"] in self.recent_ids:
+        if payload["type"] not in (COMMAND, COMPONENT, AUTOCOMPLETE, FORM) or payload["id"] in self.recent_ids:
             return
         self.recent_ids.append(payload["id"])
-        call = CommandUsed.from_payload(payload)
+        call = (ComponentUsed if payload["type"] in (COMPONENT, FORM) else CommandUsed).from_payload(payload)
+        response = Response(self.http, payload)
         try:
             if payload["type"] == AUTOCOMPLETE:
-                await self.respond(payload, SUGGEST, {"choices": await self.in_thread(suggestions, call)})
+                await response.begin(SUGGEST, {"choices": await self.in_thread(suggestions, call)})
             else:
-                await self.reply(payload, call)
+                await self.reply(response, call)
         except DiscordError as error:
-            logger.warning("Discord refused the answer to /%s: %s", call.path, error)
+            logger.warning("Discord refused the answer to %s: %s", _name_of(call), error)
 
-    async def reply(self, payload: Payload, call: CommandUsed) -> None:
+    async def reply(self, response: Response, call: Call) -> None:
         """The clock covers the lookup too, since the database or its threads may be what is slow."""
-        command = None if call.is_server_command else built_in_commands().get(call.path)
+        is_built_in = isinstance(call, CommandUsed) and not call.is_server_command
+        answerer: Answerer | None = built_in_commands().get(cast(CommandUsed, call).path) if is_built_in else None
 
-        async def find_and_run() -> tuple[Reply, bool]:
-            nonlocal command
-            command = command or await self.in_thread(find_command, call)
+        async def find_and_run() -> tuple[Reply, Payload, bool]:
+            nonlocal answerer
+            find = find_command if isinstance(call, CommandUsed) else find_handler
+            answerer = answerer or await self.in_thread(find, call)
             async with self.turns.setdefault(call.server_id or call.member.id, asyncio.Semaphore(AT_ONCE_A_SERVER)):
-                return cast(tuple[Reply, bool], await self.in_thread(run_command, command, call))
+                reply, private = await self.in_thread(run_command, answerer, call)
+            return reply, await self.body_of(reply, call), private
 
         running = asyncio.ensure_future(find_and_run())
         await asyncio.wait([running], timeout=_seconds_to_wait(call))
-        if running.done() and not running.result()[0].file:
-            reply, private = running.result()
-            await self.respond(payload, RESPOND, _body(reply) | _flags(private))
-        else:
-            deferred_privately = command is None or command.private
-            await self.respond(payload, DEFER, _flags(deferred_privately))
-            reply, private = await running
-            if private == deferred_privately:
-                await self.webhook(payload, "PATCH", ORIGINAL, json=_body(reply), file=reply.file)
-            else:
-                # Deferring fixed who sees that message, so a refusal of a public command needs a new one.
-                await self.webhook(payload, "DELETE", ORIGINAL)
-                await self.webhook(payload, "POST", json=_body(reply) | _flags(private), file=reply.file)
-        for more in reply.follow_ups:
-            await self.webhook(payload, "POST", json=_body(more) | _flags(private))
+        if not running.done() and answerer and answerer.opens_form:
+            await asyncio.wait([running], timeout=FORM_GRACE_SECONDS)
+        if not running.done():
+            await response.defer(private=answerer is None or answerer.private)
+        first, body, private = await running
+        if first.form and response.has_begun:
+            first = _too_late_for_a_form(call)
+            body = await self.body_of(first, call)
+        for reply in (first, *first.follow_ups):
+            body = body if reply is first else await self.body_of(reply, call)
+            if posted_id := await response.send(reply, body, private=private or reply.private):
+                await self.in_thread(provisional_ids.record, reply.provisional_id, posted_id)
 
-    async def webhook(self, payload: Payload, method: str, path: str = "", **content: Any) -> None:
-        await self.http.request(
-            method,
-            "/webhooks/{application_id}/{token}" + path,
-            application_id=payload["application_id"],
-            token=payload["token"],
-            **content,
-        )
-
-    async def respond(self, payload: Payload, kind: int, data: Payload) -> None:
-        await self.http.request(
-            "POST",
-            "/interactions/{interaction_id}/{token}/callback",
-            json={"type": kind, "data": data},
-            interaction_id=payload["id"],
-            token=payload["token"],
-        )
+    async def body_of(self, reply: Reply, call: Call) -> Payload:
+        """A reply that links to a new thread or message waits until the outbox has made it."""
+        body = reply.body or message_body(reply.content, embeds=reply.embeds, ping=reply.ping)
+        deadline = time.monotonic() + MADE_WITHIN_SECONDS
+        while reply.body and provisional_ids.has_any(body) and time.monotonic() < deadline:
+            try:
+                return cast(Payload, await self.in_thread(provisional_ids.with_discord_ids, body, call.server_id))
+            except provisional_ids.NotMadeYet:
+                await asyncio.sleep(0.1)
+        return body
 
 
-def _seconds_to_wait(call: CommandUsed) -> float:
+def _name_of(call: Call) -> str:
+    return f"/{call.path}" if isinstance(call, CommandUsed) else "a button, menu or form"
+
+
+def _seconds_to_wait(call: Call) -> float:
     """Discord's three seconds began when it made the interaction's id, which may since have waited in the socket."""
     age = time.time() - snowflake_time(call.id).timestamp()
     # A clock that is minutes off says nothing about the wait.
     return max(LEAST_WAIT_SECONDS, DEFER_AFTER_SECONDS - age) if 0 < age < 3 else DEFER_AFTER_SECONDS
 
 
-def _body(reply: Reply) -> Payload:
-    return message_body(reply.content, embeds=reply.embeds, ping=reply.ping)
+def _too_late_for_a_form(call: Call) -> Reply:
+    with translation.override(language_for(call.locale)):
+        return Reply(_("The bot was too busy to open the form in time. Please try again."), private=True)
 
 
-def _flags(private: bool) -> Payload:
-    return {"flags": EPHEMERAL} if private else {}
-
-
-def run_command(command: SlashCommand | None, call: CommandUsed) -> tuple[Reply, bool]:
+def run_command(answerer: Answerer | None, call: Call) -> tuple[Reply, bool]:
     """The reply, and whether only the caller should see it."""
     with translation.override(language_for(call.locale)):
         try:
-            command = _allowed(command, call)
-            return command.handler(call), command.private
+            if isinstance(call, CommandUsed):
+                command = _allowed(cast(SlashCommand | None, answerer), call)
+                return command.handler(call), command.private
+            if not isinstance(answerer, ComponentHandler):
+                raise Refused(_("Sorry, this is no longer in use."))
+            return answerer.handler(call), answerer.private
         except Refused as refusal:
             return Reply(str(refusal)), True
         except Exception:
-            logger.exception("/%s failed", call.path)
+            logger.exception("%s failed", _name_of(call))
             return Reply(_("Something went wrong on our side. Please try again.")), True
 
 

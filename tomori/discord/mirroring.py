@@ -22,7 +22,17 @@ from tomori.servers.models import Channel, Role, Server, ServerMember
 from tomori.servers.permissions import HIDDEN_CHANNEL, THREADS
 
 MAX_REMEMBERED_AUTHORS = 200_000
-MEMBER_FIELDS = ["username", "name", "is_bot", "role_ids", "joined_at", "boosting_since", "pending", "mirrored_at"]
+MEMBER_FIELDS = [
+    "username",
+    "name",
+    "avatar",
+    "is_bot",
+    "role_ids",
+    "joined_at",
+    "boosting_since",
+    "pending",
+    "mirrored_at",
+]
 
 
 class Mirror:
@@ -155,8 +165,10 @@ class Mirror:
         return MemberChanged(server_id, member, Member.from_row(before) if before else None)
 
     def member_left(self, payload: Payload) -> MemberLeft:
-        left = MemberLeft(int(payload["guild_id"]), int(payload["user"]["id"]))
-        ServerMember.objects.filter(server_id=left.server_id, account_id=left.account_id).delete()
+        server_id, member = int(payload["guild_id"]), Member.from_payload(payload["user"])
+        rows = ServerMember.objects.filter(server_id=server_id, account_id=member.id)
+        left = MemberLeft(server_id, Member.from_row(row) if (row := rows.first()) else member)
+        rows.delete()
         return left
 
     def add_unknown_authors(self, messages: list[Message]) -> None:
@@ -207,6 +219,7 @@ def _member_row(server_id: int, member: Member) -> ServerMember:
         account_id=member.id,
         username=member.username,
         name=member.name,
+        avatar=member.avatar,
         is_bot=member.is_bot,
         role_ids=list(member.role_ids),
         joined_at=member.joined_at,
@@ -225,11 +238,12 @@ def _store_roles(server_id: int, roles: list[Payload]) -> None:
             color=role.get("color", 0),
             permissions=int(role.get("permissions", 0)) & (2**63 - 1),
             managed=role.get("managed", False),
+            mentionable=role.get("mentionable", False),
             bot_id=optional_id((role.get("tags") or {}).get("bot_id")),
         )
         for role in roles
     ]
-    changing = ["name", "position", "color", "permissions", "managed", "bot_id", "deleted"]
+    changing = ["name", "position", "color", "permissions", "managed", "mentionable", "bot_id", "deleted"]
     Role.objects.bulk_create(rows, update_conflicts=True, unique_fields=["id"], update_fields=changing)
 
 

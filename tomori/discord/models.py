@@ -21,6 +21,15 @@ class OutboxItem(Leased):
         SEND_MESSAGE = "send_message"
         SEND_DM = "send_dm"
         DELETE_MESSAGE = "delete_message"
+        EDIT_MESSAGE = "edit_message"
+        ADD_REACTION = "add_reaction"
+        PIN_MESSAGE = "pin_message"
+        UNPIN_MESSAGE = "unpin_message"
+        START_THREAD = "start_thread"
+        ADD_TO_THREAD = "add_to_thread"
+        CLOSE_THREAD = "close_thread"
+        TIME_OUT = "time_out"
+        SET_NICKNAME = "set_nickname"
         SET_COMMANDS = "set_commands"
 
     class State(models.TextChoices):
@@ -61,6 +70,21 @@ class OutboxItem(Leased):
 
     def unfinished(self) -> Q:
         return Q(settled_at=None)
+
+
+class ProvisionalId(models.Model):
+    """Our own id for a message or a thread, from before Discord gave it one. It outlasts its outbox item."""
+
+    id = models.BigIntegerField(primary_key=True)
+    server = models.ForeignKey(Server, models.CASCADE, related_name="+")
+    is_thread = models.BooleanField(default=False)
+    channel_id = models.BigIntegerField(null=True, blank=True)
+    discord_id = models.BigIntegerField(null=True, blank=True, db_index=True)
+    item = models.ForeignKey(OutboxItem, models.SET_NULL, null=True, blank=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return str(self.pk)
 
 
 class BotProcess(Leased):

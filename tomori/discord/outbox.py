@@ -1,7 +1,7 @@
 """The one way to write to Discord. Call these inside the transaction that causes the effect."""
 
 from collections.abc import Callable
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, TypedDict, Unpack
 
 from django.conf import settings
@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from tomori.core.push import send_to_group
+from tomori.discord import provisional_ids
 from tomori.discord.events import Payload
 from tomori.discord.models import OutboxItem
 from tomori.servers.models import Server
@@ -25,6 +26,8 @@ wake_local_bot: list[Callable[[], None]] = []
 class Options(TypedDict, total=False):
     due_at: datetime
     lane: str
+    # The provisional id of the message or the thread that it makes.
+    makes: int
 
 
 def add_role(
@@ -70,6 +73,38 @@ def delete_message(sent: OutboxItem) -> OutboxItem:
     )
 
 
+def in_channel(
+    key: str,
+    kind: str,
+    server: Server,
+    channel_id: int,
+    *,
+    about: int | None = None,
+    makes: int = 0,
+    delay: timedelta = timedelta(),
+    **payload: Any,
+) -> OutboxItem:
+    """Any other request about a channel or a message in it. `outbox_requests.py` reads the payload."""
+    options = Options(lane=f"channel:{channel_id}", makes=makes, due_at=timezone.now() + delay)
+    return _store(key, kind, server, about, {"channel": str(channel_id), **payload}, options)
+
+
+def edit_message(
+    key: str, server: Server, channel_id: int, message_id: int, body: Payload, about: int | None
+) -> OutboxItem:
+    """It replaces an unsent edit of the same parts, so that a count which 500 members raise is not 500 edits."""
+    kind, message = OutboxItem.Kind.EDIT_MESSAGE, str(message_id)
+    waiting = OutboxItem.objects.filter(lane=f"channel:{channel_id}", settled_at=None, kind=kind, attempts=0)
+    earlier = waiting.filter(payload__message=message).values_list("pk", "payload")
+    if outdated := [pk for pk, payload in earlier if payload["body"].keys() <= body.keys()]:
+        cancel(OutboxItem.objects.filter(pk__in=outdated))
+    return in_channel(key, kind, server, channel_id, about=about, message=message, body=body)
+
+
+def change_member(key: str, kind: str, server: Server, account_id: int, body: Payload, *, reason: str) -> OutboxItem:
+    return _store(key, kind, server, account_id, {"body": body, "reason": reason}, {"lane": f"members:{server.pk}"})
+
+
 def set_commands(key: str, server: Server, commands: list[Payload]) -> OutboxItem:
     """Replace all of a server's own slash commands."""
     return _store(
@@ -89,7 +124,9 @@ def forget_confidential(items: QuerySet[OutboxItem]) -> None:
 def cancel(items: QuerySet[OutboxItem]) -> int:
     """Cancel those that were never tried, and return how many that was."""
     untried = items.filter(state=OutboxItem.State.PENDING, attempts=0)
-    return untried.update(state=OutboxItem.State.CANCELLED, settled_at=timezone.now())
+    count = untried.update(state=OutboxItem.State.CANCELLED, settled_at=timezone.now())
+    forget_confidential(items)
+    return count
 
 
 def retry(items: QuerySet[OutboxItem]) -> None:
@@ -103,8 +140,17 @@ def _store(
     key: str, kind: str, server: Server | None, account_id: int | None, payload: Payload, options: Options
 ) -> OutboxItem:
     for_sandbox = server.is_sandbox if server else not settings.DISCORD_TOKEN
+    if makes := options.pop("makes", 0):
+        # In hexadecimal, so that it is not taken for an id to replace.
+        payload = payload | {"makes": f"{makes:x}"}
     fields = {"kind": kind, "server": server, "account_id": account_id, "payload": payload, "for_sandbox": for_sandbox}
-    item = OutboxItem.objects.get_or_create(key=key, defaults={**fields, **options})[0]
+    if kind == OutboxItem.Kind.DELETE_MESSAGE and "message" in payload:
+        # By this, the bot knows the deletion for its own when Discord tells of it.
+        fields["message_id"] = int(payload["message"])
+    item, is_new = OutboxItem.objects.get_or_create(key=key, defaults={**fields, **options})
+    if makes and is_new and server:
+        place, is_thread = int(payload.get("channel", 0)) or None, kind == OutboxItem.Kind.START_THREAD
+        provisional_ids.expect(makes, server.pk, place, item, thread=is_thread)
     transaction.on_commit(wake_bot)
     return item
 

@@ -6,6 +6,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from tomori.discord import provisional_ids
 from tomori.discord.models import OutboxItem
 from tomori.discord.outbox import FORGOTTEN
 
@@ -34,13 +35,26 @@ def claim_next(lane: str, *, sandbox: bool) -> OutboxItem | None:
             return None
         if not item.take(LEASE, state=State.SENDING, first_tried_at=tried_at or now):
             continue
-        if item.kind in MESSAGE_KINDS and tried_at and now - tried_at > NONCE_LIFETIME:
+        if tried_at and _could_happen_twice(item, now - tried_at):
             settle(item, State.UNKNOWN)
             continue
         # The copy keeps the time from before this try, for `put_back`.
         item.first_tried_at = tried_at
         return item
     return None
+
+
+def _could_happen_twice(item: OutboxItem, since_first_try: timedelta) -> bool:
+    """Starting a thread takes no nonce."""
+    return item.kind == OutboxItem.Kind.START_THREAD or (
+        item.kind in MESSAGE_KINDS and since_first_try > NONCE_LIFETIME
+    )
+
+
+def settle_as_sent(item: OutboxItem, made_id: int | None) -> None:
+    if made_id and (own_id := item.payload.get("makes")):
+        provisional_ids.record(int(own_id, 16), made_id)
+    settle(item, State.SENT, error="", message_id=made_id or item.message_id)
 
 
 def posted_message_id(effect_id: int) -> int | None:

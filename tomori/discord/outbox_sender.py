@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import hashlib
 import logging
 from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any
@@ -10,8 +9,7 @@ from typing import Any
 from channels.layers import get_channel_layer
 from django.conf import settings
 
-from tomori.discord import outbox, outbox_leases
-from tomori.discord.events import Payload
+from tomori.discord import outbox, outbox_leases, outbox_requests, provisional_ids
 from tomori.discord.http import OPENING_DMS_TOO_FAST, DiscordError, Http
 from tomori.discord.models import OutboxItem
 
@@ -25,7 +23,6 @@ STOP_SECONDS = 3
 MAX_ATTEMPTS = 20
 MAX_BACKOFF_SECONDS = 15
 REJOIN_GROUP_SECONDS = 60
-REPLY_NEEDS_HISTORY = 160002
 
 InThread = Callable[..., Awaitable[Any]]
 
@@ -127,7 +124,10 @@ class OutboxSender:
         if item is None:
             return None
         try:
-            message_id = await self.send(item)
+            made_id = await self.send(item)
+        except provisional_ids.NotMadeYet:
+            await self.in_thread(outbox_leases.put_back, item, "", may_have_arrived=False)
+            return min(int(item.attempts) * 0.05, POLL_SECONDS)
         except DiscordError as error:
             if _is_worth_retrying(error, item):
                 await self.in_thread(outbox_leases.put_back, item, str(error), may_have_arrived=error.may_have_arrived)
@@ -140,60 +140,16 @@ class OutboxSender:
             logger.exception("Could not send %s", item)
             await self.in_thread(outbox_leases.settle, item, OutboxItem.State.FAILED, error=repr(error))
         else:
-            await self.in_thread(outbox_leases.settle, item, OutboxItem.State.SENT, error="", message_id=message_id)
+            await self.in_thread(outbox_leases.settle_as_sent, item, made_id)
         return 0
 
     async def send(self, item: OutboxItem) -> int | None:
-        """Returns the id of the message, where one was posted."""
+        """Returns the id of the message or the thread, where one was made."""
         payload = item.payload
-        match item.kind:
-            case OutboxItem.Kind.SEND_MESSAGE:
-                return await self.post(item, payload["channel"], payload["body"])
-            case OutboxItem.Kind.SEND_DM:
-                channel = await self.http.request(
-                    "POST", "/users/@me/channels", json={"recipient_id": str(item.account_id)}
-                )
-                return await self.post(item, channel["id"], payload["body"])
-            case OutboxItem.Kind.DELETE_MESSAGE:
-                if posted := await self.in_thread(outbox_leases.posted_message_id, payload["effect"]):
-                    path = "/channels/{channel_id}/messages/{message_id}"
-                    await self.http.request("DELETE", path, channel_id=payload["channel"], message_id=posted)
-            case OutboxItem.Kind.SET_COMMANDS:
-                await self.http.request(
-                    "PUT",
-                    "/applications/{application_id}/guilds/{guild_id}/commands",
-                    json=payload["commands"],
-                    application_id=self.application_id,
-                    guild_id=item.server_id,
-                )
-            case _:
-                await self.http.request(
-                    "PUT" if item.kind == OutboxItem.Kind.ADD_ROLE else "DELETE",
-                    "/guilds/{guild_id}/members/{user_id}/roles/{role_id}",
-                    reason=payload["reason"],
-                    guild_id=item.server_id,
-                    user_id=item.account_id,
-                    role_id=payload["role"],
-                )
-        return None
-
-    async def post(self, item: OutboxItem, channel_id: str, body: Payload) -> int:
-        # The time tells apart two installations, or a restored backup, that count their keys alike.
-        nonce = hashlib.sha256(f"{item.key} {item.created_at.isoformat()}".encode()).hexdigest()[:25]
-        try:
-            posted = await self.http.request(
-                "POST",
-                "/channels/{channel_id}/messages",
-                json={**body, "nonce": nonce, "enforce_nonce": True},
-                server_id=item.server_id,
-                # It waits in the outbox, where a restart cannot mistake it for one that may have been posted.
-                max_wait=0,
-                channel_id=channel_id,
-            )
-        except DiscordError as error:
-            if error.code != REPLY_NEEDS_HISTORY or "message_reference" not in body:
-                raise
-            return await self.post(
-                item, channel_id, {name: part for name, part in body.items() if name != "message_reference"}
-            )
-        return int(posted["id"])
+        if provisional_ids.has_any(payload):
+            payload = await self.in_thread(provisional_ids.with_discord_ids, payload, item.server_id)
+        if "effect" in payload:
+            if not (posted := await self.in_thread(outbox_leases.posted_message_id, payload["effect"])):
+                return None
+            payload = payload | {"message": posted}
+        return await outbox_requests.send(self.http, item, payload, self.application_id)

@@ -16,7 +16,7 @@ from tomori.servers.snapshot import Snapshot
 Kind, State = OutboxItem.Kind, OutboxItem.State
 
 # The others are harmless to repeat.
-HELD_KINDS = [Kind.ADD_ROLE, Kind.REMOVE_ROLE, Kind.SEND_MESSAGE, Kind.SEND_DM]
+HELD_KINDS = [kind for kind in Kind if kind not in (Kind.DELETE_MESSAGE, Kind.SET_COMMANDS)]
 
 
 def hold_effects() -> None:
@@ -45,6 +45,8 @@ def describe(effects: QuerySet[OutboxItem], snapshot: Snapshot) -> Iterator[Held
         Kind.REMOVE_ROLE: _("Take %(role)s from %(member)s"),
         Kind.SEND_MESSAGE: _("Post a message in %(channel)s"),
         Kind.SEND_DM: _("Send a DM to %(member)s"),
+        Kind.TIME_OUT: _("Time out %(member)s"),
+        Kind.SET_NICKNAME: _("Change the nickname of %(member)s"),
     }
     for effect in effects:
         parts = {
@@ -52,7 +54,11 @@ def describe(effects: QuerySet[OutboxItem], snapshot: Snapshot) -> Iterator[Held
             "role": snapshot.role_name(effect.payload.get("role", 0)),
             "channel": snapshot.channel_name(effect.payload.get("channel", 0)),
         }
-        yield HeldItem(effect.pk, sentences[effect.kind] % parts, effect.due_at)
+        yield HeldItem(
+            effect.pk,
+            sentences.get(effect.kind, _("Change a message or a thread in %(channel)s")) % parts,
+            effect.due_at,
+        )
 
 
 on_restore = [hold_effects]

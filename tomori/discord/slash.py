@@ -43,11 +43,26 @@ class Option:
 
 @dataclass(frozen=True)
 class Reply:
+    """An empty one only acknowledges a press."""
+
     content: str = ""
     embeds: Sequence[Payload] = ()
     ping: Sequence[int] = ()
     file: tuple[str, bytes] | None = None
     follow_ups: Sequence["Reply"] = ()
+    # Even where its command is not.
+    private: bool = False
+    # From `message_body`, in place of the first three.
+    body: Payload | None = None
+    provisional_id: int = 0
+    form: Payload | None = None
+    # These act on the message whose button was pressed.
+    edits: bool = False
+    deletes: bool = False
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.content or self.embeds or self.file or self.body)
 
 
 Handler = Callable[[CommandUsed], Reply]
@@ -64,6 +79,8 @@ class SlashCommand:
     # Also in DMs and on servers that no team has claimed.
     anywhere: bool = False
     needs: Permission | None = None
+    # A form cannot follow a deferral, so such a command is given longer.
+    opens_form: bool = False
 
 
 _commands: dict[str, SlashCommand] = {}

@@ -55,6 +55,7 @@ class Role(Revisioned):
     color = models.IntegerField(default=0)
     permissions = models.BigIntegerField(default=0)
     managed = models.BooleanField(default=False)
+    mentionable = models.BooleanField(default=False)
     bot_id = models.BigIntegerField(null=True, blank=True, help_text=_("The bot whose own role this is."))
     deleted = models.BooleanField(default=False)
 
@@ -90,6 +91,7 @@ class ServerMember(models.Model):
     account_id = models.BigIntegerField(db_index=True)
     username = models.CharField(max_length=100)
     name = models.CharField(max_length=100, help_text=_("As shown in this server."))
+    avatar = models.CharField(max_length=40, blank=True, default="")
     is_bot = models.BooleanField(default=False)
     role_ids = models.JSONField(default=list)
     joined_at = models.DateTimeField(null=True, blank=True)

@@ -9,6 +9,7 @@ class Permission(IntFlag):
     ADMINISTRATOR = 1 << 3
     MANAGE_CHANNELS = 1 << 4
     MANAGE_GUILD = 1 << 5
+    ADD_REACTIONS = 1 << 6
     VIEW_CHANNEL = 1 << 10
     SEND_MESSAGES = 1 << 11
     MANAGE_MESSAGES = 1 << 13
@@ -17,11 +18,21 @@ class Permission(IntFlag):
     READ_MESSAGE_HISTORY = 1 << 16
     MENTION_EVERYONE = 1 << 17
     CONNECT = 1 << 20
+    MANAGE_NICKNAMES = 1 << 27
     MANAGE_ROLES = 1 << 28
     MANAGE_WEBHOOKS = 1 << 29
     MANAGE_THREADS = 1 << 34
+    CREATE_PUBLIC_THREADS = 1 << 35
+    CREATE_PRIVATE_THREADS = 1 << 36
     SEND_MESSAGES_IN_THREADS = 1 << 38
     MODERATE_MEMBERS = 1 << 40
+    PIN_MESSAGES = 1 << 51
+
+
+def permission_name(permissions: Permission) -> str:
+    """As Discord's English settings list them."""
+    renamed = {"MODERATE_MEMBERS": "Timeout Members", "MENTION_EVERYONE": "Mention @everyone, @here, and All Roles"}
+    return ", ".join(renamed.get(each.name or "") or str(each.name).replace("_", " ").title() for each in permissions)
 
 
 EVERY_PERMISSION = (1 << 63) - 1

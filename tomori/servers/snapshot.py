@@ -5,9 +5,14 @@ from dataclasses import dataclass, replace
 from functools import reduce
 from operator import or_
 
+from django.utils.translation import gettext as _
+
 from tomori.servers.configuration import Configuration, configuration_of
 from tomori.servers.models import Channel, Role, Server, ServerMember
 from tomori.servers.permissions import EVERY_PERMISSION, THREADS, VOICE_CHANNELS, Permission
+
+# Ids from here on are our own, for what Discord has yet to make. Its ids reach this in 2083.
+FIRST_PROVISIONAL_ID = 9 * 10**18
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,8 @@ class Snapshot:
         return f"@{role.name.removeprefix('@') if role else role_id}"
 
     def channel_name(self, channel_id: int | str) -> str:
+        if int(channel_id) >= FIRST_PROVISIONAL_ID:
+            return _("the new thread")
         return str(self.channels.get(int(channel_id)) or f"#{channel_id}")
 
     def roles_of(self, role_ids: Collection[int]) -> list[Role]:
@@ -79,6 +86,12 @@ class Snapshot:
 
     def may_give(self, member: ServerMember, role: Role) -> bool:
         return not role.managed and self.may(member, Permission.MANAGE_ROLES) and self.outranks(member, role)
+
+    def may_ping(self, member: ServerMember, role: Role) -> bool:
+        return role.mentionable or self.may(member, Permission.MENTION_EVERYONE)
+
+    def may_somewhere(self, member: ServerMember, permission: Permission) -> bool:
+        return any(self.may(member, permission, channel) for channel in (None, *self.live_channels()))
 
     def bot_can_change(self, role_id: int) -> bool:
         """True also where the bot has not seen enough of the server to tell."""

@@ -8,10 +8,12 @@ from graphs.document.scope import Scope
 from graphs.engine.cleaning import clean_graph, runnable_part
 from graphs.engine.validation.cards import card_problems
 from graphs.engine.validation.contradictions import contradictions
+from graphs.engine.validation.interactions import interaction_problems
 from graphs.engine.validation.links import link_problems
 from graphs.engine.validation.names import name_problems
 from graphs.engine.validation.openness import openness_warnings
 from graphs.engine.validation.paths import path_problems
+from graphs.engine.validation.permissions import permission_problems
 from graphs.engine.validation.replies import reply_problems
 
 
@@ -25,9 +27,11 @@ def find_problems(graph: Graph, scope: Scope) -> list[Problem]:
     graph = clean_graph(graph, scope)
     found = [problem for card in graph.cards for problem in card_problems(card, scope)]
     sound = _without_faulty(graph, found, scope)
-    about_names = list(name_problems(graph, runnable_part(graph, scope) if blocking(found) else sound, scope))
+    runnable = runnable_part(graph, scope) if blocking(found) else sound
+    about_names = list(name_problems(graph, runnable, scope))
     sound = _without_faulty(sound, about_names, scope) if blocking(about_names) else sound
-    found += [*link_problems(graph), *path_problems(graph), *about_names]
+    found += [*link_problems(graph), *path_problems(graph, runnable), *about_names]
+    found += [*interaction_problems(graph, runnable), *permission_problems(runnable, scope)]
     found += [*contradictions(sound, scope), *openness_warnings(sound, scope)]
     return [*found, *reply_problems(graph, scope)] if graph.kind == "command" else found
 

@@ -16,8 +16,7 @@ from graphs.document.value_fields import EVENTS_MEMBER, ListField
 from graphs.document.values import MAX_VALUES_A_SERVER, ValueType
 from graphs.engine import runner
 from graphs.engine.inference import types_in_scope
-from graphs.engine.validation.paths import reach_by_trigger_type
-from graphs.language.catalogue import Assignment, CardType, Loop, Trigger
+from graphs.language.catalogue import Assignment, CardType, Loop, Trigger, card_types
 from graphs.language.evaluating import WrongType, type_of
 from graphs.language.events import COMMAND_USED
 from graphs.language.facts import Types
@@ -50,11 +49,18 @@ class Names:
         return types_in_scope(self.cards.values(), self.scope)
 
     @cached_property
-    def reach(self) -> dict[type[Trigger], set[str]]:
-        return reach_by_trigger_type(self.graph)
+    def reach(self) -> dict[Trigger, set[str]]:
+        """One trigger stands for all that supply the same names. A faulty one supplies those of its type."""
+        starts: dict[object, tuple[Trigger, list[str]]] = {}
+        for stored in self.graph.cards:
+            if issubclass(card_type := card_types().get(stored.type, CardType), Trigger):
+                trigger = self.cards.get(stored.id) or card_type(stored.model_copy(update={"fields": {}}))
+                assert isinstance(trigger, Trigger)
+                starts.setdefault((card_type, *trigger.supplied), (trigger, []))[1].append(stored.id)
+        return {trigger: self.graph.reached_from(ids) for trigger, ids in starts.values()}
 
     @cached_property
-    def scratch(self) -> dict[type[Trigger], list[str]]:
+    def scratch(self) -> dict[Trigger, list[str]]:
         """What the cards after each kind of trigger set for the run."""
         setters = [card for card in self.cards.values() if not isinstance(card, Loop)]
         return {
@@ -79,16 +85,21 @@ class Names:
                 names.setdefault(card_id, []).extend(each.name for each in loop.assignments())
         return names
 
-    def triggers_before(self, card_id: str) -> list[type[Trigger]]:
+    def triggers_before(self, card_id: str) -> list[Trigger]:
         return [kind for kind, reached in self.reach.items() if card_id in reached]
 
-    def supplied(self, card_id: str, trigger: type[Trigger]) -> list[str]:
+    def supplied(self, card_id: str, trigger: Trigger) -> list[str]:
         """The names with no dot that this card can use after this trigger."""
-        built_in = [name for name in BUILT_IN if trigger.has_member or name not in OF_THE_MEMBER]
+        has = {"channel": trigger.has_channel, "message": trigger.has_message} | dict.fromkeys(
+            OF_THE_MEMBER, trigger.has_member
+        )
+        built_in = [
+            name for name in BUILT_IN if has.get(name, True) and (name in RESERVED or name not in self.scope.variables)
+        ]
         options = self.scope.variables if trigger.event == COMMAND_USED else ()
         return list(
             dict.fromkeys(
-                [*built_in, *trigger.supplies, *options, *self.of_loops.get(card_id, ()), *self.scratch[trigger]]
+                [*built_in, *trigger.supplied, *options, *self.of_loops.get(card_id, ()), *self.scratch[trigger]]
             )
         )
 
@@ -96,7 +107,7 @@ class Names:
 def name_problems(graph: Graph, sound: Graph, scope: Scope) -> Iterator[Problem]:
     names = Names(graph, sound, scope)
     for card in names.cards.values():
-        found = list(_unknown_names(card, names))
+        found = [*_unknown_names(card, names), *_clashing_names(card, names)]
         if names.triggers_before(card.id) and not blocking(found):
             found += _type_problems(card, names)
         yield from (replace(each, card=card.id) for each in dict.fromkeys(found))
@@ -126,7 +137,19 @@ def _unknown_names(card: CardType, names: Names) -> Iterator[Problem]:
                 )
 
 
-def _no_member(trigger: type[Trigger], field: str) -> Problem:
+def _clashing_names(card: CardType, names: Names) -> Iterator[Problem]:
+    """A name has one type in a graph. It matters only where a card after this trigger reads it."""
+    if isinstance(card, Trigger) and (
+        others := {name for name, each in card.supplied.items() if names.types[name] != each}
+    ):
+        for name in sorted(others & runner.compiled(names.sound).names_after([card.id])):
+            message = _(
+                "This supplies {%(name)s}, and so does an option or a question of another type. Rename that one."
+            )
+            yield Problem("name_taken", message % {"name": name})
+
+
+def _no_member(trigger: Trigger, field: str) -> Problem:
     message = _("“%(trigger)s” is about no member. Pick some with “For each”, and use the name that it gives them.")
     return Problem("no_member", message % {"trigger": trigger.label}, field=field)
 
@@ -166,7 +189,7 @@ def dotted_name_problems(name: str, field: str, types: Types) -> Iterator[Proble
         parts = parts_of_name(name, types)
     except UnknownName:
         if name.partition(".")[0] in types or name.partition(".")[0] in BUILT_IN:
-            message = _("There is no {%(name)s}. Only a member or the server has values of its own.")
+            message = _("There is no {%(name)s}. Only a member, a message or the server has values of its own.")
             yield Problem("unknown_placeholder", message % {"name": name}, field=field)
         else:
             message = _("The type of {%(name)s} cannot be worked out. Fix the card that sets it.")
@@ -179,9 +202,9 @@ def _taken_name(assignment: Assignment, card: CardType, names: Names) -> Iterato
     name, field = assignment.name, "value" if assignment.field in ("to", "item") else assignment.field
     if isinstance(card, Loop) and name == POSITION:
         return
-    from_event = name in names.scope.variables or any(name in kind.supplies for kind in names.reach)
+    from_event = name in names.scope.variables or any(name in kind.supplied for kind in names.reach)
     from_loop = not isinstance(card, Loop) and name in names.of_loops.get(card.id, ())
-    is_new_built_in = is_built_in(stored_name(name)) and stored_name(name) not in names.scope.value_types
+    is_new_built_in = is_built_in(stored := stored_name(name, names.types)) and stored not in names.scope.value_types
     if from_event or from_loop or name in RESERVED or is_new_built_in:
         message = _("{%(name)s} already stands for something else, and cannot be set. Choose another name.")
         yield Problem("name_taken", message % {"name": name}, field=field)
@@ -204,13 +227,22 @@ def _formula_problems(card: CardType, name: str, formula: Formula, types: Types)
 
 
 def _subject_problems(card: CardType, types: Types) -> Iterator[Problem]:
-    if card.is_about_another and (given := type_of_name(card.subject, types)) != ValueType.MEMBER:
-        message = _("{%(name)s} holds %(type)s, not a member.") % {"name": card.subject, "type": given.label}
-        yield Problem("wrong_type", message, field="who" if "who" in card.fields else "value")
+    """For the fields that name a member, a message or a thread, and for the owner of a value."""
+    named = [
+        (name, field, each.holds) for field, each in card.filled.items() if each.holds for name in card.names_in(field)
+    ]
+    if card.is_about_another and "who" not in card.fields:
+        named.append((card.subject, "value", (ValueType.MEMBER, ValueType.MESSAGE)))
+    for name, field, wanted in named:
+        if (given := type_of_name(name, types)) not in wanted:
+            message = _("{%(name)s} holds %(type)s, not a %(wanted)s.")
+            yield Problem(
+                "wrong_type", message % {"name": name, "type": given.label, "wanted": wanted[0].label}, field=field
+            )
 
 
 def _assignment_problems(assignment: Assignment, types: Types) -> Iterator[Problem]:
-    holds = types.get(stored_name(assignment.name) or assignment.name)
+    holds = types.get(stored_name(assignment.name, types) or assignment.name)
     given = assignment.type_from(type_of(assignment.source, types))
     if holds != given and assignment.name != POSITION:
         message = _("{%(name)s} holds %(type)s, but this gives %(given)s.")

@@ -4,9 +4,12 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
-from graphs.cards.actions import Reply, Wait
+from graphs.cards.actions import Wait
 from graphs.cards.branches import Switch
+from graphs.cards.interactions import ButtonPressed, FormSubmitted, MenuChosen, ShowForm
 from graphs.cards.loops import ForEach
+from graphs.cards.message_actions import DeleteMessage
+from graphs.cards.messages import EditMessage, Reply
 from graphs.cards.triggers import CommandUsed
 from graphs.document.graph import Card, Graph
 from graphs.document.problems import Problem
@@ -14,18 +17,28 @@ from graphs.document.scope import Scope
 from graphs.engine.narration import port_in_words
 from graphs.language.catalogue import ports_of
 
+PRESSES = (ButtonPressed.type, MenuChosen.type, FormSubmitted.type)
+ANSWERS = (Reply.type, ShowForm.type)
+ANSWERS_TO_A_PRESS = (*ANSWERS, EditMessage.type, DeleteMessage.type)
+
 
 def reply_problems(graph: Graph, scope: Scope) -> Iterator[Problem]:
     starts = [card.id for card in graph.cards if card.type == CommandUsed.type]
     if not starts:
         yield Problem("no_trigger", _("A command starts with “Command used”. Add that card, and a Reply after it."))
+    answered = [*starts, *(card.id for card in graph.cards if card.type in PRESSES)]
     waits = [card.id for card in graph.cards if card.type == Wait.type]
-    for card_id in sorted(graph.reached_from(waits)) if scope.command.private else ():
+    for card_id in sorted(graph.reached_from(waits) & graph.reached_from(answered)) if scope.command.private else ():
         if graph.by_id[card_id].type == Reply.type:
             message = _("After a wait, a reply is posted for all to see, and this command is private. Use “Send DM”.")
             yield Problem("late_reply", message, card_id)
     if starts and graph.in_order is not None:
-        yield from _silent_ways(graph, graph.in_order, starts, scope)
+        yield from _silent_ways(graph, graph.in_order, starts, scope, ANSWERS)
+    presses: dict[tuple[str, str], list[str]] = {}
+    for card in (each for each in graph.cards if each.type in PRESSES):
+        presses.setdefault((card.type, str(card.fields.get("name"))), []).append(card.id)
+    for ids in presses.values() if graph.in_order is not None else ():
+        yield from _silent_ways(graph, graph.in_order or [], ids, scope, ANSWERS_TO_A_PRESS)
 
 
 def _ports_that_must_answer(card: Card, scope: Scope) -> list[str]:
@@ -37,16 +50,18 @@ def _ports_that_must_answer(card: Card, scope: Scope) -> list[str]:
     return ports
 
 
-def _silent_ways(graph: Graph, order: list[str], starts: list[str], scope: Scope) -> Iterator[Problem]:
+def _silent_ways(
+    graph: Graph, order: list[str], starts: list[str], scope: Scope, answers: tuple[str, ...]
+) -> Iterator[Problem]:
     silent_ports: dict[str, list[str]] = {}
     for card_id in reversed(order):
         card = graph.by_id[card_id]
         answered = {link.port for link in graph.links_from[card_id] if not silent_ports[link.to]}
-        ports = () if card.type == Reply.type else _ports_that_must_answer(card, scope)
+        ports = () if card.type in answers else _ports_that_must_answer(card, scope)
         silent_ports[card_id] = [port for port in ports if port not in answered or card.type == Wait.type]
     if any(not silent_ports[start] for start in starts):
         return
-    replying = graph.leading_to(card.id for card in graph.cards if card.type == Reply.type)
+    replying = graph.leading_to(card.id for card in graph.cards if card.type in answers)
     # Follow a silent way for as long as a Reply is still ahead: that card is where the two part.
     card_id = next((start for start in starts if start in replying), starts[0])
     while True:
@@ -61,4 +76,6 @@ def _silent_ways(graph: Graph, order: list[str], starts: list[str], scope: Scope
         if port_in_words(port)
         else _("This command never answers. Link a Reply card after its trigger, before any wait.")
     )
+    if answers == ANSWERS_TO_A_PRESS:
+        message = _("A press gets no answer on a way from here. Link a Reply, or edit the message, before any wait.")
     yield Problem("no_reply", message, card_id)

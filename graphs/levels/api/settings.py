@@ -5,7 +5,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from graphs.cards.actions import SendMessage
+from graphs.cards.messages import SendMessage
 from graphs.document.fields import BadValue
 from graphs.document.problems import blocking
 from graphs.document.scope import Scope

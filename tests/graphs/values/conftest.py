@@ -14,6 +14,6 @@ def use(member):
     def use(command, name="Wren", **values):
         saved = SavedGraph.objects.get(pk=command["graph"])
         result = live.run_command(saved, f"use:{next(numbers)}", member(name), values, channel_id=None)
-        return result.failure or " | ".join(each.content for each in result.replies)
+        return result.failure or " | ".join(each.text.content for each in result.answers)
 
     return use
