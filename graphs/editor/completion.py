@@ -44,7 +44,8 @@ def names_at(card_id: str, graph: Graph, scope: Scope) -> Json:
             found += _after(root, "server" if root == "server" else owner_for(value_type), names)
     found.sort(key=lambda each: not (each["name"] in scope.variables and each["type"] == ValueType.MEMBER))
     functions = [{"usage": usage, "help": str(about)} for usage, about in FUNCTIONS.items()]
-    return {"names": found[:MAX_NAMES], "functions": functions}
+    stored = [_entry(name, value_type, settable=True) for name, value_type in names.types.items() if "." in name]
+    return {"names": found[:MAX_NAMES], "stored": stored, "functions": functions}
 
 
 def _entry(name: str, value_type: ValueType, about: Label = "", *, settable: bool = False) -> Json:

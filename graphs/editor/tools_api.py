@@ -101,6 +101,7 @@ class FormulaView(TryingView):
 
 class Names(Shape):
     names = NameShape(many=True)
+    stored = NameShape(many=True, help_text="Every stored value. “For each” can name these with no member.")
     functions = FunctionShape(many=True)
 
 

@@ -111,8 +111,7 @@ def test_a_date_a_duration_and_text_with_lines_are_corrected_twice(api, server, 
         for text in texts:
             button(page, f"Change server.{kind}").click()
             page.get_by_label("Value", exact=True).fill(text)
-            with page.expect_response(lambda response: response.url.endswith("/values/")):
-                button(page.get_by_role("dialog"), "Save").click()
+            button(page.get_by_role("dialog"), "Save").click()
             expect(page.get_by_role("dialog")).to_have_count(0)
             expect(page.locator("li", has_text=f"server.{kind}").locator(".entry-text")).not_to_have_text("Not set")
     stored = list(StoredValue.objects.order_by("pk").values_list("value", flat=True))

@@ -30,6 +30,7 @@ export function useCardForm(card: Card, graph: Graph, event: MadeUpEvent): Form 
   return {
     server,
     names: [...own.map((name) => nameOf(name, "")), ...names],
+    stored: answer?.stored,
     functions: answer?.functions,
     editing: { graphId: id, card, sense: useSense(graph), event, options: Object.keys(placeholders) },
   };

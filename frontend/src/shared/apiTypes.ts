@@ -1309,6 +1309,10 @@ export interface NameShape {
  */
 export interface Names {
   names: NameShape[];
+  /**
+   * Every stored value. “For each” can name these with no member.
+   */
+  stored: NameShape[];
   functions: FunctionShape[];
 }
 /**

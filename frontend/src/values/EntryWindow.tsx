@@ -8,9 +8,10 @@ import { fill } from "../shared/text";
 import { useEdits } from "../shared/useEdits";
 import { usePage } from "./page";
 
-type Props = { value: Api.ValueShape; entry: Api.ValueEntry; onClose: () => void };
+/** It closes only after `reload`, so that the next edit starts from what was just saved. */
+type Props = { value: Api.ValueShape; entry: Api.ValueEntry; reload: () => Promise<unknown>; onClose: () => void };
 
-export function EntryWindow({ value, entry, onClose }: Props) {
+export function EntryWindow({ value, entry, reload, onClose }: Props) {
   const { base, server, timezone } = usePage();
   const path = `${base}${value.id}/entries/${entry.id}/`;
   const edits = useEdits<Api.NewEntry>(path, entry);
@@ -18,7 +19,7 @@ export function EntryWindow({ value, entry, onClose }: Props) {
   const help = value.type.startsWith("date") ? fill(gettext("In the time zone %(timezone)s."), { timezone }) : "";
   const field = { ...value.input, label, help, item: value.input.item && { ...value.input.item, label } };
   const members = Object.entries(entry.member_names).map(([id, name]) => ({ id, name }));
-  const send = () => edits.save((body) => api("PUT", path, body), onClose);
+  const send = () => edits.save((body) => api<Api.NewEntry>("PUT", path, body).finally(reload), onClose);
 
   function save(event: FormEvent) {
     event.preventDefault();

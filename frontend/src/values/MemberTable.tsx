@@ -20,12 +20,6 @@ export function MemberTable({ value, onChanged }: { value: Api.ValueShape; onCha
   // biome-ignore lint/correctness/useExhaustiveDependencies: another count means that the rows are out of date
   useEffect(() => void reload(), [value.count, reload]);
 
-  function close() {
-    setEditing(undefined);
-    reload();
-    onChanged();
-  }
-
   return (
     <section className="stack value-members" aria-label={value.name}>
       <div className="row tight">
@@ -92,7 +86,14 @@ export function MemberTable({ value, onChanged }: { value: Api.ValueShape; onCha
           </Button>
         </div>
       )}
-      {editing && <EntryWindow value={value} entry={editing} onClose={close} />}
+      {editing && (
+        <EntryWindow
+          value={value}
+          entry={editing}
+          reload={() => Promise.all([reload(), onChanged()])}
+          onClose={() => setEditing(undefined)}
+        />
+      )}
     </section>
   );
 }

@@ -7,7 +7,7 @@ import { EntryWindow } from "./EntryWindow";
 import { MemberTable } from "./MemberTable";
 import { RemovalWindow } from "./RemovalWindow";
 
-type Props = { value: Api.ValueShape; isOpen: boolean; onToggle: () => void; onChanged: () => void };
+type Props = { value: Api.ValueShape; isOpen: boolean; onToggle: () => void; onChanged: () => Promise<unknown> };
 
 export function ValueRow({ value, isOpen, onToggle, onChanged }: Props) {
   const { name, entry, count } = value;
@@ -15,7 +15,6 @@ export function ValueRow({ value, isOpen, onToggle, onChanged }: Props) {
   const [isRemoving, setRemoving] = useState(false);
 
   function close() {
-    setEditing(undefined);
     setRemoving(false);
     onChanged();
   }
@@ -60,7 +59,9 @@ export function ValueRow({ value, isOpen, onToggle, onChanged }: Props) {
         />
       </div>
       {isOpen && !entry && <MemberTable value={value} onChanged={onChanged} />}
-      {editing && <EntryWindow value={value} entry={editing} onClose={close} />}
+      {editing && (
+        <EntryWindow value={value} entry={editing} reload={onChanged} onClose={() => setEditing(undefined)} />
+      )}
       {isRemoving && <RemovalWindow value={value} onClose={close} />}
     </li>
   );

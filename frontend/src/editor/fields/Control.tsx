@@ -1,12 +1,17 @@
 import { CompletingBox } from "./CompletingBox";
 import { DurationInput } from "./DurationInput";
 import { FormulaInput } from "./FormulaInput";
-import { type ControlProps, textOf } from "./form";
+import { type ControlProps, type Form, textOf } from "./form";
 import { MemberInput } from "./MemberInput";
 import { ScheduleInput } from "./ScheduleInput";
 import { hasChoices, SelectInput } from "./SelectInput";
 import { offerAsName, offerInText } from "./suggestions";
 import { TimezoneInput } from "./TimezoneInput";
+
+function valuesIn({ names = [], stored = [] }: Form) {
+  const others = names.filter(({ name, settable }) => settable && !stored.some((each) => each.name === name));
+  return [...stored, ...others];
+}
 
 /** The control for one value of any kind but a list, without its label. */
 export function Control(props: ControlProps) {
@@ -28,7 +33,7 @@ export function Control(props: ControlProps) {
     }
     case "placeholder":
     case "value_name": {
-      const offered = field.kind === "placeholder" ? names : names.filter((each) => field.stored && each.settable);
+      const offered = field.kind === "placeholder" ? names : field.stored ? valuesIn(form) : [];
       const offer = (before: string, after: string) => offerAsName(offered, before, after);
       return <CompletingBox {...box} oneLine placeholder={fallback} offer={offer} />;
     }
