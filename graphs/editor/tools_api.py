@@ -174,10 +174,25 @@ class ExportView(OneGraph):
         )
 
 
+class AskedPlace(Shape):
+    card = serializers.CharField()
+    path = serializers.ListField(child=serializers.CharField(), help_text="A field, and the part of it.")
+    as_list = serializers.BooleanField()
+
+
+class AskShape(Shape):
+    label = serializers.CharField()  # type: ignore[assignment]
+    kind = serializers.CharField(help_text="role or channel.")
+    acts = serializers.BooleanField(help_text="Whether a card gives the role, or writes in the channel.")
+    many = serializers.BooleanField()
+    places = AskedPlace(many=True)
+
+
 class StarterShape(Shape):
     label = serializers.CharField()  # type: ignore[assignment]
     help = serializers.CharField()
     graph = GraphField()
+    asks = AskShape(many=True, help_text="The roles and channels that its cards leave empty.")
     options = serializers.ListField(child=serializers.DictField(), help_text="Those it needs that this command lacks.")
 
 

@@ -6,7 +6,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from graphs.language import events
-from graphs.language.message_effects import SendsText
+from graphs.language.message_effects import EditMessage, SendsText
 from graphs.models import Panel, PostedMessage, StoredValue
 from graphs.runtime.listening import versions_by_event
 from graphs.runtime.stored_values import definitions_of
@@ -24,6 +24,9 @@ WITH_POSTED_MESSAGES = {events.BUTTON_PRESSED, events.MENU_CHOSEN, events.PANEL}
 
 def note_components(effect: SendsText, graph_id: int, *, addressee: int | None = None, private: bool = False) -> None:
     """An edit keeps the message's addressee."""
+    if isinstance(effect, EditMessage) and effect.removes_components and not effect.has_components:
+        # At once, since Discord shows the buttons until the edit arrives.
+        PostedMessage.objects.filter(pk=effect.message_id).delete()
     if effect.has_components:
         menu = effect.menu and {
             "name": effect.menu.name,

@@ -102,3 +102,42 @@ def say(discord):
         return answer["content"]
 
     return say
+
+
+@pytest.fixture
+def install(commands, api, saved, server):
+    """Brings in a template as the editor does: into a new command, or with no name into the reward graph.
+
+    `chosen` answers what it asks for, in order. By default that is @Veteran or #levels.
+    """
+
+    def install(label, name=None, *chosen):
+        command = name and commands.add(name, mode="graph")
+        path = f"graphs/{command['graph'] if command else saved.pk}/"
+        starter = next(each for each in api.get(f"{path}library/").json()["starters"] if each["label"] == label)
+        document = starter["graph"]
+        assert len(document["cards"]) <= 12
+        assert not command or commands.change(command, options=starter["options"]).status_code == 200
+        for ask, given in itertools.zip_longest(starter["asks"], chosen):
+            answer = given or {"role": "Veteran", "channel": "levels"}[ask["kind"]]
+            for place in ask["places"]:
+                fields = next(card["fields"] for card in document["cards"] if card["id"] == place["card"])
+                *outer, last = place["path"]
+                is_wrapped = place["as_list"] and not isinstance(answer, list)
+                (fields[outer[0]] if outer else fields)[last] = [answer] if is_wrapped else answer
+        assert api.post(f"{path}check/", {"graph": document}).json()["warnings"] == []
+        saving = api.put(path, {"version": api.get(path).json()["version"], "graph": document})
+        assert saving.status_code == 200, saving.json()
+
+    return install
+
+
+@pytest.fixture
+def posted(discord):
+    """The texts of the bot's messages in a channel, oldest first, once all are sent."""
+
+    def posted(channel="levels"):
+        discord.settle()
+        return [each["content"] for each in sorted(discord.bot_messages(channel), key=lambda each: int(each["id"]))]
+
+    return posted

@@ -11,36 +11,11 @@ from tomori.servers.models import Server
 
 # A Wednesday.
 START = datetime(2031, 3, 12, 8, tzinfo=UTC)
-CHOSEN = {"give_role": {"role": "Veteran"}, "has_role": {"role": "Veteran"}, "send_message": {"channel": "levels"}}
 
 
-@pytest.fixture
-def install(commands, api, move_clock):
+@pytest.fixture(autouse=True)
+def start(move_clock):
     move_clock(START)
-
-    def install(label, name):
-        command = commands.add(name, mode="graph")
-        starter = next(
-            each for each in api.get(f"graphs/{command['graph']}/library/").json()["starters"] if each["label"] == label
-        )
-        assert len(starter["graph"]["cards"]) <= 12
-        assert commands.change(command, options=starter["options"]).status_code == 200
-        for card in starter["graph"]["cards"]:
-            card["fields"] |= CHOSEN.get(card["type"], {})
-        assert api.post(f"graphs/{command['graph']}/check/", {"graph": starter["graph"]}).json()["warnings"] == []
-        saving = api.put(f"graphs/{command['graph']}/", {"version": 1, "graph": starter["graph"]})
-        assert saving.status_code == 200, saving.json()
-
-    return install
-
-
-@pytest.fixture
-def posted(discord):
-    def posted(channel="levels"):
-        discord.settle()
-        return [each["content"] for each in sorted(discord.bot_messages(channel), key=lambda each: int(each["id"]))]
-
-    return posted
 
 
 def test_a_daily_reward_with_a_streak(install, say, move_clock):
