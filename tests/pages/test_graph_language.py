@@ -118,7 +118,9 @@ def test_links_stay_with_their_rows_when_cases_and_weights_are_edited(rewards, l
 
 def test_a_list_of_ports_and_its_links_are_merged_as_one(api, server, rewards, live):
     def picking(*weights):
-        return graph(JOINED, ("random_pick", {"weights": weights}), *DMS[:2], links=["c1 next c2", "c2 1 c3", "c2 2 c4"])
+        return graph(
+            JOINED, ("random_pick", {"weights": weights}), *DMS[:2], links=["c1 next c2", "c2 1 c3", "c2 2 c4"]
+        )
 
     page = rewards(picking(9, 1), "c2")
     button(page, "Move “Weight 2” up").click()
