@@ -635,6 +635,10 @@ export interface MessageShape {
    * The tools that ran after this message.
    */
   steps: StepShape[];
+  /**
+   * The page on which the request belongs, if it is another.
+   */
+  page: SuggestedPage | null;
   created_at: string;
 }
 /**
@@ -686,6 +690,20 @@ export interface StepShape {
    * Only the asker can open it.
    */
   private: boolean;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "SuggestedPage".
+ */
+export interface SuggestedPage {
+  name: string;
+  /**
+   * The words on the button that opens it.
+   */
+  button: string;
+  path: string;
 }
 /**
  * The shape of a request or an answer that is not a model.
