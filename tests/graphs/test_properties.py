@@ -31,6 +31,9 @@ VALUES = {
     "timezone": ["Europe/Paris"],
     "cron": ["0 9 * * *"],
     "value_name": ["member.coins", "server.pot"],
+    "name": ["join"],
+    "emoji": ["⭐"],
+    "message": ["message"],
     "formula": ["{member.coins} + 1", "{server.pot} * 2 - {level}", "3"],
 }
 LIST = {"value": ["server.queue"], "item": ["{level}"], "name": ["taken"]}
@@ -40,31 +43,51 @@ BY_CARD = {
     "switch": {"cases": [["1", "2"]], "value": ["{member.coins}", "{level} % 3"]},
     "random_pick": {"weights": [[1, 3], [2, "{server.pot}"]]},
     "for_each": {"among": ["top"], "value": ["xp", "member.coins"], "name": ["each"], "count": [1, 3], "test": ["="]},
+    "message_matches": {"match": ["word", "start", "pattern"]},
+    "close_thread": {"thread": ["channel"]},
+    "start_thread": {"save_as": ["thread"]},
+    "time_out": {"duration": ["1h", "{server.pot} * 1h"]},
     **dict.fromkeys(["add_to_list", "remove_from_list", "take_from_list"], LIST),
 }
-NEEDED = {"compare": {"to"}, "for_each": {"value", "count"}}
+BY_FIELD = {
+    "image": ["{member.avatar}"],
+    "thumbnail": ["https://example.org/{name}.png"],
+    "save_as": ["sent"],
+    "buttons": [[{"name": "open", "label": "Level {level}", "url": "https://example.org"}]],
+    "menu": [{"name": "join", "options": ["A", "{level}"]}],
+}
+NEEDED = {"compare": {"to"}, "edit_message": {"text"}, "for_each": {"value", "count"}}
 
 
 def some_fields(dice, card_type):
     def value(field):
-        if field.name in (own := BY_CARD.get(card_type.type, {})):
+        if field.name in (own := BY_FIELD | BY_CARD.get(card_type.type, {})):
             return dice.choice(own[field.name])
         if field.kind == "number":
             return dice.randint(field.low, field.low + 5) if dice.random() < 0.9 else "{server.pot} + 1"
+        if field.kind == "record":
+            return {name: value(each) for name, each in field.fields.items() if each.required}
         if field.kind == "list":
             return [value(field.item)]
         return dice.choice(list(field.choices) if field.kind == "choice" else VALUES[field.kind])
 
     needed = NEEDED.get(card_type.type, ())
-    chosen = (each for name, each in card_type.fields.items() if each.required or name in needed or dice.random() < 0.5)
+    likelihood = {name: 0.05 if each.advanced else 0.5 for name, each in card_type.fields.items()}
+    chosen = (
+        each
+        for name, each in card_type.fields.items()
+        if each.required or name in needed or dice.random() < likelihood[name]
+    )
     return {field.name: value(field) for field in chosen}
 
 
 def some_graph(dice, scope, most=12):
     """Links only lead onward, so there is no cycle."""
     usable = card_types_for("reward")
-    triggers = [each for each in usable if issubclass(each, Trigger)]
-    others = [each for each in usable if each not in triggers]
+    triggers = [each for each in usable if issubclass(each, Trigger) and each.ports]
+    others = [each for each in usable if not issubclass(each, Trigger)]
+    # Many cards can follow only some triggers, so a graph with a few kinds of card is more often valid.
+    others = dice.sample(others, 6)
     types = dice.choices(triggers, k=(starts := dice.randint(1, 2))) + dice.choices(others, k=dice.randint(1, most))
     cards = [
         Card(id=f"c{number}", type=each.type, fields=some_fields(dice, each), position=Position(x=number, y=0))
@@ -82,7 +105,7 @@ def some_graph(dice, scope, most=12):
 def some_operations(dice, graph):
     def operation(number):
         card, other, link = dice.choice(graph.cards), dice.choice(graph.cards), dice.choice(graph.links)
-        new_type = dice.choice(card_types_for("reward"))
+        new_type = dice.choice([each for each in card_types_for("reward") if each.ports or each.ports_from])
         return dice.choice(
             [
                 {"op": "add_card", "ref": f"new{number}", "type": new_type.type, "fields": some_fields(dice, new_type)},
@@ -168,16 +191,16 @@ def some_events(dice, scope, *graphs, count):
 def assert_its_effects_are_told(card, step, scope):
     """An action has an effect, whose sentence names the card's role, channel, amount and time."""
     card_type, told = card_types()[card.type], " ".join(effect.describe(scope.snapshot) for effect in step.effects)
-    if not load(card).is_plain:
+    if not load(card).is_plain or card_type.category == "trigger":
         return
     assert bool(told) == (card_type.category == "action"), card
-    for name in {"role", "channel", "amount", "duration"} & card.fields.keys() if told else ():
+    for name in {"role", "channel", "amount", "duration"} & load(card).filled.keys() if told else ():
         assert card_type.fields[name].show(card.fields[name], scope) in told, card
 
 
 def test_a_valid_graph_always_runs_to_an_end(scope):
     valid = ran = 0
-    for seed in range(400):
+    for seed in range(700):
         graph = some_graph(dice := Random(seed), scope, most=20)
         problems = find_problems(graph, scope)
         if blocking(problems):

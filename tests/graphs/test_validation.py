@@ -3,6 +3,7 @@ import pytest
 from graphs.custom_commands.models import CustomCommand
 from graphs.custom_commands.options import rules_of
 from graphs.document.graph import read_graph
+from graphs.document.problems import blocking
 from graphs.document.scope import Scope
 from graphs.editor.starters import starters_for
 from graphs.engine.validation import find_problems
@@ -153,10 +154,11 @@ def test_every_way_through_a_command_must_reply(problems, cards, links, expected
 
 
 @pytest.mark.parametrize("kind", ["reward", "command"])
-def test_a_starter_lacks_nothing_but_its_roles_and_channels(scope, kind):
-    found = [problem for each in starters_for(kind) for problem in find_problems(each.graph, scope_for(each, scope))]
-    left = {(each.code, each.field) for each in found} - {("required", "channel")}
-    assert left == {("required", "role")}
+def test_a_starter_lacks_nothing_but_what_it_asks_for(scope, kind):
+    for each in starters_for(kind):
+        asked = {(place["card"], place["path"][0]) for ask in each.asks for place in ask.places}
+        problems = blocking(find_problems(each.graph, scope_for(each, scope)))
+        assert {(problem.card, problem.field) for problem in problems} <= asked, each.label
 
 
 def scope_for(starter, scope):

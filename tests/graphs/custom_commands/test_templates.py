@@ -14,7 +14,7 @@ START = datetime(2031, 3, 12, 8, tzinfo=UTC)
 
 
 @pytest.fixture(autouse=True)
-def start(move_clock):
+def start(discord, move_clock):
     move_clock(START)
 
 
