@@ -6,11 +6,15 @@ from typing import Any
 
 from django.utils import translation
 
+from graphs.cards.message_content import WritesMessage
+from graphs.cards.message_triggers import CONTENT, PEOPLE
+from graphs.cards.messages import SendMessage
 from graphs.document.fields import Field, NumberField
 from graphs.document.graph import Kind
+from graphs.document.message_fields import RecordField
 from graphs.document.server_fields import ServerField
 from graphs.document.value_fields import ListField, WhoField
-from graphs.language.catalogue import CardType, Condition, Trigger, card_types_for
+from graphs.language.catalogue import CardType, Condition, card_types_for
 from graphs.language.functions import FUNCTIONS
 
 # Every prompt pays for these. A new card is not among them, and so costs a plain request only its name.
@@ -45,19 +49,27 @@ def catalogue(kind: Kind) -> str:
 
 
 def _in_short(card_type: type[CardType]) -> str:
-    return f"{card_type.type}({', '.join(name for name, each in card_type.fields.items() if each.required)})"
+    required = ", ".join(name for name, each in card_type.fields.items() if each.required)
+    return f"{card_type.type}({required})" if required else card_type.type
+
+
+def usual_fields(card_type: type[CardType]) -> dict[str, Field[Any]]:
+    """The rest are told by a topic. Embeds are told once, on the card that most often has one."""
+    rare = ("style", "title", "color") if issubclass(card_type, WritesMessage) and card_type is not SendMessage else ()
+    return {name: each for name, each in card_type.fields.items() if not each.advanced and name not in rare}
 
 
 def in_full(card_type: type[CardType], *, with_help: bool = False) -> str:
     """`who` and the lists of allowed roles and channels are alike on every card, so rules tell of them once."""
-    fields = card_type.fields
+    fields = usual_fields(card_type)
     allowed_lists = {each.allowed_in for each in fields.values() if isinstance(each, ServerField)}
     listed = ", ".join(
         f"{name}{'' if each.required else '?'}: {hint(each)}" + (f" ({each.help})" if with_help and each.help else "")
         for name, each in fields.items()
         if name not in allowed_lists and not isinstance(each, WhoField)
     )
-    supplies = "".join(f" {{{name}}}" for name in card_type.supplies) if issubclass(card_type, Trigger) else ""
+    own = [name for name in getattr(card_type, "supplies", ()) if name not in (*CONTENT, *PEOPLE)]
+    supplies = "".join(f" {{{name}}}" for name in own)
     ports = _unusual_ports(card_type) if with_help else ""
     return f"{card_type.category} {card_type.type}({listed}): {card_type.help}{supplies}{ports}"
 
@@ -65,6 +77,9 @@ def in_full(card_type: type[CardType], *, with_help: bool = False) -> str:
 def hint(field: Field[Any]) -> str:
     if isinstance(field, ListField):
         return f"[{hint(field.item)}]"
+    if isinstance(field, RecordField):
+        parts = (f"{name}{'' if each.required else '?'}: {hint(each)}" for name, each in field.fields.items())
+        return f"{{{', '.join(parts)}}}"
     return f"{field.low}..{field.high}" if isinstance(field, NumberField) else field.hint()
 
 

@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from assistant.catalogue import function_names
+from assistant.catalogue import function_names, usual_fields
 from graphs.document.durations import DurationField
 from graphs.document.fields import ChoiceField, Field
 from graphs.document.graph import Json
+from graphs.document.message_fields import RecordField
 from graphs.document.scope import Scope
 from graphs.document.server_fields import ServerField
 from graphs.document.value_fields import ListField, MayNameRoleOrChannel
@@ -67,7 +68,11 @@ class FieldSchemas:
 
     def of_new_card(self, card_type: type[CardType]) -> Json:
         """A strict schema lets few fields be left out, so those that exclude each other are separate variants."""
-        fields = card_type.fields
+        usual, every = usual_fields(card_type), card_type.fields
+        variants = [*self._variants(usual), *(self._variants(every) if usual != every else ())]
+        return variants[0].schema() if len(variants) == 1 else {"anyOf": [each.schema() for each in variants]}
+
+    def _variants(self, fields: dict[str, Field[Any]]) -> list[Variant]:
         required = frozenset(name for name, field in fields.items() if field.required)
         variants = [Variant({name: self.of_field(field) for name, field in fields.items()}, required)]
         for name, field in fields.items():
@@ -75,7 +80,7 @@ class FieldSchemas:
                 variants = [each for old in variants for each in self._fixed_or_chosen(old, name, field)]
             elif isinstance(field, ChoiceField) and field.required:
                 variants = [each for old in variants for each in self._by_choice(old, name, field, fields)]
-        return variants[0].schema() if len(variants) == 1 else {"anyOf": [each.schema() for each in variants]}
+        return variants
 
     def _fixed_or_chosen(self, variant: Variant, name: str, field: ServerField) -> Iterator[Variant]:
         """A formula comes with the list of what it may give, and a name without."""
@@ -104,6 +109,10 @@ class FieldSchemas:
     def _plain(self, field: Field[Any]) -> Json:
         if isinstance(field, ListField):
             return {"type": "array", "items": self.of_field(field.item), "minItems": field.fewest}
+        if isinstance(field, RecordField):
+            parts = {name: self.of_field(each) for name, each in field.fields.items()}
+            record = closed_object(parts, [name for name, each in field.fields.items() if each.required])
+            return self.named("_".join(parts), record)
         if isinstance(field, ServerField):
             return self.named(field.kind, self.definitions.get(field.kind) or field.schema(self.scope))
         schema = field.schema(self.scope)

@@ -6,9 +6,11 @@ A card needs no guide. Without one, it is described from its declaration, togeth
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from assistant.catalogue import function_names
+from assistant.catalogue import function_names, hint
 from assistant.examples import Example, add
 from assistant.pages import SUGGEST_PAGE
+from graphs.cards.message_content import WritesMessage
+from graphs.cards.message_triggers import CONTENT, PEOPLE
 from graphs.language.names import AFTER_A_DOT
 
 
@@ -29,6 +31,10 @@ class Guide:
 
 def _after_a_dot(owner: str) -> str:
     return " ".join(f".{name}" for name in AFTER_A_DOT[owner])
+
+
+def _described(field: str) -> str:
+    return f"{field}: {hint(vars(WritesMessage)[field])}"
 
 
 GUIDES = {
@@ -162,6 +168,62 @@ GUIDES = {
         cards=["switch", "random_pick"],
         cues="random|aleatoi?r|hasard|acaso|sortei|weight|loot|depending|conforme|dependendo|selon|switch",
         options=["choices"],
+    ),
+    "embeds": Guide(
+        f"Every card with a text also takes style embed, with title, color, {_described('embed_fields')}, footer, and "
+        "the addresses image and thumbnail, such as {member.avatar}. reply and send_message take ping_members (names, as "
+        'for "who") and ping_roles. Nothing else pings, but {member} in plain text.',
+        cues="embed|avatar|thumbnail|footer|image|imagem|rodape|ping|notif",
+    ),
+    "buttons": Guide(
+        f"Every card with a text takes {_described('buttons')} and {_described('menu')}. Each needs a trigger with its "
+        "name, which starts a path of its own about whoever presses; {addressee} is whom the message was for. A panel "
+        "needs no link.",
+        Example(
+            [],
+            "Post a panel in #gallery where people press to become a Sailor.",
+            "add panel with a button, and button_pressed with its name.",
+            [
+                add("a", "panel", channel="gallery", text="Come aboard", buttons=[{"name": "sail", "label": "Sail"}]),
+                add("b", "button_pressed", name="sail"),
+                add("c", "give_role", "b", role="Sailor"),
+            ],
+            "Pressing the button would give Sailor.",
+        ),
+        cards=["panel", "button_pressed", "menu_chosen", "edit_message"],
+        cues="button|bot[ao]|bouton|menu|dropdown|panel|painel|panneau|poll|enquete|sondage|giveaway|ticket|verif",
+    ),
+    "forms": Guide(
+        "show_form is the one answer to a command or a press. form_submitted with the same name holds the questions, "
+        "and each question's name is a placeholder after it.",
+        cards=["show_form", "form_submitted"],
+        cues="forms?\\b|formula[ir]|modal|applica|candidat|questionn?a",
+    ),
+    "messages": Guide(
+        f"Message triggers supply {' '.join(f'{{{name}}}' for name in (*CONTENT, *PEOPLE))}. An empty message field means "
+        'the event\'s. "save_as" on reply or send_message names that message for later cards. message.x is a value '
+        "stored on a message, and speaker.x one for the PluralKit member who spoke.",
+        cards=["message_sent", "message_edited", "message_deleted", "delete_message", "pin_message"],
+        cues="(any|every|each) message|(toda|qualquer|cada) mensagem|(chaque|tout) message|delet|apag|supprim|edit|modifi"
+        "|pin\\b|unpin|fix[ae]|epingl|regex|pattern|mention|menciona|links?\\b|attach|anexo|pluralkit",
+    ),
+    "reactions": Guide(
+        "After a reaction, {text} is the message's text.",
+        cards=["reaction_added", "reaction_removed", "react"],
+        cues="react|reac|reag|emoji|starboard",
+    ),
+    "threads": Guide(
+        'To post in a new thread, give it "save_as", use that in braces as the channel, and allow its parent channel.',
+        cards=["start_thread", "close_thread"],
+        cues="thread|topico|fils?\\b|ticket",
+    ),
+    "moderation": Guide(
+        "", cards=["time_out", "set_nickname"], cues="time.{0,20}out|mute|silenci|castig|exclu|nick|apelido|pseudo"
+    ),
+    "members": Guide(
+        "",
+        cards=["member_left", "boost_ended", "role_gained", "role_lost", "voice_joined", "voice_left"],
+        cues="leav|left|sai[ru]?\\b|quitt|voice|voz|vocal|gains|loses|ganha|perd|obtient|stops? boost|arrete|para de",
     ),
     "pages": Guide(
         "",

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 
 from assistant.briefing import Briefing
-from assistant.catalogue import catalogue
+from assistant.catalogue import catalogue, common_cards
 from assistant.compact import data, graph_for_model, server_for_model
 from assistant.hints import hints
 from assistant.history import earlier_turns, turns_of_run
@@ -14,7 +14,7 @@ from assistant.topics import called_for, lesson, values_named_in
 from commands.tools import Command
 from graphs.document.graph import Json, Kind
 from graphs.document.scope import Scope
-from graphs.language.catalogue import Trigger, card_types_for
+from graphs.language.catalogue import Trigger
 from graphs.language.names import RESERVED
 from tomori.core.text import shorten
 from tomori.llm.calls import Prompt, PromptMessage, Tool
@@ -77,7 +77,7 @@ def fixed_part(scope: Scope) -> str:
 
 def _rules(kind: Kind) -> str:
     placeholders = " ".join(f"{{{name}}}" for name in RESERVED)
-    usable = card_types_for(kind)
+    usable = common_cards(kind)
     nowhere = ", ".join(each.type for each in usable if issubclass(each, Trigger) and not each.has_channel)
     need_a_channel = " and ".join(each.type for each in usable if each.needs_channel)
     return (

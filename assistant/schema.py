@@ -4,6 +4,7 @@ import itertools
 from collections import defaultdict
 from collections.abc import Iterator
 
+from assistant.catalogue import usual_fields
 from assistant.field_schemas import TEXT, FieldSchemas, closed_object, or_null
 from assistant.pages import SUGGEST_PAGE, pages_for
 from graphs.document.graph import Graph, Json
@@ -64,7 +65,9 @@ def _changed_fields(card_type: type[CardType], schemas: FieldSchemas) -> Json:
         for name, field in card_type.fields.items()
     }
     sizes = range(1, MAX_FIELDS_SET_AT_ONCE + 1)
-    chosen = (names for size in sizes for names in itertools.combinations(values, size))
+    usual = usual_fields(card_type)
+    chosen = [names for size in sizes for names in itertools.combinations(usual, size)]
+    chosen += [(name,) for name in values if name not in usual]
     return {"anyOf": [closed_object({name: values[name] for name in names}) for names in chosen]}
 
 

@@ -112,6 +112,8 @@ def _used_by(cards: Iterable[Json], topics: dict[str, Topic]) -> Iterator[str]:
         if fields.get("who"):
             yield "who"
         for name, field in card_type.fields.items() if card_type else ():
+            if field.advanced and fields.get(name):
+                yield "buttons" if name in ("buttons", "menu") else "embeds"
             if field.is_formula(fields.get(name)) and field.kind != "operand":
                 yield "chosen_roles" if isinstance(field, ServerField) else "formulas"
         if any(map(STORED_VALUE.search, scalars_in(fields))):

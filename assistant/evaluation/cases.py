@@ -13,7 +13,7 @@ from graphs.document.values import ValueType
 from graphs.engine.operations import Editing, read_operations
 
 FOLDER = Path(__file__).parent / "requests"
-GROUPS = ("new", "edit", "command", "copy", "question", "events", "conversation", "page")
+GROUPS = ("new", "edit", "command", "copy", "question", "events", "conversation", "page", "discord")
 
 
 class Edit(BaseModel):

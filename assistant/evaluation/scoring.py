@@ -5,18 +5,19 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from graphs.cards.conditions import Chance, Once
+from graphs.cards.messages import Panel
+from graphs.cards.webhook import WebhookReceived
 from graphs.document.graph import Graph
 from graphs.document.scope import Scope
 from graphs.engine.exploration import Exploration
 from graphs.engine.narration import expected_in_words, listed, sample_in_words
 from graphs.engine.preview import ExpectedEffect
 from graphs.language.effects import AddRole, Effect, RemoveRole
-from graphs.language.message_effects import DirectMessage, PostMessage, SendReply, Text
+from graphs.language.message_effects import Button, SendsText, Text
 
 FREELY_WORDED = "…"
 # After how many seconds, and to whom if not to the event's member.
 TimedEffect = tuple[tuple[int, str], Effect]
-Spoken = PostMessage | DirectMessage | SendReply
 
 
 def difference(right: Graph, given: Graph, scope: Scope) -> str:
@@ -42,9 +43,9 @@ def keeps_the_rest(start: Graph, right: Graph, given: Graph) -> bool:
 
 
 def _with_the_same_memory(right: Graph, given: Graph) -> Graph:
-    """A made-up event fixes rolls and earlier passages by card id, so such cards are paired up under one id."""
+    """A made-up event fixes rolls, earlier passages, panels and webhooks by card id, so such cards are paired up under one id."""
     names = {card.id: f"given_{card.id}" for card in given.cards}
-    for card_type in (Chance.type, Once.type):
+    for card_type in (Chance.type, Once.type, Panel.type, WebhookReceived.type):
         ours, theirs = ([card.id for card in graph.cards if card.type == card_type] for graph in (right, given))
         names |= dict(zip(theirs, ours, strict=False))
     return given.renamed(names)
@@ -71,11 +72,11 @@ def _all_match(wanted: list[TimedEffect], got: list[TimedEffect]) -> bool:
 
 
 def _is_free(effect: Effect) -> bool:
-    return isinstance(effect, Spoken) and effect.text.content.startswith(FREELY_WORDED)
+    return isinstance(effect, SendsText) and effect.text.content.startswith(FREELY_WORDED)
 
 
 def _matches(wanted: Effect, got: Effect) -> bool:
-    if not (_is_free(wanted) and isinstance(wanted, Spoken) and isinstance(got, Spoken)):
+    if not (_is_free(wanted) and isinstance(wanted, SendsText) and isinstance(got, SendsText)):
         return wanted == got
     words = wanted.text.content.removeprefix(FREELY_WORDED).casefold().split()
     return _unworded(wanted) == _unworded(got) and all(_has(got.text.content.casefold(), word) for word in words)
@@ -86,5 +87,8 @@ def _has(text: str, word: str) -> bool:
     return word in (re.findall("[0-9]+", re.sub("<[^<>]*>", "", text)) if word.isdigit() else text)
 
 
-def _unworded(effect: Spoken) -> Effect:
-    return PostMessage(Text(""), effect.channel) if isinstance(effect, PostMessage) else replace(effect, text=Text(""))
+def _unworded(effect: SendsText) -> Effect:
+    """Its looks are left open too. Its buttons' names and its menu's options are not."""
+    buttons = tuple(Button(each.name, "", "") for each in effect.buttons)
+    menu = effect.menu and effect.menu._replace(placeholder="")
+    return replace(effect, text=Text(""), embed=None, buttons=buttons, menu=menu)
