@@ -7,7 +7,7 @@ from memory.chat.places import block_fingerprint
 from memory.chat.transcript import HISTORY_LENGTH
 from tests.support.chat import BOT
 from tests.support.people import role_id
-from tomori.sandbox import messages
+from tomori.sandbox import messages, threads
 from tomori.sandbox.world import user
 
 LONG = "The ferry timetable, in full. " * 60 + "The last boat leaves at nine."
@@ -54,7 +54,10 @@ def sticker(chat):
 
 
 def thread_starter(chat, *, is_long=False):
-    messages.start_thread(chat.world, chat.say("Heron", LONG), str(chat.id_of("Fox")), "boat leaves")
+    starter = chat.say("Heron", LONG)
+    threads.start_on_message(
+        chat.world, starter["channel_id"], starter["id"], str(chat.id_of("Fox")), {"name": "boat leaves"}
+    )
     if is_long:
         chat.fill("boat leaves")
     chat.ask("Fox", channel="boat leaves")

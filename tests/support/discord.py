@@ -1,6 +1,7 @@
 """The real bot worker, connected over sockets to the sandbox."""
 
 import asyncio
+from copy import deepcopy
 from dataclasses import dataclass, field
 
 import pytest
@@ -10,13 +11,19 @@ from tests.support.discord_spec import faults_in
 from tests.support.people import channel_id, person_id, role_id
 from tests.support.waiting import TIME_SCALE, until
 from tomori.discord.http import Connection
+from tomori.discord.interactions import Interactions
 from tomori.discord.models import OutboxItem
 from tomori.discord.worker import BotWorker
-from tomori.sandbox import messages, pluralkit
+from tomori.sandbox import component_use, messages, people, pluralkit, reactions, systems
+from tomori.sandbox.component_bounds import BUTTON, STRING_SELECT, with_children
 from tomori.sandbox.rest import PREFIX, json_response, read_body
 from tomori.sandbox.server import Sandbox
 from tomori.sandbox.world import BOT_ID
 from tomori.servers.models import ServerMember
+from tomori.servers.permissions import THREADS
+
+# The ids of the interactions that a bot in this process has not finished answering.
+being_answered = set()
 
 
 @dataclass
@@ -97,10 +104,99 @@ class Discord:
         assert interaction.finished.wait(20), "The application never finished its reply"
         return interaction.message
 
+    def open_form(self, person, path, channel="general", **options):
+        """Use a command. Like the four below, it returns the interaction, with its `message` and its `form`."""
+        place, author = self.channel(channel, person), person_id(self.guild, person)
+        return self._answered(lambda: self.sandbox.interactions.start(author, place, path, options))
+
+    def press(self, person, message, label):
+        (button,) = [each for each in self._components(message, BUTTON) if each.get("label") == label]
+        return self._use(person, message, button["custom_id"], None)
+
+    def choose(self, person, message, *labels):
+        (menu,) = self._components(message, STRING_SELECT)
+        values = {option["label"]: option["value"] for option in menu["options"]}
+        return self._use(person, message, menu["custom_id"], [values[label] for label in labels])
+
+    def submit(self, person, interaction, /, **answers):
+        author = person_id(self.guild, person)
+        return self._answered(lambda: self.sandbox.interactions.submit(author, interaction.payload["id"], answers))
+
+    def interact(self, person, message, custom_id, values=None):
+        """With any id, whether or not the message has such a component."""
+        author, use = person_id(self.guild, person), component_use.use_of(custom_id, values)
+        return self._answered(lambda: self.sandbox.interactions.use(author, self.current(message) or message, use))
+
+    def _components(self, message, kind):
+        return [each for each in with_children(self.current(message)["components"]) if each["type"] == kind]
+
+    def _use(self, person, message, custom_id, values):
+        component_use.checked_use_of(self.current(message), custom_id, values)
+        return self.interact(person, message, custom_id, values)
+
+    def _answered(self, begin):
+        with self.world.lock:
+            interaction = begin()
+        assert interaction.answered.wait(10), "The application did not respond"
+        # Nothing that Discord sees says whether more will follow an acknowledgement.
+        until(lambda: interaction.payload["id"] not in being_answered)
+        return interaction
+
+    def react(self, person, message, emoji):
+        self._react(reactions.add, person, message, emoji)
+
+    def unreact(self, person, message, emoji):
+        self._react(reactions.remove, person, message, emoji)
+
+    def _react(self, change, person, message, emoji):
+        """A server's own emoji may be given as it is written in a message."""
+        written = emoji.removeprefix("<a:").removeprefix("<:").removesuffix(">")
+        with self.world.lock:
+            change(self.world, message["channel_id"], message["id"], person_id(self.guild, person), written)
+
+    def edit(self, message, text):
+        """As its author."""
+        with self.world.lock:
+            return messages.edit_as(
+                self.world, message["channel_id"], message["id"], message["author"]["id"], {"content": text}
+            )
+
+    def delete(self, message):
+        """As its author or a moderator."""
+        with self.world.lock:
+            messages.delete(self.world, message["channel_id"], message["id"])
+
+    def current(self, message):
+        with self.world.lock:
+            history = messages.history(self.world, message["channel_id"])
+            return deepcopy(next((each for each in history if each["id"] == message["id"]), None))
+
+    def voice(self, person, channel):
+        """The sample server's voice channel is "lounge"."""
+        with self.world.lock:
+            place = channel and self.channel(channel)
+            people.move_in_voice(self.world, self.guild["id"], person_id(self.guild, person), place)
+
+    def leave(self, person):
+        with self.world.lock:
+            return people.leave(self.world, self.guild["id"], person_id(self.guild, person))
+
+    def threads(self):
+        with self.world.lock:
+            found = [each for each in self.guild["channels"].values() if each["type"] in THREADS]
+            return deepcopy([each | {"members": self.world.thread_members(each)} for each in found])
+
+    def add_pluralkit(self):
+        """Its bot joins, as it has under `tomori serve`. From then on, message triggers wait for a repost."""
+        with self.world.lock:
+            systems.invite_pluralkit(self.world, self.guild)
+        self.settle()
+
     def bot_messages(self, channel="general", person=None):
         with self.world.lock:
             history = messages.history(self.world, self.channel(channel, person))
-            return [message for message in history if message["author"]["id"] == BOT_ID]
+            written = [message for message in history if message["type"] in messages.WRITTEN_TYPES]
+            return [message for message in written if message["author"]["id"] == BOT_ID]
 
     def has_role(self, person, role):
         return role_id(self.guild, role) in self.guild["members"][person_id(self.guild, person)]["roles"]
@@ -129,9 +225,18 @@ def sandbox(world, guild, wiretap, settings):
 
 
 @pytest.fixture
-def start_bot(transactional_db, sandbox, settings):
+def start_bot(transactional_db, sandbox, settings, monkeypatch):
     """The bot is given the sandbox as it would be given Discord: by a token and an address."""
-    bots = []
+    bots, answer = [], Interactions.answer
+
+    async def watched_answer(interactions, payload):
+        being_answered.add(payload["id"])
+        try:
+            await answer(interactions, payload)
+        finally:
+            being_answered.discard(payload["id"])
+
+    monkeypatch.setattr(Interactions, "answer", watched_answer)
 
     def start(token=None):
         settings.DISCORD_TOKEN, settings.DISCORD_API_URL = token or sandbox.world.token, sandbox.api_url

@@ -3,8 +3,7 @@
 import time
 
 from tomori.sandbox import commands, messages, systems
-from tomori.sandbox.interactions import LOADING
-from tomori.sandbox.world import BOT_ID, ApiError, Json, World
+from tomori.sandbox.world import ApiError, Json, World
 from tomori.servers.permissions import HOLDS_MESSAGES, Permission
 
 DM = "dm"
@@ -43,7 +42,7 @@ def view(world: World, guild_id: str, person_id: str | None, channel_id: str | N
     if channel_id not in (DM, *(each["id"] for each in channels)):
         channel_id = channels[0]["id"]
     channel = channel_in(world, guild_id, person_id, str(channel_id))
-    shown = [message for message in messages.history(world, channel["id"]) if _may_see(message, person_id)]
+    shown = [message for message in messages.history(world, channel["id"]) if messages.is_shown_to(message, person_id)]
     system = systems.system_of(world, person_id)
     my_reposts = {row["id"] for row in world.state.get("proxied", []) if row["sender"] == person_id}
     return {
@@ -73,10 +72,6 @@ def _system(system: Json) -> Json:
     return {"name": system["name"], "members": members}
 
 
-def _may_see(message: Json, person_id: str) -> bool:
-    return not message["flags"] & messages.EPHEMERAL or message["interaction_metadata"]["user"]["id"] == person_id
-
-
 def _name(user: Json) -> str:
     return str(user.get("global_name") or user["username"])
 
@@ -86,7 +81,7 @@ def _person(world: World, member: Json) -> Json:
     return {
         "id": user["id"],
         "name": member["nick"] or _name(user),
-        "is_bot": user["id"] == BOT_ID,
+        "is_bot": user.get("bot", False),
         "roles": list(member["roles"]),
         "boosting": member["premium_since"] is not None,
         "uses_pluralkit": systems.system_of(world, user["id"]) is not None,
@@ -108,7 +103,7 @@ def _message(message: Json) -> Json:
         "attachments": message["attachments"],
         "at": message["timestamp"],
         "private": bool(message["flags"] & messages.EPHEMERAL),
-        "loading": bool(message["flags"] & LOADING),
-        "command": used and {"user": _name(used["user"]), "path": used["name"]},
+        "loading": bool(message["flags"] & messages.LOADING),
+        "command": used and "name" in used and {"user": _name(used["user"]), "path": used["name"]},
         "reply_to": target and {"author": _name(target["author"]), "content": target["content"][:80]},
     }

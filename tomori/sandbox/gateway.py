@@ -15,6 +15,14 @@ from tomori.sandbox.world import BOT_ID, Json, World
 
 DISPATCH, HEARTBEAT, IDENTIFY, RESUME, REQUEST_MEMBERS, INVALID_SESSION, HELLO, HEARTBEAT_ACK = 0, 1, 2, 6, 8, 9, 10, 11
 PRIVILEGED_INTENTS = {"members": 1 << 1, "message_content": 1 << 15}
+# By how an event's name starts: the intent that it needs in a server, and in a DM.
+NEEDED_INTENTS = {
+    "GUILD_MEMBER": (1 << 1, 0),
+    "THREAD_MEMBERS": (1 << 1, 0),
+    "VOICE_STATE": (1 << 7, 0),
+    "MESSAGE_REACTION": (1 << 10, 1 << 13),
+    "MESSAGE": (1 << 9, 1 << 12),
+}
 MEMBERS_PER_CHUNK = 1000
 KEPT_FOR_RESUME = 5000
 HEARTBEAT_SECONDS = 41.25
@@ -76,8 +84,11 @@ class Session:
         return (int(guild_id or 0) >> 22) % self.shards == self.shard
 
     def dispatch(self, name: str, payload: Json) -> None:
-        if name.startswith("GUILD_MEMBER") and not self.intents & PRIVILEGED_INTENTS["members"]:
+        needed = next((bits for start, bits in NEEDED_INTENTS.items() if name.startswith(start)), None)
+        if needed and not self.intents & needed["guild_id" not in payload]:
             return
+        if name == "GUILD_CREATE" and not self.intents & NEEDED_INTENTS["VOICE_STATE"][0]:
+            payload = {**payload, "voice_states": []}
         if name in ("MESSAGE_CREATE", "MESSAGE_UPDATE") and not self._may_read(payload):
             payload = {**payload, "content": "", "embeds": [], "attachments": [], "components": []}
         self.sequence += 1

@@ -12,8 +12,9 @@ from django.utils.translation import gettext as _
 
 from tomori.core.errors import Conflict
 from tomori.discord.http import Connection
-from tomori.sandbox.sample import add_sample_server
+from tomori.sandbox.sample import add_sample_server, bring_up_to_date
 from tomori.sandbox.server import Sandbox
+from tomori.sandbox.systems import invite_pluralkit
 from tomori.sandbox.world import World
 from tomori.servers.models import Server
 from tomori.teams.models import Team
@@ -38,6 +39,9 @@ def hosted_sandbox() -> Iterator[Connection]:
     path = settings.DATA_DIR / "sandbox.json"
     world = World(json.loads(path.read_text()) if path.exists() else None)
     _make_room_for_known_servers(world)
+    for guild in world.guilds.values():
+        bring_up_to_date(guild)
+        invite_pluralkit(world, guild)
     stopping = threading.Event()
     saver = threading.Thread(target=_keep_saved, args=(world, path, stopping), name="sandbox-saver", daemon=True)
     with Sandbox(world) as sandbox:
@@ -80,5 +84,6 @@ def add_sandbox_server(team: Team) -> Server:
     world = running_sandbox().world
     with world.lock:
         guild = add_sample_server(world)
+        invite_pluralkit(world, guild)
     fields = {"name": guild["name"], "team": team, "is_sandbox": True}
     return Server.objects.update_or_create(pk=int(guild["id"]), defaults=fields)[0]

@@ -13,7 +13,13 @@ from tomori.sandbox.world import ApiError
 Limit = tuple[int, float]
 GLOBAL: Limit = (50, 1)
 USUAL: Limit = (5, 5)
-BUCKETS: dict[str, Limit] = {"roles": (10, 10), "webhook": (5, 2), "commands": (2, 60), "read": (5, 1)}
+BUCKETS: dict[str, Limit] = {
+    "roles": (10, 10),
+    "webhook": (5, 2),
+    "commands": (2, 60),
+    "read": (5, 1),
+    "reactions": (1, 0.25),
+}
 
 
 class RateLimited(ApiError):

@@ -3,6 +3,7 @@
 import re
 from datetime import UTC, datetime, timedelta
 from typing import Any
+from urllib.parse import quote
 
 from tomori.sandbox.bounds import check_body
 from tomori.sandbox.world import BOT_ID, ApiError, Json, World, invalid, now
@@ -10,9 +11,13 @@ from tomori.servers.permissions import HOLDS_MESSAGES, THREADS, ChannelType, Per
 
 KEPT_PER_CHANNEL = 200
 NONCE_LIFETIME = timedelta(minutes=3)
-EPHEMERAL = 64
+EPHEMERAL, LOADING = 64, 128
 HAS_SNAPSHOT = 1 << 14
-THREAD_STARTER_TYPE = 21
+PIN_NOTICE, THREAD_NOTICE, THREAD_STARTER = 6, 18, 21
+# An ordinary message, a reply, and the answer to a command. Discord itself writes the other types.
+WRITTEN_TYPES = (0, 19, 20)
+LISTS = ("embeds", "attachments", "components")
+NEEDED_FOR = {"embeds": Permission.EMBED_LINKS, "attachments": Permission.ATTACH_FILES}
 SNAPSHOT_FIELDS = ("type", "content", "embeds", "attachments", "timestamp", "flags", "mentions", "sticker_items")
 
 
@@ -29,12 +34,29 @@ def find(world: World, channel_id: str, message_id: str) -> Json:
     return found
 
 
+def find_public(world: World, channel_id: str, message_id: str) -> Json:
+    """Only its interaction's token reaches a private answer."""
+    found = find(world, channel_id, message_id)
+    if found["flags"] & EPHEMERAL:
+        raise ApiError(404, 10008, "Unknown Message")
+    return found
+
+
+def is_shown_to(message: Json, user_id: str) -> bool:
+    return not message["flags"] & EPHEMERAL or message["interaction_metadata"]["user"]["id"] == user_id
+
+
+def require_written(message: Json) -> None:
+    if message["type"] not in WRITTEN_TYPES:
+        raise ApiError(400, 50021, "Cannot execute action on a system message")
+
+
 def send(world: World, channel_id: str, author_id: str, body: Json) -> Json:
     """A member or the bot writes in a channel."""
     channel = world.channel(channel_id)
     check_body(body)
     writing = Permission.SEND_MESSAGES_IN_THREADS if channel["type"] in THREADS else Permission.SEND_MESSAGES
-    world.require(author_id, channel, writing, *([Permission.EMBED_LINKS] if body.get("embeds") else []))
+    world.require(author_id, channel, writing, *(needed for part, needed in NEEDED_FOR.items() if body.get(part)))
     if channel["type"] == ChannelType.DM:
         if author_id == BOT_ID and channel["recipients"][0]["id"] in world.state["closed_dms"]:
             raise ApiError(403, 50007, "Cannot send messages to this user")
@@ -42,14 +64,38 @@ def send(world: World, channel_id: str, author_id: str, body: Json) -> Json:
         raise ApiError(400, 50008, "Cannot send messages in a non-text channel")
     if body.get("message_reference") and not world.may(author_id, channel, Permission.READ_MESSAGE_HISTORY):
         raise ApiError(400, 160002, "Cannot reply without permission to read message history")
-    thread = channel.get("thread_metadata", {})
-    if thread.get("locked") and not world.may(author_id, channel, Permission.MANAGE_THREADS):
-        raise ApiError(403, 160005, "Thread is locked")
-    if thread.get("archived"):
-        world.change_thread(channel, archived=False)
+    open_for_writing(world, channel, author_id)
     if author_id == BOT_ID:
         world.typing_until.pop(channel_id, None)
-    return _with_same_nonce(world, channel_id, author_id, body) or publish(world, channel, world.user(author_id), body)
+    if earlier := _with_same_nonce(world, channel_id, author_id, body):
+        return earlier
+    attachments = [_uploaded(world, channel_id, each) for each in body.get("attachments") or []]
+    message = publish(world, channel, world.user(author_id), body | {"attachments": attachments})
+    if channel["type"] in THREADS:
+        _bring_into_thread(world, channel, message)
+    return message
+
+
+def open_for_writing(world: World, channel: Json, author_id: str) -> None:
+    """A message opens an archived thread again."""
+    world.require_unlocked(author_id, channel)
+    if channel.get("thread_metadata", {}).get("archived"):
+        world.change_thread(channel, archived=False)
+
+
+def _uploaded(world: World, channel_id: str, attachment: Json) -> Json:
+    attachment_id, name = world.new_id(), attachment.get("filename", "file")
+    address = f"https://cdn.discordapp.com/attachments/{channel_id}/{attachment_id}/{quote(name)}"
+    return {"id": attachment_id, "filename": name, "size": 0, "url": address, "proxy_url": address, **attachment}
+
+
+def _bring_into_thread(world: World, thread: Json, message: Json) -> None:
+    """Writing in a thread joins it, and so does being pinged there."""
+    author, parent = message["author"], world.channel(thread["parent_id"])
+    for person in (author, *(message["mentions"] if world.may_invite(author["id"], thread) else ())):
+        is_member = person["id"] in world.guild(thread["guild_id"])["members"]
+        if is_member and world.may(person["id"], parent, Permission.VIEW_CHANNEL):
+            world.join_thread(thread, person["id"])
 
 
 def _with_same_nonce(world: World, channel_id: str, author_id: str, body: Json) -> Json | None:
@@ -76,17 +122,16 @@ def publish(world: World, channel: Json, author: Json, body: Json, **extra: Any)
         "tts": False,
         "pinned": False,
         "flags": body.get("flags", 0),
-        **{name: body.get(name) or [] for name in ("embeds", "attachments", "components")},
+        **{name: body.get(name) or [] for name in LISTS},
         **{name: body[name] for name in ("nonce", "sticker_items") if name in body},
-        **_text_and_pings(world, channel, body),
+        **_text_and_pings(world, channel, author, body),
         **extra,
     }
     if reference := body.get("message_reference"):
         _make_reply(world, message, reference, body.get("allowed_mentions"))
-    kept = history(world, channel["id"])
-    kept.append(message)
-    del kept[:-KEPT_PER_CHANNEL]
-    _emit(world, "MESSAGE_CREATE", channel, message)
+    history(world, channel["id"]).append(message)
+    _make_room(world, message)
+    announce(world, "MESSAGE_CREATE", channel, message)
     return message
 
 
@@ -106,45 +151,37 @@ def forward(world: World, channel_id: str, author_id: str, source: Json) -> Json
     )
 
 
-def start_thread(world: World, starter: Json, author_id: str, name: str) -> Json:
-    """A member starts a thread from a message. The thread takes that message's id, and the message stays outside it."""
-    guild_id = world.channel(starter["channel_id"])["guild_id"]
-    thread = {
-        "id": starter["id"],
-        "guild_id": guild_id,
-        "type": int(ChannelType.PUBLIC_THREAD),
-        "name": name,
-        "parent_id": starter["channel_id"],
-        "thread_metadata": {"archived": False, "locked": False},
-    }
-    world.guild(guild_id)["channels"][thread["id"]] = thread
-    world.emit("THREAD_CREATE", thread)
-    reference = {"type": 0, "guild_id": guild_id, "channel_id": starter["channel_id"], "message_id": starter["id"]}
-    about = {"type": THREAD_STARTER_TYPE, "message_reference": reference, "referenced_message": starter}
-    publish(world, thread, world.user(author_id), {}, **about)
-    return thread
-
-
-def _text_and_pings(world: World, channel: Json, body: Json) -> Json:
-    content = body.get("content") or ""
-    allowed = body.get("allowed_mentions") or {"parse": ["users", "roles", "everyone"]}
+def _text_and_pings(world: World, channel: Json, author: Json, body: Json) -> Json:
+    content, allowed = body.get("content") or "", body.get("allowed_mentions")
+    allowed = {"parse": ["users", "roles", "everyone"]} if allowed is None else allowed
 
     def pinged(pattern: str, kind: str) -> list[str]:
         ids = dict.fromkeys(re.findall(pattern, content))
         return [each for each in ids if kind in allowed.get("parse", []) or each in allowed.get(kind, [])]
 
-    present = world.guild(channel["guild_id"])["members"] if "guild_id" in channel else {BOT_ID: {"user": world.bot}}
+    guild = world.guild(channel["guild_id"]) if "guild_id" in channel else {}
+    present, roles = guild.get("members", {BOT_ID: {"user": world.bot}}), guild.get("roles", {})
+
+    def may_ping_all() -> bool:
+        """A webhook is no member, and needs no permission."""
+        return author["id"] not in present or world.may(author["id"], channel, Permission.MENTION_EVERYONE)
+
+    calls_everyone = "everyone" in allowed.get("parse", []) and bool(re.search("@everyone|@here", content))
     return {
         "content": content,
         "mentions": [present[each]["user"] for each in pinged(r"<@!?(\d+)>", "users") if each in present],
-        "mention_roles": pinged(r"<@&(\d+)>", "roles"),
-        "mention_everyone": "everyone" in allowed.get("parse", []) and bool(re.search("@everyone|@here", content)),
+        "mention_roles": [
+            each
+            for each in pinged(r"<@&(\d+)>", "roles")
+            if each in roles and (roles[each].get("mentionable") or may_ping_all())
+        ],
+        "mention_everyone": calls_everyone and may_ping_all(),
     }
 
 
 def _make_reply(world: World, message: Json, reference: Json, allowed_mentions: Json | None) -> None:
     try:
-        target = find(world, message["channel_id"], str(reference["message_id"]))
+        target = find_public(world, message["channel_id"], str(reference["message_id"]))
     except ApiError:
         if reference.get("fail_if_not_exists", True):
             raise invalid("message_reference: Unknown message") from None
@@ -157,29 +194,82 @@ def _make_reply(world: World, message: Json, reference: Json, allowed_mentions: 
         message["mentions"].append(target["author"])
 
 
+def edit_as(world: World, channel_id: str, message_id: str, user_id: str, body: Json) -> Json:
+    channel = world.channel(channel_id)
+    world.require(user_id, channel, *([Permission.EMBED_LINKS] if body.get("embeds") else []))
+    message = find_public(world, channel_id, message_id)
+    if message["author"]["id"] != user_id:
+        raise ApiError(403, 50005, "Cannot edit a message authored by another user")
+    require_written(message)
+    world.require_no_timeout(user_id, channel)
+    world.require_active(channel)
+    world.require_unlocked(user_id, channel)
+    check_edit(message, body)
+    return edit(world, message, body)
+
+
+def check_edit(message: Json, body: Json) -> None:
+    """The bounds hold for the message as it would become."""
+    check_body({name: message[name] for name in ("content", "flags", *LISTS)} | body)
+
+
 def edit(world: World, message: Json, body: Json) -> Json:
+    """With no checks. Only the parts that are given change."""
     channel = world.channel(message["channel_id"])
-    message.update({name: body[name] for name in ("embeds", "attachments") if name in body}, edited_timestamp=now())
+    # The first text of a deferred answer does not count as an edit.
+    message["edited_timestamp"] = None if message["flags"] & LOADING else now()
+    message["flags"] &= ~LOADING
+    message.update({name: body[name] or [] for name in LISTS if name in body})
     if "content" in body:
-        message.update(_text_and_pings(world, channel, body))
-    _emit(world, "MESSAGE_UPDATE", channel, message)
+        message.update(_text_and_pings(world, channel, message["author"], body))
+    announce(world, "MESSAGE_UPDATE", channel, message)
     return message
 
 
+def delete_as(world: World, channel_id: str, message_id: str, user_id: str) -> None:
+    channel = world.channel(channel_id)
+    world.require(user_id, channel)
+    message = find_public(world, channel_id, message_id)
+    if message["type"] == THREAD_STARTER:
+        require_written(message)
+    if message["author"]["id"] != user_id:
+        if channel["type"] == ChannelType.DM:
+            raise ApiError(403, 50003, "Cannot execute action on a DM channel")
+        world.require(user_id, channel, Permission.MANAGE_MESSAGES)
+    thread = channel.get("thread_metadata", {})
+    if thread.get("archived"):
+        world.require_unlocked(user_id, channel)
+    delete(world, channel_id, message_id)
+
+
 def delete(world: World, channel_id: str, message_id: str) -> None:
-    history(world, channel_id).remove(find(world, channel_id, message_id))
-    guild_id = world.channel(channel_id).get("guild_id")
-    world.emit(
-        "MESSAGE_DELETE", {"id": message_id, "channel_id": channel_id} | ({"guild_id": guild_id} if guild_id else {})
-    )
+    message = find(world, channel_id, message_id)
+    _forget(world, message)
+    if not message["flags"] & EPHEMERAL:
+        world.emit_in(world.channel(channel_id), "MESSAGE_DELETE", {"id": message_id, "channel_id": channel_id})
 
 
-def _emit(world: World, name: str, channel: Json, message: Json) -> None:
-    if message["flags"] & EPHEMERAL or not world.may(BOT_ID, channel, Permission.VIEW_CHANNEL):
+def _forget(world: World, message: Json) -> None:
+    history(world, message["channel_id"]).remove(message)
+    world.state["reactions"].pop(message["id"], None)
+
+
+def _make_room(world: World, newest: Json) -> None:
+    """Private answers are counted apart, so that many presses cannot push out the message that was pressed."""
+    kept = history(world, newest["channel_id"])
+    alike = [each for each in kept if not (each["flags"] ^ newest["flags"]) & EPHEMERAL and not each["pinned"]]
+    for message in alike[:-KEPT_PER_CHANNEL]:
+        _forget(world, message)
+
+
+def announce(world: World, name: str, channel: Json, message: Json) -> None:
+    if message["flags"] & EPHEMERAL:
         return
-    event = dict(message)
-    if "guild_id" in channel:
-        event["guild_id"] = channel["guild_id"]
-        if author := world.guild(channel["guild_id"])["members"].get(message["author"]["id"]):
-            event["member"] = {key: value for key, value in author.items() if key != "user"}
-    world.emit(name, event)
+    members = world.guild(channel["guild_id"])["members"] if "guild_id" in channel else {}
+
+    def standing(person: Json) -> Json:
+        found = members.get(person["id"])
+        return {"member": {key: value for key, value in found.items() if key != "user"}} if found else {}
+
+    mentions = [each | standing(each) for each in message["mentions"]]
+    world.emit_in(channel, name, message | standing(message["author"]) | {"mentions": mentions})

@@ -1,6 +1,7 @@
 """What a server's people do, apart from talking."""
 
-from tomori.sandbox.world import Json, World, member, now
+from tomori.sandbox.world import TIMEOUT, ApiError, Json, World, is_timed_out, member, now
+from tomori.servers.permissions import VOICE_CHANNELS, Permission
 
 
 def set_boosting(world: World, guild_id: str, user_id: str, *, boosting: bool) -> None:
@@ -13,11 +14,43 @@ def set_boosting(world: World, guild_id: str, user_id: str, *, boosting: bool) -
 
 def join(world: World, guild_id: str, person: Json, *, pending: bool = False) -> None:
     joined = world.guild(guild_id)["members"][person["id"]] = member(person, [], pending=pending)
+    # Leaving does not end a timeout.
+    joined[TIMEOUT] = world.state["timeouts_of_leavers"].pop(f"{guild_id} {person['id']}", None)
     world.emit("GUILD_MEMBER_ADD", {**joined, "guild_id": guild_id})
 
 
 def leave(world: World, guild_id: str, user_id: str) -> Json:
-    person: Json = world.member(guild_id, user_id)["user"]
-    del world.guild(guild_id)["members"][user_id]
+    guild, leaver = world.guild(guild_id), world.member(guild_id, user_id)
+    move_in_voice(world, guild_id, user_id, None)
+    for channel in guild["channels"].values():
+        if user_id in (members := world.thread_members(channel)):
+            members.remove(user_id)
+    if is_timed_out(leaver):
+        world.state["timeouts_of_leavers"][f"{guild_id} {user_id}"] = leaver[TIMEOUT]
+    del guild["members"][user_id]
+    person: Json = leaver["user"]
     world.emit("GUILD_MEMBER_REMOVE", {"guild_id": guild_id, "user": person})
     return person
+
+
+def voice_channel_of(world: World, guild_id: str, user_id: str) -> str | None:
+    channel_id: str | None = world.state["voice_states"].get(guild_id, {}).get(user_id, {}).get("channel_id")
+    return channel_id
+
+
+def move_in_voice(world: World, guild_id: str, user_id: str, channel_id: str | None) -> None:
+    """To no channel is to leave voice."""
+    if channel_id == voice_channel_of(world, guild_id, user_id):
+        return
+    states = world.state["voice_states"].setdefault(guild_id, {})
+    switches = dict.fromkeys(("deaf", "mute", "self_deaf", "self_mute", "self_video", "suppress"), False)
+    state = {"user_id": user_id, "channel_id": channel_id, "session_id": world.new_id(), **switches}
+    if channel_id is None:
+        del states[user_id]
+    else:
+        channel = world.channel(channel_id)
+        if channel["type"] not in VOICE_CHANNELS:
+            raise ApiError(400, 50024, "Cannot execute action on this channel type")
+        world.require(user_id, channel, Permission.CONNECT)
+        states[user_id] = state
+    world.emit("VOICE_STATE_UPDATE", {**state, "guild_id": guild_id, "member": world.member(guild_id, user_id)})

@@ -11,10 +11,10 @@ from aiohttp import web
 
 from tomori.sandbox import messages, systems
 from tomori.sandbox.rest import json_response
+from tomori.sandbox.systems import APPLICATION_ID
 from tomori.sandbox.world import ApiError, Json, World
 
 PREFIX = "/v2"
-APPLICATION_ID = "466378653216014359"
 LOOKUPS_PER_SECOND = 10
 KEPT_ROWS = 2000
 
@@ -33,7 +33,14 @@ class PluralKit:
         world.watchers.append(self._hear)
 
     def _hear(self, name: str, message: Json) -> None:
+        if self.automatic and name == "MESSAGE_REACTION_ADD" and message["emoji"]["name"] == "❌":
+            self._later(self.repost_after, self.delete_by_reaction, message["message_id"], message["user_id"])
         if not self.automatic or name not in ("MESSAGE_CREATE", "MESSAGE_UPDATE") or "guild_id" not in message:
+            return
+        # Pinning a message, or starting a thread on it, is an update but no edit.
+        if message["type"] not in messages.WRITTEN_TYPES or (
+            name == "MESSAGE_UPDATE" and not message["edited_timestamp"]
+        ):
             return
         if not (system := systems.system_of(self.world, message["author"]["id"])):
             return

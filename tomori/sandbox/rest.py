@@ -7,7 +7,7 @@ from typing import Any
 
 from aiohttp import web
 
-from tomori.sandbox import commands, messages
+from tomori.sandbox import commands, messages, moderation, pins, reactions, threads
 from tomori.sandbox.gateway import IDENTIFIES_A_DAY, PATH, Gateway
 from tomori.sandbox.interactions import Interactions
 from tomori.sandbox.world import BOT_ID, ApiError, Json, World, invalid
@@ -16,6 +16,8 @@ from tomori.servers.permissions import VOICE_CHANNELS, Permission
 PREFIX = "/api/v10"
 TYPING_SECONDS = 10
 INTENT_FLAGS = {"members": 1 << 15, "message_content": 1 << 19}
+
+Route = tuple[str, str, Callable[..., Any]]
 
 
 def json_response(body: Any, status: int = 200, headers: dict[str, str] | None = None) -> web.Response:
@@ -41,7 +43,7 @@ def _bucket(method: str, path: str) -> str:
     """Routes with the same name share a limit. An interaction's first answer has none."""
     if path.startswith("/interactions/"):
         return ""
-    shared = {"/roles/": "roles", "/webhooks/": "webhook", "/commands": "commands"}
+    shared = {"/roles/": "roles", "/webhooks/": "webhook", "/commands": "commands", "/reactions/": "reactions"}
     usual = "read" if method == "GET" and "/messages" in path else f"{method} {path}"
     return next((name for part, name in shared.items() if part in path), usual)
 
@@ -54,7 +56,7 @@ class Rest:
     def routes(self) -> list[web.RouteDef]:
         world, interactions = self.world, self.interactions
         role = "/guilds/{guild}/members/{user}/roles/{role}"
-        table: list[tuple[str, str, Callable[..., Any]]] = [
+        table: list[Route] = [
             ("GET", "/users/@me", lambda **_: world.bot),
             ("GET", "/gateway", self.gateway_address),
             ("GET", "/gateway/bot", self.gateway_address),
@@ -62,13 +64,19 @@ class Rest:
             ("POST", "/users/@me/channels", lambda body, **_: world.dm_channel(str(body["recipient_id"]))),
             ("GET", "/channels/{channel}/messages", self.history),
             ("GET", "/channels/{channel}/messages/{message}", self.message),
-            ("DELETE", "/channels/{channel}/messages/{message}", self.delete_message),
+            *self.message_routes(),
+            *self.thread_routes(),
             (
                 "POST",
                 "/channels/{channel}/messages",
                 lambda channel, body, **_: messages.send(world, channel, BOT_ID, body),
             ),
             ("POST", "/channels/{channel}/typing", self.typing),
+            (
+                "PATCH",
+                "/guilds/{guild}/members/{user}",
+                lambda guild, user, body, **_: moderation.change_member(world, guild, user, body),
+            ),
             ("PUT", role, lambda guild, user, role, **_: world.set_role_as_bot(guild, user, role, held=True)),
             ("DELETE", role, lambda guild, user, role, **_: world.set_role_as_bot(guild, user, role, held=False)),
             ("PUT", "/applications/{app}/commands", lambda body, **_: commands.overwrite(world, commands.GLOBAL, body)),
@@ -77,7 +85,7 @@ class Rest:
                 "/applications/{app}/guilds/{guild}/commands",
                 lambda guild, body, **_: commands.overwrite(world, guild, body),
             ),
-            ("POST", "/interactions/{id}/{token}/callback", lambda token, body, **_: interactions.respond(token, body)),
+            ("POST", "/interactions/{id}/{token}/callback", self.callback),
             (
                 "DELETE",
                 "/webhooks/{app}/{token}/messages/@original",
@@ -94,6 +102,38 @@ class Rest:
             web.route(method, PREFIX + path, self.endpoint(action, _bucket(method, path)))
             for method, path, action in table
         ]
+
+    def message_routes(self) -> list[Route]:
+        def on_message(action: Callable[..., Any], *passed: str, **fixed: Any) -> Callable[..., Any]:
+            return lambda channel, message, **parts: action(
+                self.world, channel, message, BOT_ID, *(parts[name] for name in passed), **fixed
+            )
+
+        path, pin = "/channels/{channel}/messages/{message}", "/channels/{channel}/messages/pins/{message}"
+        return [
+            ("PATCH", path, on_message(messages.edit_as, "body")),
+            ("DELETE", path, on_message(messages.delete_as)),
+            ("PUT", pin, on_message(pins.set_pinned, pinned=True)),
+            ("DELETE", pin, on_message(pins.set_pinned, pinned=False)),
+            ("PUT", path + "/reactions/{emoji}/@me", on_message(reactions.add, "emoji")),
+            ("DELETE", path + "/reactions/{emoji}/@me", on_message(reactions.remove, "emoji")),
+            ("POST", path + "/threads", on_message(threads.start_on_message, "body")),
+        ]
+
+    def thread_routes(self) -> list[Route]:
+        world, path = self.world, "/channels/{channel}"
+        return [
+            ("POST", path + "/threads", lambda channel, body, **_: threads.start(world, channel, BOT_ID, body)),
+            ("PATCH", path, lambda channel, body, **_: threads.change(world, channel, BOT_ID, body)),
+            (
+                "PUT",
+                path + "/thread-members/{user}",
+                lambda channel, user, **_: threads.add_member(world, channel, user, by=BOT_ID),
+            ),
+        ]
+
+    def callback(self, request: web.Request, token: str, body: Json, **_: Any) -> Json | None:
+        return self.interactions.respond(token, body, with_response=request.query.get("with_response") == "true")
 
     def endpoint(self, action: Callable[..., Any], bucket: str) -> Callable[[web.Request], Awaitable[web.Response]]:
         async def handle(request: web.Request) -> web.Response:
@@ -144,12 +184,7 @@ class Rest:
 
     def message(self, channel: str, message: str, **_: Any) -> Json:
         self.require_reading(channel, Permission.READ_MESSAGE_HISTORY)
-        return messages.find(self.world, channel, message)
-
-    def delete_message(self, channel: str, message: str, **_: Any) -> None:
-        is_own = messages.find(self.world, channel, message)["author"]["id"] == BOT_ID
-        self.world.require(BOT_ID, self.world.channel(channel), *([] if is_own else [Permission.MANAGE_MESSAGES]))
-        messages.delete(self.world, channel, message)
+        return messages.find_public(self.world, channel, message)
 
     def require_reading(self, channel_id: str, *permissions: Permission) -> None:
         channel = self.world.channel(channel_id)

@@ -6,6 +6,8 @@ from tomori.servers.permissions import BOT_PERMISSIONS, ChannelType, Permission
 
 FIRST_ID = 10_000_000_000_001_000
 IDS_PER_SERVER = 1000
+# Apart from the other ids, which stored servers already use.
+VOICE_CHANNEL_OFFSET = 400
 
 EVERYONE = (
     Permission.VIEW_CHANNEL
@@ -14,6 +16,23 @@ EVERYONE = (
     | Permission.READ_MESSAGE_HISTORY
     | Permission.EMBED_LINKS
     | Permission.CONNECT
+    | Permission.ADD_REACTIONS
+    | Permission.ATTACH_FILES
+    | Permission.CREATE_PUBLIC_THREADS
+)
+
+# Beyond what the invite link asks for, so that every card can be tried.
+BOT = (
+    BOT_PERMISSIONS
+    | Permission.ADD_REACTIONS
+    | Permission.MANAGE_MESSAGES
+    | Permission.PIN_MESSAGES
+    | Permission.MENTION_EVERYONE
+    | Permission.CREATE_PUBLIC_THREADS
+    | Permission.CREATE_PRIVATE_THREADS
+    | Permission.MANAGE_THREADS
+    | Permission.MODERATE_MEMBERS
+    | Permission.MANAGE_NICKNAMES
 )
 
 # Lowest first: name, colour, permissions, whether an integration manages it.
@@ -24,7 +43,7 @@ ROLES = [
     ("Wordle Wizard", 0x3498DB, 0, False),
     ("Server Booster", 0xF47FFF, 0, True),
     ("Moderator", 0x1ABC9C, Permission.MANAGE_MESSAGES | Permission.KICK_MEMBERS | Permission.MANAGE_ROLES, False),
-    ("Tomori", 0, BOT_PERMISSIONS, True),
+    ("Tomori", 0, BOT, True),
     ("Admin", 0xE74C3C, Permission.ADMINISTRATOR, False),
 ]
 
@@ -61,6 +80,7 @@ def add_sample_server(world: World, name: str = "Sandbox", *, server_id: int = 0
     ]
     people = {name: member(user(next(ids), name), [role_ids[each] for each in held]) for name, held in PEOPLE}
     people["Fox"]["premium_since"] = now()
+    people["Fox"]["user"]["avatar"] = "f0" * 16
     world.state["closed_dms"].append(people["Moth"]["user"]["id"])
     add_sample_system(world, people["Wren"]["user"]["id"])
     guild = {
@@ -74,8 +94,18 @@ def add_sample_server(world: World, name: str = "Sandbox", *, server_id: int = 0
         "members": {each["user"]["id"]: each for each in people.values()}
         | {BOT_ID: member(world.bot, [role_ids["Tomori"]])},
     }
+    bring_up_to_date(guild)
     world.add_guild(guild)
     return guild
+
+
+def bring_up_to_date(guild: Json) -> None:
+    """Add what a sample server that an earlier release stored does not have."""
+    for each in guild["roles"].values():
+        needed = EVERYONE if each["id"] == guild["id"] else BOT if each["name"] == "Tomori" else 0
+        each["permissions"] = str(int(each["permissions"]) | int(needed))
+    voice = channel(guild["id"], str(int(guild["id"]) + VOICE_CHANNEL_OFFSET), "lounge", position=len(CHANNELS))
+    guild["channels"].setdefault(voice["id"], voice | {"type": int(ChannelType.VOICE)})
 
 
 def role(
@@ -88,6 +118,7 @@ def role(
         "color": color,
         "permissions": str(int(permissions)),
         "managed": managed,
+        "mentionable": False,
     }
 
 

@@ -4,8 +4,11 @@ import re
 import uuid
 from typing import Any
 
-from tomori.sandbox.world import Json, World
+from tomori.sandbox import people
+from tomori.sandbox.world import Json, World, user
 
+# Its bot's id too.
+APPLICATION_ID = "466378653216014359"
 _LEADING_MENTION = re.compile(r"(<@!?\d+>\s*)?(.*)", re.DOTALL)
 
 
@@ -13,7 +16,16 @@ def add_system(world: World, account_id: str, name: str | None, **details: Any) 
     system = {**_ids(), "name": name, "tag": None, "description": None, **details}
     system |= {"accounts": [account_id], "members": [], "autoproxy": None}
     world.state.setdefault("systems", []).append(system)
+    for guild in world.guilds.values():
+        if account_id in guild["members"]:
+            invite_pluralkit(world, guild)
     return system
+
+
+def invite_pluralkit(world: World, guild: Json) -> None:
+    """Its bot joins a server where someone has a system. Graphs wait for a repost only where it is a member."""
+    if APPLICATION_ID not in guild["members"] and any(system_of(world, each) for each in guild["members"]):
+        people.join(world, guild["id"], user(APPLICATION_ID, "PluralKit", bot=True))
 
 
 def add_member(system: Json, name: str, prefix: str, **details: Any) -> Json:

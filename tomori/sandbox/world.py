@@ -7,13 +7,15 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import Any
 
-from tomori.servers.permissions import EVERY_PERMISSION, HIDDEN_CHANNEL, THREADS, Permission
+from tomori.servers.permissions import EVERY_PERMISSION, HIDDEN_CHANNEL, THREADS, ChannelType, Permission
 
 Json = dict[str, Any]
 
 DISCORD_EPOCH_MS = 1_420_070_400_000
 # Ids this low date from before Discord opened, so they belong to nothing real.
 BOT_ID = "10000000000000001"
+TIMEOUT = "communication_disabled_until"
+KEPT_IN_A_TIMEOUT = Permission.VIEW_CHANNEL | Permission.READ_MESSAGE_HISTORY
 
 
 class ApiError(Exception):
@@ -28,6 +30,10 @@ def invalid(cause: str) -> ApiError:
     return ApiError(400, 50035, f"Invalid Form Body: {cause}")
 
 
+def missing_permissions() -> ApiError:
+    return ApiError(403, 50013, "Missing Permissions")
+
+
 def now() -> str:
     return datetime.now(UTC).isoformat()
 
@@ -39,7 +45,11 @@ def user(user_id: str, name: str, *, bot: bool = False) -> Json:
 
 def member(person: Json, roles: list[str], **details: Any) -> Json:
     fixed = {"nick": None, "premium_since": None, "pending": False, "deaf": False, "mute": False, "flags": 0}
-    return {"user": person, "roles": roles, "joined_at": now(), **fixed, **details}
+    return {"user": person, "roles": roles, "joined_at": now(), TIMEOUT: None, **fixed, **details}
+
+
+def is_timed_out(someone: Json) -> bool:
+    return bool(someone.get(TIMEOUT)) and datetime.fromisoformat(someone[TIMEOUT]) > datetime.now(UTC)
 
 
 class World:
@@ -55,6 +65,9 @@ class World:
             "commands": {},
             "last_id": 0,
         }
+        # A state that an earlier release stored has none of these.
+        for part in ("reactions", "thread_members", "voice_states", "timeouts_of_leavers"):
+            self.state.setdefault(part, {})
         self.guilds: dict[str, Json] = self.state["guilds"]
         self.bot = user(BOT_ID, "Tomori", bot=True)
         self.token = secrets.token_urlsafe(24)
@@ -72,6 +85,11 @@ class World:
     def emit(self, name: str, payload: Json) -> None:
         for watcher in self.watchers:
             watcher(name, payload)
+
+    def emit_in(self, channel: Json, name: str, payload: Json) -> None:
+        """The bot hears only of channels that it can view."""
+        if self.may(BOT_ID, channel, Permission.VIEW_CHANNEL):
+            self.emit(name, payload | ({"guild_id": channel["guild_id"]} if "guild_id" in channel else {}))
 
     def guild(self, guild_id: str) -> Json:
         if guild_id not in self.guilds:
@@ -113,6 +131,9 @@ class World:
             granted |= int(guild["roles"][role_id]["permissions"])
         if user_id == guild["owner_id"] or granted & Permission.ADMINISTRATOR:
             return EVERY_PERMISSION
+        is_outside = (
+            channel and channel["type"] == ChannelType.PRIVATE_THREAD and user_id not in self.thread_members(channel)
+        )
         if channel and channel["type"] in THREADS:
             channel = guild["channels"][channel["parent_id"]]
         for holders in ([guild_id], held, [user_id]):
@@ -121,7 +142,9 @@ class World:
                 if overwrite["id"] in holders:
                     allow, deny = allow | int(overwrite["allow"]), deny | int(overwrite["deny"])
             granted = granted & ~deny | allow
-        return granted
+        if is_timed_out(self.member(guild_id, user_id)):
+            granted &= KEPT_IN_A_TIMEOUT
+        return 0 if is_outside and not granted & Permission.MANAGE_THREADS else granted
 
     def may(self, user_id: str, channel: Json, permission: Permission) -> bool:
         return "guild_id" not in channel or bool(self.permissions(channel["guild_id"], user_id, channel) & permission)
@@ -130,23 +153,32 @@ class World:
         if not self.may(user_id, channel, Permission.VIEW_CHANNEL):
             raise ApiError(403, 50001, "Missing Access")
         if not all(self.may(user_id, channel, permission) for permission in permissions):
-            raise ApiError(403, 50013, "Missing Permissions")
+            raise missing_permissions()
+
+    def require_no_timeout(self, user_id: str, channel: Json) -> None:
+        """For what takes no permission that a timeout could remove."""
+        guild_id = channel.get("guild_id")
+        is_in_timeout = guild_id and is_timed_out(self.member(guild_id, user_id))
+        if is_in_timeout and not self.may(user_id, channel, Permission.ADMINISTRATOR):
+            raise missing_permissions()
+
+    def height(self, guild_id: str, role_id: str) -> tuple[int, int]:
+        return self.guild(guild_id)["roles"][role_id]["position"], -int(role_id)
+
+    def rank(self, guild_id: str, user_id: str) -> tuple[int, int]:
+        return max(self.height(guild_id, each) for each in (guild_id, *self.member(guild_id, user_id)["roles"]))
 
     def set_role_as_bot(self, guild_id: str, user_id: str, role_id: str, *, held: bool) -> None:
         roles, target = self.guild(guild_id)["roles"], self.member(guild_id, user_id)
         if role_id not in roles or role_id == guild_id:
             raise ApiError(404, 10011, "Unknown Role")
-
-        def height(role_id: str) -> tuple[int, int]:
-            return roles[role_id]["position"], -int(role_id)
-
-        below_bot = any(height(own) > height(role_id) for own in self.member(guild_id, BOT_ID)["roles"])
+        below_bot = self.rank(guild_id, BOT_ID) > self.height(guild_id, role_id)
         if (
             roles[role_id]["managed"]
             or not below_bot
             or not self.permissions(guild_id, BOT_ID) & Permission.MANAGE_ROLES
         ):
-            raise ApiError(403, 50013, "Missing Permissions")
+            raise missing_permissions()
         if (role_id in target["roles"]) != held:
             others = [each for each in target["roles"] if each != role_id]
             self.change_member(guild_id, user_id, roles=[*others, role_id] if held else others)
@@ -161,14 +193,16 @@ class World:
         self.emit("GUILD_CREATE", self.guild_payload(guild))
 
     def guild_payload(self, guild: Json) -> Json:
-        """As on Discord without the presence intent, only the bot is listed: the rest must be asked for."""
+        """As on Discord without the presence intent, only the bot and those in voice are listed."""
         channels = list(guild["channels"].values())
+        in_voice = self.state["voice_states"].get(guild["id"], {})
         return guild | {
             "unavailable": False,
             "roles": list(guild["roles"].values()),
             "channels": [self.channel_payload(each) for each in channels if each["type"] not in THREADS],
             "threads": [each for each in channels if each["type"] in THREADS and self._is_listed_thread(each)],
-            "members": [guild["members"][BOT_ID]],
+            "members": [guild["members"][each] for each in (BOT_ID, *in_voice)],
+            "voice_states": list(in_voice.values()),
             "member_count": len(guild["members"]),
         }
 
@@ -186,3 +220,30 @@ class World:
         """Set `archived` or `locked`."""
         thread.setdefault("thread_metadata", {}).update(metadata)
         self.emit("THREAD_UPDATE", thread)
+
+    def require_active(self, channel: Json) -> None:
+        if channel.get("thread_metadata", {}).get("archived"):
+            raise ApiError(400, 50083, "Thread is archived")
+
+    def require_unlocked(self, user_id: str, channel: Json) -> None:
+        is_locked = channel.get("thread_metadata", {}).get("locked")
+        if is_locked and not self.may(user_id, channel, Permission.MANAGE_THREADS):
+            raise ApiError(403, 160005, "Thread is locked")
+
+    def thread_members(self, thread: Json) -> list[str]:
+        found: list[str] = self.state["thread_members"].get(thread["id"], [])
+        return found
+
+    def may_invite(self, user_id: str, thread: Json) -> bool:
+        is_open = thread.get("thread_metadata", {}).get("invitable", True)
+        return is_open or thread.get("owner_id") == user_id or self.may(user_id, thread, Permission.MANAGE_THREADS)
+
+    def join_thread(self, thread: Json, user_id: str) -> None:
+        if user_id in self.thread_members(thread):
+            return
+        members = self.state["thread_members"][thread["id"]] = [*self.thread_members(thread), user_id]
+        if user_id == BOT_ID and thread["type"] == ChannelType.PRIVATE_THREAD:
+            self.emit("THREAD_CREATE", thread)
+        added = [{"id": thread["id"], "user_id": user_id, "join_timestamp": now(), "flags": 0}]
+        change = {"id": thread["id"], "member_count": len(members), "added_members": added}
+        self.emit_in(thread, "THREAD_MEMBERS_UPDATE", change)
