@@ -9,9 +9,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from tomori.core.errors import Refused
-from tomori.sandbox import chat_page, messages, people
+from tomori.sandbox import chat_page, component_use, messages, people, reactions
 from tomori.sandbox.hosting import running_sandbox
-from tomori.sandbox.interactions import FIRST_ANSWER_SECONDS
+from tomori.sandbox.interactions import FIRST_ANSWER_SECONDS, Interaction
 from tomori.sandbox.server import Sandbox
 from tomori.sandbox.world import ApiError
 from tomori.servers.access import server_for
@@ -34,6 +34,35 @@ class SandboxCommand(Place):
     typing_in = serializers.CharField(allow_null=True, default=None)
 
 
+class OnMessage(Place):
+    message = serializers.CharField()
+
+
+class SandboxEdit(OnMessage):
+    text = serializers.CharField(max_length=2000)
+
+
+class SandboxReaction(OnMessage):
+    emoji = serializers.CharField(max_length=100)
+    add = serializers.BooleanField()
+
+
+class ComponentUse(OnMessage):
+    custom_id = serializers.CharField(trim_whitespace=False)
+    values = serializers.ListField(child=serializers.CharField(trim_whitespace=False), allow_null=True, default=None)
+
+
+class FormAnswers(Shape):
+    person = serializers.CharField()
+    interaction = serializers.CharField()
+    answers = serializers.DictField(child=serializers.CharField(allow_blank=True))
+
+
+class VoiceMove(Shape):
+    person = serializers.CharField()
+    to = serializers.CharField(allow_null=True)
+
+
 class CrossReaction(Shape):
     person = serializers.CharField()
     message = serializers.CharField()
@@ -41,7 +70,7 @@ class CrossReaction(Shape):
 
 class PersonChange(Shape):
     person = serializers.CharField()
-    change = serializers.ChoiceField(["start_boosting", "stop_boosting", "rejoin"])
+    change = serializers.ChoiceField(["start_boosting", "stop_boosting", "rejoin", "end_timeout"])
 
 
 @extend_schema(exclude=True)
@@ -65,6 +94,19 @@ def _place(sandbox: Sandbox, server_id: int, body: dict[str, str]) -> tuple[str,
     return person, chat_page.channel_in(sandbox.world, str(server_id), person, body["channel"])["id"]
 
 
+def _locale(request: Request) -> str:
+    return getattr(request, "LANGUAGE_CODE", "en-US")
+
+
+def _first_answer(interaction: Interaction) -> Response:
+    """Call this without the world's lock, which the bot's answer needs."""
+    if not interaction.answered.wait(FIRST_ANSWER_SECONDS):
+        raise Refused(_("The application did not respond."))
+    return Response(
+        {"interaction": interaction.payload["id"], "choices": interaction.choices, "form": interaction.form}
+    )
+
+
 class StateView(SandboxView):
     def get(self, request: Request, server_id: int) -> Response:
         with self.sandbox(server_id) as sandbox:
@@ -84,6 +126,34 @@ class MessagesView(SandboxView):
             return Response({"id": posted["id"]}, status=201)
 
 
+class EditView(SandboxView):
+    def post(self, request: Request, server_id: int) -> Response:
+        with self.sandbox(server_id) as sandbox:
+            body = self.read(SandboxEdit)
+            person, channel = _place(sandbox, server_id, body)
+            messages.edit_as(sandbox.world, channel, body["message"], person, {"content": body["text"]})
+        return Response(status=204)
+
+
+class DeleteView(SandboxView):
+    def post(self, request: Request, server_id: int) -> Response:
+        with self.sandbox(server_id) as sandbox:
+            body = self.read(OnMessage)
+            person, channel = _place(sandbox, server_id, body)
+            messages.delete_as(sandbox.world, channel, body["message"], person)
+        return Response(status=204)
+
+
+class ReactionsView(SandboxView):
+    def post(self, request: Request, server_id: int) -> Response:
+        with self.sandbox(server_id) as sandbox:
+            body = self.read(SandboxReaction)
+            person, channel = _place(sandbox, server_id, body)
+            change = reactions.add if body["add"] else reactions.remove
+            change(sandbox.world, channel, body["message"], person, body["emoji"])
+        return Response(status=204)
+
+
 class CrossView(SandboxView):
     def post(self, request: Request, server_id: int) -> Response:
         with self.sandbox(server_id) as sandbox:
@@ -98,13 +168,42 @@ class CommandsView(SandboxView):
         with self.sandbox(server_id) as sandbox:
             body = self.read(SandboxCommand)
             person, channel = _place(sandbox, server_id, body)
-            locale = getattr(request, "LANGUAGE_CODE", "en-US")
             interaction = sandbox.interactions.start(
-                person, channel, body["path"], body["options"], typing_in=body["typing_in"], locale=locale
+                person, channel, body["path"], body["options"], typing_in=body["typing_in"], locale=_locale(request)
             )
-        if not interaction.answered.wait(FIRST_ANSWER_SECONDS):
-            raise Refused(_("The application did not respond."))
-        return Response({"choices": interaction.choices})
+        return _first_answer(interaction)
+
+
+class ComponentsView(SandboxView):
+    def post(self, request: Request, server_id: int) -> Response:
+        with self.sandbox(server_id) as sandbox:
+            body = self.read(ComponentUse)
+            person, channel = _place(sandbox, server_id, body)
+            message = messages.find(sandbox.world, channel, body["message"])
+            use = component_use.checked_use_of(message, body["custom_id"], body["values"])
+            interaction = sandbox.interactions.use(person, message, use, locale=_locale(request))
+        return _first_answer(interaction)
+
+
+class FormsView(SandboxView):
+    def post(self, request: Request, server_id: int) -> Response:
+        with self.sandbox(server_id) as sandbox:
+            body = self.read(FormAnswers)
+            person = chat_page.person_in(sandbox.world, str(server_id), body["person"])
+            interaction = sandbox.interactions.submit(
+                person, body["interaction"], body["answers"], locale=_locale(request)
+            )
+        return _first_answer(interaction)
+
+
+class VoiceView(SandboxView):
+    def post(self, request: Request, server_id: int) -> Response:
+        with self.sandbox(server_id) as sandbox:
+            body, world, guild_id = self.read(VoiceMove), sandbox.world, str(server_id)
+            person = chat_page.person_in(world, guild_id, body["person"])
+            channel = body["to"] and chat_page.channel_in(world, guild_id, person, body["to"])["id"]
+            people.move_in_voice(world, guild_id, person, channel)
+        return Response(status=204)
 
 
 class PeopleView(SandboxView):
@@ -114,6 +213,8 @@ class PeopleView(SandboxView):
             person = chat_page.person_in(world, guild_id, body["person"])
             if body["change"] == "rejoin":
                 people.join(world, guild_id, people.leave(world, guild_id, person))
+            elif body["change"] == "end_timeout":
+                world.change_member(guild_id, person, communication_disabled_until=None)
             else:
                 people.set_boosting(world, guild_id, person, boosting=body["change"] == "start_boosting")
         return Response(status=204)

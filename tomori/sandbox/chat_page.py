@@ -2,19 +2,20 @@
 
 import time
 
-from tomori.sandbox import commands, messages, systems
-from tomori.sandbox.world import ApiError, Json, World
-from tomori.servers.permissions import HOLDS_MESSAGES, Permission
+from tomori.sandbox import commands, emoji, messages, people, reactions, systems
+from tomori.sandbox.world import TIMEOUT, ApiError, Json, World, is_timed_out
+from tomori.servers.permissions import HOLDS_MESSAGES, THREADS, VOICE_CHANNELS, ChannelType, Permission
 
 DM = "dm"
 SHOWN_MESSAGES = 60
+NOTICES = {messages.PIN_NOTICE: "pin", messages.THREAD_NOTICE: "thread"}
 
 
 def person_in(world: World, guild_id: str, person_id: str | None) -> str:
-    people = [user_id for user_id, member in world.guild(guild_id)["members"].items() if not member["user"].get("bot")]
-    if person_id and person_id not in people:
+    ids = [user_id for user_id, member in world.guild(guild_id)["members"].items() if not member["user"].get("bot")]
+    if person_id and person_id not in ids:
         raise ApiError(404, 10007, "Unknown Member")
-    return str(person_id or people[0])
+    return str(person_id or ids[0])
 
 
 def visible_channels(world: World, guild_id: str, person_id: str) -> list[Json]:
@@ -48,19 +49,31 @@ def view(world: World, guild_id: str, person_id: str | None, channel_id: str | N
     return {
         "person": person_id,
         "channel": channel_id,
-        "channels": [{"id": each["id"], "name": each["name"]} for each in channels],
+        "channels": [_channel(each) for each in channels],
         "dm_count": len(messages.history(world, world.dm_channel(person_id)["id"])),
         "roles": [{name: role[name] for name in ("id", "name", "color")} for role in guild["roles"].values()],
-        "people": [_person(world, member) for member in guild["members"].values()],
+        "people": [_person(world, guild_id, member) for member in guild["members"].values()],
         "system": system and _system(system),
         "messages": [
-            _message(message) | {"is_my_repost": message["id"] in my_reposts} for message in shown[-SHOWN_MESSAGES:]
+            _message(world, guild, message, person_id) | {"is_my_repost": message["id"] in my_reposts}
+            for message in shown[-SHOWN_MESSAGES:]
         ],
         "typing": world.typing_until.get(channel["id"], 0) > time.monotonic(),
         "commands": [
             {"path": path, "description": chain[-1]["description"], "options": chain[-1].get("options", [])}
             for path, (_, chain) in sorted(commands.usable(world, channel.get("guild_id")).items())
         ],
+    }
+
+
+def _channel(channel: Json) -> Json:
+    kind = channel["type"]
+    return {
+        "id": channel["id"],
+        "name": channel["name"],
+        "kind": "thread" if kind in THREADS else "voice" if kind in VOICE_CHANNELS else "text",
+        "private": kind == ChannelType.PRIVATE_THREAD,
+        "closed": channel.get("thread_metadata", {}).get("archived", False),
     }
 
 
@@ -76,12 +89,15 @@ def _name(user: Json) -> str:
     return str(user.get("global_name") or user["username"])
 
 
-def _person(world: World, member: Json) -> Json:
+def _person(world: World, guild_id: str, member: Json) -> Json:
     user = member["user"]
     return {
         "id": user["id"],
         "name": member["nick"] or _name(user),
         "is_bot": user.get("bot", False),
+        "account_name": _name(user),
+        "timed_out_until": member[TIMEOUT] if is_timed_out(member) else None,
+        "voice": people.voice_channel_of(world, guild_id, user["id"]),
         "roles": list(member["roles"]),
         "boosting": member["premium_since"] is not None,
         "uses_pluralkit": systems.system_of(world, user["id"]) is not None,
@@ -89,21 +105,27 @@ def _person(world: World, member: Json) -> Json:
     }
 
 
-def _message(message: Json) -> Json:
+def _message(world: World, guild: Json, message: Json, person_id: str) -> Json:
+    channel, author = world.channel(message["channel_id"]), message["author"]
     used, target = message.get("interaction_metadata"), message.get("referenced_message")
+    is_moderator = "guild_id" in channel and world.may(person_id, channel, Permission.MANAGE_MESSAGES)
+
+    def name_here(user: Json) -> str:
+        return ("guild_id" in channel and guild["members"].get(user["id"], {}).get("nick")) or _name(user)
+
     return {
-        "id": message["id"],
-        "author": {
-            "id": message["author"]["id"],
-            "name": _name(message["author"]),
-            "is_bot": message["author"].get("bot", False),
-        },
-        "content": message["content"],
-        "embeds": message["embeds"],
-        "attachments": message["attachments"],
+        **{name: message[name] for name in ("id", "content", "pinned", *messages.LISTS)},
+        "author": {"id": author["id"], "name": name_here(author), "is_bot": author.get("bot", False)},
+        "notice": NOTICES.get(message["type"]),
         "at": message["timestamp"],
+        "edited": message["edited_timestamp"] is not None,
         "private": bool(message["flags"] & messages.EPHEMERAL),
         "loading": bool(message["flags"] & messages.LOADING),
-        "command": used and "name" in used and {"user": _name(used["user"]), "path": used["name"]},
-        "reply_to": target and {"author": _name(target["author"]), "content": target["content"][:80]},
+        "can_delete": author["id"] == person_id or is_moderator,
+        "reactions": [
+            {"written": written, "emoji": emoji.parse(written), "count": len(ids), "mine": person_id in ids}
+            for written, ids in reactions.givers(world, message).items()
+        ],
+        "command": {"user": name_here(used["user"]), "path": used["name"]} if used and "name" in used else None,
+        "reply_to": target and {"author": name_here(target["author"]), "content": target["content"][:80]},
     }

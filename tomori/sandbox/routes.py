@@ -13,6 +13,12 @@ pages = [
 api = [
     path("servers/<int:server_id>/sandbox/", endpoints.StateView.as_view()),
     path("servers/<int:server_id>/sandbox/messages/", endpoints.MessagesView.as_view()),
+    path("servers/<int:server_id>/sandbox/edit/", endpoints.EditView.as_view()),
+    path("servers/<int:server_id>/sandbox/delete/", endpoints.DeleteView.as_view()),
+    path("servers/<int:server_id>/sandbox/reactions/", endpoints.ReactionsView.as_view()),
+    path("servers/<int:server_id>/sandbox/components/", endpoints.ComponentsView.as_view()),
+    path("servers/<int:server_id>/sandbox/forms/", endpoints.FormsView.as_view()),
+    path("servers/<int:server_id>/sandbox/voice/", endpoints.VoiceView.as_view()),
     path("servers/<int:server_id>/sandbox/cross/", endpoints.CrossView.as_view()),
     path("servers/<int:server_id>/sandbox/commands/", endpoints.CommandsView.as_view()),
     path("servers/<int:server_id>/sandbox/people/", endpoints.PeopleView.as_view()),

@@ -4,6 +4,7 @@ import { contains, fill } from "../shared/text";
 import { useAction } from "../shared/useAction";
 import { useTabState } from "../shared/useTabState";
 import { CommandForm, type Post } from "./CommandForm";
+import { timeoutInWords } from "./People";
 import type { Command, Message, View } from "./types";
 
 type Props = { view: View; channelName: string; replyTo?: Message; onReplied: () => void; post: Post };
@@ -13,6 +14,7 @@ export function ChatBox({ view, channelName, replyTo, onReplied, post }: Props) 
   const [command, setCommand] = useState<Command>();
   const { run, error } = useAction();
   const offered = text.startsWith("/") ? view.commands.filter(({ path }) => contains(path, text.slice(1))) : [];
+  const timedOutUntil = view.people.find(({ id }) => id === view.person)?.timed_out_until;
   const label = fill(gettext("Message %(channel)s"), { channel: channelName });
 
   async function pick(picked: Command) {
@@ -26,7 +28,9 @@ export function ChatBox({ view, channelName, replyTo, onReplied, post }: Props) 
     if (typed) return pick(typed);
     // Discord's own client turns "@Name" into a mention.
     const mention = (whole: string, name: string) => {
-      const person = view.people.find((each) => each.name.toLowerCase() === name.toLowerCase());
+      const person = view.people.find((each) =>
+        [each.name, each.account_name].some((known) => known.toLowerCase() === name.toLowerCase()),
+      );
       return person ? `<@${person.id}>` : whole;
     };
     await post("messages", { text: text.replace(/@(\p{L}+)/gu, mention), reply_to: replyTo?.id });
@@ -38,6 +42,7 @@ export function ChatBox({ view, channelName, replyTo, onReplied, post }: Props) 
   return (
     <footer className="stack tight">
       <ErrorNotice error={error} />
+      {timedOutUntil && <p className="notice warning">{timeoutInWords(timedOutUntil)}</p>}
       <div className="offered">
         {offered.map((each) => (
           <button key={each.path} type="button" onClick={() => run(() => pick(each))}>

@@ -1,31 +1,43 @@
-import { IconButton } from "../shared/controls";
-import { Markdown } from "../shared/Markdown";
-import { cssColor } from "../shared/text";
-import { drawMarkup, withLinks } from "./markup";
-import type { Embed, Message, View } from "./types";
+import { useState } from "react";
+import { Button, Icon, IconButton } from "../shared/controls";
+import { DiscordMessage, emojiText } from "../shared/DiscordMessage";
+import { toPlainText } from "../shared/discordMarkup";
+import { fill } from "../shared/text";
+import type { Post } from "./CommandForm";
+import { EditDialog, ReactDialog } from "./MessageDialogs";
+import type { Message, View } from "./types";
 
-// Discord shows a line that starts like this in small print.
-const SMALL_PRINT = "-# ";
+type Props = {
+  message: Message;
+  view: View;
+  post: Post;
+  /** Shows the reason above the messages if the action is refused. */
+  run: (action: () => Promise<unknown>) => void;
+  onReply: () => void;
+  onOpen: (channel: string) => void;
+};
 
-function Content({ text }: { text: string }) {
-  const lines = withLinks(text).split("\n");
-  const small = lines.filter((line) => line.startsWith(SMALL_PRINT)).map((line) => line.slice(SMALL_PRINT.length));
-  return (
-    <>
-      <Markdown text={lines.filter((line) => !line.startsWith(SMALL_PRINT)).join("\n")} />
-      {small.length > 0 && (
-        <div className="hint">
-          <Markdown text={small.join("\n\n")} />
-        </div>
-      )}
-    </>
+export function MessageRow({ message, view, post, run, onReply, onOpen }: Props) {
+  const { id, author, command, reply_to, notice } = message;
+  const [dialog, setDialog] = useState<"react" | "edit">();
+  const names = [...view.people, ...view.roles, ...view.channels];
+  const thread = view.channels.find((each) => each.id === id && each.id !== view.channel);
+  const send = (path: string, body = {}) => post(path, { message: id, ...body });
+  const act = (path: string, body = {}) => run(() => send(path, body));
+  const openThread = thread && (
+    <Button className="small" onClick={() => onOpen(thread.id)}>
+      <Icon icon="messages-square" /> {thread.name}
+    </Button>
   );
-}
 
-type Props = { message: Message; view: View; onReply: () => void; onCross: () => void };
-
-export function MessageRow({ message, view, onReply, onCross }: Props) {
-  const { author, command, reply_to } = message;
+  if (notice) {
+    const text = notice === "pin" ? gettext("%(name)s pinned a message.") : gettext("%(name)s started a thread.");
+    return (
+      <p className="chat-notice row tight hint">
+        {fill(text, author)} {openThread}
+      </p>
+    );
+  }
   return (
     <article className="chat-message">
       <span className="avatar" aria-hidden="true">
@@ -33,37 +45,73 @@ export function MessageRow({ message, view, onReply, onCross }: Props) {
       </span>
       <div className="grow">
         {command && <p className="hint">{`↱ ${command.user}: /${command.path}`}</p>}
-        {reply_to && <p className="hint clip">{`↱ ${reply_to.author}: ${drawMarkup(reply_to.content, view)}`}</p>}
-        <p className="row tight">
+        {reply_to && <p className="hint clip">{`↱ ${reply_to.author}: ${toPlainText(reply_to.content, names)}`}</p>}
+        <div className="row tight">
           <strong>{author.name}</strong>
           {author.is_bot && <span className="badge accent">{gettext("App")}</span>}
           <time className="hint">{new Date(message.at).toLocaleTimeString([], { timeStyle: "short" })}</time>
-          {message.private && <span className="badge">{gettext("Only you can see this")}</span>}
-        </p>
-        <Content text={message.loading ? "…" : drawMarkup(message.content, view)} />
-        {message.embeds.map((embed) => (
-          <div key={embedText(embed)} className="embed" style={{ borderColor: cssColor(embed.color ?? 0) }}>
-            <strong>{embed.title ?? embed.author?.name}</strong>
-            <Content text={drawMarkup(embedText(embed), view)} />
-          </div>
-        ))}
-        {message.attachments.map(({ filename, text }) => (
-          <a
-            key={filename}
-            download={filename}
-            href={`data:text/plain;charset=utf-8,${encodeURIComponent(text ?? "")}`}
-          >
-            {filename}
-          </a>
-        ))}
+          {message.edited && <span className="hint">{gettext("(edited)")}</span>}
+          {message.pinned && <span className="badge">{gettext("Pinned")}</span>}
+          {!message.private && (
+            <span className="message-actions">
+              <IconButton icon="smile-plus" label={gettext("Add reaction")} onClick={() => setDialog("react")} />
+              <IconButton icon="reply" label={pgettext("verb", "Reply")} onClick={onReply} />
+              {author.id === view.person && (
+                <IconButton icon="pencil" label={gettext("Edit")} onClick={() => setDialog("edit")} />
+              )}
+              {message.can_delete && (
+                <IconButton icon="trash-2" label={gettext("Delete")} onClick={() => act("delete")} />
+              )}
+              {message.is_my_repost && (
+                <IconButton icon="x" label={gettext("Delete through PluralKit")} onClick={() => act("cross")} />
+              )}
+            </span>
+          )}
+        </div>
+        <DiscordMessage
+          body={message.loading ? { content: "…" } : message}
+          names={names}
+          onPress={(custom_id) => act("components", { custom_id })}
+          onChoose={(custom_id, values) => act("components", { custom_id, values })}
+        />
+        <div className="under-message row tight">
+          {message.attachments.map(({ filename, text }) => (
+            <a
+              key={filename}
+              download={filename}
+              href={`data:text/plain;charset=utf-8,${encodeURIComponent(text ?? "")}`}
+            >
+              {filename}
+            </a>
+          ))}
+          {message.reactions.map(({ written, emoji, count, mine }) => (
+            <Button
+              key={written}
+              className="small"
+              aria-pressed={mine}
+              onClick={() => act("reactions", { emoji: written, add: !mine })}
+            >
+              {emojiText(emoji)} {count}
+            </Button>
+          ))}
+          {openThread}
+          {message.private && (
+            <span className="hint row tight">
+              <Icon icon="eye" /> {gettext("Only you can see this")}
+            </span>
+          )}
+        </div>
       </div>
-      {message.is_my_repost && <IconButton icon="x" label={gettext("Delete through PluralKit")} onClick={onCross} />}
-      {!message.private && <IconButton icon="reply" label={pgettext("verb", "Reply")} onClick={onReply} />}
+      {dialog === "react" && (
+        <ReactDialog onSend={(emoji) => send("reactions", { emoji, add: true })} onClose={() => setDialog(undefined)} />
+      )}
+      {dialog === "edit" && (
+        <EditDialog
+          text={message.content}
+          onSend={(text) => send("edit", { text })}
+          onClose={() => setDialog(undefined)}
+        />
+      )}
     </article>
   );
-}
-
-function embedText({ description, fields = [], footer }: Embed): string {
-  const parts = [description, ...fields.map(({ name, value }) => `**${name}**\n${value}`), footer?.text];
-  return parts.filter(Boolean).join("\n\n");
 }

@@ -9,11 +9,19 @@ import type { View } from "./types";
 
 type Props = { view: View; person: string; server: string; canEdit: boolean; onPick: (id: string) => void; post: Post };
 
+export function timeoutInWords(until: string): string {
+  const time = new Date(until).toLocaleString(document.documentElement.lang, {
+    dateStyle: "medium",
+    timeStyle: "short",
+  });
+  return fill(gettext("Timed out until %(time)s"), { time });
+}
+
 export function You({ view, person, server, canEdit, onPick, post }: Props) {
   const path = `servers/${server}/levels/members/${person}/`;
   const standing = useResource<{ xp: number; level: number }>(path);
   const { run, error } = useAction();
-  const boosting = view.people.find(({ id }) => id === person)?.boosting;
+  const { boosting, voice, timed_out_until } = view.people.find(({ id }) => id === person) ?? {};
 
   useEffect(() => {
     if (view) standing.reload();
@@ -60,6 +68,22 @@ export function You({ view, person, server, canEdit, onPick, post }: Props) {
         <Button className="small" onClick={() => run(() => post("people", { change: "rejoin" }))}>
           {gettext("Leave and rejoin")}
         </Button>
+        {view.channels
+          .filter(({ kind }) => kind === "voice")
+          .map(({ id, name }) => (
+            <Button
+              key={id}
+              className="small"
+              onClick={() => run(() => post("voice", { to: id === voice ? null : id }))}
+            >
+              {fill(id === voice ? gettext("Leave voice: %(name)s") : gettext("Join voice: %(name)s"), { name })}
+            </Button>
+          ))}
+        {timed_out_until && (
+          <Button className="small" onClick={() => run(() => post("people", { change: "end_timeout" }))}>
+            {gettext("End the timeout")}
+          </Button>
+        )}
       </div>
       <ErrorNotice error={error} />
     </section>
@@ -74,6 +98,7 @@ export function Members({ view }: { view: View }) {
         {view.people.map((person) => (
           <li key={person.id} className="row tight">
             <strong>{person.name}</strong>
+            {person.name !== person.account_name && <span className="hint">({person.account_name})</span>}
             {view.roles
               .filter((role) => person.roles.includes(role.id))
               .map((role) => (
@@ -81,6 +106,8 @@ export function Members({ view }: { view: View }) {
                   <i className="dot" style={{ background: cssColor(role.color) }} /> {role.name}
                 </span>
               ))}
+            {person.voice && <span className="badge">{gettext("In voice")}</span>}
+            {person.timed_out_until && <span className="hint">{timeoutInWords(person.timed_out_until)}</span>}
             {person.uses_pluralkit && <span className="hint">{gettext("Uses PluralKit")}</span>}
             {person.dms_closed && <span className="hint">{gettext("DMs closed")}</span>}
           </li>

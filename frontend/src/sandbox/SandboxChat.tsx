@@ -1,22 +1,30 @@
 import { useEffect, useState } from "react";
 import { api } from "../shared/api";
 import { ErrorNotice } from "../shared/controls";
+import { fill } from "../shared/text";
 import { useAction } from "../shared/useAction";
 import { useResource } from "../shared/useResource";
 import { ChatBox } from "./ChatBox";
+import { FormDialog } from "./MessageDialogs";
 import { MessageRow } from "./MessageRow";
 import { Members, You } from "./People";
-import type { Message, View } from "./types";
+import type { Answer, Channel, Message, View } from "./types";
 import { YourSystem } from "./YourSystem";
 import "./sandbox.css";
 
 // The sandbox stands in for Discord, so it announces nothing to the dashboard.
 const POLL_MS = 600;
 
+function titleOf({ name, kind, closed, private: isPrivate }: Channel): string {
+  const sign = { text: "#", voice: "🔊 ", thread: isPrivate ? "🔒 " : "🧵 " }[kind];
+  return sign + (closed ? fill(gettext("%(name)s (closed)"), { name }) : name);
+}
+
 export function SandboxChat({ server, canEdit }: { server: string; canEdit: boolean }) {
   const [place, setPlace] = useState({ person: "", channel: "" });
   const [replyTo, setReplyTo] = useState<Message>();
-  const deleting = useAction();
+  const [opened, setOpened] = useState<Answer>();
+  const acting = useAction();
   const {
     lastData: view,
     error,
@@ -31,12 +39,13 @@ export function SandboxChat({ server, canEdit }: { server: string; canEdit: bool
   if (!view) return <ErrorNotice error={error?.message} />;
   const here = { person: place.person || view.person, channel: view.channel };
   const channels = [
-    ...view.channels.map(({ id, name }) => ({ id, name: `#${name}` })),
+    ...view.channels.map((each) => ({ id: each.id, name: titleOf(each) })),
     { id: "dm", name: `${gettext("DMs with the bot")} (${view.dm_count})` },
   ];
 
   async function post<T>(path: string, body: object) {
     const answer = await api<T>("POST", `servers/${server}/sandbox/${path}/`, { ...here, ...body });
+    if ((answer as Answer | undefined)?.form) setOpened(answer as Answer);
     reload();
     return answer;
   }
@@ -66,7 +75,7 @@ export function SandboxChat({ server, canEdit }: { server: string; canEdit: bool
             </button>
           ))}
         </nav>
-        <ErrorNotice error={error?.message || deleting.error} />
+        <ErrorNotice error={error?.message || acting.error} />
         {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard */}
         <div className="chat-log" role="log" tabIndex={0}>
           <div>
@@ -79,7 +88,9 @@ export function SandboxChat({ server, canEdit }: { server: string; canEdit: bool
                 message={message}
                 view={view}
                 onReply={() => setReplyTo(message)}
-                onCross={() => deleting.run(() => post("cross", { message: message.id }))}
+                onOpen={(channel) => go({ channel })}
+                post={post}
+                run={acting.run}
               />
             ))}
             {view.typing && <p className="hint">{gettext("The bot is typing…")}</p>}
@@ -105,6 +116,13 @@ export function SandboxChat({ server, canEdit }: { server: string; canEdit: bool
         {view.system && <YourSystem system={view.system} />}
         <Members view={view} />
       </aside>
+      {opened?.form && (
+        <FormDialog
+          form={opened.form}
+          onSend={(answers) => post("forms", { interaction: opened.interaction, answers })}
+          onClose={() => setOpened(undefined)}
+        />
+      )}
     </div>
   );
 }

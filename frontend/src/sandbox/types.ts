@@ -1,7 +1,12 @@
+import type { Emoji, MessageBody } from "../shared/DiscordMessage";
+
 export type Named = { id: string; name: string };
 export type Person = Named & {
   is_bot: boolean;
   roles: string[];
+  account_name: string;
+  timed_out_until: string | null;
+  voice: string | null;
   boosting: boolean;
   dms_closed: boolean;
   uses_pluralkit: boolean;
@@ -20,20 +25,30 @@ export type CommandOption = {
 
 export type Command = { path: string; description: string; options: CommandOption[] };
 
-export type Embed = {
-  author?: { name: string };
-  title?: string;
-  description?: string;
-  color?: number;
-  fields?: { name: string; value: string }[];
-  footer?: { text: string };
-};
+export type Channel = Named & { kind: "text" | "voice" | "thread"; private: boolean; closed: boolean };
 
-export type Message = {
+type TextInput = {
+  custom_id: string;
+  style: number;
+  required?: boolean;
+  min_length?: number;
+  max_length?: number;
+  placeholder?: string;
+  value?: string;
+};
+export type Form = { title: string; components: { label: string; component: TextInput }[] };
+/** What the bot first answered a command, a button or a menu with. */
+export type Answer = { interaction: string; form: Form | null };
+
+export type Message = MessageBody & {
   id: string;
   author: Named & { is_bot: boolean };
   content: string;
-  embeds: Embed[];
+  notice: "pin" | "thread" | null;
+  reactions: { written: string; emoji: Emoji; count: number; mine: boolean }[];
+  edited: boolean;
+  pinned: boolean;
+  can_delete: boolean;
   attachments: { filename: string; text?: string }[];
   at: string;
   private: boolean;
@@ -47,7 +62,7 @@ export type Message = {
 export type View = {
   person: string;
   channel: string;
-  channels: Named[];
+  channels: Channel[];
   dm_count: number;
   roles: (Named & { color: number })[];
   people: Person[];

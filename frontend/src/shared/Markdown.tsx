@@ -2,7 +2,7 @@ import ReactMarkdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
 import "./markdown.css";
 
-const components: Components = {
+export const markdownParts: Components = {
   a: ({ href, children }) => (
     <a href={href} title={href} target="_blank" rel="noreferrer">
       {children}
@@ -22,7 +22,7 @@ const components: Components = {
 export function Markdown({ text }: { text: string }) {
   return (
     <div className="markdown">
-      <ReactMarkdown components={components} remarkPlugins={[[remarkGfm, { singleTilde: false }]]}>
+      <ReactMarkdown components={markdownParts} remarkPlugins={[[remarkGfm, { singleTilde: false }]]}>
         {text}
       </ReactMarkdown>
     </div>
