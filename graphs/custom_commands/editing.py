@@ -47,7 +47,6 @@ def command_in(server: Server, command_id: int) -> CustomCommand:
 @transaction.atomic
 def create_command(server: Server, fields: Json, *, by: User) -> CustomCommand:
     _take_turn(server, by)
-    _require_room(server)
     if fields.get("mode") == Mode.GRAPH and not fields.get("reply"):
         fields = fields | {"reply": _("Hello, {member}!")}
     return _save(CustomCommand(server=server), fields, by)
@@ -63,10 +62,11 @@ def change_command(server: Server, command_id: int, fields: Json, *, by: User) -
 def duplicate_command(server: Server, command_id: int, *, by: User) -> CustomCommand:
     """The copy starts switched off, since it is about to be renamed and Discord counts each new name."""
     _take_turn(server, by)
-    _require_room(server)
     original = command_in(server, command_id)
     twin = copy(original)
     twin.pk, twin.graph, twin.enabled, twin.name = None, None, False, _free_name(original)
+    for _field, fault in rules.placement_faults(twin):
+        raise Refused(fault)
     if original.graph:
         _give_graph(twin, live_graph(original.graph), by, _("Copied from /%(name)s") % {"name": original.name})
     twin.save()
@@ -99,13 +99,6 @@ def require_place_for_reply(command: CustomCommand, reply: str) -> None:
 def _take_turn(server: Server, by: User) -> None:
     require_edit(by, server)
     registration.lock(server)
-
-
-def _require_room(server: Server) -> None:
-    if server.custom_commands.count() >= rules.MAX_COMMANDS:
-        raise Refused(
-            _("Discord allows %(limit)d commands in a server. Delete one first.") % {"limit": rules.MAX_COMMANDS}
-        )
 
 
 def _save(before: CustomCommand, fields: Json, by: User) -> CustomCommand:
@@ -185,6 +178,9 @@ def _keep_graph_in_step(before: CustomCommand, command: CustomCommand, saved: Sa
 
 
 def _free_name(command: CustomCommand) -> str:
-    taken = set(command.server.custom_commands.values_list("name", flat=True))
+    """A subcommand's copy stays under the same parent."""
+    paths = [name.split(" ") for name in command.server.custom_commands.values_list("name", flat=True)]
+    *parent, last = command.words
     endings = (f"-{number}" for number in itertools.count(2))
-    return next(name for end in endings if (name := command.name[: rules.MAX_NAME - len(end)] + end) not in taken)
+    candidates = ([*parent, last[: rules.MAX_NAME - len(end)] + end] for end in endings)
+    return " ".join(next(words for words in candidates if not rules.clash_fault(words, paths)))

@@ -15,7 +15,8 @@ class CustomCommand(models.Model):
     """One of a server's own slash commands. It answers with `reply`, or with its graph once it has one."""
 
     server = models.ForeignKey(Server, models.CASCADE, related_name="custom_commands", db_index=False)
-    name = models.CharField(max_length=32)
+    # Up to three words of 32 characters.
+    name = models.CharField(max_length=98)
     description = models.CharField(max_length=100)
     enabled = models.BooleanField(default=True)
     options = models.JSONField(default=list, blank=True)
@@ -37,6 +38,10 @@ class CustomCommand(models.Model):
 
     def __str__(self) -> str:
         return f"/{self.name}"
+
+    @property
+    def words(self) -> list[str]:
+        return self.name.split(" ")
 
     @property
     def mode(self) -> Mode:

@@ -19,9 +19,8 @@ TYPES = {each.name.lower(): each for each in OptionType} | dict.fromkeys(TYPED_A
 SIGILS = {"channel": "#", "role": "@"}
 
 
-def definition_of(command: CustomCommand) -> Json:
-    options = [option_definition(_as_option(option)) for option in command.options]
-    return {"type": 1, "name": command.name, "description": command.description, "options": options}
+def option_definitions(command: CustomCommand) -> list[Json]:
+    return [option_definition(_as_option(option)) for option in command.options]
 
 
 def _as_option(option: Json) -> Option:

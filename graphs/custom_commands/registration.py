@@ -5,8 +5,8 @@ from uuid import uuid4
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from graphs.custom_commands.definitions import definitions_of
 from graphs.custom_commands.models import Registration
-from graphs.custom_commands.options import definition_of
 from graphs.document.graph import Json
 from tomori.discord import outbox
 from tomori.discord.models import OutboxItem
@@ -24,7 +24,7 @@ def lock(server: Server) -> Registration:
 def register(server: Server, *, retry: bool = False) -> None:
     told = lock(server)
     server = Server.objects.get(pk=server.pk)
-    wanted = [definition_of(command) for command in server.custom_commands.filter(enabled=True) if server.team_id]
+    wanted = definitions_of(server.custom_commands.filter(enabled=True)) if server.team_id else []
     # Discord forgets a bot's commands when it is removed from the server.
     joined_at = server.members.filter(account_id=server.bot_id or 0).values_list("joined_at", flat=True).first()
     stay = f"{server.bot_id} {joined_at}"

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
+from graphs.custom_commands.definitions import definitions_of, size_of
 from graphs.custom_commands.models import CustomCommand
 from graphs.custom_commands.options import rules_of
 from graphs.document.formulas import PLACEHOLDER, PLACEHOLDER_NAME
@@ -18,8 +19,11 @@ from tomori.discord.slash import built_in_commands
 from tomori.servers.snapshot import Snapshot
 
 MAX_COMMANDS = 100
+# Ours: the list of commands and the assistant's context hold them all.
+MAX_WITH_SUBCOMMANDS = 500
 MAX_NAME = 32
-MAX_DESCRIPTION = 100
+MAX_WORDS = 3
+MAX_PATH = MAX_WORDS * (MAX_NAME + 1) - 1
 MAX_OPTIONS = 25
 MAX_CHOICES = 25
 MAX_TOTAL_CHARACTERS = 8000
@@ -33,6 +37,18 @@ def name_fault(name: str) -> str | None:
     if not all(map(_fits_in_a_name, name)):
         return _("Use only letters, digits, “-” and “_”, with no spaces.")
     return _("Discord allows no capital letters here.") if name != name.lower() else None
+
+
+def path_fault(name: str) -> str | None:
+    """A command's name, in which spaces set off a subcommand and its group."""
+    words = name.split(" ")
+    if len(words) > MAX_WORDS:
+        return _("A name has at most three words, such as “shop item buy”.")
+    if any(len(word) > MAX_NAME for word in words):
+        return _("Each word has at most %(limit)d characters.") % {"limit": MAX_NAME}
+    if not all(map(_fits_in_a_name, "".join(words))):
+        return _("Use only letters, digits, “-” and “_”, and a space before a subcommand.")
+    return name_fault("".join(words))
 
 
 def _fits_in_a_name(character: str) -> bool:
@@ -65,17 +81,57 @@ def option_faults(option: Json, earlier: list[Json]) -> Iterator[Fault]:
             yield limit, _("Give a whole number, or change the type to Number.")
 
 
-def command_faults(command: CustomCommand) -> Iterator[Fault]:
-    if command.name in {path.split()[0] for path in built_in_commands()}:
-        yield "name", _("/%(name)s is one of the bot's own commands. Choose another name.") % {"name": command.name}
-    elif command.server.custom_commands.filter(name=command.name).exclude(pk=command.pk or 0).exists():
-        yield "name", _("This server already has /%(name)s.") % {"name": command.name}
-    if (size := _size(command)) > MAX_TOTAL_CHARACTERS:
+def placement_faults(command: CustomCommand) -> Iterator[Fault]:
+    """How it fits among the server's other commands. Those that are off count too, so that any can be switched on."""
+    others, first = command.server.custom_commands.exclude(pk=command.pk or 0), command.words[0]
+    paths = [name.split(" ") for name in others.values_list("name", flat=True)]
+    if fault := clash_fault(command.words, paths) or _crowding_fault(command.words, paths):
+        yield "name", fault
+        return
+    family = [command, *others.filter(name__startswith=f"{first} ")]
+    size = size_of(definitions_of(sorted(family, key=lambda each: each.name))[0])
+    if size > MAX_TOTAL_CHARACTERS and len(command.words) == 1:
         message = _(
             "Discord allows %(limit)d characters for a command's names, descriptions and choices (which count twice). "
             "This has %(size)d."
         )
         yield "options", message % {"limit": MAX_TOTAL_CHARACTERS, "size": size}
+    elif size > MAX_TOTAL_CHARACTERS:
+        message = _(
+            "Discord allows %(limit)d characters for the names, descriptions and choices of all that is under "
+            "/%(name)s. With this one, they have %(size)d."
+        )
+        yield "name", message % {"limit": MAX_TOTAL_CHARACTERS, "size": size, "name": first}
+
+
+def clash_fault(words: list[str], paths: list[list[str]]) -> str | None:
+    if words in paths:
+        return _("This server already has /%(name)s.") % {"name": " ".join(words)}
+    if other := next((path for path in paths if path[: len(words)] == words[: len(path)]), None):
+        message = _("Discord does not let a command have subcommands too, and this server has /%(name)s.")
+        return message % {"name": " ".join(other)}
+    return None
+
+
+def _crowding_fault(words: list[str], paths: list[list[str]]) -> str | None:
+    if len({path[0] for path in paths} - {words[0]}) >= MAX_COMMANDS:
+        return _("Discord allows %(limit)d commands in a server. Delete one first.") % {"limit": MAX_COMMANDS}
+    for depth in range(1, len(words)):
+        siblings = {path[depth] for path in paths if path[:depth] == words[:depth]} - {words[depth]}
+        if len(siblings) >= MAX_OPTIONS:
+            message = _("Discord allows %(limit)d subcommands under /%(name)s. Delete one first.")
+            return message % {"limit": MAX_OPTIONS, "name": " ".join(words[:depth])}
+    if len(paths) >= MAX_WITH_SUBCOMMANDS:
+        message = _("A server may have %(limit)d commands and subcommands in all. Delete one first.")
+        return message % {"limit": MAX_WITH_SUBCOMMANDS}
+    return None
+
+
+def command_faults(command: CustomCommand) -> Iterator[Fault]:
+    if (first := command.words[0]) in {path.split()[0] for path in built_in_commands()}:
+        yield "name", _("/%(name)s is one of the bot's own commands. Choose another name.") % {"name": first}
+    else:
+        yield from placement_faults(command)
     if set(command.allowed_roles) & set(command.blocked_roles):
         yield "blocked_roles", _("A role cannot be both allowed and blocked.")
     if command.anonymous and not command.private:
@@ -101,13 +157,6 @@ def _is_known(name: str, types: Types) -> bool:
         return all(part.stored_as in ("", *types) for part in parts_of_name(name, types))
     except UnknownName:
         return False
-
-
-def _size(command: CustomCommand) -> int:
-    texts = [command.name, command.description]
-    for option in command.options:
-        texts += [option["name"], option["description"], *option["choices"] * 2]
-    return sum(map(len, texts))
 
 
 def gate_warning(command: CustomCommand, snapshot: Snapshot) -> str:

@@ -1,12 +1,13 @@
 import math
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
 from graphs.custom_commands import rules
+from graphs.custom_commands.definitions import MAX_DESCRIPTION
 from graphs.custom_commands.models import CustomCommand, Mode
 from graphs.custom_commands.options import TYPES
 from graphs.document.graph import Json
@@ -22,15 +23,16 @@ def as_errors(faults: Iterable[rules.Fault]) -> dict[str, list[str]]:
 
 
 class NameField(serializers.CharField):
-    def __init__(self) -> None:
-        super().__init__(max_length=rules.MAX_NAME)
+    def __init__(self, fault_in: Callable[[str], str | None] = rules.name_fault, longest: int = rules.MAX_NAME) -> None:
+        super().__init__(max_length=longest)
+        self.fault_in = fault_in
 
     def to_internal_value(self, data: Any) -> str:
         """People type the slash, and some keyboards type an accent as a character of its own."""
-        name = unicodedata.normalize("NFC", super().to_internal_value(data)).removeprefix("/")
+        name = " ".join(unicodedata.normalize("NFC", super().to_internal_value(data)).removeprefix("/").split())
         if not name:
             self.fail("blank")
-        if fault := rules.name_fault(name):
+        if fault := self.fault_in(name):
             raise serializers.ValidationError(fault)
         return name
 
@@ -56,11 +58,11 @@ def _roles() -> serializers.ListField:
 
 class CommandOption(Shape):
     name = NameField()
-    description = serializers.CharField(max_length=rules.MAX_DESCRIPTION)
+    description = serializers.CharField(max_length=MAX_DESCRIPTION)
     type = serializers.ChoiceField(list(TYPES), default="text")
     required: Any = serializers.BooleanField(default=False)
     choices = serializers.ListField(
-        child=serializers.CharField(max_length=rules.MAX_DESCRIPTION), max_length=rules.MAX_CHOICES, default=list
+        child=serializers.CharField(max_length=MAX_DESCRIPTION), max_length=rules.MAX_CHOICES, default=list
     )
     min_value = LimitField()
     max_value = LimitField()
@@ -68,8 +70,8 @@ class CommandOption(Shape):
 
 class Command(Shape):
     id = serializers.IntegerField(read_only=True)
-    name = NameField()
-    description = serializers.CharField(max_length=rules.MAX_DESCRIPTION)
+    name = NameField(rules.path_fault, rules.MAX_PATH)
+    description = serializers.CharField(max_length=MAX_DESCRIPTION)
     enabled = serializers.BooleanField(required=False)
     mode = serializers.ChoiceField(Mode.choices, required=False, help_text="Setting “graph” converts it, for good.")
     graph = serializers.IntegerField(source="graph_id", read_only=True, allow_null=True)

@@ -6,7 +6,7 @@ import unicodedata
 from tomori.sandbox.world import BOT_ID, ApiError, Json, World, invalid
 
 GLOBAL = "global"
-GROUPING_TYPES = (1, 2)
+GROUPING_TYPES = SUBCOMMAND, GROUP = 1, 2
 CREATES_A_DAY = 200
 
 
@@ -19,6 +19,8 @@ def overwrite(world: World, scope: str, commands: list[Json]) -> list[Json]:
     if len(commands) > 100:
         raise ApiError(400, 30032, "Maximum number of application commands reached (100)")
     _check_siblings(commands)
+    for command in commands:
+        _check_nesting(command)
     if any(_size(command) > 8000 for command in commands):
         raise invalid("Command exceeds maximum size (8000)")
     ids = {command["name"]: command["id"] for command in registered(world, scope)}
@@ -58,6 +60,16 @@ def _check(part: Json) -> None:
     if required != sorted(required, reverse=True):
         raise invalid(f"{name}: required options must be placed before non-required options")
     _check_siblings(options)
+
+
+def _check_nesting(part: Json, allowed: tuple[int, ...] = GROUPING_TYPES) -> None:
+    """A command holds subcommands and groups, or else options. A group holds subcommands, and those hold options."""
+    children = part.get("options", [])
+    if any(child["type"] in GROUPING_TYPES for child in children) or allowed == (SUBCOMMAND,):
+        if any(child["type"] not in allowed for child in children):
+            raise invalid(f"{part['name']}: these types of option cannot be used here together")
+        for child in children:
+            _check_nesting(child, (SUBCOMMAND,) if child["type"] == GROUP else ())
 
 
 def _allowed_in_name(character: str) -> bool:

@@ -95,7 +95,7 @@ export function CommandForm({ server, canEdit, command: saved, roles, placeholde
           <div className="command-columns">
             <Input
               label={gettext("Name")}
-              hint={gettext("Lower case, with no spaces, such as rules.")}
+              hint={gettext("Lower case, such as rules. Two or three words make a subcommand, such as ticket open.")}
               {...text("name")}
             />
             <Input

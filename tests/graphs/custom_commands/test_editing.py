@@ -21,7 +21,10 @@ CHOICES = [f"{number:0100}" for number in range(21)]
 
 FAULTS = [
     ({"name": "Hello"}, "name", "capital"),
-    ({"name": "hello there"}, "name", "no spaces"),
+    ({"name": "a b c d"}, "name", "three words"),
+    ({"name": "help me"}, "name", "/help is one of"),
+    ({"name": "ticket Open"}, "name", "capital"),
+    ({"options": [option("two words")]}, "options.0.name", "no spaces"),
     ({"name": "hi🎉"}, "name", "only letters"),
     ({"name": "/"}, "name", "blank"),
     ({"name": "x" * 33}, "name", "32"),
