@@ -75,6 +75,11 @@ def test_a_card_that_posts_in_a_locked_thread_is_flagged(discord, add, api, serv
     thread = add("Seeds")
     save(api, server, posting_in("Seeds"))
     with discord.world.lock:
+        # With Manage Threads, the bot could still write there.
+        parent = discord.world.channel(thread["parent_id"])
+        denied = str(int(Permission.MANAGE_THREADS))
+        parent["permission_overwrites"] = [{"id": discord.world.bot["id"], "type": 1, "allow": "0", "deny": denied}]
+        discord.world.emit("CHANNEL_UPDATE", parent)
         discord.world.change_thread(thread, locked=True)
     discord.settle()
     assert problems(api, server) == ["#Seeds is locked. Unlock it, or choose another channel."]
@@ -90,7 +95,7 @@ def test_a_hidden_channel_and_its_threads_are_not_offered_and_a_card_still_names
         world.emit("CHANNEL_UPDATE", world.channel_payload(wordle))
         world.emit("CHANNEL_CREATE", world.channel_payload(wordle | {"id": world.new_id()}))
     discord.settle()
-    assert offered(api, server) == ["general", "levels", "rules", "staff"]
+    assert offered(api, server) == ["general", "levels", "rules", "staff", "lounge"]
     assert "The bot cannot write in #wordle" in problems(api, server)[0]
 
 
