@@ -37,7 +37,7 @@ REQUIRED = {"top": ["value", "count"], "role": ["role"], "list": ["list"], "matc
     "for_each",
     label=_("For each"),
     icon="🔁",
-    help=_("Runs the cards after “each” for every member or item, with its {position}. Then goes on by “next”."),
+    help=_("Runs the cards after “each” for every member or item, with its {position}. Those after “then” follow."),
 )
 class ForEach(Loop):
     among = ChoiceField(
@@ -46,7 +46,7 @@ class ForEach(Loop):
             "top": _("The top members"),
             "role": _("The holders of a role"),
             "list": _("The items of a list"),
-            "matching": _("The members whose value matches"),
+            "matching": _("The members who match"),
         },
     )
     value = ValueNameField(
