@@ -4,7 +4,7 @@ import heapq
 import itertools
 from collections import deque
 from dataclasses import dataclass, field
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from graphs.document.graph import Graph
@@ -37,10 +37,15 @@ class PreviewedRun:
 
 
 class Preview:
-    """`rewards` is the graph that level-ups run. For a reward graph, that is itself."""
+    """`rewards` is the graph that level-ups run. For a reward graph, that is itself.
 
-    def __init__(self, graph: Graph, event: Event, facts: Facts, rewards: Graph) -> None:
-        self.facts, self.rewards, self.seconds = facts, rewards, 0
+    With `stops_at_waits`, the caller ends each wait, and may change `facts` in between.
+    """
+
+    def __init__(
+        self, graph: Graph, event: Event, facts: Facts, rewards: Graph, *, stops_at_waits: bool = False
+    ) -> None:
+        self.facts, self.rewards, self.seconds, self._started_at = facts, rewards, 0, facts.now
         # The event's own run comes first.
         self.runs = [first := PreviewedRun(graph, event, depth=0)]
         # What the member or the server would notice, in order.
@@ -54,12 +59,21 @@ class Preview:
         self._order = itertools.count()
         plan = plan_run(graph, event, facts)
         self._follow(first, plan, spent=0 if graph is not rewards else max(len(plan.effects), 1))
+        if stops_at_waits:
+            return
         while self._waits and len(self.effects) <= runner.MAX_ACTIONS_AN_EVENT:
-            self.seconds, _order, run, wait = heapq.heappop(self._waits)
-            later = self.facts.at(facts.now + timedelta(seconds=self.seconds))
-            plan = plan_after_wait(run.graph, wait.card, wait.iteration, run.event, later, run.progress)
-            self._follow(run, plan, spent=0)
+            self.end_next_wait()
         self.is_cut_off |= bool(self._waits)
+
+    @property
+    def next_wait_ends_at(self) -> datetime | None:
+        return self._started_at + timedelta(seconds=self._waits[0][0]) if self._waits else None
+
+    def end_next_wait(self) -> None:
+        self.seconds, _order, run, wait = heapq.heappop(self._waits)
+        later = self.facts.at(self._started_at + timedelta(seconds=self.seconds))
+        plan = plan_after_wait(run.graph, wait.card, wait.iteration, run.event, later, run.progress)
+        self._follow(run, plan, spent=0)
 
     @property
     def path(self) -> list[CardRun]:
