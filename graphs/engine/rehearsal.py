@@ -14,6 +14,7 @@ from graphs.engine.cleaning import runnable_part
 from graphs.engine.exploration import Comparison, Exploration
 from graphs.engine.narration import expected_in_words, listed, sample_in_words, told_by_event, trait_in_words
 from graphs.engine.preview import ExpectedEffect
+from graphs.language.value_effects import Failure
 
 MAX_ROWS = 20
 MAX_LISTED = 6
@@ -66,6 +67,7 @@ def _row(comparison: Comparison, exploration: Exploration) -> Json:
         "after": after,
         "lost": [expected_in_words(each, scope) for each in lost[:MAX_LISTED]],
         "gained": [expected_in_words(each, scope) for each in gained[:MAX_LISTED]],
+        "failures": [expected_in_words(each, scope) for each in gained if isinstance(each.effect, Failure)],
         "near_miss": _near_miss(comparison, gained, exploration),
         "text": sentence % {"event": event, "before": listed(before), "after": listed(after)},
     }
