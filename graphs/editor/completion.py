@@ -20,7 +20,7 @@ from graphs.language.catalogue import Trigger, card_types
 from graphs.language.evaluating import WrongType, evaluate, type_of
 from graphs.language.facts import TYPES
 from graphs.language.functions import FUNCTIONS
-from graphs.language.names import AFTER_A_DOT, BUILT_IN, RANK, RANK_HELP, UnknownName, owner_for, type_of_name
+from graphs.language.names import AFTER_A_DOT, BUILT_IN, RANK, RANK_HELP, SPEAKER, UnknownName, owner_for, type_of_name
 from graphs.language.showing import as_text
 from graphs.language.value_effects import ChangeValue
 from tomori.core.errors import Refused
@@ -35,13 +35,15 @@ def names_at(card_id: str, graph: Graph, scope: Scope) -> Json:
     triggers = names.triggers_before(card_id) or list(names.reach)
     roots = [root for each in triggers for root in names.supplied(card_id, each)] or [*BUILT_IN, *scope.variables]
     supplied = {name: about for each in triggers for name, about in each.supplies.items()}
+    supplied |= {name: _("from “%(card)s”") % {"card": each.label} for each in triggers for name in each.own_names()}
     helps: dict[str, Label] = {**{name: part.help for name, part in BUILT_IN.items()}, **supplied, **scope.variables}
     found: list[Json] = []
     for root in dict.fromkeys(roots):
         if root in names.types or root in BUILT_IN:
             value_type = type_of_name(root, names.types)
             found.append(_entry(root, value_type, helps.get(root, ""), settable=root not in helps))
-            found += _after(root, "server" if root == "server" else owner_for(value_type), names)
+            is_owner = root == "server" or (root == SPEAKER and root not in names.types)
+            found += _after(root, root if is_owner else owner_for(value_type), names)
     found.sort(key=lambda each: not (each["name"] in scope.variables and each["type"] == ValueType.MEMBER))
     functions = [{"usage": usage, "help": str(about)} for usage, about in FUNCTIONS.items()]
     stored = [_entry(name, value_type, settable=True) for name, value_type in names.types.items() if "." in name]

@@ -10,6 +10,7 @@ from tomori.web.api import Shape
 
 FIELD_KINDS = ["number", "text", "template", "choice", "role", "channel", "duration", "placeholder", "color", "boolean"]
 FIELD_KINDS += ["who", "value_name", "formula", "operand", "list", "cron", "timezone", "date", "member"]
+FIELD_KINDS += ["record", "name", "message", "emoji"]
 VALUE_TYPES = [each.value for each in ValueType]
 
 
@@ -66,6 +67,7 @@ class RehearsalRow(Shape):
     after = _texts()
     lost = _texts()
     gained = _texts()
+    failures = serializers.ListField(child=serializers.CharField(), help_text="Those of `gained` that undo the run.")
     near_miss = serializers.CharField(allow_null=True)
     text = serializers.CharField()
 
@@ -108,6 +110,14 @@ class SingleField(Shape):
     result_type = serializers.CharField(required=False, help_text="The type that its formula must give.")
     allowed_in = serializers.CharField(required=False, help_text="The field that lists what its formula may give.")
     stored = serializers.BooleanField(required=False, help_text="The name may be that of a stored value.")
+    advanced = serializers.BooleanField(help_text="Most cards of its type leave it empty.")
+    holds = serializers.ListField(
+        child=serializers.CharField(), required=False, help_text="For a name: the types that it may have."
+    )
+
+    def get_fields(self) -> dict[str, Any]:
+        parts = serializers.ListField(child=serializers.DictField(), required=False, help_text="A record's fields.")
+        return super().get_fields() | {"fields": parts}
 
 
 class FieldShape(SingleField):
@@ -135,6 +145,28 @@ class GraphLink(Shape):
 
 class TestInput(FieldShape):
     value = serializers.JSONField()
+
+
+class CardPreview(Shape):
+    messages = serializers.ListField(child=serializers.DictField(), help_text="Each as Discord is sent it.")
+    form = serializers.DictField(allow_null=True, help_text="As Discord is sent it.")
+    names = serializers.DictField(child=serializers.CharField(), help_text="By id, whatever the messages mention.")
+
+
+class TestedMessage(Shape):
+    number = serializers.IntegerField()
+    body = serializers.DictField(help_text="As Discord is sent it, with its edits.")
+    place = serializers.CharField(help_text="Its channel, or who alone sees it.")
+    is_edited = serializers.BooleanField()
+
+
+class TestedChat(Shape):
+    messages = TestedMessage(many=True)
+    names = serializers.DictField(child=serializers.CharField(), help_text="By id, whatever the messages mention.")
+    form = serializers.DictField(allow_null=True, help_text="The form that is open.")
+    cast = serializers.ListField(child=serializers.CharField(), help_text="The members who can press.")
+    roles = serializers.ListField(child=serializers.CharField(), help_text="Those that matter to a press.")
+    wait = serializers.CharField(help_text="How long the next wait still takes, in words. Empty if none is left.")
 
 
 class TestedCard(Shape):

@@ -1,6 +1,5 @@
 """What the editor offers beside saving: testing, history, and graphs from elsewhere."""
 
-from dataclasses import replace
 from typing import Any
 
 from django.http import HttpResponse, JsonResponse
@@ -14,16 +13,26 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from graphs.document.formulas import MAX_LENGTH
-from graphs.editor import completion, history, transfer, trial
+from graphs.editor import completion, history, message_previews, transfer, trial, trial_chat
 from graphs.editor.imported_ids import ids_to_keep
 from graphs.editor.saving_api import Findings, GraphField, GraphOnScreen, VersionedGraph
-from graphs.editor.shapes import FunctionShape, NameShape, RehearsalShape, TestedCard, TestInput
+from graphs.editor.shapes import (
+    CardPreview,
+    FunctionShape,
+    NameShape,
+    RehearsalShape,
+    TestedCard,
+    TestedChat,
+    TestInput,
+)
+from graphs.editor.starter_previews import previews_of
 from graphs.editor.starters import starters_for
 from graphs.editor.trial_members import person_from
 from graphs.models import SavedGraph
 from graphs.runtime.fact_loading import LiveFacts
 from graphs.runtime.versions import live_graph, saved_graph_for, scope_of
 from tomori.core.errors import Refused
+from tomori.discord import components
 from tomori.servers.access import may_edit, servers_of
 from tomori.servers.configuration import configuration_of
 from tomori.web.api import DiscordIdField, Shape, View
@@ -43,7 +52,26 @@ class MadeUpEvent(GraphOnScreen):
     given = serializers.DictField(default=dict, help_text="Values for the answer's `inputs`, by name.")
 
 
+class TestStep(Shape):
+    kind = serializers.ChoiceField(trial_chat.STEP_KINDS, help_text="“wait” lets the next wait end.")
+    message = serializers.IntegerField(min_value=0, default=0, help_text="The `number` of the pressed message.")
+    name = serializers.CharField(default="", max_length=100, help_text="Of the button or the menu.")
+    chosen = serializers.ListField(
+        child=serializers.CharField(trim_whitespace=False), default=list, max_length=components.MAX_OPTIONS
+    )
+    by = serializers.IntegerField(min_value=0, default=0, help_text="A place in `cast`.")
+    roles = serializers.ListField(child=DiscordIdField(), default=list, max_length=250, help_text="Beyond their own.")
+    answers = serializers.DictField(
+        child=serializers.CharField(allow_blank=True, max_length=components.MAX_ANSWER), default=dict
+    )
+
+
+class EventAndSteps(MadeUpEvent):
+    steps = serializers.ListField(child=TestStep(), default=list, max_length=trial_chat.MAX_STEPS)
+
+
 class Tried(Shape):
+    chat = TestedChat()
     trigger = serializers.CharField()
     inputs = TestInput(many=True)
     event = serializers.CharField()
@@ -69,15 +97,29 @@ class TryingView(OneGraph):
 
 
 class TrialView(TryingView):
-    @extend_schema(request=MadeUpEvent, responses=Tried)
+    @extend_schema(request=EventAndSteps, responses=Tried)
     def post(self, request: Request, graph_id: int) -> Response:
         """Run a made-up event through this graph. Nothing is stored or sent."""
-        saved, body = self.saved, self.read(MadeUpEvent)
-        return Response(trial.try_event(body["graph"], scope_of(saved), **self.trial(saved, body)))
+        saved, body = self.saved, self.read(EventAndSteps)
+        steps = [trial_chat.Step(**each) for each in body["steps"]]
+        return Response(trial.try_event(body["graph"], scope_of(saved), steps=steps, **self.trial(saved, body)))
 
 
 class CardOnScreen(GraphOnScreen):
     card = serializers.CharField(max_length=64)
+
+
+class PreviewedCard(CardOnScreen, MadeUpEvent):
+    pass
+
+
+class PreviewView(TryingView):
+    @extend_schema(request=PreviewedCard, responses=CardPreview)
+    def post(self, request: Request, graph_id: int) -> Response:
+        """The message or the form of this card in a made-up event, without the parts that are filled in wrongly."""
+        saved, body = self.saved, self.read(PreviewedCard)
+        details = trial.Trial(**self.trial(saved, body))
+        return Response(message_previews.preview_card(body["card"], body["graph"], scope_of(saved), details))
 
 
 class TypedFormula(CardOnScreen, MadeUpEvent):
@@ -192,6 +234,7 @@ class StarterShape(Shape):
     label = serializers.CharField()  # type: ignore[assignment]
     help = serializers.CharField()
     graph = GraphField()
+    previews = CardPreview(many=True, help_text="With made-up roles and channels.")
     asks = AskShape(many=True, help_text="The roles and channels that its cards leave empty.")
     options = serializers.ListField(child=serializers.DictField(), help_text="Those it needs that this command lacks.")
 
@@ -226,7 +269,11 @@ class LibraryView(OneGraph):
             for each in transfer.servers_to_copy_to(saved, self.user)
         ]
         starters = [
-            replace(each, options=[option for option in each.options if option["name"] not in saved.variables])
+            {
+                **vars(each),
+                "options": [option for option in each.options if option["name"] not in saved.variables],
+                "previews": previews_of(each, saved.server),
+            }
             for each in starters_for(live_graph(saved).kind)
         ]
         return Response(Library({"starters": starters, "graphs": graphs, "servers": servers}).data)

@@ -1,6 +1,6 @@
 """The Test button: one made-up event through the real runner. Nothing is stored or sent."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -10,14 +10,17 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from graphs.cards.interactions import Named
 from graphs.cards.schedule import OnSchedule
-from graphs.document.fields import Field
+from graphs.document.fields import ChoiceField, Field
 from graphs.document.graph import Graph, Json
 from graphs.document.schedules import next_time
 from graphs.document.scope import Scope
 from graphs.document.server_fields import RoleField
+from graphs.editor.trial_chat import Step, TrialChat, Turn
 from graphs.editor.trial_inputs import input_for, read_input, shown_input
 from graphs.editor.trial_members import Person
+from graphs.editor.trial_menus import CHOICE, FROM_THE_CHOICE, options_for, values_of_choice
 from graphs.engine import runner
 from graphs.engine.cleaning import runnable_part
 from graphs.engine.exploration import first_sample, preview_of, traits_in
@@ -67,6 +70,8 @@ class Trial:
     person: Person | None = None
     # Reads the server's own values, for someone who may see them.
     real: FactReader | None = None
+    # What is then done with its messages.
+    steps: Sequence[Step] = ()
 
 
 class MadeUp(NamedTuple):
@@ -78,7 +83,10 @@ class MadeUp(NamedTuple):
 
 
 def try_event(graph: Graph, scope: Scope, **details: Any) -> Json:
-    """`details` are those of a `Trial`. The answer's `inputs` are the traits that this graph can ask about."""
+    """`details` are those of a `Trial`. The answer's `inputs` are the traits that this graph can ask about.
+
+    Its `event`, `path` and `outcome` are those of the last step, if there are any.
+    """
     trial = Trial(**details)
     whole, graph = graph, runnable_part(graph, scope)
     chosen, sample, inputs, situation, traits = make_up(graph, scope, trial)
@@ -91,14 +99,37 @@ def try_event(graph: Graph, scope: Scope, **details: Any) -> Json:
         "left_out": [card.id for card in whole.cards if card.id not in graph.by_id],
     }
     who, role_ids = trial.person.member.name if trial.person else "", situation.member.role_ids
+    chat = TrialChat(graph, scope, situation, trial.person.member if trial.person else MADE_UP_MEMBER)
     if chosen.event == COMMAND_USED and (refusal := scope.command.refusal(role_ids, scope.snapshot.role_name)):
-        outcome = _("is refused: “%(reason)s”") % {"reason": refusal}
         event = sample_in_words(sample, _gate_traits(scope), scope, who=who)
-        return tried | {"event": event, "path": [], "outcome": [outcome], "fails": True}
-    preview, cards = preview_of(graph, situation, scope), runner.compiled(graph).cards
-    deciding = [card for ran in preview.path if isinstance(card := cards[ran.card], Branch | Loop)]
-    return tried | {
-        "event": sample_in_words(sample, _asked(deciding, traits), scope, who=who),
+        turn = Turn(event, refusal=chat.refuse(refusal, situation.event))
+    elif refusal := chat.run(situation.event).refusal:
+        turn = Turn(sample_in_words(sample, chosen.boundaries(), scope, who=who), refusal=refusal)
+    else:
+        # The chat stops at each wait, while the outcome tells what follows them too.
+        preview, cards = preview_of(graph, situation, scope), runner.compiled(graph).cards
+        deciding = [card for ran in preview.path if isinstance(card := cards[ran.card], Branch | Loop)]
+        turn = Turn(sample_in_words(sample, _asked(deciding, traits), scope, who=who), preview)
+    for step in trial.steps:
+        turn = chat.take(step) or turn
+    roles = _roles_asked_after_presses(graph, traits)
+    return tried | _turn_in_words(turn, graph, scope) | {"chat": chat.as_json() | {"roles": roles}}
+
+
+def _roles_asked_after_presses(graph: Graph, traits: Traits) -> list[str]:
+    cards = runner.compiled(graph).cards
+    ahead = graph.reached_from(card.id for card in cards.values() if isinstance(card, Named))
+    asked = (trait for card in cards.values() if card.id in ahead for trait in traits.boundaries(card))
+    roles = dict.fromkeys(trait.removeprefix(HAS_ROLE) for trait in asked if trait.startswith(HAS_ROLE))
+    return [role for role in roles if role != "0"]
+
+
+def _turn_in_words(turn: Turn, graph: Graph, scope: Scope) -> Json:
+    if (preview := turn.preview) is None:
+        outcome = _("is refused: “%(reason)s”") % {"reason": turn.refusal}
+        return {"event": turn.event, "path": [], "outcome": [outcome], "fails": True}
+    return {
+        "event": turn.event,
         "path": [_told(ran, preview.skipped.get(ran.step, ""), graph, scope) for ran in preview.path[: 5 * MAX_LINES]],
         "outcome": _outcome(preview, scope),
         "fails": preview.is_cut_off or any(_fails(each, scope) for each in preview.effects),
@@ -112,9 +143,15 @@ def make_up(graph: Graph, scope: Scope, trial: Trial) -> MadeUp:
     start = _start(trigger, scope, trial.person, now, now)
     offered = [trait for trait in _offered(trigger, graph, scope, traits) if trait not in trigger.fixed]
     inputs = {trait: input_for(trait, start, scope, traits.types, tested) for trait in offered}
+    if options := options_for(trigger, graph, scope):
+        choice = ChoiceField(_("Chosen option"), {each: each for each in options}, default=next(iter(options)))
+        inputs = {CHOICE: choice} | {trait: each for trait, each in inputs.items() if trait not in FROM_THE_CHOICE}
     given = {
         trait: read_input(field, trial.given[trait], scope) for trait, field in inputs.items() if trait in trial.given
     }
+    if options:
+        label = given.get(CHOICE, choice.default)
+        given |= values_of_choice([(options[label], label)])
     if trial.person and trial.real:
         given = {trait: None for trait in inputs if trait.startswith(MEMBERS_FOUND)} | given
     if isinstance(trigger, OnSchedule):

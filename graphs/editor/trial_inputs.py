@@ -5,6 +5,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from graphs.cards.branches import MAX_PORTS
+from graphs.cards.interactions import ADDRESSEE
 from graphs.cards.loops import MAX_ITERATIONS
 from graphs.document.command_rules import OptionRules
 from graphs.document.durations import DurationField, written
@@ -57,6 +58,9 @@ def input_for(trait: str, sample: Sample, scope: Scope, types: Types, tested: Me
     elif theirs.startswith(("member.", "server.")) and trait != MEMBER_COUNT:
         value_type = types.get(theirs, ValueType.NUMBER)
         field = input_for_type(value_type, f"{{{trait}}}", MadeUpMemberInput(tested), required=False)
+    elif trait == ADDRESSEE:
+        field = input_for_type(ValueType.MEMBER, _("The message was for"), MadeUpMemberInput(tested), required=False)
+        field.help = _("%(name)s is the member whom the event is about.") % {"name": tested.name}
     elif trait.startswith(OWNED_VALUE) or types.get(trait) not in (None, ValueType.NUMBER, ValueType.TEXT):
         name = trait.removeprefix(OWNED_VALUE)
         field = input_for_type(

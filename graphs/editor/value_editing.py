@@ -12,6 +12,7 @@ from graphs.document.fields import BadValue, is_blank
 from graphs.document.values import MAX_VALUES_A_SERVER, ValueType, within_limits
 from graphs.editor.value_inputs import stored_input
 from graphs.editor.value_listing import definition_in, graph_link, graphs_by_value, scope_for_values
+from graphs.editor.value_owners import MESSAGE, owner_of, with_own_message_ids
 from graphs.engine.validation import find_problems
 from graphs.language.names import is_built_in
 from graphs.models import SavedGraph, StoredValue, ValueDefinition
@@ -21,7 +22,7 @@ from tomori.core.errors import Conflict, Refused
 from tomori.servers.configuration import lock_server
 from tomori.servers.models import Server
 
-NAME = re.compile(r"(?=.{1,40}$)(member|server)\.[^\W\d]\w*")
+NAME = re.compile(r"(?=.{1,40}$)(member|server|message|speaker)\.[^\W\d]\w*")
 
 
 @transaction.atomic
@@ -73,6 +74,8 @@ def correct_value(server: Server, definition: ValueDefinition, account_id: int, 
     is_here = (
         account_id == StoredValue.THE_SERVER or server.members.filter(account_id=account_id, is_bot=False).exists()
     )
+    if row is None and (account_id < 0 or owner_of(definition) == MESSAGE):
+        raise Refused(_("This has no value now, and only a graph can give it one."))
     if not (row or is_here):
         raise Refused(_("That member is not in this server."))
     field = stored_input(definition.value_type, definition.name)
@@ -80,4 +83,5 @@ def correct_value(server: Server, definition: ValueDefinition, account_id: int, 
         value = None if is_blank(typed) else within_limits(field.load(field.clean(typed, scope_for_values(server))))
     except RunFailed as error:
         raise BadValue("invalid", failure_in_words(error.code, error.details)) from None
-    write_value(definition, account_id, value, row.expires_at if row else None)
+    expires_at, speaker = (row.expires_at, row.speaker_id and str(row.speaker_id)) if row else (None, None)
+    write_value(definition, account_id, with_own_message_ids(value), expires_at, speaker or None)

@@ -6,13 +6,16 @@ import re
 from collections.abc import Iterator
 from typing import IO, Any
 
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import F, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from graphs.document.graph import Json
-from graphs.document.values import ValueType
+from graphs.document.values import ValueType, from_json, to_json
+from graphs.editor.value_owners import MESSAGE, SPEAKER, owner_of, with_discords_message_ids
 from graphs.models import ValueDefinition
 from graphs.runtime.stored_values import current
+from tomori.discord.models import ProvisionalId
 from tomori.servers.models import ServerMember
 
 COLUMNS = ["name", "type", "member", "member_name", "value", "expires_at"]
@@ -22,9 +25,16 @@ def _rows(definitions: QuerySet[ValueDefinition]) -> Iterator[Json]:
     now = timezone.now()
     for each in definitions.order_by("name"):
         member = ServerMember.objects.filter(server=each.server_id, account_id=OuterRef("account_id"))
-        rows = current(each.stored.all(), now).annotate(member_name=Subquery(member.values("name")))
-        ranked = rows.order_by("-number", "account_id").values_list("account_id", "member_name", "value", "expires_at")
-        for account_id, name, value, expires_at in ranked.iterator():
+        sent = ProvisionalId.objects.filter(pk=OuterRef("account_id")).values("discord_id")
+        member_name = Subquery(member.values("name"))
+        rows = current(each.stored.all(), now).annotate(
+            member_name=Coalesce(member_name, "speaker__name") if owner_of(each) == SPEAKER else member_name,
+            holder=Coalesce(Subquery(sent), "account_id") if owner_of(each) == MESSAGE else F("account_id"),
+        )
+        ranked = rows.order_by("-number", "account_id").values_list("holder", "member_name", "value", "expires_at")
+        for account_id, name, stored, expires_at in ranked.iterator():
+            is_message = each.value_type.item == ValueType.MESSAGE
+            value = to_json(with_discords_message_ids(from_json(each.value_type, stored))) if is_message else stored
             cells = [each.name, each.type, str(account_id) if account_id else None, name, value]
             yield dict(zip(COLUMNS, [*cells, expires_at and expires_at.isoformat()], strict=True))
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, QuerySet
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils import timezone
@@ -15,6 +15,7 @@ from graphs.document.graph import Json
 from graphs.document.scope import Scope
 from graphs.document.values import Mention, ValueType
 from graphs.editor.value_inputs import as_input, stored_input
+from graphs.editor.value_owners import MESSAGE, SERVER, Holder, held_by, holders, owner_of, with_discords_message_ids
 from graphs.engine import runner
 from graphs.engine.inference import types_in_scope
 from graphs.language.facts import Facts
@@ -70,12 +71,15 @@ def describe_values(server: Server, definitions: QuerySet[ValueDefinition]) -> l
         {
             "id": each.pk,
             "name": each.name,
+            "owner": owner_of(each),
             "type": each.type,
             "type_label": each.value_type.label,
             "input": stored_input(each.value_type, each.name).describe(),
             "used_by": [graph_link(saved) for saved in users.get(each.name, ())],
             "count": counts.get(each.pk, 0),
-            "entry": None if each.is_of_members else entries.describe(each, StoredValue.THE_SERVER, own.get(each.pk)),
+            "entry": entries.describe(each, StoredValue.THE_SERVER, own.get(each.pk))
+            if owner_of(each) == SERVER
+            else None,
         }
         for each in definitions.order_by("name")
     ]
@@ -83,7 +87,7 @@ def describe_values(server: Server, definitions: QuerySet[ValueDefinition]) -> l
 
 @dataclass(frozen=True)
 class Entries:
-    """An entry is what one member, or the server, holds under one name."""
+    """An entry is what one member, message or speaker, or the server, holds under one name."""
 
     server: Server
     scope: Scope
@@ -104,13 +108,12 @@ class Entries:
         rows = current(definition.stored.all(), self.now).order_by("-number", "account_id")
         members = find_members(self.server, q)
         if q:
-            has_that_id = Q(account_id=int(q)) if q.isascii() and q.isdigit() and len(q) < 20 else Q()
-            rows = rows.filter(Q(account_id__in=members.values("account_id")) | has_that_id)
+            rows = rows.filter(held_by(definition, self.server, q))
         start = (page - 1) * ENTRIES_A_PAGE
         found: list[tuple[int, StoredValue | None]] = [
             (row.account_id, row) for row in rows[start : start + ENTRIES_A_PAGE + 1]
         ]
-        if q and definition.is_of_members and len(found) <= ENTRIES_A_PAGE:
+        if q and owner_of(definition) not in (SERVER, MESSAGE) and len(found) <= ENTRIES_A_PAGE:
             without = members.exclude(account_id__in=rows.values("account_id")).order_by("name", "account_id")
             skipped = max(0, start - rows.count())
             ids = without.values_list("account_id", flat=True)[skipped : skipped + ENTRIES_A_PAGE + 1 - len(found)]
@@ -120,12 +123,13 @@ class Entries:
     def describe(self, definition: ValueDefinition, account_id: int, row: StoredValue | None) -> Json:
         if row:
             row.definition = definition
-        value = row.loaded if row else None
+        value = with_discords_message_ids(row.loaded) if row else None
         items: tuple[Any, ...] = value if isinstance(value, tuple) else (value,)
         named = [each.id for each in items if isinstance(each, Mention) and each.type == ValueType.MEMBER]
         return {
             "id": account_id,
             "name": "",
+            "link": "",
             "rank": None,
             "value": as_input(value, self.scope, timespec="seconds"),
             "shown": shorten(as_text(value, self.facts), MAX_SHOWN),
@@ -134,12 +138,13 @@ class Entries:
         }
 
     def _described(self, definition: ValueDefinition, found: list[tuple[int, StoredValue | None]]) -> list[Json]:
-        names = self._names(account_id for account_id, _row in found)
-        ranks = self._ranks(definition, {row.number for _id, row in found if row and row.number is not None})
+        names = holders(definition, self.server, [account_id for account_id, _row in found])
+        numbers = {row.number for _id, row in found if row and row.number is not None}
+        ranks = self._ranks(definition, numbers) if definition.is_of_members else {}
         return [
             self.describe(definition, account_id, row)
             | {
-                "name": names.get(account_id, ""),
+                **names.get(account_id, Holder())._asdict(),
                 "rank": ranks.get(row.number) if row and account_id in names else None,
             }
             for account_id, row in found

@@ -1,6 +1,7 @@
 """Stored values can hold what members typed, so even reading them takes the right to edit the server."""
 
 import io
+import re
 import tempfile
 from typing import Any
 
@@ -17,7 +18,8 @@ from graphs.document.values import ValueType
 from graphs.editor import value_editing, value_export
 from graphs.editor.shapes import VALUE_TYPES, FieldShape, GraphLink
 from graphs.editor.value_listing import Entries, definition_in, describe_values
-from graphs.models import StoredValue, ValueDefinition
+from graphs.editor.value_owners import OWNERS, can_hold
+from graphs.models import ValueDefinition
 from tomori.saving.api import MergingView
 from tomori.servers.access import editable_server_for
 from tomori.servers.configuration import lock_server
@@ -34,8 +36,9 @@ class NewEntry(Shape):
 
 
 class ValueEntry(NewEntry):
-    id = serializers.CharField(help_text="The member's, or 0 for the server.")
-    name = serializers.CharField(help_text="Empty for someone who has left.")
+    id = serializers.CharField(help_text="Its holder's: 0 for the server, and below 0 for a PluralKit member.")
+    name = serializers.CharField(help_text="Empty for someone who has left. For a message, Discord's id.")
+    link = serializers.CharField(help_text="Of a message that the bot sent.")
     rank = serializers.IntegerField(allow_null=True)
     shown = serializers.CharField(help_text="The value in a few words.")
     member_names = serializers.DictField(child=serializers.CharField(), help_text="For the ids in `value`.")
@@ -43,17 +46,18 @@ class ValueEntry(NewEntry):
 
 
 class NewValue(Shape):
-    name = serializers.CharField(help_text="Such as member.points or server.pot.")
+    name = serializers.CharField(help_text="Such as member.points, server.pot, message.votes or speaker.mood.")
     type = serializers.ChoiceField(VALUE_TYPES)
 
 
 class ValueShape(NewValue):
     id = serializers.IntegerField()
+    owner = serializers.ChoiceField(OWNERS)
     type_label = serializers.CharField()
     input = FieldShape(help_text="The form field for one entry.")
     used_by = GraphLink(many=True)
     count = serializers.IntegerField(help_text="How many entries it has.")
-    entry = ValueEntry(allow_null=True, help_text="Null for a value of members.")
+    entry = ValueEntry(allow_null=True, help_text="Only a value of the server has one.")
 
 
 class ValuesView(View):
@@ -105,32 +109,32 @@ class EntriesView(View):
 
 class EntryView(MergingView):
     @extend_schema(responses=ValueEntry)
-    def get(self, request: Request, server_id: int, value_id: int, member_id: int) -> Response:
+    def get(self, request: Request, server_id: int, value_id: int, member_id: str) -> Response:
         server = editable_server_for(self.user, server_id)
-        return Response(ValueEntry(Entries.of(server).one(_held_by(member_id, server, value_id), member_id)).data)
+        return Response(ValueEntry(Entries.of(server).one(*_held_by(member_id, server, value_id))).data)
 
     @extend_schema(request=NewEntry, responses=ValueEntry)
     @transaction.atomic
-    def put(self, request: Request, server_id: int, value_id: int, member_id: int) -> Response:
+    def put(self, request: Request, server_id: int, value_id: int, member_id: str) -> Response:
         """Correct or clear it. If it is no longer what `started_from` says, the answer is 409."""
         server = lock_server(editable_server_for(self.user, server_id).pk).server
-        definition, entries = _held_by(member_id, server, value_id), Entries.of(server)
-        before = {"value": entries.one(definition, member_id)["value"]}
+        (definition, holder_id), entries = _held_by(member_id, server, value_id), Entries.of(server)
+        before = {"value": entries.one(definition, holder_id)["value"]}
         typed = self.read(NewEntry, self.merged_data(before))["value"]
         try:
-            value_editing.correct_value(server, definition, member_id, typed)
+            value_editing.correct_value(server, definition, holder_id, typed)
         except BadValue as error:
             raise serializers.ValidationError({"value": [str(error)]}) from None
-        after = entries.one(definition, member_id)
+        after = entries.one(definition, holder_id)
         self.record_author(before, {"value": after["value"]})
         return Response(ValueEntry(after).data)
 
 
-def _held_by(member_id: int, server: Server, value_id: int) -> ValueDefinition:
+def _held_by(member_id: str, server: Server, value_id: int) -> tuple[ValueDefinition, int]:
     definition = definition_in(server, value_id)
-    if member_id > MAX_ID or definition.is_of_members == (member_id == StoredValue.THE_SERVER):
+    if not (re.fullmatch("-?[0-9]{1,19}", member_id) and can_hold(definition, int(member_id))):
         raise Http404
-    return definition
+    return definition, int(member_id)
 
 
 class ValuesFile(Shape):

@@ -5,7 +5,9 @@ from django.utils.translation import gettext as _
 
 from graphs.document.graph import Json
 from graphs.document.values import ValueType
+from graphs.editor.card_topics import describe_topics, topic_of
 from graphs.editor.flags import flagged_cards
+from graphs.editor.message_previews import has_preview
 from graphs.language.catalogue import card_types_for, describe
 from graphs.language.names import RESERVED
 from graphs.models import SavedGraph
@@ -40,7 +42,11 @@ def editor(request: SignedInRequest, saved: SavedGraph, *, title: str, extra: Js
         "canEdit": may_edit(request.user, server),
         "version": saved.version,
         "graph": graph.as_json(),
-        "catalogue": [describe(card_type) for card_type in card_types_for(scope.kind)],
+        "catalogue": [
+            describe(each) | {"topic": topic_of(each), "has_preview": has_preview(each)}
+            for each in card_types_for(scope.kind)
+        ],
+        "topics": describe_topics(),
         "placeholders": {**{name: str(label) for name, label in RESERVED.items()}, **scope.variables},
         **(extra or {}),
     }

@@ -265,6 +265,7 @@ def test_a_template_is_saved_exported_imported_and_copied_with_new_ids(server, t
     page = open_editor()
     button(page, "Start from a template").click()
     page.get_by_role("button", name="Wordle bonus").click()
+    button(page, "Add the cards").click()
     button(page, "1 problem").click()
     page.get_by_label("Channel", exact=True).select_option(label="#wordle")
     save_as(page, 1)

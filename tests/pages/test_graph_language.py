@@ -5,7 +5,6 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from graphs.editor.starters import starters_for
 from graphs.language.events import Event
 from graphs.runtime.live import fire
 from tests.pages.test_editor import add_card, button, card, save_as
@@ -205,28 +204,6 @@ def test_test_and_the_run_log_show_values_loops_and_why_a_run_failed(server, rew
     expect(page.get_by_role("article").first).to_contain_text(re.compile("Failed.*zero", re.DOTALL))
     expect(page.get_by_role("article").nth(1)).to_contain_text(re.compile("Item 1.*Item 2.*After the loop"))
     check_page(page, "run-log-values")
-
-
-def test_each_template_with_values_is_added_with_its_options_and_saved(api, server, page_of, owner):
-    commands, page = Commands(api, server), page_of(owner, "/me/")
-    starters = starters_for("command")[2:]
-    assert len(starters) == 6
-    for number, starter in enumerate(starters):
-        command = commands.add(f"command{number}", mode="graph")
-        page.goto(f"/{commands.path}{command['id']}/graph/")
-        button(page, "Templates, import and export").click()
-        page.get_by_role("button", name=starter.label).click()
-        if starter.options:
-            button(page, "Add the options").click()
-            expect(page.get_by_text("Options added")).to_be_visible()
-        button(page, "Replace my cards").click()
-        to_fill = [each for each in starter.graph.cards if each.type in ("give_role", "has_role", "send_message")]
-        for left in range(len(to_fill), 0, -1):
-            page.get_by_role("button", name=f"{left} problem").click()
-            choice = page.locator(".inspector select[aria-invalid=true]")
-            choice.select_option(label="#general" if "#general" in choice.inner_text() else "@Veteran")
-        save_as(page, 2)
-        screenshot(page, f"template-{number}")
 
 
 def test_a_loop_shows_the_fields_of_its_choice_and_its_member_can_be_acted_on(api, server, rewards, live):

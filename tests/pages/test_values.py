@@ -1,17 +1,22 @@
 """The Values page, in Chromium."""
 
+import json
 import re
 from pathlib import Path
+from uuid import uuid4
 
 import pytest
 from playwright.sync_api import expect
 
+from graphs.document.values import MessageRef
 from graphs.models import StoredValue
 from graphs.runtime.stored_values import write_value
+from proxy.models import System, SystemMember
 from tests.pages.test_editor import button
 from tests.support.graphs import graph, save
 from tests.support.looks import check_page
 from tests.support.people import person_id
+from tomori.discord import provisional_ids
 from tomori.servers.models import ServerMember
 
 
@@ -116,3 +121,35 @@ def test_a_date_a_duration_and_text_with_lines_are_corrected_twice(api, server, 
             expect(page.locator("li", has_text=f"server.{kind}").locator(".entry-text")).not_to_have_text("Not set")
     stored = list(StoredValue.objects.order_by("pk").values_list("value", flat=True))
     assert stored == ["2031-01-02T03:04:00+00:00", 4 * 86400, "a\n<b>\nc"]
+
+
+def test_the_values_of_messages_and_speakers_are_shown_by_what_people_know_and_corrected(page, api, server):
+    base, own_id, discord_id = f"servers/{server.pk}/values/", provisional_ids.new_id(), 1300000000000000001
+    for name, value_type in (("message.follows", "message"), ("speaker.mood", "text")):
+        assert api.post(base, {"name": name, "type": value_type}).status_code == 201
+    follows, mood = (server.value_definitions.get(name=name) for name in ("message.follows", "speaker.mood"))
+    provisional_ids.expect(own_id, server.pk, 1200000000000000001, None, thread=False)
+    provisional_ids.record(own_id, discord_id)
+    link = f"https://discord.com/channels/{server.pk}/1200000000000000001/{discord_id}"
+    mirri = SystemMember.objects.create(id=uuid4(), system=System.objects.create(id=uuid4()), name="Mirri")
+    write_value(follows, own_id, MessageRef(own_id, 1200000000000000001), None)
+    write_value(mood, -7, "calm", None, str(mirri.pk))
+    page.reload()
+    page.get_by_role("button", name="1 message").click()
+    page.get_by_role("searchbox").fill(link)
+    expect(page.get_by_role("link", name=str(discord_id))).to_have_attribute("href", link)
+    expect(page.locator("tbody .entry-text")).to_have_text(link)
+    check_page(page, "values-of-messages")
+    assert api.put(f"{base}{follows.pk}/entries/{own_id}/", {"value": link}).json()["value"] == link
+    assert follows.stored.get().loaded.id == own_id
+
+    page.get_by_role("button", name="1 speaker").click()
+    for typed in ("glad", "sleepy"):
+        button(page, "Change the value of Mirri").click()
+        page.get_by_label("Value", exact=True).fill(typed)
+        button(page.get_by_role("dialog"), "Save").click()
+        expect(page.get_by_role("dialog")).to_have_count(0)
+    assert list(mood.stored.values_list("value", "speaker")) == [("sleepy", mirri.pk)]
+    assert api.put(f"{base}{mood.pk}/entries/-8/", {"value": "new"}).status_code == 400
+    exported = json.loads(b"".join(api.get(f"{base}export/").streaming_content))
+    assert [(each["member"], each["member_name"]) for each in exported] == [(str(discord_id), None), ("-7", "Mirri")]

@@ -23,10 +23,12 @@ METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE"]
 # Sound enough to get past the routes that read their body before they check rights.
 BODY = json.dumps({"version": 1, "graph": VETERAN})
 TEAM, SERVER, GRAPH = "teams/{slug}/", "servers/{server_id}/", "api/v1/graphs/{graph_id}/"
+# Its secret is all that a caller needs, so it takes neither a sign-in nor a CSRF token.
+WEBHOOK = "hooks/{secret}"
 
 # The least that someone must be, to read and to write. The first pattern that fits a route counts.
 READERS = {
-    STRANGER: ["sign-in/", "*/link/*", "discord/login/*", "translations.js", "language/", "api/v1/schema/"],
+    STRANGER: ["sign-in/", "*/link/*", "discord/login/*", "translations.js", "language/", "api/v1/schema/", WEBHOOK],
     OUTSIDER: [
         "",
         "sign-out/",
@@ -54,6 +56,7 @@ WRITERS = {
         f"{GRAPH}test/",
         f"{GRAPH}names/",
         f"{GRAPH}formula/",
+        f"{GRAPH}preview/",
         f"{GRAPH}import/",
         f"api/v1/{SERVER}levels/curve/",
         f"api/v1/{SERVER}levels/imports/*/preview/",
@@ -168,7 +171,7 @@ def test_no_route_takes_a_write_without_a_csrf_token(things, owner):
     client.handler.enforce_csrf_checks = True
     # What another site's form can send. A route that takes only JSON does not read it.
     statuses = {route: client.submit("/" + route.format(**things), field="value").status_code for route in our_routes()}
-    assert {route: status for route, status in statuses.items() if status not in (403, 415)} == {}
+    assert {route: status for route, status in statuses.items() if status not in (403, 415)} == {WEBHOOK: 404}
     assert client.patch(f"servers/{things['server_id']}/levels/", {"enabled": True}).status_code == 403
 
 

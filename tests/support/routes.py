@@ -58,6 +58,7 @@ def things(api, owner, team, server, guild, teammate):
         "server_id": server.pk,
         "graph_id": saved.pk,
         "number": 1,
+        "card_id": "c1",
         "conversation_id": conversation.pk,
         "message_id": answer.pk,
         "proposal_id": Proposal.objects.create(message=answer, graph=saved, operations=VETERAN_OPERATIONS).pk,

@@ -17,7 +17,7 @@ import { SettingContext, typeOf, useSetting } from "./setting";
 import { TestPanel, type Tried } from "./TestPanel";
 import { lightPath } from "./TestPath";
 import { Toolbar } from "./Toolbar";
-import type { CardType, EditorProps, Findings, MadeUpEvent, Server } from "./types";
+import type { Card, CardType, EditorProps, Findings, MadeUpEvent, Server } from "./types";
 import { useCheck } from "./useCheck";
 import { type Draft, useDraft } from "./useDraft";
 import { useFraming } from "./useFraming";
@@ -89,12 +89,12 @@ function Workbench({ draft, revision, recheck }: { draft: Draft; revision: numbe
   useFraming(draft.graph, selected, testing);
 
   /** A new card follows the selected one, so that a path is built by picking cards in turn. */
-  async function add(type: CardType) {
+  async function add(type: CardType, fields: Card["fields"] = {}) {
     if (isAdding.current) return;
     isAdding.current = true;
     const [newId] = await draft.newCardIds(1);
     isAdding.current = false;
-    const added = { id: newId as string, type: type.type, fields: {} };
+    const added = { id: newId as string, type: type.type, fields };
     const port = card && type.category !== "trigger" && (adding?.port ?? portsOf(card, typeOf(card, catalogue))[0]);
     draft.edit((graph) =>
       port ? connect(addCard(graph, added), { from: card.id, port, to: added.id }) : addCard(graph, added),
@@ -167,6 +167,7 @@ function Workbench({ draft, revision, recheck }: { draft: Draft; revision: numbe
               findings={checked}
               event={event}
               onAddAfter={(port) => setAdding({ port })}
+              onAddHandler={(handler) => add(typeOf(handler, catalogue), { name: handler.name })}
               focus={focus}
               onClose={() => leave(card.id)}
             />

@@ -1,7 +1,12 @@
-import { useEffect, useRef } from "react";
+import { useEffect, useRef, useState } from "react";
+import { flushSync } from "react-dom";
 import { Button, IconButton } from "../shared/controls";
+import { fill } from "../shared/text";
 import { remove, setField, upstream } from "./edits";
 import { FieldInput } from "./fields/FieldInput";
+import { type Handler, unhandled } from "./interactions";
+import { MoreFields } from "./MoreFields";
+import { CardPreview } from "./messages/CardPreview";
 import { PortLinks } from "./PortLinks";
 import { ProblemList } from "./ProblemList";
 import { type Origins, portsInUse, rowsOf, setRows } from "./ports";
@@ -9,6 +14,7 @@ import { applies, isBlank, typeOf, useSetting } from "./setting";
 import type { Card, Field, Findings, MadeUpEvent } from "./types";
 import { useCardForm } from "./useCardForm";
 import type { Draft } from "./useDraft";
+import { WebhookAddress } from "./WebhookAddress";
 
 type Props = {
   card: Card;
@@ -19,15 +25,23 @@ type Props = {
   /** Each new value moves the keyboard's focus into the form. */
   focus: number;
   onAddAfter: (port: string) => void;
+  onAddHandler: (handler: Handler) => void;
   onClose: () => void;
 };
 
-export function Inspector({ card, draft, findings, event, focus, onAddAfter, onClose }: Props) {
+export function Inspector({ card, draft, findings, event, focus, onAddAfter, onAddHandler, onClose }: Props) {
   const { catalogue, canEdit } = useSetting();
   const type = typeOf(card, catalogue);
   const before = upstream(draft.graph, card.id);
   const problems = findings.problems.filter((problem) => problem.card === card.id);
-  const fields = type.fields.filter((field) => applies(field, card, type) || !isBlank(card.fields[field.name]));
+  // An advanced field stays in the form once it was opened or changed, even while it is empty.
+  const [opened, setOpened] = useState<string[]>([]);
+  const open = (name: string) => setOpened((old) => (old.includes(name) ? old : [...old, name]));
+  const isFilled = (field: Field) => !isBlank(card.fields[field.name]);
+  const usable = type.fields.filter((field) => applies(field, card, type) || isFilled(field));
+  const folded = usable.filter((field) => field.advanced && !isFilled(field) && !opened.includes(field.name));
+  const fields = usable.filter((field) => !folded.includes(field));
+  const isSaved = draft.base.graph.cards.some(({ id, type }) => id === card.id && type === card.type);
   const form = useCardForm(card, draft.graph, event);
   const panel = useRef<HTMLElement>(null);
   useEffect(() => {
@@ -35,7 +49,13 @@ export function Inspector({ card, draft, findings, event, focus, onAddAfter, onC
     if (focus) (first ?? panel.current?.querySelector("button"))?.focus();
   }, [focus]);
 
+  function unfold(field: Field) {
+    flushSync(() => (field.item ? change(field, [""], [undefined]) : open(field.name)));
+    panel.current?.querySelector<HTMLElement>(`[data-field=${field.name}] :is(input, select, textarea)`)?.focus();
+  }
+
   function change({ name }: Field, value: unknown, origins: Origins = []) {
+    open(name);
     // Typing is undone as a whole, and each row that is added, moved or removed by itself.
     const isTyping =
       !Array.isArray(value) ||
@@ -70,17 +90,28 @@ export function Inspector({ card, draft, findings, event, focus, onAddAfter, onC
       />
       <fieldset className="stack" disabled={!canEdit}>
         {fields.map((field) => (
-          <FieldInput
-            key={field.name}
-            field={field}
-            value={card.fields[field.name]}
-            form={form}
-            problems={problems.filter((problem) => problem.field === field.name).map(({ message }) => message)}
-            onChange={(value, origins) => change(field, value, origins)}
-          >
-            {!applies(field, card, type) && <p className="hint">{gettext("Not used with the choices above.")}</p>}
-          </FieldInput>
+          <div key={field.name} data-field={field.name}>
+            <FieldInput
+              field={field}
+              value={card.fields[field.name]}
+              form={form}
+              problems={problems.filter((problem) => problem.field === field.name).map(({ message }) => message)}
+              onChange={(value, origins) => change(field, value, origins)}
+            >
+              {!applies(field, card, type) && <p className="hint">{gettext("Not used with the choices above.")}</p>}
+            </FieldInput>
+          </div>
         ))}
+        {unhandled(card, draft.graph).map((handler) => (
+          <Button key={`${handler.type} ${handler.name}`} className="small wraps" onClick={() => onAddHandler(handler)}>
+            {fill(gettext("Add “%(card)s” for “%(name)s”"), {
+              card: typeOf(handler, catalogue).label,
+              name: handler.name,
+            })}
+          </Button>
+        ))}
+        <MoreFields fields={folded} onPick={unfold} />
+        {card.type === "webhook_received" && <WebhookAddress card={card} isSaved={isSaved} />}
         {portsInUse(card, type, draft.graph.links).map((port) => (
           <PortLinks key={port} card={card} port={port} draft={draft} before={before} onAdd={() => onAddAfter(port)} />
         ))}
@@ -88,6 +119,7 @@ export function Inspector({ card, draft, findings, event, focus, onAddAfter, onC
           {gettext("Delete card")}
         </Button>
       </fieldset>
+      {type.has_preview && form.editing && <CardPreview editing={form.editing} />}
     </section>
   );
 }

@@ -7,17 +7,20 @@ import { Button, Dialog, ErrorNotice } from "../shared/controls";
 import { fill } from "../shared/text";
 import { useAction } from "../shared/useAction";
 import { useResource } from "../shared/useResource";
+import { Asks, noAnswers, withAnswers } from "./Asks";
 import { bringIn } from "./edits";
+import { Gallery, type Starter } from "./Gallery";
+import { Drawn, showsAnything } from "./messages/BotMessage";
 import { useSetting } from "./setting";
 import type { Graph } from "./types";
 import type { Draft } from "./useDraft";
 
 const MAX_FILE_MB = 2;
 
-type Offered = Omit<Api.Library, "starters"> & { starters: (Api.StarterShape & { graph: Graph })[] };
+type Offered = Omit<Api.Library, "starters"> & { starters: Starter[] };
 
 /** `kept_ids` has the ids that recognised cards keep when they replace the graph, and with them their counts. */
-type Incoming = { graph: Graph; kept_ids?: Record<string, string>; options?: Option[] };
+type Incoming = { graph: Graph; kept_ids?: Record<string, string>; options?: Option[]; starter?: Starter };
 
 /** `copy` is a graph that another server's editor sent here. */
 type Props = { draft: Draft; copy?: number; onClose: () => void };
@@ -27,6 +30,7 @@ export function Library({ draft, copy, onClose }: Props) {
   const { id, canEdit, commandPath, addPlaceholders } = useSetting();
   const { data, error } = useResource<Offered>(`graphs/${id}/library/`);
   const [incoming, setIncoming] = useState<Incoming>();
+  const [answers, setAnswers] = useState<unknown[]>([]);
   const fetching = useAction();
   const fileId = useId();
 
@@ -39,7 +43,13 @@ export function Library({ draft, copy, onClose }: Props) {
   }
 
   const offer = (next: Incoming) =>
-    draft.graph.cards.length || next.options?.length ? setIncoming(next) : put(next, true);
+    draft.graph.cards.length || next.options?.length || next.starter ? setIncoming(next) : put(next, true);
+
+  function pick(starter: Starter) {
+    setAnswers(noAnswers(starter.asks));
+    offer({ graph: starter.graph, options: starter.options as Option[], starter });
+  }
+
   const load = (source: () => Promise<object>) =>
     fetching.run(async () => offer(await api<Incoming>("POST", `graphs/${id}/import/`, await source())));
   const loadCopy = useEffectEvent((copy: number) => load(async () => ({ copy })));
@@ -48,16 +58,36 @@ export function Library({ draft, copy, onClose }: Props) {
   }, [copy]);
 
   if (incoming) {
+    const { starter } = incoming;
     const count = incoming.graph.cards.length;
+    const previews = starter?.previews.filter(showsAnything) ?? [];
+    const answered = { ...incoming, graph: withAnswers(incoming.graph, starter?.asks ?? [], answers) };
+    const bring = (replace: boolean) => fetching.run(() => put(answered, replace));
     const keptIds = Object.values(incoming.kept_ids ?? {});
     const losesCounts = draft.base.graph.cards.some((card) => card.type === "once" && !keptIds.includes(card.id));
     return (
       <Dialog
         key="incoming"
-        title={interpolate(ngettext("Bring in %s card", "Bring in %s cards", count), [count])}
+        title={starter?.label ?? interpolate(ngettext("Bring in %s card", "Bring in %s cards", count), [count])}
         onClose={onClose}
       >
-        <p>{gettext("Roles and channels are matched by name. Nothing goes live until you save.")}</p>
+        {starter ? (
+          <>
+            <p>
+              {starter.help} {gettext("Nothing goes live until you save.")}
+            </p>
+            {previews.length > 0 && (
+              <div className="discord-look">
+                {[...previews.entries()].map(([place, preview]) => (
+                  <Drawn key={place} preview={preview} />
+                ))}
+              </div>
+            )}
+            <Asks asks={starter.asks} answers={answers} onAnswers={setAnswers} />
+          </>
+        ) : (
+          <p>{gettext("Roles and channels are matched by name. Nothing goes live until you save.")}</p>
+        )}
         {commandPath && incoming.options?.[0] && (
           <MissingOptions path={commandPath} options={incoming.options} onAdded={addPlaceholders} />
         )}
@@ -69,10 +99,15 @@ export function Library({ draft, copy, onClose }: Props) {
           </p>
         )}
         <div className="row">
-          <Button className="primary" onClick={() => put(incoming, false)}>
-            {gettext("Add beside my cards")}
+          <Button className="primary" disabled={fetching.pending} onClick={() => bring(false)}>
+            {draft.graph.cards.length ? gettext("Add beside my cards") : gettext("Add the cards")}
           </Button>
-          <Button onClick={() => put(incoming, true)}>{gettext("Replace my cards")}</Button>
+          {draft.graph.cards.length > 0 && (
+            <Button disabled={fetching.pending} onClick={() => bring(true)}>
+              {gettext("Replace my cards")}
+            </Button>
+          )}
+          {starter && <Button onClick={() => setIncoming(undefined)}>{gettext("Back")}</Button>}
         </div>
       </Dialog>
     );
@@ -80,19 +115,10 @@ export function Library({ draft, copy, onClose }: Props) {
   return (
     <Dialog title={gettext("Templates, import and export")} onClose={onClose} wide>
       <ErrorNotice error={fetching.error || error?.message} />
-      {fetching.pending && <p role="status">{gettext("Loading…")}</p>}
+      {(fetching.pending || !(data || error)) && <p role="status">{gettext("Loading…")}</p>}
       {canEdit && (
         <>
-          <section className="palette action">
-            <h3>{gettext("Start from a template")}</h3>
-            {data?.starters.map(({ label, help, graph, options }) => (
-              <button key={label} type="button" onClick={() => offer({ graph, options: options as Option[] })}>
-                <span>
-                  <strong>{label}</strong> <span className="hint">{help}</span>
-                </span>
-              </button>
-            ))}
-          </section>
+          {data && <Gallery starters={data.starters} onPick={pick} />}
           <div className="field">
             <label htmlFor={fileId}>{gettext("Import a file")}</label>
             <input

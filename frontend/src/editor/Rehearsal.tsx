@@ -46,11 +46,18 @@ function Row({ row }: { row: RehearsalRow }) {
         {row.lost.length > 0 && (
           <span className="badge error">{row.gained.length ? gettext("Replaced") : gettext("Lost")}</span>
         )}
+        {row.failures.length > 0 && <span className="badge error">{gettext("Fails")}</span>}
         {reordered && <span className="badge">{gettext("In another order")}</span>}
       </p>
       <dl>
         <Side label={gettext("Before")} phrases={row.before} differing={row.lost} tone="error" />
-        <Side label={gettext("After")} phrases={row.after} differing={row.gained} tone="success" />
+        <Side
+          label={gettext("After")}
+          phrases={row.after}
+          differing={row.gained}
+          failures={row.failures}
+          tone="success"
+        />
         {row.near_miss && <Side label={gettext("But")} phrases={[row.near_miss]} differing={[]} tone="" />}
       </dl>
     </li>
@@ -61,8 +68,9 @@ function Side({
   label,
   phrases,
   differing,
+  failures = [],
   tone,
-}: Record<"label" | "tone", string> & Record<"phrases" | "differing", string[]>) {
+}: Record<"label" | "tone", string> & Record<"phrases" | "differing", string[]> & { failures?: string[] }) {
   return (
     <>
       <dt>{label}</dt>
@@ -70,7 +78,7 @@ function Side({
         {phrases.length === 0 && gettext("nothing")}
         {phrases.map((phrase, index) => (
           // biome-ignore lint/suspicious/noArrayIndexKey: a phrase can repeat, and the list never changes
-          <p key={index} className={differing.includes(phrase) ? tone : ""}>
+          <p key={index} className={failures.includes(phrase) ? "error" : differing.includes(phrase) ? tone : ""}>
             {phrase}
           </p>
         ))}

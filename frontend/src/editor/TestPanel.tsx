@@ -4,6 +4,7 @@ import { Button, ErrorNotice, IconButton } from "../shared/controls";
 import { fill } from "../shared/text";
 import { useResource } from "../shared/useResource";
 import { FieldInput } from "./fields/FieldInput";
+import { TestChat } from "./messages/TestChat";
 import { cardName, typeOf, useSetting } from "./setting";
 import { TestPath } from "./TestPath";
 import type { Graph, MadeUpEvent } from "./types";
@@ -13,6 +14,7 @@ import { useSense } from "./useCheck";
 export type Tried = Api.Tried;
 
 const CLOCK = ":time";
+const NO_STEPS: Api.TestStep[] = [];
 
 type Props = {
   graph: Graph;
@@ -30,7 +32,10 @@ export function TestPanel({ graph, event, onEvent, tried, onTried, onClose }: Pr
   const { member, given } = event;
   const trigger = triggers.some((card) => card.id === event.trigger) ? event.trigger : "";
   const [sense, id] = [useSense(graph), useId()];
-  const body = JSON.stringify({ graph: JSON.parse(sense), trigger, member, given });
+  // Steps follow from one event, so another event starts without them.
+  const [taken, setTaken] = useState({ event, steps: NO_STEPS });
+  const steps = taken.event === event ? taken.steps : NO_STEPS;
+  const body = JSON.stringify({ graph: JSON.parse(sense), trigger, member, given, steps });
   const { answer, error } = useAnswer<Tried>(`graphs/${setting.id}/test/`, body);
   useEffect(() => onTried(answer), [answer, onTried]);
 
@@ -56,6 +61,7 @@ export function TestPanel({ graph, event, onEvent, tried, onTried, onClose }: Pr
           </select>
         </div>
       )}
+      {tried && <TestChat chat={tried.chat} steps={steps} onSteps={(steps) => setTaken({ event, steps })} />}
       {tried?.inputs.map((input) => {
         const value = Object.hasOwn(given, input.name) ? given[input.name] : input.value;
         const give = (value: unknown) => onEvent({ ...event, given: { ...given, [input.name]: value } });

@@ -1,5 +1,6 @@
 // The three-way merge of graphs: the version that both started from, the one on screen, and a later saved one.
 import { linkId } from "./edits";
+import { mergeValue } from "./mergeRecords";
 import { settleRows } from "./mergeRows";
 import type { Card, CardType, Graph, Link } from "./types";
 
@@ -110,14 +111,10 @@ function mergeFields(old: Card, mine: Card, theirs: Card, choose: (clash: Clash)
   if (sameContent(mine, old)) return { ...theirs, position };
   if (mine.type !== theirs.type) return { ...sides[choose({ key: old.id, ...sides })], position };
   const fields = Object.keys({ ...theirs.fields, ...mine.fields }).flatMap((field) => {
-    const [before, my, their] = [old.fields[field], mine.fields[field], theirs.fields[field]];
-    const isClash = !same(my, before) && !same(their, before) && !same(my, their);
-    const side = isClash
-      ? choose({ key: `${old.id} ${field}`, field, ...sides })
-      : same(my, before)
-        ? "theirs"
-        : "mine";
-    return field in sides[side].fields ? [[field, sides[side].fields[field]]] : [];
+    const { value } = mergeValue(old.fields[field], mine.fields[field], theirs.fields[field], same) ?? {
+      value: sides[choose({ key: `${old.id} ${field}`, field, ...sides })].fields[field],
+    };
+    return value === undefined ? [] : [[field, value]];
   });
   return { ...mine, position, fields: Object.fromEntries(fields) };
 }

@@ -25,6 +25,11 @@ export function typeOf(card: Pick<Card, "type">, catalogue: CardType[]): CardTyp
 
 export const isBlank = (value: unknown) => rowsOf(value).length === 0;
 
+export const isRecord = (value: unknown): value is Record<string, unknown> =>
+  Boolean(value) && typeof value === "object" && !Array.isArray(value);
+
+export const partsOf = (value: unknown) => (isRecord(value) ? value : {});
+
 export const hasPlaceholder = (text: string) => /\{[^{}\s]+\}/.test(text);
 
 /** For a field that holds either a plain value or a formula. The server tells them apart in the same way. */
@@ -62,19 +67,28 @@ export function showValue(field: Field, value: unknown, server: Server): string 
     return rowsOf(value)
       .map((row) => showValue(field.item as Field, row, server))
       .join(", ");
+  if (field.kind === "record") return showRecord(field.fields as Field[], partsOf(value), server);
   if (field.kind === "formula" || field.kind === "operand") return withMentionsNamed(String(value), server);
   if (isFormula(field, value)) return String(value);
   // An id that the server no longer has says nothing to anyone. A name comes from an import.
   const missing = /^\d{15,}$/.test(String(value)) ? "?" : String(value).replace(/^[@#]/, "");
   const nameIn = (list: { id: string; name: string }[], fallback = missing) =>
     list.find((each) => each.id === value)?.name ?? fallback;
-  if (["placeholder", "who", "value_name"].includes(field.kind)) return `{${String(value).replace(/[{}]/g, "")}}`;
+  if (["placeholder", "who", "message", "value_name"].includes(field.kind))
+    return `{${String(value).replace(/[{}]/g, "")}}`;
   if (field.kind === "boolean") return value ? gettext("yes") : gettext("no");
   if (field.kind === "cron") return cronInWords(String(value));
   if (field.kind === "duration") return showDuration(String(value));
   if (field.kind === "role") return `@${nameIn(server.roles)}`;
   if (field.kind === "channel") return `#${nameIn(server.channels, server.channel_names?.[String(value)])}`;
   return field.choices?.find((choice) => choice.value === value)?.label ?? withoutFiller(String(value));
+}
+
+function showRecord(fields: Field[], parts: Record<string, unknown>, server: Server): string {
+  return fields
+    .filter(({ name }) => !isBlank(parts[name]) && parts[name] !== false)
+    .map((part) => (part.kind === "boolean" ? part.label : showValue(part, parts[part.name], server)))
+    .join(" · ");
 }
 
 /** Such as "Give role: @Veteran". */

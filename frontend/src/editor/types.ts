@@ -20,6 +20,9 @@ export type CardType = {
   numbers_ports: boolean;
   fields: Field[];
   supplies: Record<string, string>;
+  topic?: string;
+  /** It writes a message, or has or opens a form. */
+  has_preview?: boolean;
 };
 
 export type Server = Api.ServerDetail & {
@@ -43,6 +46,7 @@ export type EditorProps = Versioned & {
   canEdit: boolean;
   commandPath?: string;
   catalogue: CardType[];
+  topics: Api.FieldChoice[];
   placeholders: Record<string, string>;
   back?: { url: string; label: string };
   command?: string | number;

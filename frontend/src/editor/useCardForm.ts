@@ -1,6 +1,7 @@
 import { useMemo } from "react";
 import type * as Api from "../shared/apiTypes";
 import type { Form } from "./fields/form";
+import { namesFor } from "./interactions";
 import { typeOf, useSetting } from "./setting";
 import type { Card, Graph, MadeUpEvent } from "./types";
 import { useAnswer } from "./useAnswer";
@@ -30,6 +31,7 @@ export function useCardForm(card: Card, graph: Graph, event: MadeUpEvent): Form 
   return {
     server,
     names: [...own.map((name) => nameOf(name, "")), ...names],
+    ownNames: namesFor(card, graph),
     stored: answer?.stored,
     functions: answer?.functions,
     editing: { graphId: id, card, sense: useSense(graph), event, options: Object.keys(placeholders) },

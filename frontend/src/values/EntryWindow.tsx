@@ -16,7 +16,11 @@ export function EntryWindow({ value, entry, reload, onClose }: Props) {
   const path = `${base}${value.id}/entries/${entry.id}/`;
   const edits = useEdits<Api.NewEntry>(path, entry);
   const label = gettext("Value");
-  const help = value.type.startsWith("date") ? fill(gettext("In the time zone %(timezone)s."), { timezone }) : "";
+  const help =
+    {
+      date: fill(gettext("In the time zone %(timezone)s."), { timezone }),
+      message: gettext("A message's link, from Copy Message Link in Discord."),
+    }[value.type.replace("_list", "")] ?? "";
   const field = { ...value.input, label, help, item: value.input.item && { ...value.input.item, label } };
   const members = Object.entries(entry.member_names).map(([id, name]) => ({ id, name }));
   const send = () => edits.save((body) => api<Api.NewEntry>("PUT", path, body).finally(reload), onClose);

@@ -36,7 +36,9 @@ export function NewValueWindow({ onAdded, onClose }: Props) {
         <RestoredNotice {...edits} />
         <Input
           label={gettext("Name")}
-          hint={gettext("member.points is one for each member, and server.pot one for the server.")}
+          hint={gettext(
+            "member.points is one for each member, and server.pot one for the server. A name can also start with message. or speaker.",
+          )}
           autoCapitalize="off"
           errors={errors.name}
           value={draft.name}

@@ -9,6 +9,7 @@ export function RemovalWindow({ value, onClose }: { value: Api.ValueShape; onClo
   const path = `${usePage().base}${value.id}/`;
   const { run, error, pending } = useAction();
   const graphs = value.used_by.map(({ name }) => name).join(", ");
+  const clearAll = value.owner === "message" ? gettext("Clear for every message") : gettext("Clear for every member");
   const remove = (what: string) => run(() => api("DELETE", what).then(onClose));
   return (
     <Dialog title={fill(gettext("Clear or delete %(name)s"), value)} onClose={onClose}>
@@ -21,7 +22,7 @@ export function RemovalWindow({ value, onClose }: { value: Api.ValueShape; onClo
       <ErrorNotice error={error} />
       <div className="row">
         <Button className="danger" disabled={pending || !value.count} onClick={() => remove(`${path}entries/`)}>
-          {value.entry ? pgettext("a stored value", "Clear") : gettext("Clear for every member")}
+          {value.entry ? pgettext("a stored value", "Clear") : clearAll}
         </Button>
         <Button className="danger" disabled={pending || Boolean(graphs)} onClick={() => remove(path)}>
           {gettext("Delete")}

@@ -2,12 +2,19 @@ import { useState } from "react";
 import type * as Api from "../shared/apiTypes";
 import { Button, IconButton } from "../shared/controls";
 import { fill } from "../shared/text";
+import { EntryTable } from "./EntryTable";
 import { EntryText } from "./EntryText";
 import { EntryWindow } from "./EntryWindow";
-import { MemberTable } from "./MemberTable";
 import { RemovalWindow } from "./RemovalWindow";
 
 type Props = { value: Api.ValueShape; isOpen: boolean; onToggle: () => void; onChanged: () => Promise<unknown> };
+
+function holdersInWords({ owner, count }: Api.ValueShape): string {
+  if (owner === "message") return ngettext("%s message", "%s messages", count);
+  return owner === "speaker"
+    ? ngettext("%s speaker", "%s speakers", count)
+    : ngettext("%s member", "%s members", count);
+}
 
 export function ValueRow({ value, isOpen, onToggle, onChanged }: Props) {
   const { name, entry, count } = value;
@@ -46,9 +53,7 @@ export function ValueRow({ value, isOpen, onToggle, onChanged }: Props) {
           </>
         ) : (
           <Button className="small" aria-expanded={isOpen} onClick={onToggle}>
-            {interpolate(ngettext("%s member", "%s members", count), [
-              count.toLocaleString(document.documentElement.lang),
-            ])}
+            {interpolate(holdersInWords(value), [count.toLocaleString(document.documentElement.lang)])}
             <span aria-hidden="true">{isOpen ? "▴" : "▾"}</span>
           </Button>
         )}
@@ -58,7 +63,7 @@ export function ValueRow({ value, isOpen, onToggle, onChanged }: Props) {
           onClick={() => setRemoving(true)}
         />
       </div>
-      {isOpen && !entry && <MemberTable value={value} onChanged={onChanged} />}
+      {isOpen && !entry && <EntryTable value={value} onChanged={onChanged} />}
       {editing && (
         <EntryWindow value={value} entry={editing} reload={onChanged} onClose={() => setEditing(undefined)} />
       )}

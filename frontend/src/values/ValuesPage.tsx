@@ -26,7 +26,9 @@ export function ValuesPage(props: PageProps) {
           <div>
             <h1>{gettext("Values")}</h1>
             <p className="muted">
-              {gettext("What this server's graphs have stored, for each member or for the server.")}
+              {gettext(
+                "What this server's graphs have stored, for the server, or for each member, message or speaker.",
+              )}
             </p>
           </div>
           <div className="row tight">

@@ -1,7 +1,8 @@
 import { CompletingBox } from "./CompletingBox";
 import { DurationInput } from "./DurationInput";
+import { EmojiInput } from "./EmojiInput";
 import { FormulaInput } from "./FormulaInput";
-import { type ControlProps, type Form, textOf } from "./form";
+import { type ControlProps, type Form, fits, textOf } from "./form";
 import { MemberInput } from "./MemberInput";
 import { ScheduleInput } from "./ScheduleInput";
 import { hasChoices, SelectInput } from "./SelectInput";
@@ -13,7 +14,7 @@ function valuesIn({ names = [], stored = [] }: Form) {
   return [...stored, ...others];
 }
 
-/** The control for one value of any kind but a list, without its label. */
+/** The control for one value of any kind but a list or a record, without its label. */
 export function Control(props: ControlProps) {
   const { field, form, value, wiring, onChange } = props;
   const { names = [] } = form;
@@ -28,12 +29,22 @@ export function Control(props: ControlProps) {
   if (hasChoices(field)) return <SelectInput {...props} />;
   switch (field.kind) {
     case "template": {
-      const rows = (field.max_length ?? 0) > 500 ? 4 : 1;
-      return <CompletingBox {...box} rows={rows} offer={(before, after) => offerInText(names, before, after)} />;
+      const isLong = (field.max_length ?? 0) > 500;
+      const isMinor = form.isInRecord || field.advanced || Boolean(field.only_if);
+      const size = isMinor ? { rows: 1, className: "one-line", placeholder: gettext("Type { for names") } : {};
+      const offer = (before: string, after: string) => offerInText(names, before, after, isMinor);
+      return <CompletingBox {...box} rows={isLong ? 4 : 1} {...size} offer={offer} />;
     }
+    case "name": {
+      const offered = (form.isInRecord ? [] : (form.ownNames ?? [])).map((name) => ({ name, help: "" }));
+      return <CompletingBox {...box} oneLine offer={(before, after) => offerAsName(offered, before, after)} />;
+    }
+    case "emoji":
+      return <EmojiInput {...props} />;
     case "placeholder":
     case "value_name": {
-      const offered = field.kind === "placeholder" ? names : field.stored ? valuesIn(form) : [];
+      const offered =
+        field.kind === "placeholder" ? names.filter((each) => fits(field, each)) : field.stored ? valuesIn(form) : [];
       const offer = (before: string, after: string) => offerAsName(offered, before, after);
       return <CompletingBox {...box} oneLine placeholder={fallback} offer={offer} />;
     }

@@ -1,6 +1,7 @@
 import { type ReactNode, useId } from "react";
 import type { ControlProps } from "./form";
 import { ListInput } from "./ListInput";
+import { RecordInput } from "./RecordInput";
 import { useFormulaSwitch } from "./useFormulaSwitch";
 import "./fields.css";
 
@@ -19,8 +20,8 @@ export function FieldInput({ problems = [], children, ...rest }: Props) {
           {gettext("No colour")}
         </button>
       )}
-      {/* The list of members says it itself. */}
-      {field.help && field.kind !== "who" && <p className="hint">{field.help}</p>}
+      {/* These lists say it themselves. */}
+      {field.help && !["who", "message"].includes(field.name) && <p className="hint">{field.help}</p>}
       {[...new Set(problems)].map((problem) => (
         <p key={problem} className="errorlist">
           {problem}
@@ -40,11 +41,11 @@ export function FieldInput({ problems = [], children, ...rest }: Props) {
       </div>
     );
   }
-  if (field.kind === "list") {
+  if (field.kind === "list" || field.kind === "record") {
     return (
       <fieldset className="field">
         <legend>{field.label}</legend>
-        <ListInput {...props} />
+        {field.kind === "list" ? <ListInput {...props} /> : <RecordInput {...rest} />}
         {children}
         {notes}
       </fieldset>

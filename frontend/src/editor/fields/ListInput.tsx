@@ -5,6 +5,7 @@ import { fill } from "../../shared/text";
 import { type Origins, rowsOf, withoutFiller } from "../ports";
 import type { Field } from "../types";
 import type { ControlProps } from "./form";
+import { RecordInput } from "./RecordInput";
 import { useFormulaSwitch } from "./useFormulaSwitch";
 
 export function ListInput({ field, form, value, wiring, onChange }: ControlProps) {
@@ -24,13 +25,15 @@ export function ListInput({ field, form, value, wiring, onChange }: ControlProps
       );
       setArrangement(arrangement + 1);
     });
-    (document.getElementById(`${wiring.id}-${focused}`) ?? adder.current)?.focus();
+    const row = document.getElementById(`${wiring.id}-${focused}`);
+    (row?.querySelector<HTMLElement>("input, select, textarea") ?? row ?? adder.current)?.focus();
   }
 
   return (
     <>
       {rows.map((row, place) => {
         const label = `${item.label} ${place + 1}`;
+        const Row = item.kind === "record" ? RecordRow : PlainRow;
         return (
           <Row
             // biome-ignore lint/suspicious/noArrayIndexKey: a row's text changes as it is typed
@@ -63,14 +66,26 @@ export function ListInput({ field, form, value, wiring, onChange }: ControlProps
           onClick={() => arrange([...places, undefined], rows.length)}
         >
           <Icon icon="plus" />
-          {gettext("Add a row")}
+          {item.kind === "record" ? fill(gettext("Add: %(row)s"), { row: item.label }) : gettext("Add a row")}
         </Button>
       </div>
     </>
   );
 }
 
-function Row({ children, ...props }: ControlProps & { children: ReactNode }) {
+type RowProps = ControlProps & { children: ReactNode };
+
+function RecordRow({ children, wiring, ...props }: RowProps) {
+  return (
+    <fieldset id={wiring.id} className="record-row">
+      <legend>{props.field.label}</legend>
+      <div className="record-tools">{children}</div>
+      <RecordInput {...props} />
+    </fieldset>
+  );
+}
+
+function PlainRow({ children, ...props }: RowProps) {
   const { control, button } = useFormulaSwitch(props);
   return (
     <div className="list-row">

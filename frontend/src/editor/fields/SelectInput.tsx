@@ -1,10 +1,11 @@
 import { showValue } from "../setting";
 import type { Field } from "../types";
-import { type ControlProps, type Form, textOf } from "./form";
+import { type ControlProps, type Form, fits, textOf } from "./form";
 
 type Choice = { value: string; label: string };
 
-export const hasChoices = (field: Field) => Boolean(field.choices) || ["role", "channel", "who"].includes(field.kind);
+export const hasChoices = (field: Field) =>
+  Boolean(field.choices) || ["role", "channel", "who", "message"].includes(field.kind);
 
 function fixedChoices(field: Field, { server }: Form): Choice[] {
   const outOfReach = (able: boolean) => (field.acts && !able ? ` (${gettext("out of the bot's reach")})` : "");
@@ -18,17 +19,26 @@ function fixedChoices(field: Field, { server }: Form): Choice[] {
   return field.choices ?? [];
 }
 
+const namesThatFit = (field: Field, { names = [] }: Form, apartFrom: string): Choice[] =>
+  names
+    .filter((each) => fits(field, each) && each.name !== apartFrom)
+    .map(({ name }) => ({ value: name, label: `{${name}}` }));
+
 /** A command's Member options come first, since a card in such a command is most often meant for them. */
-function membersOf({ names = [], editing }: Form): Choice[] {
-  const others = names.filter(({ name, type }) => type === "member" && name !== "member");
-  const choices = others.map(({ name }) => ({ value: name, label: `{${name}}` }));
+function membersOf(field: Field, form: Form): Choice[] {
+  const { editing } = form;
+  const choices = namesThatFit(field, form, "member");
   const isOption = ({ value }: Choice) => editing?.options.includes(value);
-  const own = { value: "", label: gettext("The event's member") };
-  return [...choices.filter(isOption), own, ...choices.filter((each) => !isOption(each))];
+  const own = { value: field.required ? "member" : "", label: gettext("The event's member") };
+  const blank = field.required ? [{ value: "", label: gettext("Choose…") }] : [];
+  return [...blank, ...choices.filter(isOption), own, ...choices.filter((each) => !isOption(each))];
 }
 
 function choicesOf(field: Field, form: Form): Choice[] {
-  if (field.kind === "who") return membersOf(form);
+  if (field.kind === "who") return membersOf(field, form);
+  if (field.kind === "message") {
+    return [{ value: "", label: gettext("The event's message") }, ...namesThatFit(field, form, "message")];
+  }
   const blank = field.default ? [] : [{ value: "", label: field.required ? gettext("Choose…") : gettext("None") }];
   const named = (field.takes_formula ? (form.names ?? []) : []).filter(({ type }) => type === field.kind);
   return [

@@ -7,6 +7,9 @@ export type Form = Partial<Api.Names> & {
   server: Server;
   /** For the ids in member fields. */
   memberNames?: Record<string, string>;
+  /** What the card's own name field can be: the graph's buttons, menus or forms. */
+  ownNames?: string[];
+  isInRecord?: boolean;
   /** Only in a card's form. `sense` is the graph on screen, as JSON. */
   editing?: { graphId: number; card: Card; sense: string; event: MadeUpEvent; options: string[] };
 };
@@ -22,5 +25,7 @@ export type ControlProps = {
   /** A list also says where each of its rows came from. */
   onChange: (value: unknown, origins?: Origins) => void;
 };
+
+export const fits = (field: Field, { type }: Api.NameShape) => !field.holds || field.holds.includes(type);
 
 export const textOf = (value: unknown) => String(value ?? "");

@@ -38,8 +38,9 @@ function afterBrace(names: Name[], before: string, after: string): Offer | undef
   return { suggestions, replaces: [begun.length, rest.length], keys: rest.length > 1 ? "arrows" : "first" };
 }
 
-export function offerInText(names: Name[], before: string, after: string): Offer {
-  const plain = names.filter((each) => depth(each) === 1);
+/** A box that `isMinor` offers nothing until "{" is typed, since a form can have dozens of them. */
+export function offerInText(names: Name[], before: string, after: string, isMinor = false): Offer {
+  const plain = isMinor ? [] : names.filter((each) => depth(each) === 1);
   return afterBrace(names, before, after) ?? { ...NOTHING, suggestions: plain.map(inBraces) };
 }
 

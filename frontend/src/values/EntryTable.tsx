@@ -9,13 +9,49 @@ import { EntryWindow } from "./EntryWindow";
 import { ExportLinks } from "./ExportLinks";
 import { usePage } from "./page";
 
-export function MemberTable({ value, onChanged }: { value: Api.ValueShape; onChanged: () => void }) {
+function wordsFor(owner: Api.ValueShape["owner"]) {
+  if (owner === "message") {
+    return {
+      heading: gettext("Message"),
+      search: gettext("Search by link or id"),
+      example: gettext("A link or id"),
+      noMatch: gettext("That message has no value."),
+      none: gettext("No message has this value yet."),
+    };
+  }
+  return {
+    heading: owner === "speaker" ? gettext("Speaker") : gettext("Member"),
+    search: gettext("Search by name or id"),
+    example: gettext("A name or id"),
+    noMatch: gettext("Nobody matches. To find someone who has left, type their Discord id."),
+    none: gettext("Nobody has this value yet. Search for a member to give them one."),
+  };
+}
+
+function Holder({ entry }: { entry: Api.ValueEntry }) {
+  if (!entry.name) return <span className="muted">{fill(gettext("%(id)s (left)"), entry)}</span>;
+  if (entry.link) {
+    return (
+      <a href={entry.link} target="_blank" rel="noreferrer">
+        {entry.name}
+      </a>
+    );
+  }
+  return (
+    <>
+      {entry.name} {entry.id.startsWith("-") && <span className="badge">PluralKit</span>}
+    </>
+  );
+}
+
+export function EntryTable({ value, onChanged }: { value: Api.ValueShape; onChanged: () => void }) {
   const [{ page, q }, ask] = useState({ page: 1, q: "" });
   const [editing, setEditing] = useState<Api.ValueEntry>();
   const path = `${usePage().base}${value.id}/entries/?page=${page}&q=${encodeURIComponent(q)}`;
   const { data, lastData, error, reload } = useResource<Api.EntryPage>(path);
   const entries = lastData?.entries ?? [];
   const isRanked = entries.some((entry) => entry.rank);
+  const words = wordsFor(value.owner);
   useRefresh(reload);
   // biome-ignore lint/correctness/useExhaustiveDependencies: another count means that the rows are out of date
   useEffect(() => void reload(), [value.count, reload]);
@@ -26,28 +62,22 @@ export function MemberTable({ value, onChanged }: { value: Api.ValueShape; onCha
         <input
           type="search"
           className="grow"
-          aria-label={gettext("Search by name or id")}
-          placeholder={gettext("A name or id")}
+          aria-label={words.search}
+          placeholder={words.example}
           value={q}
           onChange={({ target }) => ask({ page: 1, q: target.value })}
         />
         <ExportLinks valueId={value.id} />
       </div>
       <ErrorNotice error={error?.message} />
-      {data?.entries.length === 0 && page === 1 && (
-        <p className="empty">
-          {q
-            ? gettext("Nobody matches. To find someone who has left, type their Discord id.")
-            : gettext("Nobody has this value yet. Search for a member to give them one.")}
-        </p>
-      )}
+      {data?.entries.length === 0 && page === 1 && <p className="empty">{q ? words.noMatch : words.none}</p>}
       {entries.length > 0 && (
         <div className="table">
           <table>
             <thead>
               <tr>
                 {isRanked && <th className="value-slim">{gettext("Rank")}</th>}
-                <th>{gettext("Member")}</th>
+                <th>{words.heading}</th>
                 <th>{gettext("Value")}</th>
                 <td />
               </tr>
@@ -57,7 +87,7 @@ export function MemberTable({ value, onChanged }: { value: Api.ValueShape; onCha
                 <tr key={entry.id}>
                   {isRanked && <td>{entry.rank ?? "–"}</td>}
                   <th scope="row">
-                    {entry.name || <span className="muted">{fill(gettext("%(id)s (left)"), entry)}</span>}
+                    <Holder entry={entry} />
                   </th>
                   <td>
                     <EntryText entry={entry} />

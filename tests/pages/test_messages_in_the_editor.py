@@ -1,0 +1,172 @@
+"""Buttons, menus, forms, previews, the gallery and webhooks in the editor, in Chromium."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from graphs.editor.starters import starters_for
+from graphs.models import Run
+from tests.pages.test_editor import add_card, button, card, save_as
+from tests.pages.test_graph_language import field, live, rewards  # noqa: F401
+from tests.support.browser import screenshot
+from tests.support.commands import Commands
+from tests.support.graphs import graph, save
+from tests.support.looks import check_page
+
+JOINED = ("member_joined", {})
+
+
+def group(page, name):
+    return page.get_by_role("group", name=name, exact=True)
+
+
+def test_buttons_are_added_previewed_reordered_and_given_their_triggers(rewards, live):  # noqa: F811
+    page = rewards(graph(JOINED, ("send_message", {"channel": "general", "text": "Hi"})), "c2")
+    preview = page.get_by_role("region", name="Preview")
+    field(page, "Text").fill("**Hello** {member}")
+    expect(preview).to_contain_text("Hello @Alex")
+    expect(group(page, "Buttons")).to_have_count(0)
+    page.get_by_text("More options").click()
+    screenshot(page, "plain-message")
+    button(page, "Buttons").click()
+    page.keyboard.type("wave")
+    page.keyboard.press("Tab")
+    page.keyboard.type("Wave at {nam\t")
+    field(group(page, "Button 1"), "Emoji").fill("no emoji")
+    expect(page.locator(".inspector")).to_contain_text("Give one emoji")
+    expect(preview).to_contain_text("Wave at Alex")
+    field(group(page, "Button 1"), "Emoji").fill(":wave:")
+    button(page, "Add: Button").click()
+    page.keyboard.type("bow\tBow")
+    button(page, "Move “Button 2” up").click()
+    expect(preview.locator(".discord-button")).to_have_text(["Bow", "👋 Wave at Alex"])
+    check_page(page, "buttons")
+
+    page.reload()
+    card(page, "c2").click()
+    button(page, "Add “Button pressed” for “wave”").click()
+    expect(field(page, "Name")).to_have_value("wave")
+    button(page, "Add card").click()
+    button(page, "Buttons and forms").click()
+    check_page(page, "palette-topic")
+    page.get_by_role("dialog").get_by_role("button", name="Button pressed").click()
+    button(page, "bow").click()
+    add_card(page, "reply")
+    field(page, "Text").fill("Bowed")
+    save_as(page, 2)
+    saved = [each["fields"] for each in live()["cards"]]
+    assert saved[1]["buttons"] == [
+        {"name": "bow", "label": "Bow"},
+        {"name": "wave", "label": "Wave at {name}", "emoji": "👋"},
+    ]
+    assert [each["name"] for each in saved[2:4]] == ["wave", "bow"]
+
+
+def test_edits_to_different_buttons_are_both_kept(api, server, rewards, live):  # noqa: F811
+    def panel(first):
+        links = [{"name": name, "label": label, "url": "https://a.example"} for name, label in ("a" + first, "bB")]
+        return graph(("panel", {"channel": "general", "text": "Links", "buttons": links}))
+
+    page = rewards(panel("A"), "c1")
+    field(group(page, "Button 2"), "Label").fill("Mine")
+    save(api, server, panel("T"))
+    page.reload()
+    expect(card(page, "c1")).to_contain_text(re.compile("a · T.*b · Mine"))
+    expect(card(page, "c1").locator(".react-flow__handle")).to_have_count(0)
+    save_as(page, 3)
+    assert [each["label"] for each in live()["cards"][0]["fields"]["buttons"]] == ["T", "Mine"]
+
+
+def add_template(page, starter):
+    button(page, "Templates, import and export").click()
+    page.get_by_role("searchbox", name="Search templates").fill(starter.label)
+    page.get_by_role("button", name=re.compile(f"^{re.escape(starter.label)} ")).click()
+    dialog = page.get_by_role("dialog")
+    expect(dialog.locator("select")).to_have_count(len(starter.asks))
+    for choice, ask in zip(dialog.locator("select").all(), starter.asks, strict=True):
+        choice.select_option(label="#general" if ask.kind == "channel" else "@Veteran" if ask.acts else "@Regular")
+    if starter.options:
+        button(page, "Add the options").click()
+        expect(page.get_by_text("Options added")).to_be_visible()
+    screenshot(page, f"template-{starter.label}")
+    dialog.get_by_role("button", name=re.compile("Replace my cards|Add the cards")).click()
+    expect(dialog).to_have_count(0)
+
+
+def test_each_reward_template_is_found_filled_in_and_saved(server, page_of, owner):
+    server.roles.update(mentionable=True)
+    page = page_of(owner, f"/servers/{server.pk}/rewards/")
+    button(page, "Start from a template").click()
+    expect(page.locator(".gallery")).to_contain_text("I agree")
+    check_page(page, "gallery")
+    page.get_by_role("searchbox").fill("no such thing")
+    expect(page.get_by_text("No template matches")).to_be_visible()
+    button(page, "Close").click()
+    for version, starter in enumerate(starters_for("reward"), 1):
+        add_template(page, starter)
+        save_as(page, version)
+
+
+@pytest.fixture
+def command_from(api, server, page_of, owner):
+    commands, page = Commands(api, server), page_of(owner, "/me/")
+
+    def command_from(starter, name="try"):
+        page.goto(f"/{commands.path}{commands.add(name, mode='graph')['id']}/graph/")
+        add_template(page, starter)
+        return page
+
+    return command_from
+
+
+def test_each_command_template_is_added_with_its_options_and_saved(command_from):
+    for number, starter in enumerate(starters_for("command")):
+        save_as(command_from(starter, f"command{number}"), 2)
+
+
+def test_a_form_is_filled_in_and_its_buttons_are_pressed_in_test(command_from):
+    page = command_from(next(each for each in starters_for("command") if each.label == "Application form"))
+    button(page, "Test").click()
+    chat = page.get_by_role("region", name="In Discord")
+    for age in ("30", "31"):
+        field(chat, "How old are you?").fill(age)
+        field(chat, "Why do you apply?").fill("I like **it**")
+        screenshot(page, "test-form")
+        button(chat, "Submit").click()
+        expect(chat).to_contain_text(re.compile(rf"@Alex applies.*{age}.*I like \*\*it\*\*.*Only Alex sees this"))
+        field(chat, "Press as").select_option(label="Robin")
+        button(chat, "Accept").click()
+        expect(chat).to_contain_text(re.compile("Only Robin sees this.*needs one of these roles: @Regular"))
+        if age == "30":
+            check_page(page, "test-chat")
+        field(chat, "With @Regular").check()
+        button(chat, "Accept").click()
+        expect(chat).to_contain_text(re.compile(r"\(edited\).*Accepted by @Robin.*DM to Alex"))
+        expect(button(chat, "Accept")).to_have_count(0)
+        expect(page.locator(".tester [role=status]")).to_contain_text(re.compile("Alex: .*@Veteran"))
+        button(chat, "Start again").click()
+
+
+def test_a_webhooks_address_is_shown_once_and_replaced(rewards, client):  # noqa: F811
+    page = rewards(graph(JOINED))
+    add_card(page, "webhook")
+    expect(page.get_by_text("Save the graph, and then")).to_be_visible()
+    button(page, "Add a row").click()
+    page.keyboard.type("user.name")
+    add_card(page, "send message")
+    field(page, "Channel").select_option(label="#general")
+    field(page, "Text").press_sequentially("From {user_")
+    button(page, "{user_name}").click()
+    save_as(page, 2)
+    page.goto(page.url + "?card=c2")
+    button(page, "Make an address").click()
+    first = field(page, "Address").input_value()
+    expect(page.locator(".inspector pre")).to_contain_text(f"""-d '{{"user.name":"Hello"}}' {first}""")
+    check_page(page, "webhook")
+    page.goto(page.url + "?card=c2")
+    expect(page.get_by_text("shown only once")).to_be_visible()
+    button(page, "Replace the address").click()
+    paths = [each[each.index("/hooks/") :] for each in (first, field(page, "Address").input_value())]
+    assert [client.post(path, {}, "application/json").status_code for path in paths] == [404, 204]
+    assert Run.objects.count() == 1
