@@ -127,4 +127,6 @@ def _with_examples(reply: Reply, situation: Situation, scope: Scope) -> Situatio
         for name in roots
         if types[name] in (ValueType.TEXT, *examples) and look_up(name, situation).value is None
     }
+    if "text" in values and situation.event.text:
+        values["text"] = situation.event.text
     return replace(situation, event=replace(situation.event, values={**situation.event.values, **values}))

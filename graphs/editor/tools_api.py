@@ -226,7 +226,7 @@ class AskShape(Shape):
     label = serializers.CharField()  # type: ignore[assignment]
     kind = serializers.CharField(help_text="role or channel.")
     acts = serializers.BooleanField(help_text="Whether a card gives the role, or writes in the channel.")
-    many = serializers.BooleanField()
+    many: Any = serializers.BooleanField()
     places = AskedPlace(many=True)
 
 

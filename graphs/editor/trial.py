@@ -150,7 +150,7 @@ def make_up(graph: Graph, scope: Scope, trial: Trial) -> MadeUp:
         trait: read_input(field, trial.given[trait], scope) for trait, field in inputs.items() if trait in trial.given
     }
     if options:
-        label = given.get(CHOICE, choice.default)
+        label = str(given.get(CHOICE, choice.default))
         given |= values_of_choice([(options[label], label)])
     if trial.person and trial.real:
         given = {trait: None for trait in inputs if trait.startswith(MEMBERS_FOUND)} | given

@@ -6,13 +6,13 @@ import pytest
 from playwright.sync_api import expect
 
 from graphs.editor.starters import starters_for
-from graphs.models import Run
 from tests.pages.test_editor import add_card, button, card, save_as
 from tests.pages.test_graph_language import field, live, rewards  # noqa: F401
 from tests.support.browser import screenshot
 from tests.support.commands import Commands
 from tests.support.graphs import graph, save
 from tests.support.looks import check_page
+from tomori.discord.models import OutboxItem
 
 JOINED = ("member_joined", {})
 
@@ -26,19 +26,22 @@ def test_buttons_are_added_previewed_reordered_and_given_their_triggers(rewards,
     preview = page.get_by_role("region", name="Preview")
     field(page, "Text").fill("**Hello** {member}")
     expect(preview).to_contain_text("Hello @Alex")
+    expect(preview.get_by_text("@Alex")).to_be_in_viewport()
     expect(group(page, "Buttons")).to_have_count(0)
     page.get_by_text("More options").click()
     screenshot(page, "plain-message")
     button(page, "Buttons").click()
     page.keyboard.type("wave")
     page.keyboard.press("Tab")
-    page.keyboard.type("Wave at {nam\t")
+    page.keyboard.type("Wave at {nam")
+    page.keyboard.press("Tab")
     field(group(page, "Button 1"), "Emoji").fill("no emoji")
     expect(page.locator(".inspector")).to_contain_text("Give one emoji")
     expect(preview).to_contain_text("Wave at Alex")
     field(group(page, "Button 1"), "Emoji").fill(":wave:")
     button(page, "Add: Button").click()
-    page.keyboard.type("bow\tBow")
+    page.keyboard.type("bow")
+    field(group(page, "Button 2"), "Label").fill("Bow")
     button(page, "Move “Button 2” up").click()
     expect(preview.locator(".discord-button")).to_have_text(["Bow", "👋 Wave at Alex"])
     check_page(page, "buttons")
@@ -46,7 +49,7 @@ def test_buttons_are_added_previewed_reordered_and_given_their_triggers(rewards,
     page.reload()
     card(page, "c2").click()
     button(page, "Add “Button pressed” for “wave”").click()
-    expect(field(page, "Name")).to_have_value("wave")
+    expect(field(page.get_by_role("region", name="Button pressed"), "Name")).to_have_value("wave")
     button(page, "Add card").click()
     button(page, "Buttons and forms").click()
     check_page(page, "palette-topic")
@@ -169,4 +172,4 @@ def test_a_webhooks_address_is_shown_once_and_replaced(rewards, client):  # noqa
     button(page, "Replace the address").click()
     paths = [each[each.index("/hooks/") :] for each in (first, field(page, "Address").input_value())]
     assert [client.post(path, {}, "application/json").status_code for path in paths] == [404, 204]
-    assert Run.objects.count() == 1
+    assert OutboxItem.objects.filter(kind="send_message").count() == 1

@@ -2,7 +2,7 @@ import { Handle, type Node, type NodeProps, Position, useUpdateNodeInternals } f
 import { memo, useEffect, useRef } from "react";
 import { handleOf, portClass, portLabel } from "./ports";
 import { applies, isBlank, showValue, typeOf, useSetting } from "./setting";
-import type { Card } from "./types";
+import type { Card, Field } from "./types";
 
 /** `look` is a class name, such as "error" or "warning", and `note` is a line under the fields. */
 export type Mark = { look: string; note?: string };
@@ -11,7 +11,10 @@ export type CardNodeType = Node<{ card: Card; ports: string[] } & Partial<Mark>,
 export function CardFace({ card }: { card: Card }) {
   const { catalogue, server } = useSetting();
   const type = typeOf(card, catalogue);
-  const filled = type.fields.filter((field) => !isBlank(card.fields[field.name]) && applies(field, card, type));
+  // A box that is not ticked is left out, since a long label can leave no room for its "no".
+  const isSet = ({ name, default: usual }: Field) =>
+    !isBlank(card.fields[name]) && (card.fields[name] !== false || usual);
+  const filled = type.fields.filter((field) => isSet(field) && applies(field, card, type));
   return (
     <>
       <div className={`card-head ${type.category}`}>

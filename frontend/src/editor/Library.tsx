@@ -70,6 +70,19 @@ export function Library({ draft, copy, onClose }: Props) {
         key="incoming"
         title={starter?.label ?? interpolate(ngettext("Bring in %s card", "Bring in %s cards", count), [count])}
         onClose={onClose}
+        footer={
+          <div className="row">
+            <Button className="primary" disabled={fetching.pending} onClick={() => bring(false)}>
+              {draft.graph.cards.length ? gettext("Add beside my cards") : gettext("Add the cards")}
+            </Button>
+            {draft.graph.cards.length > 0 && (
+              <Button disabled={fetching.pending} onClick={() => bring(true)}>
+                {gettext("Replace my cards")}
+              </Button>
+            )}
+            {starter && <Button onClick={() => setIncoming(undefined)}>{gettext("Back")}</Button>}
+          </div>
+        }
       >
         {starter ? (
           <>
@@ -98,17 +111,6 @@ export function Library({ draft, copy, onClose }: Props) {
             )}
           </p>
         )}
-        <div className="row">
-          <Button className="primary" disabled={fetching.pending} onClick={() => bring(false)}>
-            {draft.graph.cards.length ? gettext("Add beside my cards") : gettext("Add the cards")}
-          </Button>
-          {draft.graph.cards.length > 0 && (
-            <Button disabled={fetching.pending} onClick={() => bring(true)}>
-              {gettext("Replace my cards")}
-            </Button>
-          )}
-          {starter && <Button onClick={() => setIncoming(undefined)}>{gettext("Back")}</Button>}
-        </div>
       </Dialog>
     );
   }

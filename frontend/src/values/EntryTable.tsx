@@ -39,7 +39,8 @@ function Holder({ entry }: { entry: Api.ValueEntry }) {
   }
   return (
     <>
-      {entry.name} {entry.id.startsWith("-") && <span className="badge">PluralKit</span>}
+      {entry.name}
+      {entry.id.startsWith("-") && <span className="hint"> · PluralKit</span>}
     </>
   );
 }
