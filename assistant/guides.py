@@ -171,8 +171,8 @@ GUIDES = {
     ),
     "embeds": Guide(
         f"Every card with a text also takes style embed, with title, color, {_described('embed_fields')}, footer, and "
-        "the addresses image and thumbnail, such as {member.avatar}. reply and send_message take ping_members (names, as "
-        'for "who") and ping_roles. Nothing else pings, but {member} in plain text.',
+        "the addresses image and thumbnail, such as {member.avatar}. reply and send_message take ping_members "
+        '(names, as for "who") and ping_roles. Nothing else pings, but {member} in plain text.',
         cues="embed|avatar|thumbnail|footer|image|imagem|rodape|ping|notif",
     ),
     "buttons": Guide(
@@ -187,6 +187,7 @@ GUIDES = {
                 add("a", "panel", channel="gallery", text="Come aboard", buttons=[{"name": "sail", "label": "Sail"}]),
                 add("b", "button_pressed", name="sail"),
                 add("c", "give_role", "b", role="Sailor"),
+                add("d", "reply", "c", text="Ahoy!", private=True),
             ],
             "Pressing the button would give Sailor.",
         ),
@@ -200,12 +201,12 @@ GUIDES = {
         cues="forms?\\b|formula[ir]|modal|applica|candidat|questionn?a",
     ),
     "messages": Guide(
-        f"Message triggers supply {' '.join(f'{{{name}}}' for name in (*CONTENT, *PEOPLE))}. An empty message field means "
-        'the event\'s. "save_as" on reply or send_message names that message for later cards. message.x is a value '
-        "stored on a message, and speaker.x one for the PluralKit member who spoke.",
+        f"Message triggers supply {' '.join(f'{{{name}}}' for name in (*CONTENT, *PEOPLE))}. An empty message "
+        'field means the event\'s. "save_as" on reply or send_message names that message for later cards. '
+        "message.x is a value stored on a message, and speaker.x one for the PluralKit member who spoke.",
         cards=["message_sent", "message_edited", "message_deleted", "delete_message", "pin_message"],
-        cues="(any|every|each) message|(toda|qualquer|cada) mensagem|(chaque|tout) message|delet|apag|supprim|edit|modifi"
-        "|pin\\b|unpin|fix[ae]|epingl|regex|pattern|mention|menciona|links?\\b|attach|anexo|pluralkit",
+        cues="(any|every|each) message|(toda|qualquer|cada) mensagem|(chaque|tout) message|delet|apag|supprim"
+        "|edit|modifi|pin\\b|unpin|fix[ae]|epingl|regex|pattern|mention|mencion|links?\\b|attach|anexo|pluralkit",
     ),
     "reactions": Guide(
         "After a reaction, {text} is the message's text.",

@@ -13,6 +13,11 @@ from tests.support.endpoint import Endpoint
 from tests.support.processes import Installation, call, chromium_path
 from tests.support.waiting import until
 
+# A request that calls for every topic.
+ABOUT_EVERYTHING = (
+    "Every Monday, give the top member a random role from a list, count their coins by a formula, take XP, double it, "
+    "and add an embed, a button, a form, a reaction, a thread, a timeout and a webhook for any message or on leaving"
+)
 SERVER = 11 * 10**17
 RANKS = [
     "Newcomer",
@@ -75,27 +80,6 @@ def add_commands(count: int) -> None:
         for first in range(0, count, 5)
     ]
     import_skills(team, texts, by=team.owner, attach_to=[first_agent(team)])
-
-
-def ask_with_more_cards(text: str) -> None:
-    """Runs inside Tomori's shell, since only that process has the made-up cards."""
-    from django.db import transaction
-
-    from assistant import run_loop, runs
-    from assistant.conversations import start_conversation
-    from graphs.document.graph import read_graph
-    from graphs.runtime.versions import reward_graph_of
-    from tests.assistant.more_cards import declare_more_cards
-    from tomori.teams.models import Team
-
-    declare_more_cards()
-    team = Team.objects.get(slug="lantern")
-    saved, screen = reward_graph_of(team.servers.get(pk=SERVER)), read_graph(twenty_cards())
-    with transaction.atomic():
-        started = runs.start_run(start_conversation(team), asker=team.owner, text=text, saved=saved, screen=screen)
-        run = runs.take_run(started.pk)
-    assert run
-    run_loop.answer(run)
 
 
 @dataclass

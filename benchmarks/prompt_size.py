@@ -11,8 +11,7 @@ from typing import Any
 from tokenizers import Tokenizer
 
 from assistant.tokens import estimated_tokens
-from benchmarks.assistant_scene import scene
-from tests.assistant.more_cards import ABOUT_EVERYTHING
+from benchmarks.assistant_scene import ABOUT_EVERYTHING, scene
 from tests.support.endpoint import calls, proposes, refuses
 
 QUESTION = "Give the Veteran role at level 25, but only to boosters"
@@ -32,8 +31,6 @@ def main(name: str = "HuggingFaceTB/SmolLM2-135M-Instruct") -> None:
     def report_each_request(where: str) -> None:
         for about, text in (("a plain request", QUESTION), ("one that calls for every topic", ABOUT_EVERYTHING)):
             report(f"{where}, {about}", tomori.ask(text))
-            tomori.prepare(f"ask_with_more_cards({text!r})")
-            report(f"{where}, {about}, 20 more kinds of card", tomori.endpoint.requests[-1])
 
     print(f"Counted with the tokenizer of {name}")
     with scene() as tomori:

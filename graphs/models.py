@@ -47,6 +47,9 @@ class GraphVersion(models.Model):
     note = models.CharField(max_length=200, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
     listens_to_events = models.BooleanField(default=False, help_text=_("It has a trigger other than its command."))
+    readers = models.JSONField(
+        default=dict, blank=True, help_text=_("By message trigger: the account of whoever set up its cards.")
+    )
     rank_limits = models.JSONField(
         default=dict, blank=True, help_text=_("By card that moderates: the highest role of whoever set it up.")
     )

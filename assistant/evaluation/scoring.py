@@ -43,7 +43,7 @@ def keeps_the_rest(start: Graph, right: Graph, given: Graph) -> bool:
 
 
 def _with_the_same_memory(right: Graph, given: Graph) -> Graph:
-    """A made-up event fixes rolls, earlier passages, panels and webhooks by card id, so such cards are paired up under one id."""
+    """A made-up event fixes rolls, passages, panels and webhooks by card id, so such cards are paired up."""
     names = {card.id: f"given_{card.id}" for card in given.cards}
     for card_type in (Chance.type, Once.type, Panel.type, WebhookReceived.type):
         ours, theirs = ([card.id for card in graph.cards if card.type == card_type] for graph in (right, given))

@@ -75,6 +75,9 @@ class Pressed(Named):
         gate = {f"{HAS_ROLE}{role}": [not place, bool(place)] for place, role in enumerate(self.roles or ())}
         return {TEXT: [self.name], ADDRESSEE: addressees, **gate}
 
+    def limited_by(self) -> list[str]:
+        return [*([ADDRESSEE] if self.only_addressee else []), *(f"{HAS_ROLE}{role}" for role in self.roles or ())]
+
     def traits_for(self, member: Mapping[str, Any]) -> Mapping[str, Any]:
         """A real member keeps their roles, and may so be refused."""
         traits, is_real = super().traits_for(member), "xp" in member

@@ -63,6 +63,9 @@ class InChannels(Trigger):
     def boundaries(self) -> Boundaries:
         return {CHANNEL: [self.channel, None]} if self.channel else {}
 
+    def limited_by(self) -> list[str]:
+        return [CHANNEL] if self.channel else []
+
 
 class AboutAMessage(InChannels):
     has_message = True

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from graphs.cards.interactions import Pressed
 from graphs.document.graph import Graph
 from graphs.document.scope import Scope
 from graphs.engine import runner
@@ -19,7 +20,7 @@ from graphs.engine.probing import values_to_try
 from graphs.engine.traits import Traits
 from graphs.language.catalogue import Branch, CardType, Loop, Trigger
 from graphs.language.events import COMMAND_USED, Situation
-from graphs.language.samples import TIME, Sample, example_options
+from graphs.language.samples import TEXT, TIME, Sample, example_options
 
 # In cards run. The number of ways through a graph can double with each condition.
 BUDGET = 7000
@@ -117,12 +118,13 @@ class Exploration:
             ran = (each.cards[step.card] for each, one in zip(loaded, previews, strict=True) for step in one.path)
             unsure = (card for each in loaded for card in each.triggers.get(sample.kind, ()) if card.formulas)
             deciding = (card for card in met if isinstance(card, Trigger | Branch | Loop))
-            cards = list(dict.fromkeys([*(card for card in (*unsure, *ran) if not card.is_plain), *deciding]))
+            listening = [card for each in loaded for card in each.triggers.get(sample.kind, ())]
+            gates = (card for card in listening if isinstance(card, Pressed) and card.name == sample[TEXT])
+            cards = list(dict.fromkeys([*(card for card in (*unsure, *ran) if not card.is_plain), *gates, *deciding]))
             gaps = {(side, key): gap for side, each in enumerate(previews) for key, gap in each.gaps.items()}
             self.comparisons[key] = Comparison(sample, way, cards, before, after, self._asked(cards, sample), gaps)
-            listening = sum(len(each.triggers.get(sample.kind, ())) for each in loaded)
             self.spent += (
-                COST_OF_AN_EVENT + sum(len(run.path) for each in previews for run in each.runs) + listening // 4
+                COST_OF_AN_EVENT + sum(len(run.path) for each in previews for run in each.runs) + len(listening) // 4
             )
         return self.comparisons[key]
 
@@ -130,7 +132,8 @@ class Exploration:
         deciding = (card for card in cards if isinstance(card, Branch | Loop))
         named = (trait for card in cards for trait in self.traits.named_by(card))
         told = (trait for trait in named if trait != TIME or TIME in sample.traits)
-        return [*told, *(trait for card in deciding for trait in self.traits.boundaries(card))]
+        limits = (trait for card in cards if isinstance(card, Trigger) for trait in card.limited_by())
+        return [*told, *limits, *(trait for card in deciding for trait in self.traits.boundaries(card))]
 
     def _offered(self, comparison: Comparison) -> Iterator[tuple[str, Any]]:
         cards, sample = comparison.cards[::-1], comparison.sample

@@ -15,7 +15,7 @@ from graphs.language.catalogue import Action, Branch, CardType, Condition, Loop,
 from graphs.language.effects import Effect, Pause
 from graphs.language.evaluating import value_named
 from graphs.language.events import OUTSIDE_LOOPS, Event, Iteration, Notes, Situation
-from graphs.language.facts import COMMAND_RULES, SCRATCH, TYPES, Facts, Types
+from graphs.language.facts import COMMAND_RULES, MAY_READ_HERE, SCRATCH, TYPES, Facts, Types
 from graphs.language.names import member_named
 from graphs.language.value_effects import Failure
 from tomori.discord.events import Member
@@ -179,6 +179,8 @@ class _Run:
         if isinstance(card, Trigger) and card.formulas and not card.matches(self.event):
             return
         if isinstance(card, Trigger) and (captured := self._captured_by(card)):
+            if not self.facts[MAY_READ_HERE.of(card.id)]:
+                return
             iteration = iteration._replace(values=captured)
         ran = self.path[card.id, iteration.key] = _run_card(card, situation)
         self.actions += any(not effect.is_scratch for effect in ran.effects)

@@ -213,6 +213,10 @@ class Trigger(CardType):
             message = _("{%(name)s} already stands for something else, and cannot be set. Choose another name.")
             yield Problem("name_taken", message % {"name": taken}, field=field)
 
+    def limited_by(self) -> list[str]:
+        """The traits that it asks about, beyond those that its sentence tells."""
+        return []
+
     def captured(self, event: Event) -> dict[str, Any]:
         """Those of its placeholders that come from a message's text, and so are not among the event's values."""
         return {}

@@ -56,6 +56,10 @@ NEW_THREADS_CHANNEL = Fact[int | None]("new_threads_channel")
 NEW_ID = Fact[int]("new_id")
 # By card that moderates: the highest role of whoever set it up.
 RANK_LIMITS = Fact[Mapping[str, int]]("rank_limits")
+# By trigger whose cards read a message: the account of whoever set that up. And about such a trigger: whether they can
+# read the event's channel.
+READERS = Fact[Mapping[str, int]]("readers")
+MAY_READ_HERE = Fact[bool]("may_read_here")
 # Of a member. MEMBER is None for someone who is not in the server.
 MEMBER = Fact[Member | None]("member", None, CURRENT_MEMBER)
 XP = Fact[int]("xp", None, CURRENT_MEMBER)

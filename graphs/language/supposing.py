@@ -38,6 +38,7 @@ _USUAL: dict[str, Any] = {
     facts.OWNED_VALUE.name: Stored(),
     facts.NEW_THREADS_CHANNEL.name: None,
     facts.RANK_LIMITS.name: {},
+    facts.MAY_READ_HERE.name: True,
     facts.MEMBERS_ABOVE.name: 0,
 }
 _SEARCHES = {each.name for each in (facts.TOP_BY_XP, facts.TOP_BY_VALUE, facts.HOLDERS, facts.MATCHING)}

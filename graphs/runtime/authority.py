@@ -1,10 +1,11 @@
-"""Nobody can build what they could not do in Discord: give a role, ping one, or moderate."""
+"""Nobody can build what they could not do in Discord: give a role, ping one, moderate, or read a channel."""
 
 import re
 
 from django.utils.translation import gettext as _
 
 from graphs.cards.interactions import ShowForm
+from graphs.cards.message_triggers import AboutAMessage
 from graphs.cards.moderation import Moderation
 from graphs.cards.values import ValueCard
 from graphs.document.graph import Card, Graph
@@ -79,6 +80,18 @@ def rank_limits(saved: Graph, graph: Graph, before: dict[str, int], snapshot: Sn
         return limits
     roles = snapshot.roles_of(snapshot.server.members.get(account_id=account_id or 0).role_ids)
     return limits | dict.fromkeys(changed, max(roles, key=rank).pk)
+
+
+def readers(saved: Graph, graph: Graph, before: dict[str, int], snapshot: Snapshot, user: User) -> dict[str, int]:
+    """By message trigger, whoever last changed it or a card after it. It gives the text only of what they can read."""
+    triggers = {card.id for card in graph.cards if issubclass(card_types()[card.type], AboutAMessage)}
+    changed = triggers & graph.leading_to(_affected(saved, graph)) if triggers else set()
+    kept = {card_id: account_id for card_id, account_id in before.items() if card_id in triggers - changed}
+    return (
+        kept
+        if not changed or _is_exempt(snapshot, user)
+        else kept | dict.fromkeys(changed, linked_account_id(user) or 0)
+    )
 
 
 def _affected(saved: Graph, graph: Graph) -> set[str]:

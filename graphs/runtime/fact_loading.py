@@ -20,6 +20,7 @@ from tomori.discord.models import ProvisionalId
 from tomori.discord.pending_roles import pending_role_changes
 from tomori.servers.configuration import Configuration
 from tomori.servers.models import ServerMember
+from tomori.servers.permissions import ChannelType, Permission
 from tomori.servers.snapshot import Snapshot, parents_of, snapshot_in
 
 T = TypeVar("T")
@@ -118,6 +119,17 @@ def member(read: LiveFacts, _about: None) -> Member | None:
 @loads(facts.CHANNEL_PARENTS)
 def channel_parents(read: LiveFacts, _about: None) -> tuple[int, ...]:
     return parents_of(read.channel_id, read.configuration)
+
+
+@loads(facts.MAY_READ_HERE)
+def may_read_here(read: LiveFacts, trigger: str) -> bool:
+    """Someone who has left, or has linked no account, reads what everyone can."""
+    if (account_id := read(facts.READERS).get(trigger)) is None:
+        return True
+    snapshot, reader = read(facts.SNAPSHOT), ServerMember.objects.filter(server=read.server_id, account_id=account_id)
+    channel, needed = snapshot.channels.get(read.channel_id or 0), Permission.VIEW_CHANNEL
+    needed |= Permission.MANAGE_THREADS if channel and channel.type == ChannelType.PRIVATE_THREAD else 0
+    return channel is not None and snapshot.may(reader.first(), needed, channel)
 
 
 @loads(facts.NEW_ID)

@@ -4,6 +4,7 @@ It then runs once, as its repost. Every member's message waits, so that a channe
 """
 
 import json
+import logging
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime, timedelta
@@ -23,10 +24,13 @@ from graphs.runtime.run_state import loaded_event_values, stored_event_values, w
 from proxy.message_kinds import PLURALKIT_ID
 from proxy.models import Hold, Repost
 from proxy.outcomes import Resolved
+from tomori.core.database import is_temporary
 from tomori.discord.events import Member, Message, MessageDeleted
 from tomori.servers.configuration import Configuration, configuration_of, lock_server
 from tomori.servers.models import ServerMember
 from tomori.servers.snapshot import parents_of
+
+logger = logging.getLogger(__name__)
 
 # How much longer an opted-in account's repost waits for PluralKit to say who spoke.
 SPEAKER_EXPECTED_FOR = timedelta(seconds=10)
@@ -123,7 +127,15 @@ def fire_due_events(server_id: int) -> None:
     members = configuration.server.members.filter(account_id__in={row.account_id for row in rows})
     by_id = {0: events.NOBODY} | {each.account_id: Member.from_row(each) for each in members}
     ready = [row for row in rows if row.event and row.account_id in by_id and not _was_reposted_anew(row)]
-    fire(configuration.server, [(row.key, _unpacked(row, by_id[row.account_id], configuration)) for row in ready])
+    for row in ready:
+        try:
+            with transaction.atomic():
+                fire(configuration.server, [(row.key, _unpacked(row, by_id[row.account_id], configuration))])
+        except Exception as error:
+            if is_temporary(error):
+                raise
+            # Trying it again would fail again, and hold up every later message.
+            logger.exception("Could not run the held event %s", row.key)
 
 
 def _was_reposted_anew(row: HeldEvent) -> bool:

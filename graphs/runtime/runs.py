@@ -12,7 +12,7 @@ from graphs.engine.runner import MAX_DEPTH
 from graphs.language.catalogue import Trigger
 from graphs.language.effects import Effect
 from graphs.language.events import FORM_SUBMITTED, WEBHOOK_RECEIVED, Event
-from graphs.language.facts import RANK_LIMITS, Facts
+from graphs.language.facts import RANK_LIMITS, READERS, Facts
 from graphs.language.message_effects import SendReply
 from graphs.language.value_effects import Failure
 from graphs.models import GraphRun, GraphVersion, RunEffect, Waiting
@@ -23,6 +23,7 @@ from graphs.runtime.performer_registry import EffectContext, Outcome, perform
 from graphs.runtime.run_state import loaded_iteration, progress_of, stored_event_values, stored_path, stored_scratch
 from graphs.runtime.versions import graph_in
 from tomori.discord.events import Member
+from tomori.discord.outbox import QUOTE_KEY
 from tomori.servers.configuration import Configuration
 
 Keyed = tuple[str, Event]
@@ -92,7 +93,7 @@ def go_on(configuration: Configuration, wait: Waiting, event: Event) -> Performe
 
 def facts_for(configuration: Configuration, version: GraphVersion, event: Event, at: datetime) -> Facts:
     mentioned = [value for value in event.values.values() if isinstance(value, Member)]
-    loaded: dict[Any, Any] = {RANK_LIMITS: version.rank_limits}
+    loaded: dict[Any, Any] = {RANK_LIMITS: version.rank_limits, READERS: version.readers}
     return Facts(LiveFacts(configuration, event.member, event.channel_id, version.graph_id, loaded, mentioned), at)
 
 
@@ -102,7 +103,15 @@ def _perform(run: GraphRun, event: Event, plan: Plan, *, is_after_wait: bool = F
         key = _short(":".join(filter(None, [run.key, ran.card, str(number), ran.iteration.key])))
         member = ran.who or event.member
         context = EffectContext(
-            f"run:{key}", run.server, event, run, ran.card, now, member, ran.iteration, is_after_wait
+            (QUOTE_KEY if run.confidential else "run:") + key,
+            run.server,
+            event,
+            run,
+            ran.card,
+            now,
+            member,
+            ran.iteration,
+            is_after_wait,
         )
         outcome = Outcome(skipped=skipped) if skipped else perform(effect, context)
         too_deep = bool(outcome.caused) and run.depth >= MAX_DEPTH

@@ -20,7 +20,7 @@ from graphs.engine.validation import find_problems
 from graphs.language.events import COMMAND_USED
 from graphs.language.facts import COMMAND_RULES, CURVE, SNAPSHOT
 from graphs.models import GraphVersion, SavedGraph
-from graphs.runtime.authority import authority_problems, rank_limits
+from graphs.runtime.authority import authority_problems, rank_limits, readers
 from graphs.runtime.fact_loading import LiveFacts
 from graphs.runtime.saved_cards import keep_card_rows
 from graphs.runtime.schedules import keep_schedules
@@ -126,8 +126,7 @@ def save_graph(saved: SavedGraph, graph: Graph, *, based_on: int, by: User, note
     graph = clean_graph(graph, scope)
     if blocking(problems := problems_saving(saved, graph, scope, by)):
         raise InvalidGraph(problems)
-    before = live_version(saved)
-    limits = rank_limits(live_graph(saved), graph, before.rank_limits if before else {}, scope.snapshot, by)
+    before, earlier = live_version(saved) or GraphVersion(), live_graph(saved)
     highest = Greatest("highest_card_number", graph.highest_card_number())
     if not SavedGraph.objects.filter(pk=saved.pk, version=based_on).update(
         version=based_on + 1, highest_card_number=highest
@@ -140,7 +139,8 @@ def save_graph(saved: SavedGraph, graph: Graph, *, based_on: int, by: User, note
         author=by,
         note=note[:200],
         listens_to_events=bool(runner.compiled(graph).triggers.keys() - {COMMAND_USED}),
-        rank_limits=limits,
+        rank_limits=rank_limits(earlier, graph, before.rank_limits, scope.snapshot, by),
+        readers=readers(earlier, graph, before.readers, scope.snapshot, by),
     )
     keep_card_rows(saved, graph)
     define_values(saved, graph, scope)

@@ -11,6 +11,8 @@ from memory.chat.replies import line_id_of
 from tomori.accounts.privacy import withdrawals_since
 from tomori.discord.events import Message
 from tomori.discord.models import OutboxItem
+from tomori.discord.outbox import QUOTE_KEY
+from tomori.discord.outbox_leases import MESSAGE_KINDS
 
 Sources = frozenset[str] | None
 
@@ -22,13 +24,12 @@ def readable_answers(messages: list[Message]) -> dict[int, Sources]:
     """Of the bot's own messages, by id: those whose sources have withdrawn nothing since, with those sources."""
     if not messages:
         return {}
-    keys = dict(
-        OutboxItem.objects.filter(message_id__in=[each.id for each in messages]).values_list("message_id", "key")
-    )
+    posted = OutboxItem.objects.filter(kind__in=MESSAGE_KINDS, message_id__in=[each.id for each in messages])
+    keys = dict(posted.values_list("message_id", "key"))
     line_ids = {message_id: line_id_of(key) for message_id, key in keys.items()}
     turns = Turn.objects.filter(read_at__isnull=False).in_bulk(filter(None, line_ids.values()), field_name="line_id")
     written: dict[int, tuple[datetime | None, Sources]] = {}
-    for message in messages:
+    for message in (each for each in messages if not keys.get(each.id, "").startswith(QUOTE_KEY)):
         if message.id not in keys and not message.command_user_id:
             # Its record has been pruned or erased.
             written[message.id] = message.posted_at, None

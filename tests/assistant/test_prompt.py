@@ -13,12 +13,12 @@ from assistant.guides import GUIDES
 from assistant.pages import split_off_page
 from assistant.tokens import estimated_tokens
 from assistant.topics import topics_for
-from benchmarks.assistant_scene import SERVER, add_servers, twenty_cards
+from benchmarks.assistant_scene import ABOUT_EVERYTHING, SERVER, add_servers, twenty_cards
 from graphs.document.command_rules import CommandRules, OptionRules
+from graphs.document.fields import NumberField
 from graphs.document.graph import Graph
 from graphs.document.scope import Scope
 from graphs.language import catalogue
-from tests.assistant.more_cards import ABOUT_EVERYTHING, declare_more_cards
 from tests.assistant.test_answers import allows
 from tests.support.assistant import Talk
 from tests.support.commands import USED, Commands, option
@@ -38,21 +38,12 @@ def noted(endpoint):
     endpoint.otherwise = says("Noted.")
 
 
-@pytest.fixture
-def more_cards(monkeypatch):
-    monkeypatch.setattr(catalogue, "_card_types", dict(catalogue.card_types()))
-    declare_more_cards()
-
-
 def add(ref, card_type, after=None, **fields):
     return {"op": "add_card", "ref": ref, "type": card_type, "fields": fields} | ({"after": after} if after else {})
 
 
-@pytest.mark.parametrize("has_more_cards", [False, True])
-def test_the_prompt_for_twenty_cards_stays_within_its_budget(request, llm, api, team, has_more_cards):
+def test_the_prompt_for_twenty_cards_stays_within_its_budget(llm, api, team):
     """The margin is for the estimate, and for tools that are sent twice where an endpoint takes no schema."""
-    if has_more_cards:
-        request.getfixturevalue("more_cards")
     add_servers(range(1))
     server = team.servers.get(pk=SERVER)
     for number in range(200):
@@ -64,17 +55,21 @@ def test_the_prompt_for_twenty_cards_stays_within_its_budget(request, llm, api, 
         assert llm.prompt().count("An admin asks") >= 1
 
 
-def test_a_new_card_is_named_described_and_allowed_with_no_change_to_the_assistant(more_cards, talk, llm, server):
+def test_a_new_card_is_named_described_and_allowed_with_no_change_to_the_assistant(monkeypatch, talk, llm, server):
+    monkeypatch.setattr(catalogue, "_card_types", dict(catalogue.card_types()))
+
+    @catalogue.card("ring_bell", label="Ring bell", icon="🔔", help="Rings.")
+    class RingBell(catalogue.Action):
+        times = NumberField("Times", low=1, high=9, help="How often.")
+
     Role.objects.bulk_create(Role(pk=at, server=server, name=f"r{at}", position=1) for at in range(1, 240))
     Channel.objects.bulk_create(Channel(pk=at, server=server, name=f"c{at}", type=0) for at in range(1, 240))
-    talk.ask(PLAIN, graph(*100 * [("grant_xp", {"amount": 5})]))
-    assert "pin_message(message)" in llm.prompt()
-    assert "action pin_message" not in llm.prompt()
-    talk.ask("Use pin_message")
-    assert "action pin_message(message: formula (Such as {message}" in llm.prompt()
+    talk.ask(PLAIN, graph(*101 * [("grant_xp", {"amount": 5})]))
+    assert ("ring_bell(times)" in llm.prompt(), "action ring_bell" in llm.prompt()) == (True, False)
+    talk.ask("Use ring_bell")
+    assert "action ring_bell(times: 1..9 (How often.))" in llm.prompt()
     assert [request["response_format"]["json_schema"]["strict"] for request in llm.requests] == [True, True]
-    fields = {"message": "{x}", "text": None, "channel": "general", "style": None, "duration": None, "who": None}
-    assert allows(llm.requests[-1], add("a", "pin_message", **fields))
+    assert allows(llm.requests[-1], add("a", "ring_bell", times=2))
 
 
 @pytest.mark.parametrize("kind", ["reward", "command"])

@@ -16,6 +16,8 @@ from tomori.discord.models import OutboxItem
 from tomori.servers.models import Server
 
 BOT_GROUP = "bot"
+# Starts the key of a message that may repeat what someone wrote, and that no model may therefore read.
+QUOTE_KEY = "quote:"
 # What a confidential effect loses once it is settled.
 FORGOTTEN: dict[str, Any] = {"payload": {}, "account_id": None, "message_id": None}
 

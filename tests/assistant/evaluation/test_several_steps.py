@@ -42,7 +42,9 @@ def test_every_card_beyond_the_common_ones_is_in_a_case():
 
 def test_no_example_in_the_prompt_is_a_case():
     examples = [*BY_KIND["reward"], *BY_KIND["command"], *(guide.example for guide in GUIDES.values())]
-    assert not {each.request for each in examples} & {ask for each in all_cases() for ask in (each.ask, *each.earlier)}
+    assert not {each.request for each in examples if each} & {
+        ask for each in all_cases() for ask in (each.ask, *each.earlier)
+    }
 
 
 @pytest.mark.parametrize("case", SEVERAL_STEPS, ids=lambda case: case.name)

@@ -4,7 +4,7 @@ import pytest
 
 from graphs.document.graph import read_graph
 from graphs.engine.rehearsal import rehearse
-from tests.graphs.values.cards import BOOSTS, append, each, give, post, put, reply, wait, when
+from tests.support.cards import BOOSTS, append, each, give, post, put, reply, wait, when
 from tests.support.commands import USED, option
 from tests.support.graphs import graph, save
 from tests.support.people import Client, person_id, role_id

@@ -5,7 +5,7 @@ import pytest
 from graphs.document.values import Mention, ValueType
 from graphs.levels.xp import set_xp, xp_of
 from graphs.models import Waiting
-from tests.graphs.values.cards import BOOSTS, append, each, give, post, put, reply, wait, when
+from tests.support.cards import BOOSTS, append, each, give, post, put, reply, wait, when
 from tests.support.commands import option
 from tests.support.graphs import graph, save, sent, work_through_backlogs
 from tests.support.people import Client, channel_id, person_id, role_id

@@ -7,7 +7,7 @@ from django.utils import timezone
 from graphs.models import GraphRun, Schedule
 from graphs.runtime import jobs, timers
 from graphs.runtime.schedules import follow_timezone_changes
-from tests.graphs.values.cards import post, reply, wait
+from tests.support.cards import post, reply, wait
 from tests.support.graphs import at_once, graph, save, sent
 from tomori.installation.held import hold_pending_work
 from tomori.servers.models import Server

@@ -5,7 +5,7 @@ import pytest
 from graphs.levels.xp import xp_of
 from graphs.models import StoredValue, ValueDefinition, Waiting
 from graphs.runtime.runlog import runs_in_words
-from tests.graphs.values.cards import BOOSTS, append, give, post, put, reply, wait, when
+from tests.support.cards import BOOSTS, append, give, post, put, reply, wait, when
 from tests.support.commands import option
 from tests.support.graphs import at_once, graph, save, sent
 from tomori.accounts.export_and_erasure import erase_account, export_account

@@ -4,7 +4,7 @@ from django.apps import apps
 
 from graphs.models import GraphVersion
 from graphs.runtime import versions
-from tests.graphs.values.cards import reply
+from tests.support.cards import reply
 from tests.support.commands import option
 
 

@@ -1,4 +1,4 @@
-"""Short ways to write the cards that these tests use most."""
+"""Short ways to write the cards that tests use most."""
 
 BOOSTS = ("boost_started", {})
 
@@ -19,8 +19,8 @@ def each(among, **more):
     return "for_each", {"among": among, **more}
 
 
-def reply(text="ok"):
-    return "reply", {"text": text}
+def reply(text="ok", **more):
+    return "reply", {"text": text, **more}
 
 
 def post(text, **more):
@@ -33,3 +33,15 @@ def wait(duration):
 
 def give(role="Veteran", **more):
     return "give_role", {"role": role, **more}
+
+
+def matches(text, **more):
+    return "message_matches", {"text": text, **more}
+
+
+def button(name, **more):
+    return {"name": name, "label": name.title(), **more}
+
+
+def pressed(name, **more):
+    return "button_pressed", {"name": name, **more}
