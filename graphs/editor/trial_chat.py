@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from graphs.cards.interactions import ADDRESSEE, FormSubmitted, Named
 from graphs.document.durations import in_words
+from graphs.document.failures import failure_in_words
 from graphs.document.graph import Graph, Json
 from graphs.document.scope import Scope
 from graphs.document.values import Mention, ValueType
@@ -36,7 +37,9 @@ from graphs.language.message_effects import (
     Text,
 )
 from graphs.language.samples import TEXT
+from graphs.language.value_effects import Failure
 from tomori.discord.events import Member
+from tomori.discord.markdown import escape_name
 from tomori.discord.provisional_ids import is_provisional
 
 MAX_STEPS = MAX_MESSAGES = 50
@@ -167,11 +170,15 @@ class TrialChat:
 
     def _show(self, expected: ExpectedEffect, event: Event) -> None:
         effect = expected.effect
+        is_answer = event.kind in events.INTERACTIONS and not (expected.after_seconds or expected.at_level)
         if isinstance(effect, ShowForm):
             forms = self._handlers(events.FORM_SUBMITTED, effect.form)
             self.form = next(((each, event) for each in forms if isinstance(each, FormSubmitted)), None)
         elif isinstance(effect, DeleteMessage) and (shown := self._with_id(effect.message.id)):
             shown.is_deleted = True
+        elif isinstance(effect, Failure) and is_answer:
+            reason = escape_name(failure_in_words(effect.code, effect.about))
+            self.refuse(_("Nothing was done. %(reason)s") % {"reason": reason}, event)
         elif not isinstance(effect, SendsText) or effect.is_empty:
             return
         elif isinstance(effect, EditMessage):
@@ -186,7 +193,6 @@ class TrialChat:
         elif isinstance(effect, PostMessage):
             self.messages.append(Shown(effect, effect.body(), effect.channel))
         elif isinstance(effect, SendReply):
-            is_answer = event.kind in events.INTERACTIONS and not (expected.after_seconds or expected.at_level)
             is_private = is_answer and (effect.private or self.scope.command.private)
             self.messages.append(Shown(effect, effect.body(), event.channel_id, event.member if is_private else None))
 

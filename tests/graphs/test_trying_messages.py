@@ -63,6 +63,24 @@ def test_only_the_addressee_can_press_and_a_messages_values_carry_on(ask):
     assert texts(ask("test", document, trigger="c3", given={"addressee": "Sam"})) == ["This is for someone else."]
 
 
+def test_a_press_whose_run_is_undone_is_told_so_and_keeps_nothing(ask):
+    cards = [JOINED, ("send_message", HELLO), ("button_pressed", {"name": "go"}), ("edit_message", {"text": "Changed"})]
+    links = ["c1 next c2", "c3 next c4", "c4 next c5"]
+    document = graph(*cards, ("set_value", {"value": "share", "to": "1 / {xp}"}), links=links)
+    sent, answer = texts(ask("test", document, steps=[press("go")]))
+    assert sent == "Hello"
+    assert answer.startswith("Nothing was done.")
+
+
+def test_a_real_member_presses_a_panels_button_with_their_own_roles(ask, server, guild):
+    veteran, fox = role_id(guild, "Veteran"), server.members.get(name="Fox")
+    server.members.filter(pk=fox.pk).update(role_ids=[int(veteran)])
+    gate = ("button_pressed", {"name": "go", "roles": [veteran]})
+    document = graph(("panel", HELLO), gate, ("reply", {"text": "Hi {name}"}), links=["c2 next c3"])
+    tried = ask("test", document, member=str(fox.account_id), steps=[press("go"), press("go", by=1)])
+    assert texts(tried) == ["Hello", "Hi Fox", f"This needs one of these roles: <@&{veteran}>"]
+
+
 def test_a_role_from_a_menu_is_held_at_the_next_choice_and_the_panel_follows_its_values(ask, guild):
     veteran = role_id(guild, "Veteran")
     document = graph(

@@ -173,3 +173,58 @@ def test_a_webhooks_address_is_shown_once_and_replaced(rewards, client):  # noqa
     paths = [each[each.index("/hooks/") :] for each in (first, field(page, "Address").input_value())]
     assert [client.post(path, {}, "application/json").status_code for path in paths] == [404, 204]
     assert OutboxItem.objects.filter(kind="send_message").count() == 1
+
+
+def test_a_menu_opens_a_form_whose_answer_edits_the_message_and_history_tells_it(rewards, live):  # noqa: F811
+    page = rewards(graph(JOINED, ("send_message", {"channel": "general", "text": "Choose"})), "c2")
+    preview, menu = page.get_by_role("region", name="Preview"), group(page, "Menu")
+    page.get_by_text("More options").click()
+    button(page, "Ping members").click()
+    field(page, "Who 1").select_option(label="The event's member")
+    button(page, "Menu").click()
+    page.keyboard.type("meal")
+    button(group(menu, "Options"), "Add a row").click()
+    page.keyboard.type("Soup")
+    expect(preview).to_contain_text(re.compile("@Alex Choose.*Make a selection"))
+    screenshot(page, "menu")
+    button(page, "Add “Menu option chosen” for “meal”").click()
+    expect(card(page, "c3")).to_be_visible()
+    add_card(page, "show form")
+    field(page, "Form").fill("order")
+    button(page, "Add “Form sent” for “order”").click()
+    field(page, "Title").fill("Your order")
+    button(page, "Add: Question").click()
+    page.keyboard.type("wish")
+    field(group(page, "Question 1"), "Question").fill("Any wishes?")
+    expect(preview).to_contain_text(re.compile("Your order.*Any wishes"))
+    check_page(page, "form")
+    add_card(page, "edit message")
+    expect(field(page, "Message")).to_have_text("The event's message")
+    field(page, "Text").fill("Noted: ")
+    button(page, "{wish}").click()
+    save_as(page, 2)
+    assert live()["cards"][1]["fields"]["menu"] == {"name": "meal", "options": ["Soup"]}
+
+    button(page, "Test").click()
+    chat = page.get_by_role("region", name="In Discord")
+    for wish in ("No salt", "More salt"):
+        button(chat, "Make a selection").click()
+        button(chat, "Soup").click()
+        field(chat, "Any wishes?").fill(wish)
+        button(chat, "Submit").click()
+        expect(chat).to_contain_text(f"Noted: {wish}")
+
+
+def test_history_shows_a_changed_button_and_a_failure_as_a_loss(api, server, rewards):  # noqa: F811
+    def version(label, amount):
+        buttons = [{"name": "rules", "label": label, "url": "https://a.example"}]
+        return graph(JOINED, ("send_dm", {"text": "Hi", "buttons": buttons}), ("grant_xp", {"amount": amount}))
+
+    save(api, server, version("Old rules", "10 / {xp}"))
+    page = rewards(version("New rules", 5))
+    button(page, "Version history").click()
+    button(page, "Compare").click()
+    expect(page.locator(".rehearsal p.error", has_text="the run is undone").first).to_be_visible()
+    expect(page.locator(".rehearsal p.success", has_text="the run is undone")).to_have_count(0)
+    expect(page.get_by_role("dialog")).to_contain_text("rules · Old rules")
+    screenshot(page, "history-of-buttons")

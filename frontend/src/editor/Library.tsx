@@ -120,6 +120,11 @@ export function Library({ draft, copy, onClose }: Props) {
       {(fetching.pending || !(data || error)) && <p role="status">{gettext("Loading…")}</p>}
       {canEdit && (
         <>
+          <div>
+            <Button className="small" onClick={() => document.getElementById(fileId)?.focus()}>
+              {gettext("Go to import and export")}
+            </Button>
+          </div>
           {data && <Gallery starters={data.starters} onPick={pick} />}
           <div className="field">
             <label htmlFor={fileId}>{gettext("Import a file")}</label>
