@@ -126,8 +126,7 @@ def _save(before: CustomCommand, fields: Json, by: User) -> CustomCommand:
         command.reply = ""
     command.save()
     if command.graph and command.enabled != before.enabled:
-        # Its other triggers and its panels stop and start with it. Saving the graph's row raises the revision.
-        command.graph.save(update_fields=["name"])
+        # Its panels are taken down and posted with it.
         keep_card_rows(command.graph, live_graph(command.graph))
     if command.anonymous and not before.anonymous:
         _forget_earlier_uses(command)

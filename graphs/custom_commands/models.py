@@ -4,6 +4,7 @@ from django.utils.translation import gettext_lazy as _
 from graphs.models import SavedGraph
 from tomori.discord.models import OutboxItem
 from tomori.servers.models import Server
+from tomori.servers.revisions import Revisioned
 
 
 class Mode(models.TextChoices):
@@ -11,7 +12,7 @@ class Mode(models.TextChoices):
     GRAPH = "graph"
 
 
-class CustomCommand(models.Model):
+class CustomCommand(Revisioned):
     """One of a server's own slash commands. It answers with `reply`, or with its graph once it has one."""
 
     server = models.ForeignKey(Server, models.CASCADE, related_name="custom_commands", db_index=False)

@@ -12,6 +12,7 @@ from graphs.models import GraphRun
 from tomori.core.offers import import_offered
 from tomori.discord.events import Member
 from tomori.discord.models import OutboxItem
+from tomori.servers.configuration import Configuration
 from tomori.servers.models import Server
 
 
@@ -20,7 +21,7 @@ class EffectContext:
     """`key` is unique to this effect of this run."""
 
     key: str
-    server: Server
+    configuration: Configuration
     event: Event
     run: GraphRun
     card: str
@@ -30,6 +31,10 @@ class EffectContext:
     member: Member
     iteration: Iteration
     is_after_wait: bool
+
+    @property
+    def server(self) -> Server:
+        return self.configuration.server
 
     @property
     def can_answer(self) -> bool:

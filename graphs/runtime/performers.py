@@ -1,14 +1,15 @@
 from datetime import timedelta
 
 from graphs.language.effects import AddRole, MarkPassed, Pause, RemoveRole
-from graphs.language.events import SPEAKER_ID
+from graphs.language.events import PANEL, SPEAKER_ID
 from graphs.language.value_effects import ChangeValue, ClearForEveryone
 from graphs.models import Panel, StoredValue, ValueDefinition
 from graphs.runtime import message_performers, timed_roles, value_loading
 from graphs.runtime.anonymity import passage_of
+from graphs.runtime.listening import versions_by_event
 from graphs.runtime.performer_registry import EffectContext, Outcome, performs
 from graphs.runtime.run_state import stored_iteration
-from graphs.runtime.stored_values import write_value
+from graphs.runtime.stored_values import definitions_of, write_value
 from proxy.models import SystemMember
 from tomori.discord import outbox
 
@@ -53,16 +54,20 @@ def mark_passed(effect: MarkPassed, context: EffectContext) -> Outcome:
 def change_value(effect: ChangeValue, context: EffectContext) -> Outcome:
     """A version that is still waiting may set a value whose name has been deleted since."""
     assert effect.result
-    definitions = ValueDefinition.objects.filter(server=context.server, name=effect.value)
-    if not (definition := definitions.first()) and effect.result.is_empty:
-        return Outcome()
-    definition = definition or definitions.create(server=context.server, name=effect.value, type=effect.result.type)
+    if not (definition := context.configuration.get(definitions_of).get(effect.value)):
+        if (
+            effect.result.is_empty
+            and not ValueDefinition.objects.filter(server=context.server, name=effect.value).exists()
+        ):
+            return Outcome()
+        named = {"server": context.server, "name": effect.value}
+        definition = ValueDefinition.objects.get_or_create(**named, defaults={"type": effect.result.type})[0]
     owner_id = context.member.id if definition.is_of_members else effect.owner_id
     speaker = context.event.values[SPEAKER_ID] if owner_id < 0 else None
     # Their system may have been erased during a wait.
     if speaker is None or SystemMember.objects.filter(pk=speaker).exists():
         write_value(definition, owner_id, effect.result.value, effect.expires_at, speaker)
-    if owner_id == StoredValue.THE_SERVER:
+    if owner_id == StoredValue.THE_SERVER and PANEL in context.configuration.get(versions_by_event):
         Panel.objects.filter(server=context.server, is_stale=False).update(is_stale=True)
     return Outcome()
 

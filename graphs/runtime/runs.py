@@ -22,6 +22,7 @@ from graphs.runtime.fact_loading import LiveFacts
 from graphs.runtime.performer_registry import EffectContext, Outcome, perform
 from graphs.runtime.run_state import loaded_iteration, progress_of, stored_event_values, stored_path, stored_scratch
 from graphs.runtime.versions import graph_in
+from tomori.core.database import create_once
 from tomori.discord.events import Member
 from tomori.discord.outbox import QUOTE_KEY
 from tomori.servers.configuration import Configuration
@@ -74,10 +75,10 @@ def start(configuration: Configuration, version: GraphVersion, start: Start, *, 
     }
     if anonymous and not plan.waits:
         details |= anonymity.FORGOTTEN
-    run, is_new = GraphRun.objects.get_or_create(key=_short(f"{server.pk}:{start.key}"), defaults=details)
+    run, is_new = create_once(GraphRun, _short(f"{server.pk}:{start.key}"), **details)
     if not is_new:
         return Performed(run)
-    return _perform(run, event, plan)
+    return _perform(configuration, run, event, plan)
 
 
 def go_on(configuration: Configuration, wait: Waiting, event: Event) -> Performed:
@@ -88,7 +89,7 @@ def go_on(configuration: Configuration, wait: Waiting, event: Event) -> Performe
     run.path += stored_path(plan.trace.path)
     run.scratch = run.scratch if plan.is_refused else stored_scratch(plan.trace.facts.scratch)
     run.save(update_fields=["path", "scratch"])
-    return _perform(run, event, plan, is_after_wait=True)
+    return _perform(configuration, run, event, plan, is_after_wait=True)
 
 
 def facts_for(configuration: Configuration, version: GraphVersion, event: Event, at: datetime) -> Facts:
@@ -97,14 +98,16 @@ def facts_for(configuration: Configuration, version: GraphVersion, event: Event,
     return Facts(LiveFacts(configuration, event.member, event.channel_id, version.graph_id, loaded, mentioned), at)
 
 
-def _perform(run: GraphRun, event: Event, plan: Plan, *, is_after_wait: bool = False) -> Performed:
+def _perform(
+    configuration: Configuration, run: GraphRun, event: Event, plan: Plan, *, is_after_wait: bool = False
+) -> Performed:
     done, records, now = Performed(run, is_refused=plan.is_refused), [], plan.trace.facts.now
     for ran, number, effect, skipped in plan.effects:
         key = _short(":".join(filter(None, [run.key, ran.card, str(number), ran.iteration.key])))
         member = ran.who or event.member
         context = EffectContext(
             (QUOTE_KEY if run.confidential else "run:") + key,
-            run.server,
+            configuration,
             event,
             run,
             ran.card,

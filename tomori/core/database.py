@@ -3,12 +3,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from django.db import InterfaceError, OperationalError, connection
-from django.db.models import QuerySet
+from django.db import IntegrityError, InterfaceError, OperationalError, connection, transaction
+from django.db.models import Model, QuerySet
 
 logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
+M = TypeVar("M", bound=Model)
 
 # The database is down or busy: the same work may well succeed later.
 UNAVAILABLE = (OperationalError, InterfaceError)
@@ -46,3 +47,14 @@ def reconnecting() -> Iterator[None]:
 
 def chunks(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
     return (items[start : start + size] for start in range(0, len(items), size))
+
+
+def create_once(model: type[M], key: str, **fields: Any) -> tuple[M, bool]:
+    """Like `get_or_create` for a unique `key` that is nearly always new, and so does not look first."""
+    try:
+        with transaction.atomic():
+            return model._default_manager.create(key=key, **fields), True
+    except IntegrityError:
+        if found := model._default_manager.filter(key=key).first():
+            return found, False
+        raise

@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from tomori.core.database import create_once
 from tomori.core.push import send_to_group
 from tomori.discord import provisional_ids
 from tomori.discord.events import Payload
@@ -96,8 +97,8 @@ def edit_message(
 ) -> OutboxItem:
     """It replaces an unsent edit of the same parts, so that a count which 500 members raise is not 500 edits."""
     kind, message = OutboxItem.Kind.EDIT_MESSAGE, str(message_id)
-    waiting = OutboxItem.objects.filter(lane=f"channel:{channel_id}", settled_at=None, kind=kind, attempts=0)
-    earlier = waiting.filter(payload__message=message).values_list("pk", "payload")
+    waiting = OutboxItem.objects.filter(lane=f"channel:{channel_id}", settled_at=None, kind=kind, confidential=False)
+    earlier = [(pk, payload) for pk, payload in waiting.values_list("pk", "payload") if payload["message"] == message]
     if outdated := [pk for pk, payload in earlier if payload["body"].keys() <= body.keys()]:
         cancel(OutboxItem.objects.filter(pk__in=outdated))
     return in_channel(key, kind, server, channel_id, about=about, message=message, body=body)
@@ -126,9 +127,7 @@ def forget_confidential(items: QuerySet[OutboxItem]) -> None:
 def cancel(items: QuerySet[OutboxItem]) -> int:
     """Cancel those that were never tried, and return how many that was."""
     untried = items.filter(state=OutboxItem.State.PENDING, attempts=0)
-    count = untried.update(state=OutboxItem.State.CANCELLED, settled_at=timezone.now())
-    forget_confidential(items)
-    return count
+    return untried.update(state=OutboxItem.State.CANCELLED, settled_at=timezone.now())
 
 
 def retry(items: QuerySet[OutboxItem]) -> None:
@@ -149,7 +148,7 @@ def _store(
     if kind == OutboxItem.Kind.DELETE_MESSAGE and "message" in payload:
         # By this, the bot knows the deletion for its own when Discord tells of it.
         fields["message_id"] = int(payload["message"])
-    item, is_new = OutboxItem.objects.get_or_create(key=key, defaults={**fields, **options})
+    item, is_new = create_once(OutboxItem, key, **fields, **options)
     if makes and is_new and server:
         place, is_thread = int(payload.get("channel", 0)) or None, kind == OutboxItem.Kind.START_THREAD
         provisional_ids.expect(makes, server.pk, place, item, thread=is_thread)
