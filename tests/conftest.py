@@ -16,6 +16,7 @@ pytest_plugins = [
     "tests.support.levels",
     "tests.support.deployment",
     "tests.support.routes",
+    "tests.support.sandbox_page",
 ]
 
 

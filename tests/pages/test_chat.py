@@ -12,54 +12,14 @@ from memory.models import Memory, Profile
 from proxy.models import System
 from tests.support.endpoint import calls, refuses, says
 from tests.support.looks import check_page
-from tests.support.waiting import until
+from tests.support.sandbox_page import become, newest, run, send
 from tomori.accounts.models import HostAccount, Privacy
-from tomori.discord.worker import BotWorker
-from tomori.sandbox.hosting import add_sandbox_server, hosted_sandbox
 from tomori.servers.models import Channel
-
-
-@pytest.fixture
-def sandbox_server(team, model, settings, tmp_path, no_logged_errors):
-    """As under `tomori serve` with no token."""
-    settings.DATA_DIR = tmp_path
-    model.otherwise = says("Hello!")
-    with hosted_sandbox() as connection:
-        server, bot = add_sandbox_server(team), BotWorker(connection)
-        bot.start()
-        assert bot.settled.wait(30)
-        until(server.members.filter(name="Wren").exists)
-        yield server
-        bot.stop()
 
 
 @pytest.fixture
 def page(site, page_of, owner, sandbox_server):
     return page_of(owner, f"/servers/{sandbox_server.pk}/sandbox/")
-
-
-def send(page, text):
-    box = page.get_by_role("textbox", name="Message ")
-    box.fill(text)
-    box.press("Enter")
-
-
-def run(page, path, **options):
-    page.get_by_role("textbox", name="Message ").fill(f"/{path}")
-    page.get_by_role("button", name=f"/{path}").click()
-    for name, value in options.items():
-        field = page.get_by_label(name, exact=True)
-        (field.select_option if field.evaluate("field => field.tagName") == "SELECT" else field.fill)(value)
-    if options:
-        page.get_by_role("button", name="Run").click()
-
-
-def newest(page):
-    return page.get_by_role("article").last
-
-
-def become(page, person):
-    page.get_by_label("You are").select_option(label=person)
 
 
 def test_a_plural_member_opts_in_is_remembered_corrects_it_and_erases_it(page, model):

@@ -72,7 +72,7 @@ class Interactions:
         options, resolved = self._options(chain[-1].get("options", []), values, typing_in, guild_id)
         for part in reversed(chain[1:]):
             options = [{"type": part["type"], "name": part["name"], "options": options}]
-        data = {name: command[name] for name in ("id", "name", "type", "guild_id") if name in command}
+        data: Json = {name: command[name] for name in ("id", "name", "type", "guild_id") if name in command}
         data |= {"options": options, "resolved": resolved}
         return self._begin(AUTOCOMPLETE if typing_in else COMMAND, user_id, channel, data, locale, path=path)
 

@@ -12,7 +12,7 @@ NEEDED = {"nick": Permission.MANAGE_NICKNAMES, TIMEOUT: Permission.MODERATE_MEMB
 
 def change_member(world: World, guild_id: str, user_id: str, body: Json) -> Json:
     target = world.member(guild_id, user_id)
-    changes = {name: body[name] or None for name in NEEDED if name in body}
+    changes: Json = {name: body[name] or None for name in NEEDED if name in body}
     if len(changes.get("nick") or "") > MAX_NICKNAME:
         raise invalid(f"nick: Must be {MAX_NICKNAME} or fewer in length.")
     if changes.get(TIMEOUT):
