@@ -19,7 +19,7 @@ from tomori.discord.slash import built_in_commands
 from tomori.servers.snapshot import Snapshot
 
 MAX_COMMANDS = 100
-# Ours: the list of commands and the assistant's context hold them all.
+# Our own limit: each save reads them all, and one page lists them.
 MAX_WITH_SUBCOMMANDS = 500
 MAX_NAME = 32
 MAX_WORDS = 3

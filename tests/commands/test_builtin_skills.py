@@ -263,7 +263,7 @@ def test_a_place_that_not_everyone_can_read_is_not_summarized(threads, talk, pla
 
 
 def test_with_no_channel_named_the_public_ones_are_offered(talk):
-    assert result_of(talk, "/summarize") == "Name one channel or thread: #general, #levels, #wordle, #rules"
+    assert result_of(talk, "/summarize") == "Name one channel or thread: #general, #levels, #wordle, #rules, #lounge"
 
 
 def test_a_step_shows_while_it_runs_and_discords_refusal_goes_to_the_model(discord, chat, model, wiretap):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from proxy.message_kinds import PLURALKIT_ID
 from tests.support.commands import Commands
 from tests.support.people import person_id
 from tests.support.waiting import until
@@ -61,3 +62,24 @@ def test_cards_react_pin_start_a_thread_and_moderate(add, discord, guild):
     assert fox in discord.threads()[0]["members"]
     until(lambda: guild["members"][fox]["communication_disabled_until"])
     assert guild["members"][fox]["nick"] == "Vixen"
+
+
+def test_a_commands_form_is_answered_with_a_private_message_that_its_button_changes(add, discord):
+    add(
+        ("show_form", {"name": "entry"}),
+        ("form_submitted", {"name": "entry", "title": "Entry", "questions": [{"name": "person", "label": "Who?"}]}),
+        ("reply", {"text": "For {person}?", "private": True, "buttons": [{"name": "yes", "label": "Yes"}]}),
+        ("button_pressed", {"name": "yes"}),
+        ("edit_message", {"text": "Done", "remove_buttons": True}),
+        links=["c1 next c2", "c3 next c4", "c5 next c6"],
+    )
+    message = discord.submit("Fox", discord.open_form("Fox", "go"), person="me").message
+    assert (message["content"], message["flags"]) == ("For me?", 64)
+    assert discord.press("Fox", message, "Yes").message is None
+    assert (discord.current(message)["content"], discord.current(message)["components"]) == ("Done", [])
+
+
+def test_the_bot_learns_that_pluralkit_has_joined(discord, server):
+    assert not server.members.filter(account_id=PLURALKIT_ID).exists()
+    discord.add_pluralkit()
+    assert server.members.filter(account_id=PLURALKIT_ID).exists()

@@ -34,7 +34,7 @@ def test_an_admin_makes_a_command_fixes_its_faults_and_members_use_it(commands, 
     page.get_by_role("button", name="Save", exact=True).click()
 
     expect(name).to_be_focused()
-    expect(name).to_have_accessible_description("Use only letters, digits, “-” and “_”, with no spaces.")
+    expect(name).to_have_accessible_description("Discord allows no capital letters here.")
     expect(row.get_by_text("required options before optional")).to_be_visible()
     check_page(page, "command-form")
     row.get_by_role("button", name="Move up").click()

@@ -9,7 +9,7 @@ from tomori.sandbox.hosting import add_sandbox_server, hosted_sandbox
 
 
 @pytest.fixture
-def sandbox_server(team, model, settings, tmp_path, no_logged_errors):
+def sandbox_server(transactional_db, team, model, settings, tmp_path, no_logged_errors):
     """As under `tomori serve` with no token."""
     settings.DATA_DIR = tmp_path
     model.otherwise = says("Hello!")

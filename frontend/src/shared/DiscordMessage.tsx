@@ -142,7 +142,7 @@ function EmbedBox({ embed, names }: { embed: Embed; names: Named[] }) {
   );
 }
 
-/** The picture is not loaded: that would tell its host who is reading, and the page's policy forbids it. */
+/** The picture is not loaded: that would tell its host who is reading. */
 function PictureBox({ picture, label, className }: { picture: Picture; label: string; className: string }) {
   return (
     <div className={`discord-picture hint ${className}`} title={picture.url}>
