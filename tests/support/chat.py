@@ -98,6 +98,11 @@ class Chat(Discord):
             self.world.emit("THREAD_CREATE" if added["type"] in THREADS else "CHANNEL_CREATE", added)
         return added
 
+    def add_private_thread(self, name, *people):
+        thread = self.add_channel(name, type=12, parent_id=self.channel("general"))
+        self.world.state["thread_members"][self.channel(name)] = [person_id(self.guild, each) for each in people]
+        return thread
+
     def add_private_channel(self, name, *people):
         view = str(int(Permission.VIEW_CHANNEL))
         readers = [BOT_ID, *(person_id(self.guild, person) for person in people)]
