@@ -16,7 +16,7 @@ PLACES = ["general", "levels", "mods", "appeal", "no-regulars", "dm"]
 @pytest.fixture
 def places(chat):
     chat.add_private_channel("mods", "Fox", "Heron")
-    chat.add_private_thread("appeal", "Fox")
+    chat.add_private_thread("appeal", "Fox", "Heron")
     denied = {"id": role_id(chat.guild, "Regular"), "type": 0, "allow": "0", "deny": str(int(Permission.VIEW_CHANNEL))}
     chat.add_channel("no-regulars", permission_overwrites=[denied])
     chat.hear()
