@@ -26,6 +26,8 @@ from tomori.servers.permissions import ChannelType
 Kind = OutboxItem.Kind
 
 ANSWER = Outcome(is_answer=True)
+# Discord refuses more than 28 days by its own clock, which ours may be ahead of.
+LONGEST_TIMEOUT_SENT = timedelta(days=28, minutes=-5)
 
 
 def _note_components(effect: SendsText, context: EffectContext, *, private: bool = False) -> None:
@@ -151,7 +153,7 @@ def _change_member(kind: str, body: dict[str, Any], context: EffectContext) -> O
 
 @performs(TimeOut)
 def time_out(effect: TimeOut, context: EffectContext) -> Outcome:
-    until = context.at + timedelta(seconds=effect.seconds)
+    until = context.at + min(timedelta(seconds=effect.seconds), LONGEST_TIMEOUT_SENT)
     return _change_member(Kind.TIME_OUT, {"communication_disabled_until": until.isoformat()}, context)
 
 
