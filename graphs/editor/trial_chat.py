@@ -165,7 +165,8 @@ class TrialChat:
     def _show_all(self, preview: Preview) -> None:
         self.facts = replace(preview.facts, read=self.read, now=max(preview.facts.now, self.facts.now))
         for expected in preview.effects:
-            if not (expected.skipped or obstacle_to(expected.effect, self.scope.snapshot)):
+            is_done = not (expected.skipped or obstacle_to(expected.effect, self.scope.snapshot))
+            if is_done or isinstance(expected.effect, Failure):
                 self._show(expected, preview.runs[0].event)
 
     def _show(self, expected: ExpectedEffect, event: Event) -> None:

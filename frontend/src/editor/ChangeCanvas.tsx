@@ -5,18 +5,20 @@ import type { Mark } from "./CardNode";
 import { linkId } from "./edits";
 import { placeNewCards } from "./layout";
 import { rowsOf } from "./ports";
-import { isBlank } from "./setting";
+import { isBlank, isRecord } from "./setting";
 import type { Card, Graph } from "./types";
 import "./rehearsal.css";
 
-const filled = ({ type, fields }: Card) =>
-  JSON.stringify([
-    type,
-    Object.entries(fields)
-      .filter(([, value]) => !isBlank(value))
-      .map(([name, value]) => JSON.stringify([name, rowsOf(value).map(String)]))
-      .sort(),
-  ]);
+/** The same for 30 and "30", and whatever the order of a record's parts. */
+const contentOf = (fields: Card["fields"]): string[] =>
+  Object.entries(fields)
+    .filter(([, value]) => !isBlank(value))
+    .map(([name, value]) =>
+      JSON.stringify([name, rowsOf(value).map((row) => (isRecord(row) ? contentOf(row) : String(row)))]),
+    )
+    .sort();
+
+const filled = ({ type, fields }: Card) => JSON.stringify([type, contentOf(fields)]);
 
 /** Both graphs in one drawing, with a mark on everything that is not the same in both. */
 function overlay(before: Graph, after: Graph) {

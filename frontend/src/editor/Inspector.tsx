@@ -90,7 +90,7 @@ export function Inspector({ card, draft, findings, event, focus, onAddAfter, onA
       />
       <fieldset className="stack" disabled={!canEdit}>
         {fields.map((field) => (
-          <div key={field.name} data-field={field.name}>
+          <div key={field.name} className="stack tight" data-field={field.name}>
             <FieldInput
               field={field}
               value={card.fields[field.name]}
@@ -100,15 +100,21 @@ export function Inspector({ card, draft, findings, event, focus, onAddAfter, onA
             >
               {!applies(field, card, type) && <p className="hint">{gettext("Not used with the choices above.")}</p>}
             </FieldInput>
+            {unhandled(card, draft.graph)
+              .filter((handler) => handler.field === field.name)
+              .map((handler) => (
+                <Button
+                  key={`${handler.type} ${handler.name}`}
+                  className="small wraps"
+                  onClick={() => onAddHandler(handler)}
+                >
+                  {fill(gettext("Add “%(card)s” for “%(name)s”"), {
+                    card: typeOf(handler, catalogue).label,
+                    name: handler.name,
+                  })}
+                </Button>
+              ))}
           </div>
-        ))}
-        {unhandled(card, draft.graph).map((handler) => (
-          <Button key={`${handler.type} ${handler.name}`} className="small wraps" onClick={() => onAddHandler(handler)}>
-            {fill(gettext("Add “%(card)s” for “%(name)s”"), {
-              card: typeOf(handler, catalogue).label,
-              name: handler.name,
-            })}
-          </Button>
         ))}
         <MoreFields fields={folded} onPick={unfold} />
         {card.type === "webhook_received" && <WebhookAddress card={card} isSaved={isSaved} />}

@@ -3,17 +3,19 @@ import { rowsOf } from "./ports";
 import { partsOf } from "./setting";
 import type { Card, Graph } from "./types";
 
-/** `type` is that of the trigger. */
-export type Handler = { type: string; name: string };
+/** `type` is that of the trigger, and `field` is where the other card has the name. */
+export type Handler = { type: string; name: string; field: string };
 
 const nameIn = (parts: Record<string, unknown>) => String(parts.name ?? "").trim();
 
 function neededBy({ type, fields }: Card): Handler[] {
   const buttons = rowsOf(fields.buttons).map(partsOf);
   return [
-    ...buttons.filter(({ url }) => !url).map((button) => ({ type: "button_pressed", name: nameIn(button) })),
-    { type: "menu_chosen", name: nameIn(partsOf(fields.menu)) },
-    { type: "form_submitted", name: type === "show_form" ? nameIn(fields) : "" },
+    ...buttons
+      .filter(({ url }) => !url)
+      .map((button) => ({ type: "button_pressed", name: nameIn(button), field: "buttons" })),
+    { type: "menu_chosen", name: nameIn(partsOf(fields.menu)), field: "menu" },
+    { type: "form_submitted", name: type === "show_form" ? nameIn(fields) : "", field: "name" },
   ].filter(({ name }) => /^[\p{L}\p{N}_-]{1,30}$/u.test(name));
 }
 

@@ -1,4 +1,5 @@
 import { type ReactNode, useId } from "react";
+import { fill } from "../../shared/text";
 import type { ControlProps } from "./form";
 import { ListInput } from "./ListInput";
 import { RecordInput } from "./RecordInput";
@@ -18,6 +19,11 @@ export function FieldInput({ problems = [], children, ...rest }: Props) {
       {field.kind === "color" && Boolean(value) && (
         <button type="button" className="chip" onClick={() => onChange("")}>
           {gettext("No colour")}
+        </button>
+      )}
+      {field.kind === "record" && Boolean(value) && (
+        <button type="button" className="chip" onClick={() => onChange("")}>
+          {fill(gettext("Remove “%(row)s”"), { row: field.label })}
         </button>
       )}
       {/* These lists say it themselves. */}
