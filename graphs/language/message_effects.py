@@ -200,7 +200,7 @@ class EditMessage(SendsText):
     def describe(self, snapshot: Snapshot) -> str:
         words = self.words(snapshot)
         told = _("the message is edited to “%(text)s”") % {"text": words} if words else _("the message is edited")
-        removed = f" ({_('its buttons are removed')})" if self.removes_components else ""
+        removed = " " + _("(its buttons are removed)") if self.removes_components else ""
         return told + self.extras_in_words(snapshot) + removed
 
 

@@ -25,8 +25,7 @@ def permission_problems(graph: Graph, scope: Scope) -> Iterator[Problem]:
         )
         message %= {"permission": permission_name(card.needs)}
         if card.works_without_permission:
-            yield warning(
-                "missing_permission", f"{message} {_('Until then, this works only on its own messages.')}", card.id
-            )
+            message += " " + _("Until then, this works only on its own messages.")
+            yield warning("missing_permission", message, card.id)
         else:
             yield Problem("missing_permission", message, card.id)
