@@ -164,11 +164,11 @@ class SendsNewMessage(NamesWhatItMakes, WritesMessage):
     ping_members = ListField(_("Ping members"), MembersField(_("Who")), most=MAX_PINGED, **EXTRA)
     ping_roles = ListField(_("Ping roles"), RoleField(_("Role"), use="ping", no_formula=True), most=MAX_PINGED, **EXTRA)
     addressee = WhoField(
-        _("For"),
+        _("Addressee"),
         advanced=True,
         help=_("Whom a press finds in {addressee}. Empty means the member whom the event is about."),
     )
-    save_as = NamesWhatItMakes.field(_("Call the message"))
+    save_as = NamesWhatItMakes.field()
 
     def sent(self, make: Callable[..., S], channel_id: int, situation: Situation) -> list[Effect]:
         pinged = tuple(each.id for each in members_named(self.ping_members or (), situation)[:MAX_PINGED])

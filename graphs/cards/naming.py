@@ -20,7 +20,6 @@ from graphs.language.events import Situation
 from graphs.language.facts import NEW_ID
 from graphs.language.names import STORED_FOR, member_named, message_of, place_of
 from graphs.language.value_effects import SET, ChangeValue
-from tomori.core.text import Label
 from tomori.discord.events import Member
 
 
@@ -51,9 +50,9 @@ class NamesWhatItMakes(CardType):
     makes: ClassVar[ValueType]
 
     @staticmethod
-    def field(label: Label, *, advanced: bool = True) -> ValueNameField:
-        about = _("Later cards use this name. One such as server.poll is stored.")
-        return ValueNameField(label, required=False, advanced=advanced, help=about)
+    def field(*, advanced: bool = True) -> ValueNameField:
+        about = _("Such as poll. One such as server.poll is stored.")
+        return ValueNameField(_("Name for later cards"), required=False, advanced=advanced, help=about)
 
     @property
     def saved_name(self) -> str:

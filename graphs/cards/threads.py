@@ -43,7 +43,7 @@ class StartThread(NamesWhatItMakes, Action):
     )
     message = MessageField(only_if=("kind", ON_A_MESSAGE))
     members = ListField(_("Add members"), MembersField(_("Who")), most=MAX_ADDED, required=False)
-    save_as = NamesWhatItMakes.field(_("Call the thread"), advanced=False)
+    save_as = NamesWhatItMakes.field(advanced=False)
 
     @property
     def needs(self) -> Permission:  # type: ignore[override]

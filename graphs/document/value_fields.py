@@ -175,7 +175,15 @@ class ListField(Field[Sequence[Any]]):
         if not self.fewest <= len(items) <= self.most or any(map(is_blank, items)):
             message = _("Give %(fewest)d to %(most)d entries, none of them empty.")
             raise BadValue("invalid", message % {"fewest": self.fewest, "most": self.most})
-        return [self.item.clean(each, scope) for each in items]
+        return [self._cleaned(each, place, scope) for place, each in enumerate(items, 1)]
+
+    def _cleaned(self, item: Any, place: int, scope: Scope) -> Any:
+        try:
+            return self.item.clean(item, scope)
+        except BadValue as error:
+            if self.item.kind != "record":
+                raise
+            raise BadValue(error.code, f"{self.item.label} {place}: {error}") from None
 
     def check(self, value: Sequence[Any], scope: Scope) -> Iterator[Problem]:
         return (problem for each in value for problem in self.item.check(each, scope))

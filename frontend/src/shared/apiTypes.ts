@@ -109,6 +109,15 @@ export type CurveEnum = "auto" | "file" | "keep" | "mee6" | "arcane" | "lurkr" |
  */
 export type CurvePresetEnum = "mee6" | "arcane" | "lurkr" | "amari" | "polaris" | "levelup";
 /**
+ * * `press` - press
+ * * `submit` - submit
+ * * `wait` - wait
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "TestStepKindEnum".
+ */
+export type TestStepKindEnum = "press" | "submit" | "wait";
+/**
  * * `number` - number
  * * `text` - text
  * * `template` - template
@@ -128,6 +137,10 @@ export type CurvePresetEnum = "mee6" | "arcane" | "lurkr" | "amari" | "polaris" 
  * * `timezone` - timezone
  * * `date` - date
  * * `member` - member
+ * * `record` - record
+ * * `name` - name
+ * * `message` - message
+ * * `emoji` - emoji
  *
  * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "FieldKind".
@@ -151,7 +164,11 @@ export type FieldKind =
   | "cron"
   | "timezone"
   | "date"
-  | "member";
+  | "member"
+  | "record"
+  | "name"
+  | "message"
+  | "emoji";
 /**
  * * `replace` - Replace
  * * `add` - Add
@@ -191,6 +208,7 @@ export type NullEnum = null;
  * * `member` - member
  * * `role` - role
  * * `channel` - channel
+ * * `message` - message
  * * `number_list` - number_list
  * * `text_list` - text_list
  * * `boolean_list` - boolean_list
@@ -199,6 +217,7 @@ export type NullEnum = null;
  * * `member_list` - member_list
  * * `role_list` - role_list
  * * `channel_list` - channel_list
+ * * `message_list` - message_list
  *
  * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "ValueType".
@@ -212,6 +231,7 @@ export type ValueType =
   | "member"
   | "role"
   | "channel"
+  | "message"
   | "number_list"
   | "text_list"
   | "boolean_list"
@@ -219,7 +239,18 @@ export type ValueType =
   | "duration_list"
   | "member_list"
   | "role_list"
-  | "channel_list";
+  | "channel_list"
+  | "message_list";
+/**
+ * * `member` - member
+ * * `server` - server
+ * * `message` - message
+ * * `speaker` - speaker
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "OwnerEnum".
+ */
+export type OwnerEnum = "member" | "server" | "message" | "speaker";
 /**
  * * `live` - live
  * * `sending` - sending
@@ -278,6 +309,39 @@ export interface AgentChoice {
 export interface AgentShape {
   id: number;
   name: string;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "AskShape".
+ */
+export interface AskShape {
+  label: string;
+  /**
+   * role or channel.
+   */
+  kind: string;
+  /**
+   * Whether a card gives the role, or writes in the channel.
+   */
+  acts: boolean;
+  many: boolean;
+  places: AskedPlace[];
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "AskedPlace".
+ */
+export interface AskedPlace {
+  card: string;
+  /**
+   * A field, and the part of it.
+   */
+  path: string[];
+  as_list: boolean;
 }
 /**
  * The shape of a request or an answer that is not a model.
@@ -390,6 +454,32 @@ export interface LinkShape {
   from: string;
   port?: string;
   to: string;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "CardPreview".
+ */
+export interface CardPreview {
+  /**
+   * Each as Discord is sent it.
+   */
+  messages: {
+    [k: string]: unknown;
+  }[];
+  /**
+   * As Discord is sent it.
+   */
+  form: {
+    [k: string]: unknown;
+  } | null;
+  /**
+   * By id, whatever the messages mention.
+   */
+  names: {
+    [k: string]: string;
+  };
 }
 /**
  * The shape of a request or an answer that is not a model.
@@ -785,13 +875,17 @@ export interface EntryPage {
 export interface ValueEntry {
   value: unknown;
   /**
-   * The member's, or 0 for the server.
+   * Its holder's: 0 for the server, and below 0 for a PluralKit member.
    */
   id: string;
   /**
-   * Empty for someone who has left.
+   * Empty for someone who has left. For a message, Discord's id.
    */
   name: string;
+  /**
+   * Of a message that the bot sent.
+   */
+  link: string;
   rank: number | null;
   /**
    * The value in a few words.
@@ -804,6 +898,74 @@ export interface ValueEntry {
     [k: string]: string;
   };
   expires_at: string | null;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "EventAndSteps".
+ */
+export interface EventAndSteps {
+  graph: GraphShape;
+  /**
+   * A card's id or type.
+   */
+  trigger?: string;
+  /**
+   * Someone whose roles and level to start from.
+   */
+  member?: string | null;
+  /**
+   * Values for the answer's `inputs`, by name.
+   */
+  given?: {
+    [k: string]: unknown;
+  };
+  /**
+   * @maxItems 50
+   */
+  steps?: TestStep[];
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "TestStep".
+ */
+export interface TestStep {
+  /**
+   * “wait” lets the next wait end.
+   *
+   * * `press` - press
+   * * `submit` - submit
+   * * `wait` - wait
+   */
+  kind: TestStepKindEnum;
+  /**
+   * The `number` of the pressed message.
+   */
+  message?: number;
+  /**
+   * Of the button or the menu.
+   */
+  name?: string;
+  /**
+   * @maxItems 25
+   */
+  chosen?: string[];
+  /**
+   * A place in `cast`.
+   */
+  by?: number;
+  /**
+   * Beyond their own.
+   *
+   * @maxItems 250
+   */
+  roles?: string[];
+  answers?: {
+    [k: string]: string;
+  };
 }
 /**
  * The shape of a request or an answer that is not a model.
@@ -854,11 +1016,25 @@ export interface FieldShape {
    */
   stored?: boolean;
   /**
+   * Most cards of its type leave it empty.
+   */
+  advanced: boolean;
+  /**
+   * For a name: the types that it may have.
+   */
+  holds?: string[];
+  /**
    * For a list.
    */
   item?: SingleField;
   fewest?: number;
   most?: number;
+  /**
+   * A record's fields.
+   */
+  fields?: {
+    [k: string]: unknown;
+  }[];
 }
 /**
  * The shape of a request or an answer that is not a model.
@@ -898,6 +1074,20 @@ export interface SingleField {
    * The name may be that of a stored value.
    */
   stored?: boolean;
+  /**
+   * Most cards of its type leave it empty.
+   */
+  advanced: boolean;
+  /**
+   * For a name: the types that it may have.
+   */
+  holds?: string[];
+  /**
+   * A record's fields.
+   */
+  fields?: {
+    [k: string]: unknown;
+  }[];
 }
 /**
  * The shape of a request or an answer that is not a model.
@@ -1219,6 +1409,14 @@ export interface StarterShape {
   help: string;
   graph: GraphShape;
   /**
+   * With made-up roles and channels.
+   */
+  previews: CardPreview[];
+  /**
+   * The roles and channels that its cards leave empty.
+   */
+  asks: AskShape[];
+  /**
    * Those it needs that this command lacks.
    */
   options: {
@@ -1256,29 +1454,6 @@ export interface OtherServer {
  */
 export interface LiveVersion {
   version: number;
-}
-/**
- * The shape of a request or an answer that is not a model.
- *
- * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "MadeUpEvent".
- */
-export interface MadeUpEvent {
-  graph: GraphShape;
-  /**
-   * A card's id or type.
-   */
-  trigger?: string;
-  /**
-   * Someone whose roles and level to start from.
-   */
-  member?: string | null;
-  /**
-   * Values for the answer's `inputs`, by name.
-   */
-  given?: {
-    [k: string]: unknown;
-  };
 }
 /**
  * The shape of a request or an answer that is not a model.
@@ -1378,7 +1553,7 @@ export interface NewStanding {
  */
 export interface NewValue {
   /**
-   * Such as member.points or server.pot.
+   * Such as member.points, server.pot, message.votes or speaker.mood.
    */
   name: string;
   type: ValueType;
@@ -1456,6 +1631,10 @@ export interface RehearsalRow {
   after: string[];
   lost: string[];
   gained: string[];
+  /**
+   * Those of `gained` that undo the run.
+   */
+  failures: string[];
   near_miss: string | null;
   text: string;
 }
@@ -1603,6 +1782,30 @@ export interface PatchedServerTime {
 export interface PatchedSwitchesShape {
   other_servers?: boolean;
   server_notes?: boolean;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "PreviewedCard".
+ */
+export interface PreviewedCard {
+  graph: GraphShape;
+  card: string;
+  /**
+   * A card's id or type.
+   */
+  trigger?: string;
+  /**
+   * Someone whose roles and level to start from.
+   */
+  member?: string | null;
+  /**
+   * Values for the answer's `inputs`, by name.
+   */
+  given?: {
+    [k: string]: unknown;
+  };
 }
 /**
  * The shape of a request or an answer that is not a model.
@@ -1878,12 +2081,26 @@ export interface TestInput {
    */
   stored?: boolean;
   /**
+   * Most cards of its type leave it empty.
+   */
+  advanced: boolean;
+  /**
+   * For a name: the types that it may have.
+   */
+  holds?: string[];
+  /**
    * For a list.
    */
   item?: SingleField;
   fewest?: number;
   most?: number;
   value: unknown;
+  /**
+   * A record's fields.
+   */
+  fields?: {
+    [k: string]: unknown;
+  }[];
 }
 /**
  * The shape of a request or an answer that is not a model.
@@ -1905,9 +2122,63 @@ export interface TestedCard {
  * The shape of a request or an answer that is not a model.
  *
  * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "TestedChat".
+ */
+export interface TestedChat {
+  messages: TestedMessage[];
+  /**
+   * By id, whatever the messages mention.
+   */
+  names: {
+    [k: string]: string;
+  };
+  /**
+   * The form that is open.
+   */
+  form: {
+    [k: string]: unknown;
+  } | null;
+  /**
+   * The members who can press.
+   */
+  cast: string[];
+  /**
+   * Those that matter to a press.
+   */
+  roles: string[];
+  /**
+   * How long the next wait still takes, in words. Empty if none is left.
+   */
+  wait: string;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "TestedMessage".
+ */
+export interface TestedMessage {
+  number: number;
+  /**
+   * As Discord is sent it, with its edits.
+   */
+  body: {
+    [k: string]: unknown;
+  };
+  /**
+   * Its channel, or who alone sees it.
+   */
+  place: string;
+  is_edited: boolean;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "Tried".
  */
 export interface Tried {
+  chat: TestedChat;
   trigger: string;
   inputs: TestInput[];
   event: string;
@@ -2004,11 +2275,12 @@ export interface UsageSummary {
  */
 export interface ValueShape {
   /**
-   * Such as member.points or server.pot.
+   * Such as member.points, server.pot, message.votes or speaker.mood.
    */
   name: string;
   type: ValueType;
   id: number;
+  owner: OwnerEnum;
   type_label: string;
   /**
    * The form field for one entry.
@@ -2020,7 +2292,7 @@ export interface ValueShape {
    */
   count: number;
   /**
-   * Null for a value of members.
+   * Only a value of the server has one.
    */
   entry: ValueEntry | null;
 }
@@ -2035,6 +2307,19 @@ export interface VersionSummary {
   author: string | null;
   note: string;
   created_at: string;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "WebhookAddress".
+ */
+export interface WebhookAddress {
+  has_address: boolean;
+  /**
+   * Only in the answer that makes it.
+   */
+  address: string;
 }
 export interface XpImportShape {
   id: number;

@@ -52,7 +52,7 @@ def _verification() -> Starter:
 
 def _tickets() -> Starter:
     channel = Ask(_("Where tickets are opened"), "channel")
-    staff = Ask(_("The role that is pinged for each ticket"), "role", acts=False)
+    staff = Ask(_("The role to ping for each ticket, which must allow mentions"), "role", acts=False)
     opening = {"name": "open-ticket", "label": _("Open a ticket"), "emoji": "🎫"}
     closing = {"name": "close-ticket", "label": _("Close the ticket"), "style": "red"}
     greeting = {"text": _("{member}, how can we help?"), "ping_roles": [staff], "buttons": [closing]}
