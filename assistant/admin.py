@@ -50,7 +50,7 @@ class StepAdmin(RecordAdmin):
     list_display = ["__str__", "run", "name", "state", "at"]
     list_filter = ["kind", "state", "at"]
     search_fields = ["name", "run__team__name"]
-    # They may hold members' messages, or what only the asker may see.
+    # These fields may hold members' messages, or text that only the asker may see.
     exclude = ["arguments", "result"]
 
 

@@ -39,7 +39,10 @@ def _ports_afterwards(operations: list[Json], screen: Graph) -> Ports:
 
 
 def _places(after: str, ports: Ports) -> list[str]:
-    """`a, b.no` follows two cards, as the graph on screen is shown. A comma may also be part of a switch's case."""
+    """Splits `a, b.no` into two places, the form in which the model is shown the graph.
+
+    A switch's case may also contain a comma.
+    """
     places = [each.strip() for each in after.split(",")]
     return places if all(each in ports or each.partition(".")[0] in ports for each in places) else [after.strip()]
 

@@ -23,7 +23,7 @@ from tomori.llm.responses import json_objects
 from tomori.llm.strict_schema import without_nulls
 
 MAX_TEXT = 20_000
-# A model that is shown its own endless answer goes on with it.
+# Shown its own endless answer, a model continues it.
 MAX_CUT_OFF_TEXT = 300
 ANSWER_KEYS = {"message", "operations", "graph"}
 BEGINS_AN_ANSWER = re.compile(r'^\s*(?:```\w*\s*)?[{\[]\s*(?:["\'{}]|$)|["\'](?:operations|op|cards)["\']\s*:')
@@ -52,7 +52,7 @@ class Said:
     operations: Any = None
     graph: Any = None
     unreadable: str = ""
-    # The name of another page that it suggests.
+    # The name of another page that the model suggests.
     page: str = ""
 
     @property
@@ -60,7 +60,7 @@ class Said:
         return [each for each in self.operations if isinstance(each, dict)] if isinstance(self.operations, list) else []
 
     def building_on(self, draft: list[Json]) -> "Said":
-        """Operations that name the new cards of a tool's draft, without adding them again, come after that draft."""
+        """Puts a tool's draft before the operations, if they name the draft's new cards without adding them again."""
         sent = self.listed_operations
         drafted = {each["ref"] for each in draft if "ref" in each}
         named = {str(each.get(key)) for each in sent for key in ("card", "from", "to")}
@@ -70,7 +70,7 @@ class Said:
         return self
 
     def check(self, screen: Graph, scope: Scope, *, highest_number: int) -> Findings | None:
-        """None for a plain answer."""
+        """Validates the edit. Returns None if the answer has no edit."""
         if self.unreadable:
             return Findings([Problem("unreadable", self.unreadable)])
         editing = Editing(screen, scope, highest_number=highest_number)
@@ -94,7 +94,7 @@ def _findings(editing: Editing) -> Findings:
     graph, scope = editing.graph, editing.scope
     found = [*editing.problems, *find_problems(graph, scope), *foreign_id_problems(editing.original, graph, scope)]
     found += unknown_mention_problems(editing.original, graph, scope)
-    # The person's own unfinished cards are for them to finish, and use up no attempt.
+    # Problems in the person's own unfinished cards do not cost the model an attempt.
     inherited = inherited_problems(found, editing.original, graph, scope)
     found = [replace(problem, blocks=False) if problem in inherited else problem for problem in found]
     return Findings(
@@ -104,7 +104,7 @@ def _findings(editing: Editing) -> Findings:
 
 
 def _with_ids(operation: Operation, screen: Graph, operations: list[Operation], scope: Scope) -> Json:
-    """So that a role renamed before Apply is still the role that was proposed."""
+    """Stores ids in place of names, so that renaming a role before Apply does not change the proposal."""
     stored = operation.model_dump(by_alias=True, exclude_none=True)
     if isinstance(operation, AddCard):
         stored["fields"] = clean_fields(operation.type, without_nulls(operation.fields) or {}, scope)
@@ -117,7 +117,7 @@ def _with_ids(operation: Operation, screen: Graph, operations: list[Operation], 
 
 def read_answer(answer: Completion) -> Said:
     if answer.cut_off:
-        # Even a whole JSON object in it may only be a draft that the model went on to correct.
+        # Even a complete JSON object in this text may be a draft that the model went on to correct.
         cause = _("The answer was cut off before its end. A shorter one is needed.")
         return Said("", shorten(answer.reasoning, MAX_TEXT), shorten(answer.text, MAX_CUT_OFF_TEXT), unreadable=cause)
     objects = [value for value, _start, _end in json_objects(answer.text)]

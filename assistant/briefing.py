@@ -56,7 +56,7 @@ class Briefing:
 
     @property
     def notes(self) -> list[str]:
-        # Masked before they are cut, since half a key no longer looks like one.
+        # Masked before they are cut, since masking does not recognise half a key.
         return [shorten(self.mask(note.text), MAX_NOTE_CHARACTERS) for note in self.server_notes]
 
     @property
@@ -73,7 +73,7 @@ class Briefing:
         return "\n".join([self.run.question.text, *added])
 
     def previous_request(self) -> str:
-        """The question may only continue it."""
+        """The question before this one, which this one may continue."""
         questions = self.run.conversation.messages.filter(kind=Message.Kind.QUESTION, pk__lt=self.run.question_id)
         return questions.values_list("text", flat=True).last() or ""
 

@@ -17,7 +17,7 @@ from graphs.document.value_fields import ListField, WhoField
 from graphs.language.catalogue import CardType, Condition, card_types_for
 from graphs.language.functions import FUNCTIONS
 
-# Every prompt pays for these. A new card is not among them, and so costs a plain request only its name.
+# Every prompt describes these in full. Any other card adds only its name to a plain request's prompt.
 COMMON = frozenset(
     {
         *("boost_started", "command_used", "level_reached", "level_up", "member_joined", "message_matches"),
@@ -37,7 +37,7 @@ def further_cards(kind: Kind) -> list[type[CardType]]:
 
 @cache
 def function_names() -> list[str]:
-    """Some are named only in the help of another."""
+    """The names of all formula functions. Some appear only in another function's help."""
     with translation.override(None):
         written = " ".join(f"{signature} {about}" for signature, about in FUNCTIONS.items())
     return list(dict.fromkeys(re.findall(r"(\w+)\(", written)))
@@ -54,13 +54,19 @@ def _in_short(card_type: type[CardType]) -> str:
 
 
 def usual_fields(card_type: type[CardType]) -> dict[str, Field[Any]]:
-    """The rest are told by a topic. Embeds are told once, on the card that most often has one."""
+    """The fields that are described with the card.
+
+    Topics describe the rest. Embed fields are described only on Send message, which most often has an embed.
+    """
     rare = ("style", "title", "color") if issubclass(card_type, WritesMessage) and card_type is not SendMessage else ()
     return {name: each for name, each in card_type.fields.items() if not each.advanced and name not in rare}
 
 
 def in_full(card_type: type[CardType], *, with_help: bool = False) -> str:
-    """`who` and the lists of allowed roles and channels are alike on every card, so rules tell of them once."""
+    """Describes a card.
+
+    `who` and the lists of allowed roles and channels are left out: the rules describe them once for all cards.
+    """
     fields = usual_fields(card_type)
     allowed_lists = {each.allowed_in for each in fields.values() if isinstance(each, ServerField)}
     listed = ", ".join(

@@ -25,12 +25,12 @@ def latest_sequence(team_id: int) -> int:
 
 
 def announce_change(conversation: Conversation, question_id: int | None) -> None:
-    """Once the transaction commits, send this question and all that followed from it, and whom the assistant is for."""
+    """After the commit, sends pages this question, the messages that followed from it, and the team's active run."""
     transaction.on_commit(partial(_send, conversation.team_id, conversation.pk, question_id), robust=True)
 
 
 def announce_rereading(team_id: int) -> None:
-    """For a change that no one question holds."""
+    """Tells pages to read the conversation again, for a change that is not limited to one question."""
     announce(team_id, "conversation")
 
 

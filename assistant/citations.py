@@ -19,7 +19,7 @@ def linked(text: str, sources: Sequence[str]) -> str:
 
 
 def with_links(answer: str, sources: Sequence[str]) -> str:
-    """An answer that cites nothing still says where to read it all."""
+    """If the answer cites nothing, a link to the whole source is added."""
     text = linked(answer, sources)
     if text != answer or not sources or not answer:
         return text

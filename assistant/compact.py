@@ -12,12 +12,12 @@ from graphs.document.graph import Graph, Json, Link
 from graphs.document.scope import Scope
 from graphs.language.catalogue import card_types, ports_of
 
-# The tool describe_cards lists them all.
+# The prompt names this many stored values. The tool describe_cards lists them all.
 MAX_VALUES = 12
 
 
 def data(about: str, value: Any) -> str:
-    """No text in the value can close the block."""
+    """Wraps the value in a <data> block, escaped so that no text in it can close the block."""
     text = json.dumps(value, ensure_ascii=False, separators=(",", ":")).replace("</", "<\\/")
     return f'<data about="{about}">{text}</data>'
 
@@ -47,7 +47,7 @@ def server_for_model(scope: Scope, *, first_values: Sequence[str] = ()) -> Json:
 
 
 def _values(scope: Scope, first: Sequence[str]) -> Json:
-    """Their names, by type."""
+    """The names of the server's stored values, by type."""
     by_type = defaultdict(list)
     for name in list(dict.fromkeys([*first, *sorted(scope.value_types)]))[:MAX_VALUES]:
         by_type[scope.value_types[name].value].append(name)
@@ -59,7 +59,7 @@ def _option(about: str, rules: OptionRules | None) -> str:
 
 
 def graph_for_model(graph: Graph, scope: Scope) -> Json:
-    """Each card says what it follows, in the words with which the model adds one."""
+    """Gives each card's incoming links as `after`, the same form in which the model adds a card."""
     after = defaultdict(list)
     for link in graph.links:
         after[link.to].append(_place(link, graph))
@@ -79,7 +79,7 @@ def _place(link: Link, graph: Graph) -> str:
 
 
 def operation_for_model(stored: Json, types_on_screen: dict[str, str], scope: Scope) -> Json:
-    """It is stored with ids where the model wrote names, and the model would not recognise those."""
+    """Turns a stored operation's ids back into the names that the model wrote, since it would not recognise the ids."""
     card_type = stored.get("type") or types_on_screen.get(stored.get("card", ""), "")
     return stored | ({"fields": _fields_for_model(card_type, stored["fields"], scope)} if "fields" in stored else {})
 

@@ -23,7 +23,7 @@ def agent_of(conversation: Conversation) -> Agent:
 
 
 def start_of_last(conversation: Conversation, count: int | None) -> int:
-    """The id of the first of its last `count` questions, or 0 if it has no more than those."""
+    """The id of the first of the conversation's last `count` questions, or 0 if it has no more than `count`."""
     questions = conversation.messages.filter(kind=Message.Kind.QUESTION).reverse().values_list("pk", flat=True)
     ids = list(questions[count - 1 : count + 1]) if count else []
     return ids[0] if len(ids) == 2 else 0
@@ -35,7 +35,7 @@ def lock_team(team_id: int) -> None:
 
 
 def announce_list(team_id: int, *, deleted: int | None = None) -> None:
-    """A conversation was made, named or deleted."""
+    """Tells pages that a conversation was made, named or deleted."""
     announce(team_id, "conversations", deleted=deleted)
 
 

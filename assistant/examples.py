@@ -25,7 +25,10 @@ class Example:
     message: str
 
     def text(self, card_types: Sequence[type[CardType]]) -> str:
-        """In the form of a real request. Quoting it first keeps a small model from answering an example instead."""
+        """Writes the example like a real request.
+
+        Quoting the request first keeps a small model from answering an example instead.
+        """
         reasoning = f"They ask: {self.request} So: {self.plan}"
         answer = {"reasoning": reasoning, "tool_call": None, "operations": self.operations, "message": self.message}
         said = json.dumps(answer, ensure_ascii=False, separators=(",", ":"))

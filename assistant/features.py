@@ -13,7 +13,7 @@ from tomori.core.masking import mask
 from tomori.core.text import shorten
 from tomori.servers.snapshot import Snapshot
 
-# The rest are only named.
+# Further commands are listed by name only.
 MAX_DESCRIBED_COMMANDS = 10
 MAX_TEXT = 100
 

@@ -20,8 +20,10 @@ CHOOSING = ["if", "first", "pick"]
 
 
 def _formula_pattern(functions: list[str], *other_starts: str) -> Json:
-    """It fixes how a formula starts, so that a model which is held to a grammar cannot drift into one from a word or a
-    name. It allows no double quote, which such a grammar would let end the JSON string."""
+    """Restricts how a formula starts, so that a model under a grammar cannot slip from a word or a name into a formula.
+
+    Double quotes are excluded, since such a grammar would let one end the JSON string.
+    """
     starts = "|".join(["[{(]", f"({'|'.join(functions)})[(]", *other_starts])
     return TEXT | {"pattern": rf'^({starts})[^"\\]+$'}
 
@@ -83,7 +85,7 @@ class FieldSchemas:
         return variants
 
     def _fixed_or_chosen(self, variant: Variant, name: str, field: ServerField) -> Iterator[Variant]:
-        """A formula comes with the list of what it may give, and a name without."""
+        """Two variants: a fixed name, or a formula together with the list of roles or channels that it may give."""
         if name not in variant.properties:
             yield variant
             return

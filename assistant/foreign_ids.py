@@ -17,7 +17,9 @@ ID = re.compile(r"(?<![0-9])[0-9]{15,19}(?![0-9])")
 
 
 def with_local_mentions(graph: Graph, source: Snapshot, here: Scope) -> Graph:
-    """A mention inside a text becomes this server's of the same name, or else that name as plain text."""
+    """Replaces a mention of another server's role or channel with this server's of the same name, or else with plain
+    text.
+    """
     channels = {f"#{name}": f"<#{key}>" for key, name in here.channel_names.items()}
     local = channels | {f"@{name}": f"<@&{key}>" for key, name in here.role_names.items()}
 
@@ -33,7 +35,7 @@ def with_local_mentions(graph: Graph, source: Snapshot, here: Scope) -> Graph:
 
 
 def foreign_id_problems(screen: Graph, proposed: Graph, scope: Scope) -> Iterator[Problem]:
-    """Inside text, and in any field while the bot has not yet seen this server."""
+    """Finds other servers' ids inside text, and in any field if the bot has not yet seen this server."""
     snapshot = scope.snapshot
     for card_id, name, text in changed_texts(screen, proposed):
         if snapshot.is_known and ID.fullmatch(text):

@@ -17,15 +17,16 @@ from graphs.language.names import AFTER_A_DOT
 @dataclass(frozen=True)
 class Guide:
     rules: str
-    # Its screen is left empty, and becomes a graph that has just a start.
+    # Leave the example's screen empty. It is filled in with a graph that has only a trigger.
     example: Example | None = None
     cards: Sequence[str] = ()
-    # A pattern for the starts of words, in lower case and without accents. It only saves a model from looking up.
+    # Matches the starts of words, in lower case and without accents. If it misses, the model can still look the guide
+    # up.
     cues: str = ""
-    # The types of a command's options that call for it.
+    # The guide is included for a command that has an option of one of these types.
     options: Sequence[str] = ()
     builds_on: Sequence[str] = ()
-    # Its example is then left out of a graph that is no command's.
+    # If true, the example is shown only for a command's graph.
     example_has_options: bool = False
 
 

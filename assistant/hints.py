@@ -1,4 +1,4 @@
-"""Points a small model at the cards that a request's words suggest. It overlooks them in a long list."""
+"""Points a small model at the cards that a request's words suggest, since it overlooks them in a long list."""
 
 import json
 import re
@@ -40,7 +40,7 @@ def hints(request: str, described: Sequence[type[CardType]], screen: list[Json],
 
 
 def is_named_in(request: str, card_type: type[CardType]) -> bool:
-    """By its type, or by every word of its label in one of the dashboard's languages."""
+    """Whether the request has the card's type, or every word of its label in one of the dashboard's languages."""
     asked = _stems(request)
     return card_type.type in request or any(label and label <= asked for label in _labels(card_type.type))
 
@@ -50,7 +50,7 @@ def plain(text: str) -> str:
 
 
 def _best(asked: set[str], candidates: dict[str, set[str]], count: int) -> list[str]:
-    """In the order given. A word counts for less the more candidates have it."""
+    """The `count` best matches, in their original order. A word counts for less the more candidates have it."""
     shared_by = Counter(stem for stems in candidates.values() for stem in stems)
     scores = {name: sum(1 / shared_by[stem] for stem in stems & asked) for name, stems in candidates.items()}
     best = sorted(filter(scores.__getitem__, scores), key=lambda name: -scores[name])[:count]
@@ -81,7 +81,7 @@ def _card_stems(card: Json) -> set[str]:
 
 @cache
 def _labels(card_type: str) -> list[set[str]]:
-    """The stems of its label in each language."""
+    """The stems of the card's label in each language."""
     labels = []
     for language, _name in settings.LANGUAGES:
         with translation.override(language):

@@ -32,7 +32,7 @@ def _messages(briefing: Briefing, steps: QuerySet[Step]) -> QuerySet[Message]:
 
 
 def earlier_turns(briefing: Briefing) -> list[PromptMessage]:
-    # What came from behind someone's switch, or tells of members, is never replayed. The tool can be called again.
+    # Results that needed someone's switch, or that are about members, are not replayed. The tool can be called again.
     replayed = Step.objects.filter(state=Step.State.DONE, private=False, subjects=None)
     kept: list[PromptMessage] = []
     exchange: list[PromptMessage] = []
@@ -57,7 +57,7 @@ def earlier_turns(briefing: Briefing) -> list[PromptMessage]:
 
 
 def _skills_in_use(briefing: Briefing, steps: QuerySet[Step]) -> list[PromptMessage]:
-    """A skill's work goes on over many messages, so its instructions stay whole, however old its call is."""
+    """A skill can be in use over many messages, so its instructions are kept whole, however long ago it was called."""
     run = briefing.run
     earlier = steps.filter(run__conversation=run.conversation).exclude(name__in=run.steps.values("name"))
     newest = earlier.values("name").annotate(newest=Max("pk")).values("newest")
@@ -74,7 +74,7 @@ def _skills_in_use(briefing: Briefing, steps: QuerySet[Step]) -> list[PromptMess
 
 
 def _cut(text: str) -> str:
-    """A block of data that loses its end must still be closed."""
+    """Shortens a turn, and closes a <data> block whose end was cut off."""
     short = shorten(text, MAX_EARLIER_TURN)
     return short + "</data>" if short.count("<data ") > short.count("</data>") else short
 

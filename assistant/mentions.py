@@ -15,7 +15,7 @@ MENTION = re.compile(r"<(#|@&)([0-9]{1,19})>")
 NAMED_MENTION = re.compile(r"<(#|@&)(?![0-9]+>)([^<>{}\n]{1,100})>")
 # No valid answer is nested deeper, and a model may send any depth.
 MAX_DEPTH = 8
-# Each name is compared with all of the server's, and an answer may hold thousands.
+# A limit, since each name is compared with all of the server's names and an answer may hold thousands.
 MAX_NAMES = 200
 
 
@@ -37,7 +37,7 @@ def scalars_in(value: Any, depth: int = MAX_DEPTH) -> Iterator[str]:
 
 
 def with_names_in_mentions(value: Any, scope: Scope) -> Any:
-    """One keeps its id if its name would not lead back to it."""
+    """A mention keeps its id if its name would not resolve to the same role or channel."""
 
     def named(mention: re.Match[str]) -> str:
         written = f"<{mention[1]}{BY_SIGIL[mention[1][0]].for_model(mention[2], scope)}>"

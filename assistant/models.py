@@ -9,7 +9,10 @@ from tomori.teams.models import Team, User
 
 
 class Switches(models.Model):
-    """What the assistant may read when this person asks. They follow the person, and affect nobody else."""
+    """What the assistant may read when this person asks.
+
+    Each person has their own switches, which affect nobody else.
+    """
 
     user = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="+")
     other_servers = models.BooleanField(default=True)
@@ -81,7 +84,7 @@ class Proposal(models.Model):
         SUPERSEDED = "superseded"
 
     message = models.OneToOneField(Message, models.CASCADE, related_name="proposal")
-    # Who applied it stays in the conversation after its command is deleted.
+    # The conversation still shows who applied a proposal after its command is deleted.
     graph = models.ForeignKey(SavedGraph, models.SET_NULL, null=True, blank=True, related_name="+")
     operations = models.JSONField(default=list, blank=True)
     whole_graph = models.JSONField(null=True, blank=True, help_text=_("A rebuild has this in place of operations."))
@@ -174,9 +177,12 @@ class Step(models.Model):
 
 
 class StepSubject(models.Model):
-    """A Discord account that a step's result tells of. It lasts as long as the answer that was written from that."""
+    """A Discord account that a step's result is about.
 
-    # A step goes with its run when the command or the asker is deleted, and the answer stays.
+    The row is kept as long as the answer written from that result.
+    """
+
+    # Deleting the command or the asker deletes the run and its steps, but not the answer.
     step = models.ForeignKey(Step, models.SET_NULL, null=True, blank=True, related_name="subjects")
     question = models.ForeignKey(Message, models.CASCADE, related_name="subjects")
     account_id = models.BigIntegerField(db_index=True)

@@ -106,7 +106,7 @@ class OtherServers:
         )
 
     def portable(self, saved: SavedGraph, snapshot: Snapshot) -> Graph:
-        """The model is never shown another server's ids, so it has none to copy."""
+        """The graph with names in place of ids. The model never sees another server's ids, so it cannot copy them."""
         graph = live_graph(saved)
         return with_local_mentions(with_names(graph, Scope(snapshot, graph.kind)), snapshot, self.here)
 

@@ -23,7 +23,7 @@ class Page:
     purpose: str
     # The kinds of graph from whose editor it is offered.
     kinds: Sequence[Kind] = ("reward", "command")
-    # Its address names the command whose graph is on screen.
+    # The page's address includes the command whose graph is on screen.
     is_of_the_command: bool = False
 
     @property

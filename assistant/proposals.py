@@ -68,7 +68,7 @@ def discard(proposal: Proposal, *, by: User) -> None:
 
 
 def ask_again(answer: Message, *, by: User) -> str:
-    """The question, with what was added while it ran. Its proposal is closed, if this person may close it."""
+    """Returns the question with what was added during its run. Closes the answer's proposal, if this person may."""
     proposals = Proposal.objects.filter(message=answer, state=State.OPEN)
     if (proposal := proposals.first()) and may_close(by, proposal):
         proposals.update(state=State.SUPERSEDED, closed_by=by)

@@ -1,4 +1,7 @@
-"""What a model is told about a refused proposal. A problem is worded for the editor, so each gets the model's terms."""
+"""What a model is told about a refused proposal.
+
+Problems are worded for the editor, so they are reworded for the model.
+"""
 
 import json
 

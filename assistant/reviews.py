@@ -61,7 +61,7 @@ def review(proposal: Proposal, screen: Graph, user: User) -> Review:
 
 
 def _replaced_cards(proposal: Proposal, screen: Graph, scope: Scope) -> Iterator[Problem]:
-    """Unsaved cards in two tabs can have the same id, so such a card is also known by what was filled in."""
+    """Unsaved cards in two tabs can have the same id, so an unsaved card is also identified by its field values."""
     named = [screen.by_id[card_id] for card_id in proposal.card_types if card_id in screen.by_id]
     unsaved = _unsaved_values(proposal, scope) if named else {}
     for card in named:
@@ -123,7 +123,9 @@ def describe_review(proposal: Proposal, screen: Graph, user: User) -> Json:
 
 
 def with_places(problems: list[Problem], cards: Mapping[str, Card], screen: Graph) -> Json:
-    """Each with where it is, in the editor's words. The model's own name for a new card means nothing to a person."""
+    """Adds each problem's card and field as the editor names them, since a person does not know the model's name for a
+    new card.
+    """
 
     def place(problem: Json) -> str:
         card = cards.get(problem["card"])

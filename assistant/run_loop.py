@@ -1,4 +1,7 @@
-"""A run is a loop of stored steps. Whatever happens in it, the conversation says so and the team is freed."""
+"""A run is a loop of stored steps.
+
+However it ends, the conversation shows the outcome and the team's lock is released.
+"""
 
 import logging
 import time
@@ -58,7 +61,7 @@ class RunLoop:
         # What led to the next answer: the model's reasoning while it called tools, and the edit drafted so far.
         self.thoughts: list[str] = []
         self.draft: list[Json] = []
-        # Whether an answer in words alone proposes the draft.
+        # Whether the draft is proposed if the next answer has no operations.
         self.draft_stands = False
 
     def take_steps(self) -> None:
@@ -103,7 +106,7 @@ class RunLoop:
             try:
                 reply = self.ask(prompt)
             except EndpointRefused:
-                # The other form may be taken. If nothing is, the next step shows the endpoint's explanation.
+                # The endpoint may accept the other form. If it accepts neither, the next step shows its explanation.
                 continue
             self.note_model_step()
             if arguments := arguments_in(reply, command.name, command.parameters(self.briefing.context)):
@@ -124,7 +127,7 @@ class RunLoop:
         options = {"highest_number": self.run.graph.highest_card_number}
         findings = said.building_on(self.draft).check(context.screen, context.scope, **options)
         if findings is None and self.draft_stands:
-            # An answer in words alone leaves the draft standing, unless the draft itself needs more work.
+            # An answer with no operations proposes the draft, unless the draft has blocking problems.
             drafted = replace(said, operations=self.draft).check(context.screen, context.scope, **options)
             return drafted if drafted and not drafted.blocks else None
         return findings

@@ -1,4 +1,4 @@
-"""A team has one run at a time. A worker holds it by a lease, and can write nothing once it has lost that."""
+"""A team has one run at a time. A worker holds the run by a lease, and can write nothing after losing the lease."""
 
 import time
 from collections.abc import Iterator
@@ -26,12 +26,12 @@ LEASE = timedelta(seconds=15)
 TOOL_LEASE = timedelta(seconds=60)
 RENEW_SECONDS = 1
 MAX_LIVE_REASONING = 20_000
-# Pages show only its end.
+# Pages show only the end of the reasoning.
 MAX_PUSHED_REASONING = 1000
 
 
 class RunOver(Exception):
-    """Someone stopped the run, or it was given up for dead."""
+    """Someone stopped the run, or its lease expired and the recovery job ended it."""
 
 
 @transaction.atomic
@@ -63,7 +63,7 @@ def start_run(
 
 
 def take_run(run_id: int) -> Run | None:
-    """None if it is over, or another worker has had it. A run is never begun twice."""
+    """Leases the run. Returns None if it is over or was leased before, so that a run never starts twice."""
     related = ("team", "conversation__team", "conversation__agent", "question", "asker", "graph__server")
     run = Run.objects.select_related(*related).filter(pk=run_id, lease_until=None).first()
     return run if run and run.take(LEASE) else None
@@ -76,7 +76,10 @@ def _renew(run: Run, lease: timedelta = LEASE, **changes: object) -> None:
 
 @contextmanager
 def holding(run: Run, *, lease: timedelta = LEASE) -> Iterator[None]:
-    """Whatever is written inside is kept only if the run is still active."""
+    """A transaction that renews the lease and announces its changes.
+
+    Raises `RunOver` if the run is no longer active.
+    """
     with transaction.atomic():
         _renew(run, lease, reasoning="")
         yield
@@ -98,7 +101,7 @@ def fail(run: Run, reason: Label) -> None:
 
 
 def report_if_deleted(run: Run) -> None:
-    """Deleting a custom command takes its graph along, and any run on that graph."""
+    """Deleting a custom command also deletes its graph, and any run on that graph."""
     if not Run.objects.filter(pk=run.pk).exists() and Message.objects.filter(pk=run.question_id).exists():
         reason = _("The graph that this was about has been deleted.")
         run.conversation.messages.create(kind=Message.Kind.FAILURE, question_id=run.question_id, text=reason)

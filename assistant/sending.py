@@ -52,7 +52,7 @@ def send(
 ) -> Sent:
     """With `steers`, the text was meant for a run under way, and must not start another."""
     lock_team(conversation.team_id)
-    # The whole team reads the conversation, and it is kept, so a key pasted into it is hidden from them too.
+    # The conversation is stored and the whole team reads it, so a key pasted into it is masked.
     keys = stored_keys(conversation.team)
     text, typed = mask(text, keys), replace(typed, subject=mask(typed.subject, keys))
     if run := steering.steer(conversation, by=by, text=text):

@@ -1,4 +1,7 @@
-"""What the asker adds while their run is under way. It waits apart, and joins the conversation once it is read."""
+"""Text that the asker adds during their run.
+
+It is stored separately, and joins the conversation when the run reads it.
+"""
 
 from django.db import transaction
 from django.db.models import F, QuerySet
@@ -15,7 +18,7 @@ MAX_WAITING = 5
 
 @transaction.atomic
 def steer(conversation: Conversation, *, by: User, text: str) -> Run | None:
-    """None unless this person has a run here."""
+    """Adds the text to this person's active run in the conversation. Returns None if they have no such run."""
     theirs = conversation.runs.filter(active=True, asker=by)
     # The write waits for a step that is being stored, so the run either sees this text or has ended.
     if not theirs.update(active=F("active")):
@@ -29,7 +32,10 @@ def steer(conversation: Conversation, *, by: User, text: str) -> Run | None:
 
 
 def take_in(run: Run) -> bool:
-    """Returns whether there was any. What the run proposed before reading it is out of date, and is closed."""
+    """Moves waiting text into the conversation, and returns whether there was any.
+
+    The run's earlier proposal is then out of date, and is closed.
+    """
     if not run.steering.exists():
         return False
     with holding(run):
@@ -49,5 +55,5 @@ def unread(conversation: Conversation, user: User) -> QuerySet[Steering]:
 
 
 def take_back(conversation: Conversation, user: User) -> str:
-    """Of two open pages, only one gets each text."""
+    """Deletes and returns the unread text. If two open pages ask at once, only one gets each text."""
     return "\n".join(each.text for each in unread(conversation, user) if each.delete()[0])

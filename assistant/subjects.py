@@ -15,7 +15,7 @@ TYPED_BY_THE_TEAM = (Message.Kind.QUESTION, Message.Kind.STEERING)
 
 
 def withdrawn_questions(conversation: Conversation) -> set[int]:
-    """Those whose answers drew on someone who has become more private since."""
+    """The ids of the questions whose answers used data of someone who has since become more private."""
     subjects = StepSubject.objects.filter(question__conversation=conversation)
     read = list(subjects.values_list("account_id", "question_id", "question__created_at"))
     if not read:
@@ -27,7 +27,7 @@ def withdrawn_questions(conversation: Conversation) -> set[int]:
 
 
 def erase_subjects(subjects: QuerySet[StepSubject]) -> None:
-    """Erases what was read about them, the answers written from it, and later answers that name them."""
+    """Erases what was read about these accounts, the answers written from it, and later answers that name them."""
     erased = _("Erased at the request of someone that it told of.")
     steps = Step.objects.filter(pk__in=subjects.values("step_id"))
     names = _names_of(set(subjects.values_list("account_id", flat=True)))

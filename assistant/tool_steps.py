@@ -20,7 +20,7 @@ MAX_ARGUMENTS = 10_000
 
 
 def use_tool(briefing: Briefing, call: ToolCall, *, forced: bool) -> Result | None:
-    """None if it failed."""
+    """Runs the tool as a stored step. Returns None if the tool failed."""
     run = briefing.run
     name = call.name if call.name in briefing.commands else call.name.removeprefix("/").replace("_", "-")
     command = briefing.commands.get(name)
@@ -56,6 +56,6 @@ def use_tool(briefing: Briefing, call: ToolCall, *, forced: bool) -> Result | No
 
 
 def _bounded(text: str, briefing: Briefing) -> str:
-    """Masked before it is cut, since half a key no longer looks like one."""
+    """Masks the text before cutting it, since masking does not recognise half a key."""
     text = storable(briefing.mask(text))
     return text if len(text) <= MAX_RESULT else f"{text[:MAX_RESULT]}\n{_('(Cut here: the rest is too long.)')}"

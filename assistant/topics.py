@@ -24,7 +24,7 @@ from graphs.language.catalogue import CardType, card_types
 # For the fixed part, the server, the graph on screen, topics and examples. The last two get what the others leave, so
 # new cards do not lengthen the prompt. With tools and hints, that keeps it under 4,000 tokens for a 20-card graph.
 BUDGET_TOKENS = 2950
-# What they get however large the graph is.
+# Topics and examples get at least this much, however large the graph is.
 LEAST_ROOM_TOKENS = 700
 # Topics leave this much to examples, without which a small model loses the form of an answer.
 EXAMPLES_TOKENS = 200
@@ -60,7 +60,7 @@ class Topic:
 
 class Lesson(NamedTuple):
     text: str
-    # All that the prompt describes in full.
+    # All the cards that the prompt describes in full.
     cards: list[type[CardType]]
 
 
@@ -121,13 +121,17 @@ def _used_by(cards: Iterable[Json], topics: dict[str, Topic]) -> Iterator[str]:
 
 
 def lesson(kind: Kind, wanted: Sequence[Topic], *, beside: str, is_an_edit: bool) -> Lesson:
-    """`beside` is the rest of what the budget covers. Usual examples come first, where an endpoint has them cached."""
+    """`beside` is the other text that the budget covers.
+
+    The usual examples come first, so that an endpoint can cache them.
+    """
     room = max(BUDGET_TOKENS - estimated_tokens(beside), LEAST_ROOM_TOKENS)
     described = _fitting([each.text for each in wanted], room - EXAMPLES_TOKENS)
     topics = [each for each in wanted if each.text in described]
     usual = [each.text(common_cards(kind)) for each in BY_KIND[kind]]
     special = [example for each in topics if (example := each.example)][:MAX_TOPIC_EXAMPLES]
-    # The last usual example asks a question back. Of the others, those that start as this request does matter most.
+    # The last usual example asks a question back. Of the others, prefer edits for an edit, and new graphs for a new
+    # one.
     by_likeness = sorted(range(len(usual) - 1), key=lambda at: bool(BY_KIND[kind][at].screen) != is_an_edit)
     by_need = [*special[:1], usual[by_likeness[0]], usual[-1], *special[1:], *(usual[at] for at in by_likeness[1:])]
     kept = _fitting(by_need, room - sum(map(estimated_tokens, described)))
@@ -147,7 +151,7 @@ def _fitting(texts: list[str], room: int) -> list[str]:
 
 
 def describe_cards(context: Context, arguments: Json) -> Result:
-    """For a request whose words called for no topic, or for more than there was room for."""
+    """Describes cards that the prompt left out, because the request's words matched no topic or there was no room."""
     topics, words = topics_for(context.scope.kind), set(re.findall(r"\w+", subject_of(arguments)))
     names = [name for name, topic in topics.items() if words & {name, *(each.type for each in topic.cards)}]
     found = _with_foundations([*names, "who", "chosen_roles"] if names else topics, topics)

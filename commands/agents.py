@@ -41,7 +41,10 @@ def require_builder(user: User, team: Team) -> None:
 
 
 def begin_change(team: Team, by: User) -> None:
-    """One change at a time, so that two cannot each add half of a clash. Call it inside a transaction."""
+    """Allows one change at a time, so that two changes cannot together add commands of the same name.
+
+    Call it inside a transaction.
+    """
     require_builder(by, team)
     Team.objects.select_for_update(no_key=True).get(pk=team.pk)
     announce(team.pk, "agents")

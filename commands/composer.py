@@ -14,7 +14,7 @@ from tomori.core.text import shorten
 # These belong to the application. They are the same on every agent, start no run, and their names are reserved.
 BUILT_INS = {"usage": gettext_lazy("Shows this conversation's tokens, credits and models. It costs nothing.")}
 
-# A second slash makes it a path.
+# Text with a second slash is a path, not a command.
 SLASH_WORD = re.compile(r"/([^\s/]+)(?:\s+(.*))?", re.DOTALL)
 
 
@@ -28,7 +28,7 @@ class Typed:
 
 
 def read_message(text: str, commands: Collection[str], skills: Mapping[str, str]) -> Typed:
-    """Raises `Refused` for a lone word that names nothing, so that a typing slip never reaches the agent."""
+    """Raises `Refused` for a lone /word that is not a command, so that a typo never reaches the agent."""
     written = SLASH_WORD.fullmatch(text.strip())
     if written is None:
         return Typed()
@@ -60,7 +60,7 @@ def why_not_a_command(word: str, commands: Collection[str], skills: Mapping[str,
 
 
 def warning_before_sending(word: str, commands: Collection[str], skills: Mapping[str, str]) -> str:
-    """For a slash and this word with more text after it. Empty if that runs a command."""
+    """The warning for a message that starts with this /word and has more text. Empty if the word is a command."""
     if read_message(f"/{word} …", commands, skills).command:
         return ""
     return f"{why_not_a_command(word, commands, skills)} {_('This will be sent as an ordinary message.')}"

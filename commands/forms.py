@@ -106,7 +106,7 @@ class CommandForm(MergingForm, forms.Form):
 
 
 class BaseCommandForms(forms.BaseFormSet[CommandForm]):
-    """A row is the command whose name it started from, since a teammate may have added or removed others."""
+    """Matches each row to a command by its original name, since a teammate may have added or removed other commands."""
 
     def __init__(self, request: SignedInRequest, stored: list[CommandText]) -> None:
         super().__init__(posted(request), initial=[vars(each) for each in stored], prefix="commands")

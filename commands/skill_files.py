@@ -1,4 +1,4 @@
-"""SKILL.md, in and out. The format knows no commands, so several are listed in `metadata` and given a heading each."""
+"""Reads and writes SKILL.md. The format has no commands, so we list them in `metadata` and give each a heading."""
 
 import re
 from collections.abc import Iterator
@@ -90,7 +90,7 @@ def read_skill(file: IO[bytes], *, default_name: str = "") -> SkillText:
 
 
 def _name_from(body: str, description: str) -> str:
-    """A browser does not tell the name of the file's folder."""
+    """Derives a missing name, since a browser does not send the name of the file's folder."""
     title = TITLE.search(body)
     return (
         command_name(title[1] if title else "") or command_name(" ".join(description.split()[:NAME_WORDS])) or "skill"
@@ -130,7 +130,7 @@ def _quoted(prose: re.Match[str]) -> str:
     # Elsewhere “ # ” starts a comment, as YAML says.
     text = prose[2] if prose[1].lower().startswith("description") else re.sub(r"[ \t]#[ \t].*", "", prose[2])
     words = " ".join(text.split()).replace("'", "''")
-    # The lines are kept, so that an error further down is reported at its own.
+    # The number of lines is kept, so that a later error is reported at the right line.
     return f"{prose[1]}'{words}'" + "\n" * prose[2].count("\n")
 
 
@@ -172,7 +172,7 @@ def _extras(keys: dict[str, Any]) -> dict[str, Any]:
 
 
 def _headings(body: str, listed: set[str]) -> list[re.Match[str]]:
-    """In a block of code, one that is not listed is an example."""
+    """Finds the commands' headings. Inside a code block, a heading that is not listed is only an example."""
     headings, in_code = [], False
     for found in CODE_OR_HEADING.finditer(body):
         if not found[1]:

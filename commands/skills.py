@@ -19,7 +19,7 @@ def text_of(skill: Skill) -> SkillText:
 
 @transaction.atomic
 def save_skill(skill: Skill, text: SkillText, *, by: User, attach_to: Sequence[Agent] | None = None) -> None:
-    """`attach_to` replaces the agents that have it."""
+    """`attach_to` replaces the list of agents that have the skill."""
     begin_change(skill.team, by)
     if skill.team.skills.filter(name=text.name).exclude(pk=skill.pk).exists():
         message = _("Your team already has a skill called “%(name)s”. Rename or delete one.")
@@ -48,7 +48,7 @@ def _require_exportable(text: SkillText) -> None:
 
 @transaction.atomic
 def import_skills(team: Team, texts: Sequence[SkillText], *, by: User, attach_to: Sequence[Agent] = ()) -> None:
-    """All of them, or none."""
+    """Imports all of the skills, or none."""
     for text in texts:
         save_skill(Skill(team=team), text, by=by, attach_to=attach_to)
 

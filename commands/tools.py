@@ -9,7 +9,7 @@ from graphs.models import SavedGraph
 from tomori.core.text import Label
 from tomori.teams.models import User
 
-# What the model is handed of one result. Anything longer is cut, and says so.
+# The most characters of one result that the model gets. A longer result is cut, and the model is told so.
 MAX_RESULT = 24_000
 
 
@@ -37,7 +37,7 @@ class Result:
     instructions: str = ""
     # A draft of an edit, which the model may send as it is, add to, or replace.
     operations: Sequence[Json] = ()
-    # The Discord accounts that it tells of, so that erasing one erases it.
+    # The Discord accounts that the result is about. Erasing one of them erases the result.
     about: Collection[int] = ()
     # The draft is offered only to a person who typed the command. A model that calls it may just be looking.
     only_if_typed: bool = False
@@ -54,7 +54,7 @@ class Command:
     subject: str | None = None
     # The schema of its arguments, for a command that cannot work from the person's text alone.
     arguments: Callable[[Context], Json] | None = None
-    # It reads a source behind one of the asker's switches, so its steps are for their eyes only.
+    # The command needs one of the asker's switches, so only the asker may open its steps.
     private: bool = False
 
     def parameters(self, context: Context) -> Json:

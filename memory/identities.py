@@ -33,7 +33,7 @@ def suggest_identities(call: CommandUsed) -> dict[str, str]:
 
 
 def chosen_speaker(call: CommandUsed) -> Speaker:
-    """A suggestion gives a member's id. A name is taken too, if only one of the caller's members has it."""
+    """Autocomplete sends a member's id. A name is accepted too, if only one of the caller's members has it."""
     typed = call.options.get("identity", "").strip() or ACCOUNT
     if typed == ACCOUNT:
         return Speaker(call.member.id, call.member.name)

@@ -31,7 +31,7 @@ class Persona(Revisioned):
         return self.name
 
     def server_ids(self) -> Iterable[int]:
-        """Also those of the team that it is leaving."""
+        """Includes the servers of the persona's previous team, if it is being moved."""
         teams = Q(team=self.team_id) | Q(team__personas=self.pk or 0)
         return Server.objects.filter(teams).values_list("pk", flat=True)
 
@@ -158,5 +158,5 @@ class ServerNote(models.Model):
         return self.corrects_id or self.pk
 
     def replaces(self, other: "ServerNote") -> bool:
-        """Whether it is read in place of the other, wherever that one reaches."""
+        """Whether this note is read in place of the other one, everywhere that the other one is used."""
         return self.first_id == other.first_id and self.pk > other.pk and self.reach.covers(other.reach)

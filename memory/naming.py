@@ -1,4 +1,4 @@
-"""Finds the people of a server that a text names. The text's phrases are looked up, so a crowd costs no more."""
+"""Finds the people of a server that a text names. It looks up the text's phrases, so a large server costs no more."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
@@ -21,7 +21,7 @@ MAX_DECORATED_NAMES = 50
 
 @dataclass(frozen=True)
 class Naming:
-    """One name in a text. `people` answer to it; `is_shared` means that a system or the bot does too."""
+    """One name in a text. `people` have that name. `is_shared` means that a system or the bot has it too."""
 
     written: str
     people: list[Speaker]

@@ -36,7 +36,7 @@ def add_note(server: Server, text: str, *, channel_id: int | None = None, by: Sp
     note = ServerNote(server=server, text=checked_note(text, server), channel_id=channel_id)
     note.account_id, note.member = _writer(by)
     _lock(server)
-    # The team's note is kept beside a member's, which that member can take away.
+    # The team's note is saved even if a member's says the same, since that member can delete theirs.
     known = notes_for(server, channel_id) if by else server.notes.filter(account_id=None, corrects=None)
     if any(fact_key(each.text) == fact_key(note.text) and each.reach.covers(note.reach) for each in known):
         return []
@@ -48,7 +48,7 @@ def add_note(server: Server, text: str, *, channel_id: int | None = None, by: Sp
 
 @transaction.atomic
 def correct_note(note: ServerNote, text: str, reach: Reach, *, by: Speaker | None = None) -> list[Change]:
-    """The new text goes no further than the old one did, nor than `reach`."""
+    """The new text's reach is no wider than the old text's, and no wider than `reach`."""
     versions = _versions(note)
     if (before := next((each for each in versions if each == note), None)) is None:
         raise Refused(_("That memory no longer exists."))
@@ -69,7 +69,7 @@ def correct_note(note: ServerNote, text: str, reach: Reach, *, by: Speaker | Non
 
 @transaction.atomic
 def delete_note(note: ServerNote, *, by: Speaker | None = None) -> list[Change]:
-    """With the texts that it replaced, which would otherwise come back, and the corrections of those."""
+    """Also deletes the texts that the note replaced, which would otherwise be used again, and their corrections."""
     versions = _versions(note)
     if by:
         _require_unchanged(note, versions)
@@ -87,7 +87,7 @@ def save_for_team(note: ServerNote, text: str, *, in_whole_server: bool) -> None
 
 
 def _require_unchanged(seen: ServerNote, versions: list[ServerNote]) -> None:
-    """A chat answer works from the notes as they were when it began."""
+    """Refuses a note that has changed, since a chat answer works from the notes as they were when it began."""
     if any(each.account_id is None and each.replaces(seen) for each in versions):
         raise Refused(_("The server's team has just edited that note, so it stays as they wrote it."))
 
@@ -101,7 +101,7 @@ def _lock(server: Server) -> None:
 
 
 def _versions(note: ServerNote) -> list[ServerNote]:
-    """Its first text and all corrections, newest first."""
+    """The note's first text and all its corrections, newest first."""
     _lock(note.server)
     return list(note.server.notes.filter(Q(pk=note.first_id) | Q(corrects=note.first_id)).order_by("-pk"))
 

@@ -30,7 +30,7 @@ def notes_for(server: Server, channel_id: int | None = None) -> list[ServerNote]
 
 
 def allowed_notes(server: Server) -> list[ServerNote]:
-    """Those whose writers let the bot keep and use what they say. Newest first, replaced ones included."""
+    """The notes whose writers' privacy lets the bot use them. Newest first, replaced ones included."""
     notes = list(server.notes.select_related("member", "corrects__member"))
     hosts = hosts_of([writer for note in notes for writer in writers_of(note)])
     return [
@@ -44,7 +44,8 @@ def allowed_notes(server: Server) -> list[ServerNote]:
 
 
 def writers_of(note: ServerNote) -> list[Speaker]:
-    """A correction usually repeats the first text, so it is that writer's too."""
+    """The note's writer and, for a correction, the first text's writer, since a correction usually repeats
+    that text."""
     texts = filter(None, [note, note.corrects])
     return [
         Speaker(each.account_id, "", each.member, is_proxied=bool(each.member)) for each in texts if each.account_id

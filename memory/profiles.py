@@ -16,14 +16,14 @@ from tomori.servers.models import Server
 
 
 def profile_of(speaker: Speaker) -> Profile | None:
-    """A member whom PluralKit has deleted gets none, and must not borrow their host's."""
+    """A member who was deleted in PluralKit has no profile, and must not use the host account's."""
     if speaker.member:
         return Profile.objects.get_or_create(member=speaker.member)[0]
     return None if speaker.is_proxied else Profile.objects.get_or_create(account_id=speaker.account_id)[0]
 
 
 def note_heard(profile: Profile) -> datetime | None:
-    """Returns when they were heard before."""
+    """Records that the person spoke now. Returns when they last spoke before this."""
     Profile.objects.filter(pk=profile.pk).update(last_heard_at=timezone.now())
     return profile.last_heard_at
 
@@ -36,7 +36,7 @@ def change_profile(profile: Profile, **changes: str) -> None:
 
 
 def import_once(profile: Profile, public: PublicMember, server: Server, privacy: Privacy) -> None:
-    """Call before `note_heard`. The description waits for a message at which memories may be kept."""
+    """Call before `note_heard`. The description is imported with the first message for which memories may be saved."""
     if profile.last_heard_at is None and not profile.pronouns:
         change_profile(profile, pronouns=public.pronouns)
     if privacy != Privacy.MINIMAL or not memory_is_on(server):

@@ -26,7 +26,7 @@ class Reach:
 
     @classmethod
     def around(cls, extent: str, server_id: int | None, channel_id: int | None) -> "Reach":
-        """That extent, as seen from one channel."""
+        """The reach that this extent has for something said in this channel."""
         if extent == Extent.CHANNEL:
             return cls(extent, server_id, channel_id)
         return cls(extent, server_id if extent == Extent.SERVER else None)

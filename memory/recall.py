@@ -45,7 +45,10 @@ class Person:
 
 
 def recall(speakers: list[Speaker], reader: Reader, persona: Persona | None, *, with_memories: bool) -> list[Person]:
-    """Of those who are visible to chat. The first is being answered, and has all their memories that reach here."""
+    """Loads the speakers whom chat may read.
+
+    The first is being answered, and gets all their memories that may be used here.
+    """
     hosts = hosts_of(speakers)
     visible = [speaker for speaker in speakers if _is_visible(speaker, hosts[speaker.key])]
     rows = Profile.objects.filter(

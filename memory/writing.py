@@ -25,7 +25,7 @@ class Change:
 
 
 def checked_text(text: object) -> str:
-    """One line, so that it cannot pass for anything else in a list or a confirmation."""
+    """Makes the text one line, so that it cannot imitate another entry of a list or a confirmation."""
     line = " ".join(storable(text).split()) if isinstance(text, str) else ""
     if not 0 < len(line) <= MAX_LENGTH:
         raise Refused(_("A memory needs some text, of at most %(limit)d characters.") % {"limit": MAX_LENGTH})
@@ -47,7 +47,7 @@ def remember(
     is_global: bool = True,
     persona: Persona | None = None,
 ) -> list[Change]:
-    """Changes nothing if the fact is already known wherever this one would be."""
+    """Changes nothing if the same fact is already stored with a reach that covers this one."""
     text, persona = checked_text(text), None if is_global else persona
     kept = _locked_memories(profile)
     if any(
@@ -71,7 +71,10 @@ def remember(
 
 @transaction.atomic
 def correct(memory: Memory, text: str, reach: Reach, *, team_id: int | None) -> list[Change]:
-    """The new text goes no further than the old one did, nor than `reach`. Other copies of the old text are deleted."""
+    """The new text's reach is no wider than the old text's or than `reach`.
+
+    Other copies of the old text are deleted.
+    """
     text, kept = checked_text(text), _locked_memories(memory.profile)
     if (before := next((each for each in kept if each == memory), None)) is None:
         raise Refused(_("That memory no longer exists."))
@@ -85,7 +88,7 @@ def correct(memory: Memory, text: str, reach: Reach, *, team_id: int | None) -> 
 
 @transaction.atomic
 def forget(profile: Profile, memories: list[Memory] | None) -> list[Change]:
-    """With every other copy of the same facts. `None` forgets all of the profile's memories."""
+    """Deletes the memories and all other copies of the same facts. `None` forgets all of the profile's memories."""
     kept = _locked_memories(profile)
     changes = _delete(kept if memories is None else _copies_of(memories, kept))
     if changes:
@@ -95,7 +98,10 @@ def forget(profile: Profile, memories: list[Memory] | None) -> list[Change]:
 
 @transaction.atomic
 def set_reach(profile: Profile, memories: list[Memory], reach: Reach, *, team_id: int | None) -> None:
-    """The owner's own choice. Choosing a server, or one of its channels, lets that team's model read them."""
+    """Sets the reach that the owner chose.
+
+    Choosing a server, or one of its channels, lets that team's model read the memories.
+    """
     for memory in filter(memories.__contains__, _locked_memories(profile)):
         if not reach.covers(memory.reach):
             _withdraw_answers_about(profile)

@@ -52,9 +52,10 @@ def text_fingerprint(message: Message) -> str:
 
 
 def _reproxied(message: Message, account: HostAccount, *, surely: bool, maybe: bool) -> Repost | None:
-    """The repost that a `pk;reproxy` replaces. PluralKit does not link the two, but their text is the same.
+    """The earlier repost that a `pk;reproxy` replaces. PluralKit does not link the two, but their text is the same.
 
-    The command may be sent where the bot cannot see it, so a repost whose original was never heard `maybe` is one.
+    `surely`: the bot saw the command. `maybe`: the bot never saw the original, so the command may have been sent where
+    the bot cannot read.
     """
     if not surely and not maybe:
         return None
@@ -70,8 +71,8 @@ def _link(public: PublicSystem, account: HostAccount) -> System:
         # Earlier answers about its members do not list this account, whose privacy covers them from now on.
         withdraw_answers(hosts)
         system.accounts.add(account)
-    # An account that moved to another system leaves the old one to its other accounts. The last one stays with it,
-    # or nobody could see or erase its memories.
+    # An account that moved to another system is unlinked from the old one, unless it is the old one's last account:
+    # without an account, nobody could see or erase that system's memories.
     former = System.objects.filter(pk__in=account.systems.exclude(pk=system.pk))
     account.systems.remove(*former.annotate(hosts=Count("accounts")).filter(hosts__gt=1))
     return system

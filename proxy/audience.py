@@ -1,4 +1,4 @@
-"""Who can read a channel, as far as the mirror of its server shows. What it does not show counts as private."""
+"""Who can read a channel, according to the server's mirror. A channel that the mirror lacks counts as private."""
 
 from collections.abc import Collection
 
@@ -13,7 +13,7 @@ def is_public(server: Server, channel_id: int) -> bool:
 
 
 def public_channels(server: Server, channel_ids: Collection[int]) -> list[Channel]:
-    """Those that everyone in the server can read: @everyone may, and no role or member is shut out."""
+    """The channels that everyone in the server can read: @everyone may, and no role or member is denied."""
     roles = Role.objects.filter(server=server)
     everyone = roles.filter(pk=server.pk).values_list("permissions", flat=True).first() or 0
     bot = {str(each) for each in (server.bot_id, *roles.filter(bot_id=server.bot_id or 0).values_list("pk", flat=True))}
@@ -26,7 +26,7 @@ def public_channels(server: Server, channel_ids: Collection[int]) -> list[Channe
 
 
 def channels_visible_from(server: Server, here_id: int, channel_ids: Collection[int]) -> list[Channel]:
-    """Those that every reader of the channel `here_id` can see."""
+    """Of these channels, the ones that every reader of the channel `here_id` can see."""
     if not channel_ids:
         return []
     here = server.channels.filter(pk=here_id).first()

@@ -17,7 +17,7 @@ MAX_TAG_LENGTH = 30
 _originals: deque[Message] = deque(maxlen=1000)
 _copied_ids: deque[int] = deque(maxlen=1000)
 MAX_REPOSTS = 1000
-# By an original's id: it, and PluralKit's repost that may be of it.
+# By an original's id: the original, and the PluralKit repost that may be its copy.
 _reposts: OrderedDict[int, tuple[Message, Message]] = OrderedDict()
 # By a repost's id, where there is no doubt: the account that wrote it.
 _authors: OrderedDict[int, int] = OrderedDict()
@@ -40,7 +40,7 @@ def account_behind(repost_id: int) -> int | None:
 
 
 def confirm_repost(original_id: int) -> None:
-    """Its deletion settles which of several like messages a repost is of."""
+    """When several messages have the same text, the one that is deleted is the repost's original."""
     original, repost = _reposts.get(original_id, (None, None))
     if original and repost and repost.id not in _authors:
         announce_copied(original, repost)
@@ -50,7 +50,7 @@ def confirm_repost(original_id: int) -> None:
 
 
 def _note_repost(repost: Message) -> None:
-    """Two people can write the same, as in a counting channel. Each repost then has several that it may be of."""
+    """Two people can write the same text, as in a counting channel. A repost then has several possible originals."""
     settled = {each for each, (original, copy) in _reposts.items() if _authors.get(copy.id) == original.author.id}
     possible = {each.id: each for each in _like_it(repost) if each.id not in settled}
     _reposts.update({original.id: (original, repost) for original in possible.values()})
@@ -72,7 +72,7 @@ def _like_it(repost: Message) -> list[Message]:
 
 
 def note_copy(repost: Message) -> int | None:
-    """Returns the original's id where there is no doubt of it. Otherwise only its deletion will tell."""
+    """Returns the original's id if only one message fits. Otherwise the original is known only when it is deleted."""
     if repost.application_id == PLURALKIT_ID:
         _note_repost(repost)
     candidates = {original.id: original for original in _like_it(repost) if not was_copied(original.id)}
@@ -84,7 +84,7 @@ def note_copy(repost: Message) -> int | None:
 
 
 def _is_copy(repost: Message, original: Message) -> bool:
-    """It has the same mentions and the same text, less the tags."""
+    """Whether the repost has the original's mentions and text, apart from the proxy tags."""
     if MENTION.findall(repost.content) != MENTION.findall(original.content):
         return False
     copied, typed = ("".join(MENTION.sub("", each.content).split()) for each in (repost, original))

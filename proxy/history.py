@@ -58,10 +58,10 @@ def lines_of(messages: Sequence[Message], server: Server | None, *, keep: LineFi
 
 
 def _readable(messages: Sequence[Message], names: Names, *, is_dm: bool) -> list[Line]:
-    """Without what full privacy covers, PluralKit's commands and the originals that it reposts.
+    """Leaves out messages under full privacy, PluralKit's commands, and originals that were reposted.
 
-    A webhook's message is kept only if PluralKit vouched for it, to an account that still has support on: any other
-    could be anybody's, under any name.
+    A webhook's message is kept only if PluralKit attributed it to an account that still has support on. Anyone could
+    have sent any other webhook message, under any name.
     """
     spoken = [message for message in messages if _is_conversation(message)]
     ids = [message.id for message in spoken]
@@ -116,7 +116,9 @@ def _forwarded_sources(messages: Sequence[Message]) -> tuple[list[Message], set[
 
 
 def _with_forward(line: Line, readable: dict[int, Line], untraceable: set[int], names: Names) -> Line:
-    """A forward from where the bot cannot look is like pasted text: it counts as the words of whoever brought it."""
+    """If the bot cannot read a forward's source, the forward counts as the words of whoever forwarded it, like pasted
+    text.
+    """
     if not line.message.forwarded:
         return line
     origin = line.message.forwarded_from

@@ -16,7 +16,7 @@ KEEP_ATTRIBUTIONS = timedelta(days=30)
 
 @every(seconds=2)
 def recover_waits() -> None:
-    """Their tasks die with the process that held them."""
+    """Queues overdue waits and lookups again, since their tasks are lost when a process dies."""
     late = timezone.now() - GRACE
     for message_id, attempts in (
         Lookup.objects.filter(due_at__lt=late).exclude(leases.in_hand()).values_list("pk", "attempts")

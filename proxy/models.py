@@ -69,7 +69,7 @@ class Hold(models.Model):
 
 
 class Lookup(Leased):
-    """A question for PluralKit, about a webhook's message or a deleted original. The row goes with the answer."""
+    """A pending request to PluralKit about a webhook's message or a deleted original. It is deleted once answered."""
 
     id = models.BigIntegerField(_("message id"), primary_key=True)
     server_id = models.BigIntegerField()

@@ -1,4 +1,4 @@
-"""Which authors have turned PluralKit support on. For all others, the answer comes from memory."""
+"""Which authors have turned PluralKit support on. A cached list rules out all other authors without a query."""
 
 from functools import lru_cache
 
@@ -21,5 +21,5 @@ def _opted_in_ids(_server: Server) -> frozenset[int]:
 
 @lru_cache(maxsize=1)
 def _one_copy(ids: frozenset[int]) -> frozenset[int]:
-    """Every server's list is the same."""
+    """Every server's list is the same, so they share one copy in memory."""
     return ids

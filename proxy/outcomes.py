@@ -38,6 +38,6 @@ def announce_retracted(message_id: int) -> None:
 
 
 def announce_copied(original: Message, repost: Message) -> None:
-    """For every account, and from the two texts alone. It is called under no lock."""
+    """Announces a repost found by comparing the two texts, for any account. It is called with no lock held."""
     for listener in collect("listeners", "on_copied"):
         listener(original, repost)

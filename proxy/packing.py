@@ -1,4 +1,4 @@
-"""A message as text, to wait in a row."""
+"""Serialises a message, so that it can be stored in a row while it waits."""
 
 import json
 

@@ -6,7 +6,7 @@ from tomori.accounts.export_and_erasure import PersonalData
 
 
 def _erase_systems(systems: QuerySet[System]) -> None:
-    """A shared system leaves its id and its accounts, so that their privacy levels still protect its members."""
+    """A shared system keeps its id and its accounts, so that their privacy levels still protect its members."""
     for system in systems:
         if system.accounts.count() > 1:
             System(pk=system.pk).save()
@@ -16,7 +16,7 @@ def _erase_systems(systems: QuerySet[System]) -> None:
 
 ownership_checks = [confirm_links]
 
-# A system goes as a whole, whichever of its accounts asks.
+# The whole system is erased, whichever of its accounts asks.
 data_sets = [
     PersonalData(
         "plural_systems",

@@ -1,4 +1,4 @@
-"""The one door to PluralKit's API. It sends no token, so it only ever sees what is public."""
+"""The only code that calls PluralKit's API. It sends no token, so it only ever sees what is public."""
 
 import threading
 import time
@@ -92,7 +92,7 @@ def find_message(message_id: int) -> Proxied:
 
 
 def find_system(reference: int | UUID) -> UUID | None:
-    """By its own id, or that of one of its accounts. Someone is waiting, so a busy PluralKit counts as unavailable."""
+    """Finds a system by its id or an account's id. A person is waiting, so a long rate limit raises `Unavailable`."""
     deadline = time.monotonic() + PATIENCE_SECONDS
     while True:
         try:

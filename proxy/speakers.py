@@ -25,7 +25,7 @@ class Speaker:
 
 
 def hosts_of(speakers: list[Speaker]) -> dict[str, list[HostAccount]]:
-    """By speaker key, the accounts whose settings cover them: their own, or all those of their system."""
+    """For each speaker's key, the accounts whose settings apply: the speaker's own, or all accounts of their system."""
     own = HostAccount.objects.in_bulk({speaker.account_id for speaker in speakers})
     system_ids = {speaker.member.system_id for speaker in speakers if speaker.member}
     by_system: dict[object, list[HostAccount]] = {}

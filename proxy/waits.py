@@ -1,4 +1,4 @@
-"""The wait window: holds an opted-in account's message until it is reposted, deleted, or plainly its own."""
+"""The wait window: holds an opted-in account's message until it is reposted or deleted, or the wait ends."""
 
 from collections import deque
 from datetime import timedelta
@@ -31,14 +31,17 @@ LOOKUP_LIFETIME = timedelta(seconds=30)
 # PluralKit asks for a confirmation before it unlinks an account, and waits some minutes for it.
 UNLINK_CHECKS_SECONDS = (1, 15, 60, 330)
 
-# Events can come this far out of order. These are the newest that meant nothing when they came.
+# Events can arrive this far out of order, so recent reposts and deletions that matched nothing are remembered.
 DISORDER = timedelta(seconds=10)
 _unexpected_reposts: deque[Message] = deque(maxlen=500)
 _deleted_ids: deque[int] = deque(maxlen=2000)
 
 
 def hold_back(messages: list[Message]) -> list[Message]:
-    """Takes messages from DMs and claimed servers. Returns those of people who need not wait, in their order."""
+    """Holds opted-in accounts' messages, and returns people's other messages in order.
+
+    Pass only DMs and claimed servers.
+    """
     deleted = set(_deleted_ids)
     opted_in = opted_in_authors(messages)
     prompt, reposted = [], set()
@@ -59,7 +62,10 @@ def hold_back(messages: list[Message]) -> list[Message]:
 
 
 def _note_for_copies(message: Message) -> int | None:
-    """An account without support is answered at once, so its repost takes that back. Returns the original's id."""
+    """An account without PluralKit support is answered at once, so a repost retracts that answer.
+
+    Returns the original's id.
+    """
     if message.is_from_person:
         copies.note_original(message)
     elif may_be_repost(message) and (original_id := copies.note_copy(message)):
@@ -83,7 +89,7 @@ def _hold(message: Message, account: HostAccount, *, already_deleted: bool) -> N
         "channel_id": message.channel_id,
         "account": account,
         "state": State.COMMAND if is_command else State.WAITING,
-        # On full privacy it is held only to learn which system that privacy covers.
+        # On full privacy the message is held only to learn which system the account's privacy covers.
         "message": "" if is_command or account.privacy == Privacy.FULL else pack(message),
         "replies_to_account": target.author.id if target and target.author.is_bot else None,
         "due_at": due_at,
@@ -127,7 +133,7 @@ def _look_up(about: Message | MessageDeleted, packed: str = "") -> None:
 
 
 def end_wait(message_id: int) -> None:
-    """Nothing came in time, so the message is the account's own."""
+    """No repost or deletion came in time, so the message counts as said by the account itself."""
     waiting = Hold.objects.filter(pk=message_id, state=State.WAITING)
     if (channel_id := waiting.values_list("channel_id", flat=True).first()) is None:
         return
@@ -141,7 +147,9 @@ def end_wait(message_id: int) -> None:
 
 
 def _copy_is_being_verified(original: Message) -> bool:
-    """Only then does a wait run over, so that a slow PluralKit holds up nobody else's message."""
+    """A wait is extended only while its own likely repost is looked up, so that a slow PluralKit delays no other
+    message.
+    """
     asked = Lookup.objects.filter(channel_id=original.channel_id).values_list("message", flat=True)
     return any(may_be_copy(unpack(packed), original) for packed in asked if packed)
 

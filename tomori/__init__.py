@@ -1,4 +1,4 @@
-"""Settings, entry points and the ground that every app stands on."""
+"""Settings, entry points, and the code that every app uses."""
 
 import django_stubs_ext
 

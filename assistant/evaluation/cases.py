@@ -1,4 +1,4 @@
-"""Reads the requests, each with a right answer to judge others against."""
+"""Reads the evaluation's requests. Each has a right answer, against which the model's answer is judged."""
 
 from functools import cache
 from pathlib import Path
@@ -60,7 +60,7 @@ class Happening(BaseModel):
     uses: Json | None = None
     # By member, the numbers that they have by then: "xp", and the server's values.
     having: dict[str, dict[str, int]] = {}
-    # It happens this often, from the lowest roll to the highest, and all that follows is compared together.
+    # How often the event is repeated, from the lowest roll to the highest. All the results are compared together.
     times: int = 1
     # The request leaves open what is said here, so only what changes is compared.
     any_words: bool = False
@@ -80,7 +80,7 @@ class Case(BaseModel):
     elsewhere: str | None = None
     right: Edit | None = None
     also_right: Edit | None = Field(None, alias="or")
-    # With these, a graph is judged by what they lead to, and not at its boundaries.
+    # If there are events, a graph is judged by their results and not at its boundaries.
     events: list[Happening] = []
     # The values that the server already has.
     values: dict[str, ValueType] = {}

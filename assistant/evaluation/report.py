@@ -34,6 +34,6 @@ def summary(results: list[Result]) -> Iterator[tuple[str, str]]:
 
 
 def _share(marks: Iterable[bool | None]) -> str:
-    """None is left out: the question does not arise for that request."""
+    """A None is not counted: the measure does not apply to that request."""
     counted = [mark for mark in marks if mark is not None]
     return f"{sum(counted)} of {len(counted)}"

@@ -21,7 +21,7 @@ TimedEffect = tuple[tuple[int, str], Effect]
 
 
 def difference(right: Graph, given: Graph, scope: Scope) -> str:
-    """The first event on which they behave differently, in words, or nothing."""
+    """Describes the first event on which the two graphs behave differently. Empty if there is none."""
     exploration = Exploration(right, _with_the_same_memory(right, given), scope)
     list(exploration.ways())
     for take in exploration.comparisons.values():
@@ -62,7 +62,10 @@ def _plain(expected: list[ExpectedEffect]) -> Iterator[TimedEffect]:
 
 
 def _all_match(wanted: list[TimedEffect], got: list[TimedEffect]) -> bool:
-    """In any order. Fixed texts choose first, since a free one would also accept theirs."""
+    """Matches the effects in any order.
+
+    Fixed texts are matched first, since a free text would match their effects too.
+    """
     for when, effect in sorted(wanted, key=lambda timed: _is_free(timed[1])):
         found = next((timed for timed in got if timed[0] == when and _matches(effect, timed[1])), None)
         if found is None:
@@ -88,7 +91,7 @@ def _has(text: str, word: str) -> bool:
 
 
 def _unworded(effect: SendsText) -> Effect:
-    """Its looks are left open too. Its buttons' names and its menu's options are not."""
+    """Ignores a message's wording and appearance. Its buttons' names and its menu's options still have to match."""
     buttons = tuple(Button(each.name, "", "") for each in effect.buttons)
     menu = effect.menu and effect.menu._replace(placeholder="")
     return replace(effect, text=Text(""), embed=None, buttons=buttons, menu=menu)

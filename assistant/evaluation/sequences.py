@@ -1,4 +1,4 @@
-"""Judges a graph by several events in a row, where each finds what the earlier ones left, beside a right graph."""
+"""Runs several events in a row through a graph and through a right one, keeping state between events, and compares."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -30,7 +30,7 @@ from tomori.discord.events import Member
 # A Tuesday.
 START = datetime(2030, 1, 1, 12, tzinfo=UTC)
 MEMBERS = {name: Member(number, name=name) for number, name in enumerate(["Alex", "Sam", "Robin"], 1)}
-# A schedule for every minute is wrong long before this.
+# Stops a graph that is scheduled every minute. It has shown a difference long before this limit.
 MAX_TIMES_DUE = 50
 
 
@@ -47,7 +47,7 @@ class Outcome:
 
 
 def difference_over(case: Case, right: Graph, given: Graph, scope: Scope) -> str:
-    """The first event at which they behave differently, in words, or nothing."""
+    """Describes the first event at which the two graphs behave differently. Empty if there is none."""
     outcomes = zip(outcomes_of(case, right, scope), outcomes_of(case, given, scope), strict=True)
     for number, (wanted, got) in enumerate(outcomes, 1):
         if wanted.values != got.values or not same_effects(wanted.effects, got.effects):

@@ -26,7 +26,7 @@ from tomori.teams.teams import create_team
 
 @contextmanager
 def scratch_database() -> Iterator[None]:
-    """This thread sees it in place of the operator's, so even a killed evaluation leaves nothing behind."""
+    """Replaces the operator's database in this thread, so that even a killed evaluation leaves nothing behind."""
     real, scratch = connections[DEFAULT_DB_ALIAS], {"ENGINE": "django.db.backends.sqlite3", "NAME": ":memory:"}
     connections[DEFAULT_DB_ALIAS] = ConnectionHandler({DEFAULT_DB_ALIAS: scratch})[DEFAULT_DB_ALIAS]
     try:

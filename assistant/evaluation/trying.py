@@ -49,7 +49,7 @@ class Result:
 
 @transaction.atomic
 def try_case(case: Case, endpoint: Endpoint) -> Result:
-    """It is all rolled back, so each request starts afresh and nothing is announced or queued."""
+    """All writes are rolled back, so each case starts afresh and nothing is announced or queued."""
     team = make_team(endpoint)
     saved = open_graph(case, team)
     screen, conversation = named_graph(case.start, scope_of(saved)), start_conversation(team)

@@ -65,7 +65,7 @@ def _repaired_fields(problem: Problem, card: Card, context: Context) -> Json | N
 
 
 def _successor(field: ServerField, stored: Any, scope: Scope) -> Any:
-    """A role that was deleted and made again has its old name and a new id."""
+    """Finds a deleted role's replacement: a role that was made again has the old name and a new id."""
     with suppress(BadValue):
         if not any(each.code in GONE for each in field.check(int(field.clean(stored, scope)), scope)):
             return stored

@@ -22,7 +22,7 @@ def explain(context: Context, arguments: Json) -> Result:
 
 
 def event_schema(context: Context) -> Json:
-    """Only what this graph can tell apart."""
+    """The schema of an event, with only the details that affect this graph."""
     used = {card.type for card in context.screen.cards}
     triggers = [each for name, each in card_types().items() if name in used and issubclass(each, Trigger)]
     properties: Json = {

@@ -38,7 +38,7 @@ def _could_be(text: str, *fields: str) -> Q:
 
 
 def member_named_in(text: str, server: Server) -> ServerMember | None:
-    """Raises `Refused` if the words fit several."""
+    """Raises `Refused` if the words match several members."""
     rows = server.members.filter(_could_be(text, "name", "username"), is_bot=False).order_by(Length("name"))
     members = {each.account_id: each for each in rows[:MAX_CANDIDATES]}
     found = named_in(text, {key: [each.name, each.username] for key, each in members.items()})

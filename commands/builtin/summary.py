@@ -53,7 +53,7 @@ def summarize(context: Context, arguments: Json) -> Result:
 
 
 def _without_the_bot(lines: list[Line], bot_id: int | None) -> list[Line]:
-    """Its answers recite personal memories, which the assistant never gets."""
+    """Leaves out the bot's answers. They can repeat personal memories, which the assistant must not get."""
     return [line for line in lines if line.speaker.account_id != bot_id]
 
 

@@ -52,7 +52,10 @@ def _profile(resolved: Resolved, *, is_addressed: bool) -> Profile | None:
 
 
 def _take_over(turn: Turn, profile: Profile | None, privacy: Privacy) -> bool:
-    """The line turns out to be somebody else's. Returns whether it can still be answered, as theirs."""
+    """Handles a line that turns out to be another speaker's.
+
+    Returns whether it can still be answered for that speaker.
+    """
     if turns.take_back(turn):
         return True
     if turn.state == State.DROPPED or (turn.state == State.INTERRUPTED and turn.profile != profile):
@@ -82,7 +85,7 @@ def _queue(turn: Turn, place: Place, *, is_addressed: bool) -> None:
         _enqueue(turn)
     else:
         if is_follow_up:
-            # It goes next, but cannot itself be interrupted or followed up, so that others get their turn.
+            # This turn goes next, but cannot be interrupted or followed up, so that other people are answered too.
             turn.place, turn.interruptions = waiting[0].place, MAX_INTERRUPTIONS + 1
         _charge_and_enqueue(turn, place, is_follow_up=is_follow_up)
 

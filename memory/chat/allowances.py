@@ -12,7 +12,7 @@ from tomori.core.errors import Refused
 
 
 class OverTheLimit(Refused):
-    """Its text is empty unless there is something to tell, so that the limit cannot be used to make the bot talk."""
+    """The text is usually empty, so that nobody can make the bot post repeatedly by hitting the limit."""
 
 
 def charge(turn: Turn, chat: ChatSettings, *, is_follow_up: bool) -> None:

@@ -1,4 +1,4 @@
-"""Tells from memory that a message is not for the bot, as nearly all are not."""
+"""Decides, usually without a query, that a message is not for the bot. Nearly all messages are not."""
 
 from memory.chat.models import Turn
 from memory.chat.places import place_of
@@ -8,16 +8,19 @@ from tomori.servers.models import Server
 
 
 class Attention:
-    """Kept with a server's configuration. It hears only accounts without PluralKit support, whose turns start here."""
+    """Cached in a server's configuration.
+
+    It sees only accounts without PluralKit support, whose turns all start here.
+    """
 
     def __init__(self, server: Server) -> None:
         self.place = place_of(server.pk)
         self.open_turns = Turn.objects.filter(server=server, state__in=OPEN)
-        # By channel and account. The database says whether they still are.
+        # Pairs of channel and account that may have an open turn. The database is asked to confirm.
         self.maybe_being_answered = set(self.open_turns.values_list("channel_id", "account_id"))
 
     def concerns_the_bot(self, resolved: Resolved) -> bool:
-        """Whatever someone adds while they are being answered interrupts, even if it does not address the bot."""
+        """A message from someone who is being answered interrupts that answer, even if it does not address the bot."""
         if self.place is None or not self.place.chat.enabled:
             return False
         speaker = channel_id, account_id = resolved.message.channel_id, resolved.message.author.id

@@ -17,7 +17,7 @@ from tomori.discord.models import OutboxItem
 State = Turn.State
 
 WAKE_AGAIN_AFTER = timedelta(seconds=2)
-# By then the conversation has moved on.
+# A message that has waited this long is not answered, since the conversation has moved on.
 STALE_AFTER = timedelta(minutes=10)
 MAX_ATTEMPTS = 3
 
@@ -37,7 +37,7 @@ def recover_turns() -> None:
 
 
 def _run_again(turn: Turn) -> None:
-    """Its worker died. Nothing was written or sent, since that happens only as a turn ends."""
+    """Restarts a turn whose worker died. Nothing was written or sent, since that happens only when a turn ends."""
     if turn.attempts >= MAX_ATTEMPTS:
         with translation.override(language_of(turn.server)):
             fail(turn, _("The worker stopped in the middle of this answer, several times."))
@@ -52,7 +52,7 @@ every(seconds=60)(undo.prune_records)
 
 @every(seconds=300)
 def forget_sent_answers() -> None:
-    """They quote memories and DMs, and Discord has them now."""
+    """Removes the text of sent answers, since it can quote memories and DMs and is no longer needed."""
     OutboxItem.objects.filter(key__startswith="chat:", settled_at__isnull=False, payload__has_key="body").update(
         payload={}
     )
@@ -60,6 +60,6 @@ def forget_sent_answers() -> None:
 
 @every(seconds=3600)
 def prune_turns() -> None:
-    # A turn is what stops a second answer, so it lasts as long as its line could be reposted.
+    # The turn's row prevents a second answer, so it is kept for as long as its line could be reposted.
     delete_in_batches(Turn.objects.filter(created_at__lt=timezone.now() - KEEP_ATTRIBUTIONS))
     delete_in_batches(Allowance.objects.filter(day__lt=timezone.now().date() - timedelta(days=1)))

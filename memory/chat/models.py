@@ -66,7 +66,7 @@ class Allowance(models.Model):
 
 
 class Turn(Leased):
-    """The bot's one chance to answer a line, whichever copy of it ends up in the channel."""
+    """The bot's answer to one line. A line has one turn, however often PluralKit reposts it."""
 
     class State(models.TextChoices):
         QUEUED = "queued", _("Waiting")

@@ -73,7 +73,7 @@ class Place:
         return {prints[each] for each in blocks.values_list("fingerprint", flat=True)}
 
     def privacy_of(self, speaker: Speaker) -> Privacy:
-        """Someone whom the bot may not talk to here is as invisible as on full privacy."""
+        """The speaker's privacy level. Someone whom the bot may not talk to here counts as being on full privacy."""
         hosts = hosts_of([speaker])[speaker.key]
         is_welcome = not self.blocked_among([host.pk for host in hosts]) if self.server else _may_dm(speaker.account_id)
         return strictest_privacy(hosts) if is_welcome and is_opted_in(speaker, hosts) else Privacy.FULL
@@ -84,7 +84,7 @@ def block_fingerprint(account_id: int) -> str:
 
 
 def _may_dm(account_id: int) -> bool:
-    """Strangers never spend the operator's key."""
+    """Only members of a claimed server may DM the bot, so that strangers never spend the operator's key."""
     shared = Server.objects.filter(members__account_id=account_id, team__isnull=False, has_bot=True)
     return (
         shared.filter(is_sandbox=not settings.DISCORD_TOKEN)

@@ -1,4 +1,4 @@
-"""Words a scene for the model. Whatever people wrote goes in as JSON, so it cannot pass for a speaker or a rule."""
+"""Turns a scene into a prompt. What people wrote goes in as JSON, so it cannot be mistaken for a speaker or a rule."""
 
 import json
 from collections import Counter
@@ -66,7 +66,7 @@ def _greeting(heard_before_at: datetime | None) -> str:
 
 
 def _labels(scene: Scene) -> dict[str, str]:
-    """Namesakes are numbered, so that nobody becomes somebody else by taking their name."""
+    """Numbers people who have the same name, so that nobody can impersonate someone by copying their name."""
     people = [scene.speaker, *scene.present, *scene.named]
     labels: dict[str, str] = {}
     taken: Counter[str] = Counter()
@@ -126,7 +126,7 @@ def _history(scene: Scene, labels: dict[str, str]) -> list[PromptMessage]:
 
 def _said(line: Line, text: str, scene: Scene, labels: dict[str, str]) -> Json:
     said = {"from": labels[line.speaker.key], "text": text}
-    # A thread's name is often its starter's first words, so it is given only with them.
+    # A thread's name is often the start of its first message, so it is included only if that message is.
     return said | ({"starts_the_thread": scene.thread.name} if scene.thread and _starts_the_thread(line, scene) else {})
 
 

@@ -26,7 +26,10 @@ def language_of(server: Server | None) -> str:
 
 
 def send_reply(turn: Turn, text: str, outcomes: Sequence[str] = ()) -> OutboxItem | None:
-    """Each outcome is confirmed in small print, on a line that is never split. Returns the effect with the first."""
+    """Each outcome is confirmed in small print, on a line that is never split.
+
+    Returns the outbox item that holds the first confirmation.
+    """
     parts, confirming = split(text), None
     for line in (CONFIRMATION + outcome for outcome in outcomes):
         if parts and len(parts[-1]) + len(line) < MAX_CONTENT and parts[-1].count(FENCE) % 2 == 0:
@@ -43,7 +46,10 @@ def send_reply(turn: Turn, text: str, outcomes: Sequence[str] = ()) -> OutboxIte
 
 
 def without_confirmations(text: str) -> str:
-    """They quote memories, which must not reach a later prompt through the channel's history."""
+    """Removes the confirmation lines.
+
+    They quote memories, which must not reach a later prompt through the channel's history.
+    """
     return _CONFIRMATIONS.sub("", text).strip()
 
 
@@ -55,7 +61,7 @@ def delete_reply(turn: Turn) -> None:
 
 
 def cancel_reply(turn: Turn) -> bool:
-    """Only as a whole, and only if its first part was never tried."""
+    """Cancels all parts of the reply, but only if sending its first part was never tried."""
     if not outbox.cancel(OutboxItem.objects.filter(key=f"{_key(turn)}0")):
         return False
     outbox.cancel(unsent_in(turn.channel_id).filter(key__startswith=_key(turn)))
@@ -71,12 +77,12 @@ def _key(turn: Turn) -> str:
 
 
 def line_id_of(effect_key: str) -> int | None:
-    """The line that an effect answers, if it is one of chat's."""
+    """The id of the line that an outbox item answers, or None if the item is not a chat reply."""
     return int(effect_key.split(":")[1]) if effect_key.startswith("chat:") else None
 
 
 def split(text: str) -> list[str]:
-    """At a paragraph, a line, a sentence or a word, whichever is the first to give a part of a fair size."""
+    """Cuts at a paragraph, else a line, a sentence or a word: the first of these that gives a long enough part."""
     parts, rest = [], text.strip()
     while len(rest) > MAX_CONTENT:
         breaks = ((rest.rfind(mark, PART_LENGTH // 2, PART_LENGTH), mark) for mark in ("\n\n", "\n", ". ", "。", " "))

@@ -5,7 +5,7 @@ from tomori.discord.models import OutboxItem
 
 
 def drop_unfinished_answers() -> None:
-    """The conversation has moved on, and an answer is not for an admin to decide about."""
+    """After a restore these answers are out of date, so they are dropped and not held for an admin."""
     Turn.objects.filter(state__in=OPEN).update(state=Turn.State.DROPPED, message="")
     outbox.drop(OutboxItem.objects.filter(state=OutboxItem.State.HELD, key__startswith="chat:"))
 

@@ -37,13 +37,13 @@ class Scene:
     notes: list[ServerNote]
     has_memory: bool
     heard_before_at: datetime | None
-    # The reach of what is said here, and whose words and memories all of the above holds.
+    # Where a memory learned here may be used, and whose words and memories the fields above contain.
     reach: Reach
     sources: Sources
 
 
 def gather(place: Place, transcript: Transcript, reader: Reader, heard_before_at: datetime | None) -> Scene | None:
-    """`None` if the speaker has become invisible to chat."""
+    """Returns None if chat may no longer read the speaker's messages."""
     server, message = place.server, transcript.message
     answers: dict[int, Sources] = {}
 

@@ -16,12 +16,14 @@ from tomori.discord.outbox_leases import MESSAGE_KINDS
 
 Sources = frozenset[str] | None
 
-# An answer inherits the sources of those that it read, so in a channel that never pauses they only grow.
+# An answer inherits the sources of the answers that it read, so in a busy channel the set would grow without limit.
 MAX_SOURCES = 200
 
 
 def readable_answers(messages: list[Message]) -> dict[int, Sources]:
-    """Of the bot's own messages, by id: those whose sources have withdrawn nothing since, with those sources."""
+    """The bot's messages that a prompt may include, as message id to sources: those whose sources withdrew nothing
+    since.
+    """
     if not messages:
         return {}
     posted = OutboxItem.objects.filter(kind__in=MESSAGE_KINDS, message_id__in=[each.id for each in messages])
@@ -54,6 +56,6 @@ def combined(parts: Iterable[Sources]) -> Sources:
 
 
 def withdraw_from_channel(turn: Turn) -> None:
-    """The turn's message is gone, and its answer and those after it may repeat what it said."""
+    """Keeps the turn's answer and later ones out of prompts, since they may repeat the turn's deleted message."""
     if turn.read_at:
         Turn.objects.filter(channel_id=turn.channel_id, line_id__gte=turn.line_id).update(read_at=None)

@@ -1,4 +1,4 @@
-"""The model's memory tools. None takes a person: whose memory changes is always the verified speaker's."""
+"""The model's memory tools. No tool has a person argument: they change only the verified speaker's memories."""
 
 import re
 from collections import Counter
@@ -72,7 +72,7 @@ class Writer:
     forgotten: list[Change] = field(default_factory=list)
 
     def rehearse(self, calls: Sequence[ToolCall]) -> list[str]:
-        """What `run` would say. Nothing is kept, since the turn may still be interrupted."""
+        """Returns what `run` would return, but saves nothing, since the turn may still be interrupted."""
         with transaction.atomic():
             outcomes = self.run(calls)
             transaction.set_rollback(True)
@@ -102,7 +102,7 @@ class Writer:
         return text % {"count": count, "reason": reason}
 
     def _forgetting(self) -> list[str]:
-        """The text is not repeated, since a copy of it may have been told in private."""
+        """The confirmation does not quote the memory, since a copy of it may have been told in private."""
         count = sum(isinstance(change.before, Memory) for change in self.forgotten)
         notes = len({change.before.first_id for change in self.forgotten if isinstance(change.before, ServerNote)})
         memories = ngettext("Forgot one memory of %(name)s.", "Forgot %(count)d memories of %(name)s.", count)
@@ -184,7 +184,7 @@ class Writer:
         return self.scene.speaker.profile
 
     def _about_the_speaker(self, wanted: object) -> str:
-        """A fact that opens with somebody else's name is about them."""
+        """A fact that starts with another person's name is about that person, and not the speaker."""
         text, server = writing.checked_text(wanted), self.scene.place.server
         for naming in names_of_people_in(text, server) if server else ():
             keys = {person.key for person in naming.people}

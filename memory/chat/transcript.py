@@ -1,4 +1,4 @@
-"""Reads from Discord what a turn's speaker has in front of them."""
+"""Reads from Discord the messages that a turn's speaker can see in the channel."""
 
 import contextlib
 import time

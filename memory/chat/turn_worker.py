@@ -43,7 +43,7 @@ RENEW_SECONDS = 5
 
 
 class Dropped(Exception):
-    """The turn is no longer this worker's, or no longer to be answered."""
+    """This worker no longer holds the turn, or the turn should no longer be answered."""
 
 
 class Outdated(Exception):
@@ -115,7 +115,7 @@ def answer_next(channel_id: int) -> None:
             logger.exception("%s failed", turn)
             fail(turn, _("Something went wrong on our side. The operator's log has the details."))
     if not Turn.objects.filter(pk=turn.pk).exists():
-        # They erased their data in the middle of the call, whose usage was recorded after that.
+        # The speaker erased their data during the call, and its usage was recorded after the erasure.
         Usage.objects.filter(account_id=turn.account_id, at__gte=turn.queued_at).update(account_id=None)
 
 
@@ -139,7 +139,7 @@ def _answer(turn: Turn, endpoint: Endpoint) -> None:
     if scene is None:
         raise Dropped
     text, wanted = _converse(turn, scene, endpoint, pulse)
-    # The event that tells of an edit can come later than this, and memories must not hold the old text.
+    # An edit's gateway event may not have arrived yet, and memories must not be saved from the old text.
     if wanted and was_edited(scene.line.message):
         raise Outdated
     with channel_lock(turn.channel_id):
@@ -161,7 +161,7 @@ def _reader(turn: Turn, endpoint: Endpoint, place: Place) -> Reader:
     reader = Reader(turn.server_id, turn.channel_id, endpoint.payer, place.team_id, turn.account_id)
     if endpoint.payer != Payer.HOST or place.server is None:
         return reader
-    # An account's key may read its members' memories. PluralKit vouched for a repost a moment ago.
+    # An account's own key may get its members' memories. A repost needs no check: PluralKit has just confirmed it.
     try:
         if turn.message_id == turn.line_id:
             confirm_links(turn.account_id)
@@ -176,7 +176,7 @@ def _check_sources(turn: Turn, scene: Scene) -> None:
 
 
 def _converse(turn: Turn, scene: Scene, endpoint: Endpoint, pulse: Pulse) -> tuple[str, list[ToolCall]]:
-    """A model that only calls tools is told how that went, and asked for its words."""
+    """Asks the model. If it only calls tools, it is given their results and asked again for a reply."""
     offered, deadline = tools.tools_for(scene), time.monotonic() + TURN_SECONDS
     conversation, server = turns_for(scene, offered), scene.place.server
     caller = Caller("chat", team=server.team if server else None, account_id=turn.account_id, server=server)
@@ -201,7 +201,7 @@ def _converse(turn: Turn, scene: Scene, endpoint: Endpoint, pulse: Pulse) -> tup
 
 
 def _fit_for_discord(text: str, scene: Scene) -> str:
-    """People are addressed by name. A mention of a member could only point at their host."""
+    """Replaces mentions with names, since mentioning a system's member would ping their host account."""
     with contextlib.suppress(ValidationError):
         text = EchoedLine.model_validate_json(text).text
     speaker = scene.line.speaker

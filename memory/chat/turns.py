@@ -1,4 +1,4 @@
-"""Each channel's queue of turns. Whatever changes one holds the channel's lock."""
+"""Each channel's queue of turns. Code that changes a queue must hold the channel's lock."""
 
 from datetime import timedelta
 
@@ -24,7 +24,7 @@ LEASE = timedelta(seconds=15)
 
 
 def open_turns(channel_id: int) -> QuerySet[Turn]:
-    """The one being answered comes first."""
+    """The channel's unfinished turns, with the running one first."""
     return Turn.objects.filter(channel_id=channel_id, state__in=OPEN).order_by("-state", "place", "line_id")
 
 
@@ -45,7 +45,7 @@ def end(turn: Turn, state: str, *, error: str = "") -> None:
 
 
 def take_back(turn: Turn) -> bool:
-    """Drop the turn with what it saved, unless its answer has begun to go out. Returns whether it was dropped."""
+    """Drops the turn and undoes what it saved, unless sending its answer has begun. Returns whether it was dropped."""
     if turn.state not in OPEN and not (turn.state in (State.ANSWERED, State.FAILED) and cancel_reply(turn)):
         return False
     undo.undo_all(turn)
@@ -54,7 +54,7 @@ def take_back(turn: Turn) -> bool:
 
 
 def retract(message_id: int) -> None:
-    """The message is deleted, or has been reposted under a name that the bot does not answer."""
+    """Handles a message that was deleted, or reposted under a name that the bot does not answer."""
     for turn in Turn.objects.filter(message_id=message_id):
         if take_back(turn):
             continue
@@ -67,7 +67,7 @@ def retract(message_id: int) -> None:
 
 
 def start_again(turn: Turn) -> None:
-    """What it read is out of date. Each start costs a model call, so there is a limit."""
+    """Queues a turn again because what it read is out of date. Each start costs a model call, so there is a limit."""
     if turn.attempts >= MAX_STARTS:
         end(turn, State.DROPPED)
     elif turn.release(state=State.QUEUED):

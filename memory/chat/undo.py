@@ -38,7 +38,7 @@ def record(turn: Turn, changes: Sequence[Change], confirmation: OutboxItem) -> N
 
 
 def _first_writer(row: Row) -> int | None:
-    """A correction repeats much of the note, so it goes when that note's writer erases their data."""
+    """A correction repeats much of the note, so it is deleted when the note's first writer erases their data."""
     if not isinstance(row, ServerNote):
         return None
     first = ServerNote.objects.filter(pk=row.first_id).first()
@@ -51,12 +51,17 @@ def undo_all(turn: Turn) -> None:
 
 
 def undo_what_was_said(turn: Turn) -> None:
-    """What it forgot stays forgotten: people also delete the message in which they asked for that."""
+    """Undoes what the turn saved, but restores nothing that it forgot: people also delete the message that asked to
+    forget.
+    """
     _undo(turn.undo_records.exclude(after=""))
 
 
 def move_to(turn: Turn, profile: Profile) -> None:
-    """New memories and notes become that speaker's. Memories that it corrected or forgot were another's, and return."""
+    """Moves the turn's new memories and notes to that speaker.
+
+    Memories that it corrected or forgot belonged to someone else, and are restored.
+    """
     _undo(turn.undo_records.all())
     for each in turn.undo_records.order_by("pk"):
         before, after = _load(each.before), _load(each.after)
@@ -72,7 +77,7 @@ def move_to(turn: Turn, profile: Profile) -> None:
 
 
 def undo_unconfirmed() -> None:
-    """Discord refused the message that would have said what changed."""
+    """Undoes changes whose confirmation message Discord refused."""
     refused = OutboxItem.objects.filter(
         key__in=UndoRecord.objects.values("confirmation_key"),
         state__in=[OutboxItem.State.FAILED, OutboxItem.State.CANCELLED],

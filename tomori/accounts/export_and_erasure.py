@@ -39,7 +39,7 @@ def export_account(account_id: int) -> dict[str, list[dict[str, Any]]]:
 def erase_account(account_id: int) -> None:
     _check_ownership(account_id)
     with transaction.atomic():
-        # Whatever is storing something for this account finishes first, or finds it gone.
+        # A transaction that is storing data for this account either finishes first, or finds the account deleted.
         HostAccount.objects.select_for_update(no_key=True).filter(pk=account_id).first()
         # Higher apps go first, since their rows are found through those of lower ones.
         for data_set in reversed(collect("personal_data", "data_sets")):

@@ -45,7 +45,10 @@ def _link(account: HostAccount, user: User) -> None:
 
 
 def _is_empty(user: User) -> bool:
-    """Made by signing in with Discord, and good for nothing without it. A deactivated user keeps the account barred."""
+    """Whether the user was made by a Discord sign-in and has nothing else.
+
+    A deactivated user is kept, so that the account stays barred.
+    """
     has_something = user.has_usable_password() or user.is_staff or user.teams.exists() or user.api_tokens.exists()
     return user.is_active and not has_something
 

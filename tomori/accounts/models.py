@@ -39,7 +39,7 @@ class HostAccount(Revisioned):
     def __str__(self) -> str:
         return self.name or str(self.pk)
 
-    # Every server's configuration lists who may use PluralKit. That list can have too many, but never too few.
+    # Every server's configuration lists who may use PluralKit. The list may have extra accounts, but must not lack one.
     def server_ids(self) -> Iterable[int]:
         is_new = self.uses_pluralkit and not HostAccount.objects.filter(pk=self.pk, uses_pluralkit=True).exists()
         return Server.objects.values_list("pk", flat=True) if is_new else []

@@ -21,7 +21,8 @@ def _erase(accounts: QuerySet[HostAccount]) -> None:
         )
         OneTimeLink.objects.filter(account=account).delete()
         if account.privacy == Privacy.MINIMAL:
-            # Otherwise it keeps its link to a shared system, whose members its level protects.
+            # An account that is kept also keeps its link to a shared system, so that its privacy level protects the
+            # members.
             account.delete()
         if stays_linked or emptied.privacy != Privacy.MINIMAL or not emptied.accepts_reward_dms:
             emptied.save()

@@ -48,7 +48,7 @@ def withdraw_answers(account_ids: Iterable[int]) -> None:
 
 
 def withdrawals_since(moment: datetime, fingerprints: Collection[str] | None) -> QuerySet[Withdrawal]:
-    """`None` stands for anybody's."""
+    """With `fingerprints` None, returns everybody's withdrawals."""
     later = Withdrawal.objects.filter(at__gte=moment)
     return later if fingerprints is None else later.filter(pk__in=fingerprints)
 

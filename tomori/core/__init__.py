@@ -1,1 +1,1 @@
-"""Plumbing that knows nothing of teams, servers or Discord."""
+"""Shared utilities that know nothing of teams, servers or Discord."""

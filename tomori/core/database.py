@@ -20,7 +20,7 @@ DELETED_AT_ONCE = 500
 
 
 def is_temporary(error: BaseException) -> bool:
-    """Django raises the same class for a busy database as for, say, a missing column, which no wait will mend."""
+    """Whether a retry may succeed. Django raises the same class for a busy database as for, say, a missing column."""
     if not isinstance(error, UNAVAILABLE):
         return False
     if name := getattr(error.__cause__, "sqlite_errorname", None):

@@ -10,7 +10,7 @@ def key_from_file(path: Path) -> str:
     with FileLock(path.with_suffix(".lock")):
         if not path.exists():
             write_key(path, secrets.token_urlsafe(48))
-        # One that was copied in by hand is usually readable by everyone.
+        # A key file that was copied in by hand is usually readable by everyone.
         _owner_only(path)
         return path.read_text().strip()
 
@@ -25,7 +25,7 @@ def write_key(path: Path, key: str) -> None:
 
 
 def keep_private(database: Path, data_dir: Path) -> None:
-    """The data folder may be one that others can enter. SQLite gives its side files the database's own mode."""
+    """Other users may be able to open the data folder. SQLite gives its side files the same mode as the database."""
     for path in (database, Path(f"{database}-wal"), Path(f"{database}-shm"), data_dir / "sandbox.json"):
         _owner_only(path)
 

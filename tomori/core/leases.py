@@ -1,7 +1,7 @@
-"""The one way to hold work that must not be done twice at once, and to find it again when its worker has died.
+"""Leases keep two workers from doing the same work at once, and let work be found again when its worker has died.
 
-A worker holds a row for as long as the row's `attempts` stay as they were when it took it. A lease that has run out
-only lets someone else take the row: until they do, the first worker can still finish.
+A worker holds a row while the row's `attempts` keeps the value that the worker set. An expired lease only allows
+another worker to lease the row. Until one does, the first worker can still finish.
 """
 
 from datetime import timedelta
@@ -14,7 +14,7 @@ from django.utils.translation import gettext_lazy as _
 
 
 def expired() -> Q:
-    """Its worker has probably died."""
+    """Matches rows whose lease has run out, which usually means that their worker died."""
     return Q(lease_until__lte=timezone.now())
 
 
@@ -41,7 +41,7 @@ class Leased(models.Model):
         return type(self)._default_manager.filter(self.unfinished(), pk=self.pk, attempts=self.attempts)
 
     def take(self, length: timedelta, **changes: Any) -> bool:
-        """Of all who try at once, one succeeds."""
+        """Leases the row, and returns whether that succeeded. If several workers try at once, only one succeeds."""
         changes |= {"attempts": self.attempts + 1, "lease_until": timezone.now() + length}
         if not self._as_read().exclude(in_hand()).update(**changes):
             return False
@@ -49,7 +49,7 @@ class Leased(models.Model):
         return True
 
     def renew(self, length: timedelta, **changes: Any) -> bool:
-        """False if it is no longer ours, and then nothing is changed."""
+        """Extends the lease. Returns False, and changes nothing, if this worker no longer holds the row."""
         return bool(self.held().update(lease_until=timezone.now() + length, **changes))
 
     def release(self, **changes: Any) -> bool:

@@ -35,7 +35,7 @@ def send_to_group(group: str, message: dict[str, Any]) -> None:
 
 
 async def _send(group: str, message: dict[str, Any]) -> None:
-    # While a group is behind, its catching up covers this too, and the caller need not wait for Redis to fail again.
+    # A group that missed an event will reread everything anyway, so the caller need not wait for Redis to fail again.
     if group in _catching_up:
         _missed.add(group)
     elif not await _try_sending(group, message) and message["type"] == "forward" and group not in _catching_up:

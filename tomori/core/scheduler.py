@@ -18,7 +18,7 @@ logger = logging.getLogger(__name__)
 Job = Callable[[], object]
 TICK_SECONDS = 0.5
 
-# Each has a thread of its own, so that a long job holds up only its like.
+# Each kind of job has its own thread, so that a long job delays only jobs of the same kind.
 TIMERS, RECOVERY, HOUSEKEEPING = "timers", "recovery", "housekeeping"
 LONGEST_RECOVERY_SECONDS = 10
 

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
 else:
     StrOrPromise = str
 
-# Text that may still be waiting for its reader's language.
+# A string, or a lazy string that is translated when it is shown.
 Label: TypeAlias = StrOrPromise
 
 # PostgreSQL refuses NUL, and half a surrogate pair cannot be encoded at all.

@@ -1,4 +1,4 @@
-"""Buttons, select menus and forms: as Discord takes them, and who answers their use."""
+"""Builds buttons, select menus and forms in Discord's format, and finds the handler for each use."""
 
 import re
 from collections.abc import Callable, Sequence

@@ -172,7 +172,7 @@ class MemberChanged:
 
 @dataclass(slots=True)
 class MemberLeft:
-    """`member` is as they last were."""
+    """`member` has the last known state of the member."""
 
     server_id: int
     member: Member

@@ -186,7 +186,7 @@ class Shard:
     async def listen(self, socket: DiscordWebSocket) -> None:
         self.socket, close_code = socket, RESUMABLE_CLOSE
         try:
-            # An address can greet us and then never answer the resume.
+            # A gateway address can send HELLO and then never answer the resume.
             async with asyncio.timeout(RESUME_TIMEOUT_SECONDS if self.session_id else CONNECT_TIMEOUT_SECONDS):
                 while socket.sequence == self.sequence:
                     await socket.poll_event()

@@ -104,7 +104,7 @@ class Http:
         attempt = partial(
             self._within_limits, send, f"{method} {path}", resource, str(server_id or resource), is_global, max_wait
         )
-        # The outbox tries its own requests again. These have a person waiting, and are safe to repeat.
+        # The outbox retries its own requests. These ones have a person waiting, and are safe to repeat.
         for pause in SERVER_ERROR_PAUSES if method in ("GET", "PATCH") else ():
             try:
                 return await attempt()

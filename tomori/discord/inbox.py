@@ -125,8 +125,11 @@ class Inbox(threading.Thread):
         return len(self.waiting) >= MAX_BATCH and self.put_count % MAX_BATCH == 0
 
     async def catch_up(self) -> None:
-        """The rest of a burst is better off in the socket than in memory. The pause is short, because commands and
-        heartbeats come through the same socket, also while the database is down."""
+        """Pauses reading, so that the rest of a burst stays in the socket and not in memory.
+
+        The pause is short, because commands and heartbeats come through the same socket, also while the database is
+        down.
+        """
         deadline = time() + CATCH_UP_SECONDS
         while len(self.waiting) >= MAX_BATCH and time() < deadline:
             await asyncio.sleep(0.002)
@@ -159,7 +162,8 @@ class Inbox(threading.Thread):
             batch = self.batch = self.next_round()
             for name, group in itertools.groupby(batch, key=lambda item: item[0]):
                 reads = (self.read(name, payload, at) for _, payload, at in group)
-                # Listeners hear of a change to the mirror before the next is made, so the two always agree.
+                # Listeners get each change to the mirror before the next is made, so an event always matches the
+                # mirror.
                 for events in [list(itertools.chain.from_iterable(reads))] if name in BATCHED else reads:
                     self.dispatch(events)
             self.handled_count, self.batch = self.handled_count + len(batch), []

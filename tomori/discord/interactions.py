@@ -62,7 +62,7 @@ class Interactions:
             logger.warning("Discord refused the answer to %s: %s", _name_of(call), error)
 
     async def reply(self, response: Response, call: Call) -> None:
-        """The clock covers the lookup too, since the database or its threads may be what is slow."""
+        """The time limit includes finding the command, since the database or its threads may be the slow part."""
         is_built_in = isinstance(call, CommandUsed) and not call.is_server_command
         answerer: Answerer | None = built_in_commands().get(cast(CommandUsed, call).path) if is_built_in else None
 
@@ -108,7 +108,7 @@ def _name_of(call: Call) -> str:
 def _seconds_to_wait(call: Call) -> float:
     """Discord's three seconds began when it made the interaction's id, which may since have waited in the socket."""
     age = time.time() - snowflake_time(call.id).timestamp()
-    # A clock that is minutes off says nothing about the wait.
+    # If our clock is minutes off, the id cannot tell how long the interaction has waited.
     return max(LEAST_WAIT_SECONDS, DEFER_AFTER_SECONDS - age) if 0 < age < 3 else DEFER_AFTER_SECONDS
 
 

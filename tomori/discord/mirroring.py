@@ -203,7 +203,7 @@ class Mirror:
         self.known_authors.update(authors)
 
     def _drop_unlisted_members(self, server_id: int) -> None:
-        """They left while the bot was away."""
+        """Deletes the members who left while the bot was disconnected."""
         if since := self.listing_since.pop(server_id, None):
             stale = ServerMember.objects.filter(server_id=server_id, mirrored_at__lt=since)
             stale.exclude(account_id=F("server__bot_id")).delete()

@@ -1,4 +1,4 @@
-"""The one way to write to Discord. Call these inside the transaction that causes the effect."""
+"""The only way to write to Discord. Call these inside the transaction that causes the write."""
 
 from collections.abc import Callable
 from datetime import datetime, timedelta
@@ -19,7 +19,7 @@ from tomori.servers.models import Server
 BOT_GROUP = "bot"
 # Starts the key of a message that may repeat what someone wrote, and that no model may therefore read.
 QUOTE_KEY = "quote:"
-# What a confidential effect loses once it is settled.
+# The part of a confidential item that is removed once the item is settled.
 FORGOTTEN: dict[str, Any] = {"payload": {}, "account_id": None, "message_id": None}
 
 # Set by the bot worker, where it runs in this process.
@@ -69,7 +69,10 @@ def send_dm(key: str, server: Server, account_id: int, body: Payload, **options:
 
 
 def delete_message(sent: OutboxItem) -> OutboxItem:
-    """Delete what an earlier effect posts. It joins that effect's lane, so the message's id is known by its turn."""
+    """Deletes the message that an earlier item posts.
+
+    It is queued in that item's lane, so the message's id is known in time.
+    """
     payload = {"channel": sent.lane.removeprefix("channel:"), "effect": sent.pk}
     return _store(
         f"delete:{sent.key}", OutboxItem.Kind.DELETE_MESSAGE, sent.server, sent.account_id, payload, {"lane": sent.lane}
@@ -95,7 +98,7 @@ def in_channel(
 def edit_message(
     key: str, server: Server, channel_id: int, message_id: int, body: Payload, about: int | None
 ) -> OutboxItem:
-    """It replaces an unsent edit of the same parts, so that a count which 500 members raise is not 500 edits."""
+    """Replaces an unsent edit of the same parts, so that 500 members raising one count do not cause 500 edits."""
     kind, message = OutboxItem.Kind.EDIT_MESSAGE, str(message_id)
     waiting = OutboxItem.objects.filter(lane=f"channel:{channel_id}", settled_at=None, kind=kind, confidential=False)
     earlier = [(pk, payload) for pk, payload in waiting.values_list("pk", "payload") if payload["message"] == message]
@@ -125,13 +128,13 @@ def forget_confidential(items: QuerySet[OutboxItem]) -> None:
 
 
 def cancel(items: QuerySet[OutboxItem]) -> int:
-    """Cancel those that were never tried, and return how many that was."""
+    """Cancels the items that were never tried, and returns their number."""
     untried = items.filter(state=OutboxItem.State.PENDING, attempts=0)
     return untried.update(state=OutboxItem.State.CANCELLED, settled_at=timezone.now())
 
 
 def retry(items: QuerySet[OutboxItem]) -> None:
-    """Send those that Discord refused again."""
+    """Queues again the items that Discord refused."""
     refused = items.filter(state=OutboxItem.State.FAILED)
     refused.update(state=OutboxItem.State.PENDING, settled_at=None, attempts=0, error="", error_code=None)
     transaction.on_commit(wake_bot)
@@ -146,7 +149,7 @@ def _store(
         payload = payload | {"makes": f"{makes:x}"}
     fields = {"kind": kind, "server": server, "account_id": account_id, "payload": payload, "for_sandbox": for_sandbox}
     if kind == OutboxItem.Kind.DELETE_MESSAGE and "message" in payload:
-        # By this, the bot knows the deletion for its own when Discord tells of it.
+        # This lets the bot recognise its own deletion when Discord's event for it arrives.
         fields["message_id"] = int(payload["message"])
     item, is_new = create_once(OutboxItem, key, **fields, **options)
     if makes and is_new and server:

@@ -23,7 +23,7 @@ def _due(*, sandbox: bool) -> QuerySet[OutboxItem]:
 
 
 def due_lanes(*, sandbox: bool) -> list[tuple[str, int | None]]:
-    """Each with its server."""
+    """The lanes that have an item due, each with its server's id."""
     return list(_due(sandbox=sandbox).values_list("lane", "server").distinct())
 
 
@@ -66,7 +66,10 @@ def settle(item: OutboxItem, state: str, **outcome: Any) -> None:
 
 
 def put_back(item: OutboxItem, error: str, *, may_have_arrived: bool) -> None:
-    """For another try. A request that surely changed nothing does not start the nonce's clock."""
+    """Releases the item for another try.
+
+    A request that certainly changed nothing does not start the nonce's time limit.
+    """
     item.release(
         state=State.PENDING, error=error, **{} if may_have_arrived else {"first_tried_at": item.first_tried_at}
     )

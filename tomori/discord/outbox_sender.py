@@ -17,7 +17,7 @@ logger = logging.getLogger(__name__)
 
 # A wake-up can be lost, and a timed effect has none.
 POLL_SECONDS = 0.5
-# Of the bot's database threads. The rest stay free for commands, however many lanes are busy.
+# How many of the bot's database threads the outbox may use. The rest stay free for commands.
 DATABASE_THREADS = 3
 STOP_SECONDS = 3
 MAX_ATTEMPTS = 20
@@ -99,11 +99,11 @@ class OutboxSender:
     async def drain(self, lane: str, server_id: int | None) -> None:
         try:
             while self.is_ours(server_id) and (pause := await self.finishing(self.deliver_next(lane))) is not None:
-                # An effect may arrive between this lane's last look and its end.
+                # An item may arrive after this lane's last query and before its task ends.
                 self.woken.set()
                 await asyncio.sleep(pause)
         except Exception:
-            # Raising would end the delivery of every other lane. This one is tried again at the next look.
+            # Raising would stop delivery in every other lane. This lane is tried again at the next poll.
             logger.exception("Could not work on the lane %s", lane)
         finally:
             self.busy_lanes.discard(lane)

@@ -8,12 +8,12 @@ from django.utils import timezone
 from tomori.discord.models import OutboxItem
 from tomori.servers.models import ServerMember
 
-# For this long after Discord took a change of ours, our copy of the member may not show it.
+# For this long after Discord accepted one of our changes, the mirrored member may not show it.
 MIRROR_LAG = timedelta(seconds=30)
 
 
 def pending_role_changes(server_id: int, account_id: int) -> dict[int, bool]:
-    """By role, whether they will hold it. What Discord has told us since a change counts for more than the change."""
+    """For each role, whether the member will hold it. An event from Discord after a change overrides that change."""
     mirrored_at = ServerMember.objects.filter(server=server_id, account_id=account_id).values("mirrored_at")
     just_sent = Q(
         state=OutboxItem.State.SENT, settled_at__gte=timezone.now() - MIRROR_LAG, settled_at__gt=Subquery(mirrored_at)

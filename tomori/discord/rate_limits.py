@@ -30,7 +30,8 @@ class RateLimiter:
         return self.bucket_names.get(route, route), resource
 
     def lock(self, route: str, resource: str) -> asyncio.Lock:
-        """One request at a time in each bucket, so that each knows what the one before it left."""
+        """One request at a time in each bucket, so that each sees the remaining limit that the previous
+        response gave."""
         return self.locks.setdefault(self._key(route, resource), asyncio.Lock())
 
     def seconds_to_wait(self, route: str, resource: str, *, is_global: bool) -> float:

@@ -22,7 +22,7 @@ HELD_KINDS = [kind for kind in Kind if kind not in (Kind.DELETE_MESSAGE, Kind.SE
 def hold_effects() -> None:
     """A held effect counts as settled, so that its lane goes on without it."""
     pending = OutboxItem.objects.filter(settled_at=None, kind__in=HELD_KINDS)
-    # No admin could decide about one that has no server.
+    # An item with no server has no admin who could send or drop it.
     pending.filter(server=None).update(state=State.CANCELLED, settled_at=timezone.now())
     pending.update(state=State.HELD, settled_at=timezone.now())
 

@@ -35,7 +35,11 @@ class ShardLease:
 
     @transaction.atomic
     def renew(self, advised_count: int, connected: Collection[int], queue_seconds: float) -> Share:
-        """A shard that is left out must be disconnected. It is handed over once it is no longer in `connected`."""
+        """Renews the lease.
+
+        The caller must disconnect any shard that is left out of the result, which is handed over once it is no longer
+        in `connected`.
+        """
         bots = BotProcess.objects.filter(is_sandbox=self.sandbox)
         me = self._renew_own(bots, queue_seconds)
         if timezone.now() >= self.trusts_others_until:
@@ -62,18 +66,18 @@ class ShardLease:
         return not owners.exclude(name=self.name).exists()
 
     def _renew_own(self, bots: QuerySet[BotProcess], queue_seconds: float) -> BotProcess:
-        # Bots take turns from here on.
+        # From here on, only one bot at a time runs this code.
         rows = {each.name: each for each in bots.select_for_update().order_by("pk")}
         new = {"is_sandbox": self.sandbox, "lease_until": timezone.now() + LEASE}
         me = rows.get(self.name) or BotProcess.objects.update_or_create(name=self.name, defaults=new)[0]
         if me.lease_until and me.lease_until <= timezone.now():
-            # If the database was away, the others' leases ran out too, and they are still connected.
+            # After a database outage the other bots' leases have run out too, although those bots are still connected.
             self.trusts_others_until = timezone.now() + LEASE
         me.renew(LEASE, queue_seconds=queue_seconds)
         return me
 
     def _shards(self, advised_count: int, me: BotProcess) -> list[Shard]:
-        """Their number follows Discord's advice only while nobody else is connected with the old one."""
+        """The number of shards follows Discord's advice only when no other bot is connected with the old number."""
         rows = Shard.objects.filter(is_sandbox=self.sandbox).select_for_update().order_by("number")
         shards = list(rows)
         if len(shards) == advised_count or any(shard.owner_id not in (None, me.pk) for shard in shards):

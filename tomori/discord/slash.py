@@ -50,7 +50,7 @@ class Reply:
     ping: Sequence[int] = ()
     file: tuple[str, bytes] | None = None
     follow_ups: Sequence["Reply"] = ()
-    # Even where its command is not.
+    # Makes the reply private even if its command is public.
     private: bool = False
     # From `message_body`, in place of the first three.
     body: Payload | None = None

@@ -1,4 +1,4 @@
-"""Nothing runs on another key than the one that the data was encrypted with: it would read memories as empty."""
+"""Refuses to run with a key that the data was not encrypted with, since memories would then read as empty."""
 
 from collections.abc import Iterable
 
@@ -58,14 +58,14 @@ def record_key() -> None:
 
 
 def use_key(key: str) -> None:
-    """For this process, until `keep_key`."""
+    """Uses the key in this process only. `keep_key` stores it."""
     if key_is_in_environment() and key != settings.ENCRYPTION_KEY:
         raise Refused("The passphrase is right, but TOMORI_ENCRYPTION_KEY is set to another key. Unset it.")
     settings.ENCRYPTION_KEY = key
 
 
 def keep_key() -> None:
-    """For every later process, although this one may have had the key from a variable or a passphrase."""
+    """Stores the key for later processes, even if this process got it from a variable or a passphrase."""
     write_key(settings.DATA_DIR / "encryption.key", settings.ENCRYPTION_KEY)
 
 

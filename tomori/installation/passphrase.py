@@ -55,7 +55,7 @@ def unlock(locked_key: str, passphrase: str) -> str:
 
 
 def ask_for_passphrase(prompt: str = "Backup passphrase: ") -> str:
-    """Never an argument, which other users of the machine could read."""
+    """The passphrase is never a command-line argument, since other users of the machine could read that."""
     return getpass.getpass(prompt) if sys.stdin.isatty() else sys.stdin.readline()
 
 

@@ -1,1 +1,1 @@
-"""The one door to model endpoints. Start at door.py; transport.py is the only code that opens a connection."""
+"""The only code that calls model endpoints. Start at model_client.py. Only transport.py opens connections."""

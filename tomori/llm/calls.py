@@ -1,4 +1,4 @@
-"""What goes through the door, and what comes back."""
+"""The types of a call to a model: its endpoint, prompt, answer and errors."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -81,7 +81,7 @@ class Prompt:
     turns: Sequence[PromptMessage]
     schema: Json | None = None
     tools: Sequence[Tool] = ()
-    # A wish that many endpoints ignore, so check the answer.
+    # Many endpoints ignore this, so check the answer.
     forced_tool: str | None = None
     # For the answer itself. A model that spends it on reasoning is asked again with more.
     max_tokens: int | None = None

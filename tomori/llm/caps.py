@@ -1,4 +1,4 @@
-"""A team's monthly cap on credits, and the ways around it that are closed."""
+"""Enforces a team's monthly cap on credits, also when the team's own key would in fact bill the platform."""
 
 import secrets
 import time
@@ -51,7 +51,7 @@ def within_cap(endpoint: Endpoint, team: Team | None, *, seconds: float, watch: 
 
 
 def missing_price() -> str | None:
-    """For staff, before a capped team runs into it."""
+    """A warning for staff if the platform's model has no price, which would block teams that have a cap."""
     model = platform_endpoint().model
     if not model or not CreditCap.objects.exists() or PlatformModel.objects.filter(name=model).exists():
         return None
@@ -60,7 +60,10 @@ def missing_price() -> str | None:
 
 
 def _checks_keys(endpoint: Endpoint, seconds: float, watch: Watcher | None) -> bool:
-    """Whether it refuses a made-up key of the same form. If it does not, nobody else is billed for this one."""
+    """Whether the endpoint refuses a made-up key of the same form.
+
+    If it accepts any key, the team's key pays nothing.
+    """
     name = "checks-keys:" + fingerprint("endpoint-key", (endpoint.base_url, endpoint.key))
     checks: bool | None = cache.get(name)
     if checks is None:
@@ -81,6 +84,6 @@ def _refuses_a_made_up_key(endpoint: Endpoint, seconds: float, watch: Watcher | 
         if is_about_the_key(refusal):
             return True
         if is_busy(refusal):
-            # Its words could quote most of the real key.
+            # The endpoint's message could quote most of the real key.
             raise ModelError(refusal.cause) from None
     return False

@@ -29,7 +29,10 @@ def platform_endpoint() -> Endpoint:
 
 
 def with_own_parts(platform: Endpoint, *, base_url: str, key: str, model: str) -> Endpoint:
-    """A team's address, key and model each stand in for the platform's. The platform's key never follows an address."""
+    """A team's address, key and model each replace the platform's.
+
+    The platform's key is never sent to a team's address.
+    """
     model = model or platform.model
     if base_url:
         return Endpoint(base_url, model, Payer.TEAM, key, public_only=True)
@@ -84,5 +87,5 @@ def why_no_model(team: Team) -> str | None:
 
 
 def stored_keys(team: Team | None) -> list[str]:
-    """For masking."""
+    """The platform's and the team's keys, so that they can be masked."""
     return [platform_endpoint().key, *TeamEndpoint.objects.filter(team=team).values_list("key", flat=True)]

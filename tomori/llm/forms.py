@@ -90,7 +90,7 @@ class TeamEndpointForm(EndpointForm):
         }
 
     def clean_base_url(self) -> str:
-        """An early word for the plain cases. What counts is the check on the address that is really dialled."""
+        """Rejects obviously wrong addresses early. The real check is on the address that is connected to."""
         url = super().clean_base_url()
         if url and (urlsplit(url).scheme != "https" or _is_plainly_local(urlsplit(url).hostname or "")):
             raise forms.ValidationError(

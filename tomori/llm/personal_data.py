@@ -6,7 +6,7 @@ data_sets = [
         "model_calls",
         lambda account_id: Usage.objects.filter(account_id=account_id),
         ("at", "server_id", "feature", "model", "payer", "input_tokens", "output_tokens"),
-        # The team still owes for them.
+        # The rows are kept, since the team is still charged for these calls.
         erase=lambda rows: rows.update(account_id=None),
     )
 ]

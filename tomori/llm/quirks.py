@@ -1,4 +1,7 @@
-"""What an endpoint does not take: found by stepping down after a refusal, and remembered when it said so plainly."""
+"""Features that an endpoint does not support.
+
+They are found by retrying in a weaker form, and remembered if the refusal named them.
+"""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Masks keys in everything that an endpoint sends back. `door.py` passes all of it through here."""
+"""Masks keys in everything that an endpoint sends back. `model_client.py` passes all of it through here."""
 
 import json
 from dataclasses import replace

@@ -88,7 +88,7 @@ def _calls_in(team: Team, month: date) -> QuerySet[Usage]:
 
 
 def _speaker() -> Case:
-    """Who writes to the bot in private is not the team's business."""
+    """The team is not shown who writes to the bot in private."""
     return Case(When(server__isnull=False, then="account_id"))
 
 

@@ -163,7 +163,7 @@ def _markup(text: str, tools: Tools) -> Iterator[Span]:
 
 
 def _is_sound_json(found: re.Match[str]) -> bool:
-    """`_json` reads those."""
+    """Whether the text is valid JSON, which `_json` handles."""
     return found[0].lstrip().startswith("{") and bool(json_objects(found[0]))
 
 

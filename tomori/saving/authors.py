@@ -1,4 +1,4 @@
-"""Who saved a value. One that came another way, such as an import, has no known author, and none is named."""
+"""Who saved a value. A value that came another way, such as an import, has no known author."""
 
 import json
 import re

@@ -10,7 +10,8 @@ from tomori.teams.models import User
 from tomori.teams.tokens import hash_secret
 from tomori.web.pages import is_sent_by_script
 
-# Something was made, or begun. A page that shows a new secret is a 200, so it is never stored.
+# These statuses mean that something was created or started. A page that shows a new secret is a 200, so it is never
+# stored.
 REMEMBERED = {201, 202, 204}
 
 

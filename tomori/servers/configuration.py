@@ -32,7 +32,7 @@ class Configuration:
         return _loaded(self.parts, load, self.server)
 
     def get_from_mirror(self, load: Callable[[Server], T]) -> T:
-        """The same for roles and channels."""
+        """Like `get`, but also loaded again when a role or a channel changes."""
         return _loaded(self.mirror_parts, load, self.server)
 
 
@@ -110,7 +110,7 @@ def _at_revision(server_id: int, revision: int, mirror_revision: int) -> Configu
 
 
 def _forget(server_ids: Collection[int]) -> None:
-    """A part that is loaded from here on could hold a write that is then rolled back."""
+    """Drops the cached entries, since a part loaded from now on could include a write that is later rolled back."""
     for server_id in server_ids:
         _cached.pop(server_id, None)
         getattr(_this_thread, "checked", {}).pop(server_id, None)

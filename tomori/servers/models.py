@@ -38,7 +38,7 @@ class Server(Revisioned):
         return ZoneInfo(self.timezone)
 
     def save(self, *args: Any, **options: Any) -> None:
-        # The revisions that this instance was loaded with must not come back.
+        # Saving must not restore the old revisions that this instance was loaded with.
         self.revision, self.mirror_revision = new_revision(), new_revision()
         super().save(*args, **options)
 

@@ -61,7 +61,10 @@ class MembershipAdmin(admin.ModelAdmin[Membership]):
     form = MembershipForm
 
     def has_delete_permission(self, request: HttpRequest, obj: Membership | None = None) -> bool:
-        """The owner's goes only with its team. The admin asks here for that too, but from the team's pages."""
+        """The owner's membership is deleted only with its team.
+
+        The admin also calls this then, but from the team's pages.
+        """
         is_asked_directly = request.path.startswith(reverse("admin:teams_membership_changelist"))
         if obj and obj.user_id == obj.team.owner_id and is_asked_directly:
             return False

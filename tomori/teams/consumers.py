@@ -46,7 +46,7 @@ class TeamConsumer(AsyncJsonWebsocketConsumer):  # type: ignore[misc]
         if event["topic"] == "teammate_removed" and event["user"] == self.membership.user_id:
             await self.end(REMOVED)
         elif event["topic"] == "signed_out":
-            # Their pages in another browser are let in again.
+            # Their pages in another browser, which is still signed in, can connect again.
             if event["user"] == self.membership.user_id:
                 await self.end(RECONNECT)
         else:

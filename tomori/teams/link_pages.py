@@ -44,7 +44,7 @@ def _open(request: HttpRequest, purpose: Purpose) -> HttpResponse:
     link = usable_links().filter(purpose=purpose, secret_hash=secret_hash).first()
     if link is None:
         raise LinkGone
-    # Whoever may have planted this session's key must not get the link with it.
+    # Someone who planted this session's key must not gain the link through it.
     request.session.cycle_key()
     request.session[OPENED] = [*request.session.get(OPENED, []), [str(link.pk), secret_hash]][-MAX_OPENED:]
     return redirect(f"{request.path}?link={link.pk}")

@@ -37,7 +37,7 @@ def is_sent_by_script(request: HttpRequest) -> bool:
 
 
 class RefusalMiddleware(MiddlewareMixin):
-    # As the innermost, this keeps every middleware on the view's thread. Else each one hops there and back, twice.
+    # As the innermost middleware, this keeps all of them on the view's thread. Otherwise each switches threads twice.
     async_capable = False
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:

@@ -50,7 +50,7 @@ class Command(TomoriCommand):
             notes = [] if settings.DISCORD_TOKEN else [missing_token_text() if token_is_missing() else ON_THE_SANDBOX]
             text = greeting(*notes)
             web_server(host, port, ready=partial(print, text, flush=True)).run()
-        # Python would wait for every model call in flight. Their rows are swept up at the next start.
+        # Python would wait for every model call in flight. The next start recovers their rows.
         logging.shutdown()
         sys.stdout.flush()
         os._exit(0)

@@ -8,11 +8,14 @@ from typing import IO
 
 @contextmanager
 def appearing_whole(path: Path) -> Iterator[IO[bytes]]:
-    """A file for its owner alone. Where the system allows, it has no name until the end, so a kill leaves nothing."""
+    """A file that only its owner can read.
+
+    Where the system allows, it gets its name only when complete, so a kill leaves nothing.
+    """
     descriptor = None
     with suppress(AttributeError, OSError):
         descriptor = os.open(path.parent, os.O_TMPFILE | os.O_RDWR, 0o600)
-    # What a killed backup left, where the system does not allow that.
+    # Removes what a killed backup left on a system that has no unnamed files.
     for stale in path.parent.iterdir():
         if stale.name.startswith(f"{path.name}.") and stale.suffix == ".partial":
             stale.unlink(missing_ok=True)
