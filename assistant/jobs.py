@@ -18,7 +18,7 @@ WAKE_AGAIN_AFTER = timedelta(seconds=5)
 @every(seconds=3)
 def recover_runs() -> None:
     now = timezone.now()
-    for run in Run.objects.filter(active=True).exclude(leases.in_hand()).defer("screen"):
+    for run in Run.objects.filter(active=True).exclude(leases.unexpired()).defer("screen"):
         if run.lease_until:
             fail(run, _("The worker stopped in the middle of this answer. Your question is kept: ask again."))
         elif now - run.created_at > timedelta(seconds=settings.RUN_SECONDS):

@@ -25,7 +25,7 @@ from assistant.tool_steps import use_tool
 from commands.tools import Command
 from graphs.document.graph import Json
 from tomori.core.errors import Refused
-from tomori.llm import door
+from tomori.llm import model_client
 from tomori.llm.calls import Caller, Completion, EndpointRefused, Prompt, ToolCall
 from tomori.llm.endpoints import endpoint_for
 
@@ -38,7 +38,7 @@ MAX_CALLS_AT_ONCE = 4
 def answer(run: Run) -> None:
     with translation.override(run.language):
         try:
-            RunLoop(run).take_steps()
+            RunLoop(run).run_steps()
         except runs.RunOver:
             runs.report_if_deleted(run)
         except Refused as error:
@@ -64,13 +64,13 @@ class RunLoop:
         # Whether the draft is proposed if the next answer has no operations.
         self.draft_stands = False
 
-    def take_steps(self) -> None:
+    def run_steps(self) -> None:
         if self.run.command:
             self.steps_left -= 1
             self.use(self.forced_call(), forced=True)
         while self.steps_left > 0:
             self.steps_left -= 1
-            if steering.take_in(self.run):
+            if steering.read_waiting(self.run):
                 self.draft_stands = False
             reply = self.ask(build_prompt(self.briefing, has_draft=bool(self.draft)))
             said = read_answer(reply)
@@ -80,7 +80,7 @@ class RunLoop:
                 self.note_model_step()
                 for call in reply.tool_calls[:MAX_CALLS_AT_ONCE]:
                     self.use(call)
-            elif self.give(said):
+            elif self.store_answer(said):
                 return
         message = _("The assistant did not finish within %(limit)d steps. Ask for one thing at a time.")
         raise Refused(message % {"limit": settings.RUN_STEPS})
@@ -88,10 +88,10 @@ class RunLoop:
     def ask(self, prompt: Prompt) -> Completion:
         seconds = self.deadline - time.monotonic()
         watch, notify = runs.Watch(self.run), partial(runs.show_notice, self.run)
-        return door.ask(self.endpoint, prompt, self.caller, seconds=seconds, watch=watch, notify=notify)
+        return model_client.ask(self.endpoint, prompt, self.caller, seconds=seconds, watch=watch, notify=notify)
 
     def note_model_step(self) -> None:
-        with runs.holding(self.run):
+        with runs.while_active(self.run):
             self.run.steps.create(kind=Step.Kind.MODEL, name=self.endpoint.model[:200])
 
     def forced_call(self) -> ToolCall:
@@ -132,14 +132,14 @@ class RunLoop:
             return drafted if drafted and not drafted.blocks else None
         return findings
 
-    def give(self, said: Said) -> bool:
+    def store_answer(self, said: Said) -> bool:
         """Store an answer. Returns whether the run is over."""
         run, context, findings = self.run, self.briefing.context, self.check(said)
         refused = findings is not None and findings.blocks
         is_last_attempt = findings is not None and self.refusals == MAX_ATTEMPTS - 1
         self.refusals += refused
         self.draft_stands = False
-        with runs.holding(run):
+        with runs.while_active(run):
             page_path = "" if refused else path_of(said.page, run.graph, context.scope.kind)
             message = run.conversation.messages.create(
                 kind=Message.Kind.ATTEMPT if refused else Message.Kind.ANSWER,

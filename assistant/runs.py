@@ -62,7 +62,7 @@ def start_run(
     )
 
 
-def take_run(run_id: int) -> Run | None:
+def claim_run(run_id: int) -> Run | None:
     """Leases the run. Returns None if it is over or was leased before, so that a run never starts twice."""
     related = ("team", "conversation__team", "conversation__agent", "question", "asker", "graph__server")
     run = Run.objects.select_related(*related).filter(pk=run_id, lease_until=None).first()
@@ -75,7 +75,7 @@ def _renew(run: Run, lease: timedelta = LEASE, **changes: object) -> None:
 
 
 @contextmanager
-def holding(run: Run, *, lease: timedelta = LEASE) -> Iterator[None]:
+def while_active(run: Run, *, lease: timedelta = LEASE) -> Iterator[None]:
     """A transaction that renews the lease and announces its changes.
 
     Raises `RunOver` if the run is no longer active.
@@ -87,7 +87,7 @@ def holding(run: Run, *, lease: timedelta = LEASE) -> Iterator[None]:
 
 
 def finish(run: Run) -> None:
-    """Call it inside `holding`, so that the last message and the free team are seen together."""
+    """Call it inside `while_active`, so that the last message and the free team are seen together."""
     Run.objects.filter(pk=run.pk).update(active=False)
 
 
@@ -109,7 +109,7 @@ def report_if_deleted(run: Run) -> None:
 
 
 def show_notice(run: Run, notice: str) -> None:
-    with holding(run):
+    with while_active(run):
         Run.objects.filter(pk=run.pk).update(notice=notice)
 
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from assistant.changes import announce_change
 from assistant.models import Conversation, Message, Proposal, Run, Steering
-from assistant.runs import holding
+from assistant.runs import while_active
 from tomori.core.errors import Conflict
 from tomori.teams.models import User
 
@@ -31,14 +31,14 @@ def steer(conversation: Conversation, *, by: User, text: str) -> Run | None:
     return run
 
 
-def take_in(run: Run) -> bool:
+def read_waiting(run: Run) -> bool:
     """Moves waiting text into the conversation, and returns whether there was any.
 
     The run's earlier proposal is then out of date, and is closed.
     """
     if not run.steering.exists():
         return False
-    with holding(run):
+    with while_active(run):
         for waiting in run.steering.all():
             run.conversation.messages.create(
                 kind=Message.Kind.STEERING, author=run.asker, question=run.question, text=waiting.text

@@ -1,10 +1,10 @@
 from celery import shared_task
 
 from assistant.run_loop import answer
-from assistant.runs import take_run
+from assistant.runs import claim_run
 
 
 @shared_task
 def answer_question(run_id: int) -> None:
-    if run := take_run(run_id):
+    if run := claim_run(run_id):
         answer(run)

@@ -24,7 +24,7 @@ def use_tool(briefing: Briefing, call: ToolCall, *, forced: bool) -> Result | No
     run = briefing.run
     name = call.name if call.name in briefing.commands else call.name.removeprefix("/").replace("_", "-")
     command = briefing.commands.get(name)
-    with runs.holding(run, lease=runs.TOOL_LEASE):
+    with runs.while_active(run, lease=runs.TOOL_LEASE):
         step = run.steps.create(
             kind=Step.Kind.TOOL,
             state=Step.State.RUNNING,
@@ -47,7 +47,7 @@ def use_tool(briefing: Briefing, call: ToolCall, *, forced: bool) -> Result | No
         connection.close_if_unusable_or_obsolete()
         result, step.state = Result(_("The tool failed, and the operator's log has the detail.")), Step.State.FAILED
     step.result, step.instructions = _bounded(result.text, briefing), _bounded(result.instructions, briefing)
-    with runs.holding(run):
+    with runs.while_active(run):
         step.save()
         StepSubject.objects.bulk_create(
             StepSubject(step=step, question=run.question, account_id=each) for each in set(result.about)

@@ -19,7 +19,7 @@ def recover_waits() -> None:
     """Queues overdue waits and lookups again, since their tasks are lost when a process dies."""
     late = timezone.now() - GRACE
     for message_id, attempts in (
-        Lookup.objects.filter(due_at__lt=late).exclude(leases.in_hand()).values_list("pk", "attempts")
+        Lookup.objects.filter(due_at__lt=late).exclude(leases.unexpired()).values_list("pk", "attempts")
     ):
         wake(tasks.look_up, message_id, attempts)
     for message_id in overdue_holds().filter(due_at__lt=late).values_list("pk", flat=True):

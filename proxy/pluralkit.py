@@ -110,7 +110,7 @@ def _get(path: str, shape: type[Shape], *, missing_code: int | None = None) -> S
     if not _in_flight.acquire(blocking=False):
         raise Throttled(SHORTEST_PAUSE_SECONDS)
     try:
-        take_slot()
+        reserve_request()
         response = _client().get(f"{settings.PLURALKIT_API_URL}/{path}")
         if response.status_code == 404 and (
             missing_code is None or Refusal.model_validate_json(response.content).code == missing_code
@@ -127,7 +127,7 @@ def _get(path: str, shape: type[Shape], *, missing_code: int | None = None) -> S
         _in_flight.release()
 
 
-def take_slot() -> None:
+def reserve_request() -> None:
     """The count is kept in Redis where there is one, since all our processes may share an address."""
     limiter, key = _limiter(settings.REDIS_URL), settings.PLURALKIT_API_URL
     if not limiter.hit(RATE, key):

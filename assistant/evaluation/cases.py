@@ -47,7 +47,7 @@ def _links(chains: list[str]) -> list[Json]:
     ]
 
 
-class Happening(BaseModel):
+class CaseEvent(BaseModel):
     """One of several events in a row. With neither `writes` nor `uses`, only time passes, and schedules come due."""
 
     model_config = ConfigDict(extra="forbid")
@@ -81,7 +81,7 @@ class Case(BaseModel):
     right: Edit | None = None
     also_right: Edit | None = Field(None, alias="or")
     # If there are events, a graph is judged by their results and not at its boundaries.
-    events: list[Happening] = []
+    events: list[CaseEvent] = []
     # The values that the server already has.
     values: dict[str, ValueType] = {}
     timezone: str = "UTC"

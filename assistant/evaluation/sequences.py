@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from assistant.evaluation.cases import Case, Happening
+from assistant.evaluation.cases import Case, CaseEvent
 from assistant.evaluation.scoring import same_effects
 from graphs.cards.schedule import OnSchedule
 from graphs.document.durations import read_duration
@@ -62,7 +62,7 @@ def outcomes_of(case: Case, graph: Graph, scope: Scope) -> Iterator[Outcome]:
         yield Outcome(effects, server.values(case.values))
 
 
-def _counts(expected: ExpectedEffect, event: Happening) -> bool:
+def _counts(expected: ExpectedEffect, event: CaseEvent) -> bool:
     if isinstance(expected.effect, SendsText | Failure):
         return not event.any_words
     return not isinstance(expected.effect, ChangeValue | ClearForEveryone)
@@ -75,7 +75,7 @@ class MadeUpServer:
         self.graph, self.scope, self.now = graph, scope, START
         self.changed: dict[Fact[Any], Any] = {facts.MEMBER.for_account(each.id): each for each in MEMBERS.values()}
 
-    def go_through(self, event: Happening) -> Iterator[ExpectedEffect]:
+    def go_through(self, event: CaseEvent) -> Iterator[ExpectedEffect]:
         for name, numbers in event.having.items():
             self._give(MEMBERS[name], numbers)
         before, self.now = self.now, self.now + (read_duration(event.later) or timedelta())
@@ -106,7 +106,7 @@ class MadeUpServer:
             else:
                 self.changed[facts.MEMBER_VALUE.of(name).for_account(member.id)] = Stored(number)
 
-    def _options(self, event: Happening) -> dict[str, Any]:
+    def _options(self, event: CaseEvent) -> dict[str, Any]:
         options = dict.fromkeys(self.scope.command.options, "") | (event.uses or {})
         return {
             name: Mention.of(ValueType.MEMBER, MEMBERS[value].id, value) if value in MEMBERS else value

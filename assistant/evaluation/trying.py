@@ -64,7 +64,7 @@ def try_case(case: Case, endpoint: Endpoint) -> Result:
 
 def _ask(conversation: Conversation, text: str, saved: SavedGraph, screen: Graph) -> Run:
     run = runs.start_run(conversation, asker=conversation.team.owner, text=text, saved=saved, screen=screen)
-    taken = runs.take_run(run.pk)
+    taken = runs.claim_run(run.pk)
     assert taken
     answer(taken)
     return run

@@ -35,7 +35,7 @@ def consider(resolved: Resolved) -> None:
         import_once(profile, resolved.introduction, place.server, privacy)
     turn = earlier or Turn(line_id=resolved.line_id, place=resolved.line_id)
     turn.heard_before_at = note_heard(profile) if profile else None
-    if earlier and not _take_over(earlier, profile, privacy):
+    if earlier and not _reassign(earlier, profile, privacy):
         turn.message_id, turn.profile = message.id, profile
         turn.save()
         return
@@ -51,12 +51,12 @@ def _profile(resolved: Resolved, *, is_addressed: bool) -> Profile | None:
     return Profile.objects.filter(account_id=resolved.speaker.account_id).first()
 
 
-def _take_over(turn: Turn, profile: Profile | None, privacy: Privacy) -> bool:
+def _reassign(turn: Turn, profile: Profile | None, privacy: Privacy) -> bool:
     """Handles a line that turns out to be another speaker's.
 
     Returns whether it can still be answered for that speaker.
     """
-    if turns.take_back(turn):
+    if turns.cancel(turn):
         return True
     if turn.state == State.DROPPED or (turn.state == State.INTERRUPTED and turn.profile != profile):
         return True

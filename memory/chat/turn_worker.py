@@ -27,7 +27,7 @@ from proxy.message_text import MENTION
 from tomori.accounts.models import Privacy
 from tomori.core.text import storable
 from tomori.discord import rest
-from tomori.llm import calls, door
+from tomori.llm import calls, model_client
 from tomori.llm.calls import Caller, Endpoint, ModelError, Prompt, ToolCall
 from tomori.llm.models import Payer, Usage
 
@@ -63,7 +63,7 @@ class EchoedLine(BaseModel):
 
 
 @dataclass
-class Pulse:
+class Heartbeat:
     """Called while the model works: notices an interruption, and keeps the lease and the typing going."""
 
     turn: Turn
@@ -131,14 +131,14 @@ def fail(turn: Turn, cause: str, apology: str = "") -> None:
 def _answer(turn: Turn, endpoint: Endpoint) -> None:
     if (place := place_of(turn.server_id)) is None:
         raise Dropped
-    (pulse := Pulse(turn)).check()
+    (heartbeat := Heartbeat(turn)).check()
     reader, turn.read_at = _reader(turn, endpoint, place), timezone.now()
     transcript = read_transcript(turn)
     undo.undo_unconfirmed()
     scene = gather(place, transcript, reader, turn.heard_before_at) if transcript else None
     if scene is None:
         raise Dropped
-    text, wanted = _converse(turn, scene, endpoint, pulse)
+    text, wanted = _converse(turn, scene, endpoint, heartbeat)
     # An edit's gateway event may not have arrived yet, and memories must not be saved from the old text.
     if wanted and was_edited(scene.line.message):
         raise Outdated
@@ -175,17 +175,17 @@ def _check_sources(turn: Turn, scene: Scene) -> None:
         raise Outdated
 
 
-def _converse(turn: Turn, scene: Scene, endpoint: Endpoint, pulse: Pulse) -> tuple[str, list[ToolCall]]:
+def _converse(turn: Turn, scene: Scene, endpoint: Endpoint, heartbeat: Heartbeat) -> tuple[str, list[ToolCall]]:
     """Asks the model. If it only calls tools, it is given their results and asked again for a reply."""
     offered, deadline = tools.tools_for(scene), time.monotonic() + TURN_SECONDS
     conversation, server = turns_for(scene, offered), scene.place.server
     caller = Caller("chat", team=server.team if server else None, account_id=turn.account_id, server=server)
     wanted: list[ToolCall] = []
     for _round in range(MAX_ROUNDS):
-        pulse.check()
+        heartbeat.check()
         _check_sources(turn, scene)
         prompt = Prompt(conversation, tools=offered, max_tokens=MAX_TOKENS)
-        answer = door.ask(endpoint, prompt, caller, seconds=deadline - time.monotonic(), watch=pulse)
+        answer = model_client.ask(endpoint, prompt, caller, seconds=deadline - time.monotonic(), watch=heartbeat)
         if answer.cut_off or len(answer.text) > MAX_CHARACTERS:
             raise CutOff
         new = [call for call in answer.tool_calls if call not in wanted]

@@ -44,7 +44,7 @@ def end(turn: Turn, state: str, *, error: str = "") -> None:
     wake_channel(turn.channel_id)
 
 
-def take_back(turn: Turn) -> bool:
+def cancel(turn: Turn) -> bool:
     """Drops the turn and undoes what it saved, unless sending its answer has begun. Returns whether it was dropped."""
     if turn.state not in OPEN and not (turn.state in (State.ANSWERED, State.FAILED) and cancel_reply(turn)):
         return False
@@ -56,7 +56,7 @@ def take_back(turn: Turn) -> bool:
 def retract(message_id: int) -> None:
     """Handles a message that was deleted, or reposted under a name that the bot does not answer."""
     for turn in Turn.objects.filter(message_id=message_id):
-        if take_back(turn):
+        if cancel(turn):
             continue
         if was_copied(message_id) and not Hold.objects.filter(pk=message_id).exists():
             undo.undo_all(turn)

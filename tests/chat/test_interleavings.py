@@ -78,14 +78,14 @@ def test_at_most_one_reply_and_no_memory_of_anyone_absent_and_unnamed(plural, mo
     plural.model.otherwise = lambda exchange: (
         says("Noted.") if "were handled" in str(exchange.body) else calls("remember", text="A new fact")
     )(exchange)
-    ask, answered = turn_worker.door.ask, []
+    ask, answered = turn_worker.model_client.ask, []
 
     def ask_while_things_happen(*arguments, **options):
         answer = ask(*arguments, **options)
         story.steps(story.chance.randrange(4))
         return answer
 
-    monkeypatch.setattr(turn_worker.door, "ask", ask_while_things_happen)
+    monkeypatch.setattr(turn_worker.model_client, "ask", ask_while_things_happen)
     monkeypatch.setattr(transcript, "LAST_REPLY_SECONDS", 0)
     for number in range(STORIES_PER_SEED):
         plural.move_on()

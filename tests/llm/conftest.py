@@ -1,6 +1,6 @@
 import pytest
 
-from tomori.llm import door, retrying
+from tomori.llm import model_client, retrying
 from tomori.llm.calls import Caller, Endpoint, Prompt, PromptMessage
 
 
@@ -11,11 +11,11 @@ def short_waits(monkeypatch):
 
 @pytest.fixture
 def ask(db, endpoint):
-    """Ask the scripted endpoint through the door. Other keywords are the prompt's."""
+    """Ask the scripted endpoint. Other keywords are the prompt's."""
 
     def ask(*turns, key="", model="scripted", seconds=20, watch=None, notify=None, team=None, **options):
         prompt = Prompt(turns or [PromptMessage("system", "Be brief."), PromptMessage("user", "Hello")], **options)
         to = Endpoint(endpoint.url, model, "platform", key)
-        return door.ask(to, prompt, Caller("assistant", team=team), seconds=seconds, watch=watch, notify=notify)
+        return model_client.ask(to, prompt, Caller("assistant", team=team), seconds=seconds, watch=watch, notify=notify)
 
     return ask

@@ -5,7 +5,7 @@ import pytest
 from tests.llm.scripts import sends
 from tests.support.endpoint import says
 from tests.support.network import PUBLIC, TEAM_URL
-from tomori.llm import door
+from tomori.llm import model_client
 from tomori.llm.calls import Caller, ModelError, Prompt, PromptMessage
 from tomori.llm.endpoints import endpoint_for
 from tomori.llm.models import TeamEndpoint
@@ -19,8 +19,10 @@ def call(request, team, network, endpoint):
     TeamEndpoint.objects.create(team=team, base_url=TEAM_URL, model="theirs")
     endpoint.otherwise = says("Hi")
     if request.param == "chat":
-        return lambda: door.ask(endpoint_for(team), Prompt([PromptMessage("user", "Hi")]), Caller("chat"), seconds=20)
-    return lambda: door.list_models(endpoint_for(team))
+        return lambda: model_client.ask(
+            endpoint_for(team), Prompt([PromptMessage("user", "Hi")]), Caller("chat"), seconds=20
+        )
+    return lambda: model_client.list_models(endpoint_for(team))
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ from django.core.cache import cache
 
 from tests.support.endpoint import refuses, says
 from tests.support.people import Client
-from tomori.llm import door
+from tomori.llm import model_client
 from tomori.llm.calls import Caller, Endpoint, ModelError, Prompt, PromptMessage
 from tomori.llm.models import CreditCap, PlatformModel, Usage
 
@@ -20,7 +20,7 @@ def capped(llm, team):
 
     def ask(payer="platform", key="", model="scripted"):
         endpoint = Endpoint(llm.url, model, payer, key)
-        return door.ask(endpoint, Prompt([PromptMessage("user", "Hi")]), Caller("chat", team=team), seconds=20)
+        return model_client.ask(endpoint, Prompt([PromptMessage("user", "Hi")]), Caller("chat", team=team), seconds=20)
 
     return ask
 

@@ -9,7 +9,7 @@ import pytest
 from tests.llm.scripts import Endless, event, sends, streams
 from tests.support.endpoint import Endpoint as ScriptedEndpoint
 from tests.support.endpoint import refuses, says
-from tomori.llm import door
+from tomori.llm import model_client
 from tomori.llm.calls import Endpoint, ModelError, ToolCall
 from tomori.llm.models import Usage
 
@@ -74,7 +74,7 @@ def test_a_key_is_masked_in_answers_calls_live_reasoning_and_model_lists(endpoin
     assert (answer.text, answer.reasoning, set(seen)) == ("Use ••••.", "Sent ••••", {"Sent ••••"})
     assert answer.tool_calls == [ToolCall("••••", {"text": "••••"})]
     endpoint.models = sends([f"for-{key}"])
-    assert door.list_models(Endpoint(endpoint.url, "", "platform", key)) == ["for-••••"]
+    assert model_client.list_models(Endpoint(endpoint.url, "", "platform", key)) == ["for-••••"]
 
 
 def test_a_placeholder_for_a_key_hides_no_word(endpoint, ask):
@@ -139,7 +139,7 @@ def test_a_redirect_is_never_followed(endpoint, ask):
         with pytest.raises(ModelError, match="redirect"):
             ask()
         with pytest.raises(ModelError, match="redirect"):
-            door.list_models(Endpoint(endpoint.url, "", "platform"))
+            model_client.list_models(Endpoint(endpoint.url, "", "platform"))
         assert elsewhere.headers == []
 
 
@@ -154,7 +154,7 @@ def test_nothing_from_the_environment_reaches_the_endpoint(endpoint, ask, monkey
         monkeypatch.setenv("no_proxy", "")
         endpoint.will(says("Hi"))
         ask(key=key)
-        door.list_models(Endpoint(endpoint.url, "", "platform", key))
+        model_client.list_models(Endpoint(endpoint.url, "", "platform", key))
         assert elsewhere.headers == []
     assert [headers["Authorization"] for headers in endpoint.headers] == [f"Bearer {key}" if key else None] * 2
     assert "leaked" not in "".join(map(str, endpoint.headers))
@@ -172,7 +172,7 @@ def test_nothing_from_the_environment_reaches_the_endpoint(endpoint, ask, monkey
 )
 def test_an_endpoint_is_hung_up_on_at_the_deadline(endpoint, ask, piece, content_type, costs):
     endpoint.will(endless := Endless(piece, pause=0.02, content_type=content_type))
-    with pytest.raises(door.TimedOut):
+    with pytest.raises(model_client.TimedOut):
         ask(seconds=1.5)
     assert endless.hung_up.wait(20)
     row = Usage.objects.get()
@@ -191,7 +191,7 @@ def test_stopping_hangs_up_on_the_endpoint(endpoint, ask):
 
 
 def test_nothing_is_sent_once_the_time_is_up(endpoint, ask):
-    with pytest.raises(door.TimedOut):
+    with pytest.raises(model_client.TimedOut):
         ask(seconds=0)
     assert endpoint.requests == []
 
@@ -231,7 +231,7 @@ def test_an_answer_just_under_the_limit_is_read(endpoint, ask):
 )
 def test_models_are_listed_from_every_shape(endpoint, listed):
     endpoint.models = sends(listed)
-    assert door.list_models(Endpoint(endpoint.url, "", "platform")) == ["a", "b"]
+    assert model_client.list_models(Endpoint(endpoint.url, "", "platform")) == ["a", "b"]
 
 
 @pytest.mark.parametrize(
@@ -248,7 +248,7 @@ def test_models_are_listed_from_every_shape(endpoint, listed):
 )
 def test_an_empty_model_list_comes_with_its_reason(endpoint, monkeypatch, step, reason):
     if "in time" in reason:
-        monkeypatch.setattr(door, "LIST_SECONDS", 0.3)
+        monkeypatch.setattr(model_client, "LIST_SECONDS", 0.3)
     endpoint.models = step
     with pytest.raises(ModelError, match=reason):
-        door.list_models(Endpoint(endpoint.url, "", "platform"))
+        model_client.list_models(Endpoint(endpoint.url, "", "platform"))

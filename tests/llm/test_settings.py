@@ -5,7 +5,7 @@ from memory.chat.paying import endpoint_for_server
 from tests.support.endpoint import says
 from tests.support.network import TEAM_URL
 from tests.support.people import Client
-from tomori.llm import door
+from tomori.llm import model_client
 from tomori.llm.calls import Caller, ModelError, Prompt, PromptMessage
 from tomori.llm.endpoints import endpoint_for
 from tomori.llm.models import PlatformEndpoint, PlatformModel, TeamEndpoint, Usage
@@ -29,7 +29,9 @@ def call(team, endpoint):
     """Where a call goes now: whether to the team's host, with which key and model, and who pays."""
 
     def call():
-        door.ask(endpoint_for(team), Prompt([PromptMessage("user", "Hi")]), Caller("assistant", team=team), seconds=20)
+        model_client.ask(
+            endpoint_for(team), Prompt([PromptMessage("user", "Hi")]), Caller("assistant", team=team), seconds=20
+        )
         headers, usage = endpoint.headers[-1], Usage.objects.latest("pk")
         key = headers.get("Authorization", "").removeprefix("Bearer ")
         return headers["Host"].endswith(".example"), key, endpoint.requests[-1]["model"], usage.payer

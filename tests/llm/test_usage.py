@@ -9,7 +9,7 @@ from django.utils import timezone
 from tests.support.endpoint import proposes, says
 from tests.support.people import Client, person_id
 from tomori.accounts.export_and_erasure import erase_account, export_account
-from tomori.llm import door
+from tomori.llm import model_client
 from tomori.llm.calls import Caller, Endpoint, ModelError, Prompt, PromptMessage
 from tomori.llm.jobs import fail_abandoned_calls
 from tomori.llm.models import CreditCap, PlatformModel, Usage
@@ -53,7 +53,7 @@ def test_a_call_costs_the_price_of_its_time(ask, priced, team):
 def test_an_own_key_costs_no_credits_and_meets_no_cap(endpoint, priced, team, payer):
     CreditCap.objects.create(team=team, monthly_credits=0)
     own = Endpoint(endpoint.url, "scripted", payer, "own-key")
-    door.ask(own, Prompt([PromptMessage("user", "Hi")]), Caller("chat", team=team), seconds=20)
+    model_client.ask(own, Prompt([PromptMessage("user", "Hi")]), Caller("chat", team=team), seconds=20)
     assert Usage.objects.values_list("input_tokens", "credits", "payer").get() == (100, 0, payer)
 
 

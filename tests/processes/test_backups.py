@@ -114,8 +114,8 @@ def test_a_damaged_backup_is_named_and_restores_nothing(stocked, elsewhere, tmp_
 def test_a_killed_backup_leaves_no_file(installation, tmp_path):
     (folder := tmp_path / "backups").mkdir()
     killed = f"""
-import os, pathlib; from tomori.ops.backups.files import appearing_whole
-with appearing_whole(pathlib.Path({str(folder)!r}, 'tomori.zip')) as file:
+import os, pathlib; from tomori.ops.backups.files import atomic_file
+with atomic_file(pathlib.Path({str(folder)!r}, 'tomori.zip')) as file:
     file.write(bytes(100_000)); os.kill(os.getpid(), 9)
 """
     assert installation.run("shell", "--no-imports", "-c", killed).returncode == -signal.SIGKILL

@@ -39,7 +39,7 @@ def test_processes_share_one_pluralkit_rate_limit(installation, redis_server, sa
     installation.env |= {"REDIS_URL": redis_server.url, "PLURALKIT_API_URL": sandbox.pluralkit_url}
     spend = (
         "from limits import RateLimitItemPerHour; from proxy import pluralkit\n"
-        "pluralkit.RATE = RateLimitItemPerHour(2); pluralkit.take_slot(); pluralkit.take_slot()"
+        "pluralkit.RATE = RateLimitItemPerHour(2); pluralkit.reserve_request(); pluralkit.reserve_request()"
     )
     first, second = (installation.run("shell", "--no-imports", "-c", spend) for _ in range(2))
     assert first.returncode == 0, first.stderr

@@ -31,7 +31,7 @@ from tomori.discord import interactions, outbox_leases, rest, slash
 from tomori.discord.events import CommandUsed
 from tomori.discord.inbox import Inbox
 from tomori.discord.models import BotStatus, OutboxItem
-from tomori.llm import door
+from tomori.llm import model_client
 from tomori.sandbox import commands, messages, sample, systems
 from tomori.sandbox.world import BOT_ID
 from tomori.servers.permissions import THREADS, Permission
@@ -198,7 +198,7 @@ class SteppedChat(Chat):
     @contextlib.contextmanager
     def after_the_first_call(self, step):
         """The step is taken when the model has answered, and before the turn ends."""
-        ask, steps = door.ask, [step]
+        ask, steps = model_client.ask, [step]
 
         def ask_then_step(*arguments, **options):
             answer = ask(*arguments, **options)
@@ -206,7 +206,7 @@ class SteppedChat(Chat):
                 steps.pop()()
             return answer
 
-        with mock.patch.object(door, "ask", ask_then_step):
+        with mock.patch.object(model_client, "ask", ask_then_step):
             yield
 
     def settle(self):
@@ -269,10 +269,10 @@ def chat(server, sandbox, guild, wiretap, endpoint, settings, monkeypatch, no_lo
     # Steps follow each other faster than any real channel's messages.
     monkeypatch.setattr(pluralkit, "RATE", RateLimitItemPerSecond(10_000))
     monkeypatch.setattr("tomori.sandbox.pluralkit.LOOKUPS_PER_SECOND", 10_000)
-    monkeypatch.setattr(rest, "doors", [])
+    monkeypatch.setattr(rest, "clients", [])
     BotStatus.objects.create(pk=1, bot_id=BOT_ID)
     yield SteppedChat(sandbox, guild, wiretap, endpoint)
-    for http, loop in rest.doors:
+    for http, loop in rest.clients:
         asyncio.run_coroutine_threadsafe(close(http), loop).result()
         loop.call_soon_threadsafe(loop.stop)
 

@@ -18,7 +18,7 @@ def expired() -> Q:
     return Q(lease_until__lte=timezone.now())
 
 
-def in_hand() -> Q:
+def unexpired() -> Q:
     return Q(lease_until__gt=timezone.now())
 
 
@@ -43,7 +43,7 @@ class Leased(models.Model):
     def take(self, length: timedelta, **changes: Any) -> bool:
         """Leases the row, and returns whether that succeeded. If several workers try at once, only one succeeds."""
         changes |= {"attempts": self.attempts + 1, "lease_until": timezone.now() + length}
-        if not self._as_read().exclude(in_hand()).update(**changes):
+        if not self._as_read().exclude(unexpired()).update(**changes):
             return False
         vars(self).update(changes)
         return True

@@ -58,7 +58,7 @@ def check_bot() -> Iterator[Finding]:
 
 def check_shards() -> Iterator[Finding]:
     shards = Shard.objects.filter(is_sandbox=not settings.DISCORD_TOKEN)
-    owned = shards.filter(owner__in=BotProcess.objects.filter(leases.in_hand()))
+    owned = shards.filter(owner__in=BotProcess.objects.filter(leases.unexpired()))
     if owned and len(owned) < len(shards):
         advice = "A running bot takes them over within seconds. If this stays, read the bots' logs."
         yield Finding("Shards", "failed", f"{len(shards) - len(owned)} of {len(shards)} have no bot. {advice}")

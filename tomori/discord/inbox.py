@@ -193,7 +193,7 @@ class Inbox(threading.Thread):
                 return self.readers[name](payload, datetime.fromtimestamp(at, UTC))
             if name == "GUILD_CREATE":
                 self.voice.server_seen(payload)
-            event = self.patiently(self.mirror.apply, name, payload) if name else payload()
+            event = self.retry_during_outage(self.mirror.apply, name, payload) if name else payload()
         except Exception:
             logger.exception("Could not read a %s event", name)
             return []
@@ -206,13 +206,13 @@ class Inbox(threading.Thread):
             if isinstance(events[0], Message):
                 self.tell(self.mirror.add_unknown_authors, events)
                 server_ids = {message.server_id for message in events if message.server_id}
-                self.patiently(lambda: stack.enter_context(checked_once(server_ids)))
+                self.retry_during_outage(lambda: stack.enter_context(checked_once(server_ids)))
             for listener in _listeners[type(events[0])]:
                 self.tell(listener, events)
 
     def tell(self, listener: Listener[Any], events: list[Any]) -> None:
         try:
-            self.patiently(listener, events)
+            self.retry_during_outage(listener, events)
         except Exception:
             if len(events) == 1:
                 logger.exception("%s failed on a %s", listener.__name__, type(events[0]).__name__)
@@ -221,7 +221,7 @@ class Inbox(threading.Thread):
             self.tell(listener, events[: len(events) // 2])
             self.tell(listener, events[len(events) // 2 :])
 
-    def patiently(self, work: Callable[..., Any], *args: Any) -> Any:
+    def retry_during_outage(self, work: Callable[..., Any], *args: Any) -> Any:
         """Discord will not send these events again, so wait out a database that is restarting."""
         while True:
             try:

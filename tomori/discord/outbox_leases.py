@@ -1,4 +1,4 @@
-"""The outbox's bookkeeping: which effect goes next, and what became of it."""
+"""The outbox's bookkeeping: which item goes next, and what became of it."""
 
 from datetime import timedelta
 from typing import Any
@@ -28,7 +28,7 @@ def due_lanes(*, sandbox: bool) -> list[tuple[str, int | None]]:
 
 
 def claim_next(lane: str, *, sandbox: bool) -> OutboxItem | None:
-    """Take the lane's oldest effect. While a dead worker's lease on it lasts, the lane waits, to keep its order."""
+    """Take the lane's oldest item. While a dead worker's lease on it lasts, the lane waits, to keep its order."""
     while item := _due(sandbox=sandbox).filter(lane=lane).order_by("pk").first():
         now, tried_at = timezone.now(), item.first_tried_at
         if item.lease_until and item.lease_until > now:

@@ -1,4 +1,4 @@
-"""Sends the outbox's effects, from the bot worker's loop."""
+"""Sends the outbox's items, from the bot worker's loop."""
 
 import asyncio
 import contextlib
@@ -15,7 +15,7 @@ from tomori.discord.models import OutboxItem
 
 logger = logging.getLogger(__name__)
 
-# A wake-up can be lost, and a timed effect has none.
+# A wake-up can be lost, and a timed item has none.
 POLL_SECONDS = 0.5
 # How many of the bot's database threads the outbox may use. The rest stay free for commands.
 DATABASE_THREADS = 3
@@ -35,7 +35,7 @@ def _is_worth_retrying(error: DiscordError, item: OutboxItem) -> bool:
 
 
 class OutboxSender:
-    """Each lane with due effects has one task, so a slow or flooded server holds up only itself."""
+    """Each lane with due items has one task, so a slow or flooded server holds up only itself."""
 
     def __init__(
         self,
@@ -98,7 +98,10 @@ class OutboxSender:
 
     async def drain(self, lane: str, server_id: int | None) -> None:
         try:
-            while self.is_ours(server_id) and (pause := await self.finishing(self.deliver_next(lane))) is not None:
+            while (
+                self.is_ours(server_id)
+                and (pause := await self.finish_despite_stop(self.deliver_next(lane))) is not None
+            ):
                 # An item may arrive after this lane's last query and before its task ends.
                 self.woken.set()
                 await asyncio.sleep(pause)
@@ -108,7 +111,7 @@ class OutboxSender:
         finally:
             self.busy_lanes.discard(lane)
 
-    async def finishing(self, work: Coroutine[Any, Any, float | None]) -> float | None:
+    async def finish_despite_stop(self, work: Coroutine[Any, Any, float | None]) -> float | None:
         """A bot that is stopped finishes the request under way. Otherwise nobody would know whether it arrived."""
         task = asyncio.create_task(work)
         try:

@@ -20,7 +20,7 @@ class QueueAges(NamedTuple):
 
 def queue_ages() -> QueueAges:
     now, sandbox = timezone.now(), not settings.DISCORD_TOKEN
-    inbox = BotProcess.objects.filter(leases.in_hand(), is_sandbox=sandbox).aggregate(age=Max("queue_seconds"))["age"]
+    inbox = BotProcess.objects.filter(leases.unexpired(), is_sandbox=sandbox).aggregate(age=Max("queue_seconds"))["age"]
     # A bot cannot record its queue while the database is what holds it up.
     inbox = max([inbox or 0, *(each.age_seconds for each in running_here)])
     unsent = OutboxItem.objects.filter(settled_at=None, for_sandbox=sandbox, due_at__lte=now)

@@ -18,7 +18,7 @@ NEEDED: dict[str, Permission] = {
 
 
 def explain(item: OutboxItem) -> str:
-    """Why an effect did not happen, and how to fix it. Empty while nothing is wrong."""
+    """Why an item did not happen, and how to fix it. Empty while nothing is wrong."""
     if item.state == OutboxItem.State.UNKNOWN:
         return _("Discord never confirmed this message. It was not sent again, so that it cannot appear twice.")
     if item.state != OutboxItem.State.FAILED:

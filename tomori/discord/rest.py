@@ -12,10 +12,10 @@ from tomori.discord.http import Connection, DiscordError, Http
 
 TIMEOUT_SECONDS = 15
 
-Door = tuple[Http, asyncio.AbstractEventLoop]
+ClientOnLoop = tuple[Http, asyncio.AbstractEventLoop]
 
 # The bot worker lends its own client where it runs in this process, so that both share one rate limiter.
-doors: list[Door] = []
+clients: list[ClientOnLoop] = []
 _opening = threading.Lock()
 
 
@@ -36,13 +36,13 @@ def fetch_message(channel_id: int, message_id: int) -> Message:
 def show_typing(channel_id: int) -> None:
     """Lasts ten seconds. It is a courtesy, so nobody waits for it and a failure is ignored."""
     with contextlib.suppress(DiscordError):
-        http, loop = _door()
+        http, loop = _client()
         typing = http.request("POST", "/channels/{channel_id}/typing", max_wait=0, channel_id=channel_id)
         asyncio.run_coroutine_threadsafe(typing, loop)
 
 
 def _request(method: str, path: str, **options: Any) -> Any:
-    http, loop = _door()
+    http, loop = _client()
     request = asyncio.run_coroutine_threadsafe(http.request(method, path, **options), loop)
     try:
         return request.result(TIMEOUT_SECONDS)
@@ -51,14 +51,14 @@ def _request(method: str, path: str, **options: Any) -> Any:
         raise DiscordError("Discord did not answer in time") from error
 
 
-def _door() -> Door:
+def _client() -> ClientOnLoop:
     with _opening:
-        if not doors:
-            doors.append(_open_own_door())
-        return doors[-1]
+        if not clients:
+            clients.append(_open_own_client())
+        return clients[-1]
 
 
-def _open_own_door() -> Door:
+def _open_own_client() -> ClientOnLoop:
     connection = Connection.from_settings()
     if connection is None:
         raise DiscordError("The bot is not connected")

@@ -20,25 +20,25 @@ HELD_KINDS = [kind for kind in Kind if kind not in (Kind.DELETE_MESSAGE, Kind.SE
 
 
 def hold_effects() -> None:
-    """A held effect counts as settled, so that its lane goes on without it."""
+    """A held item counts as settled, so that its lane goes on without it."""
     pending = OutboxItem.objects.filter(settled_at=None, kind__in=HELD_KINDS)
     # An item with no server has no admin who could send or drop it.
     pending.filter(server=None).update(state=State.CANCELLED, settled_at=timezone.now())
     pending.update(state=State.HELD, settled_at=timezone.now())
 
 
-def send(effects: QuerySet[OutboxItem]) -> int:
+def send(items: QuerySet[OutboxItem]) -> int:
     transaction.on_commit(wake_bot)
-    return effects.update(state=State.PENDING, settled_at=None, attempts=0, first_tried_at=None, lease_until=None)
+    return items.update(state=State.PENDING, settled_at=None, attempts=0, first_tried_at=None, lease_until=None)
 
 
-def drop(effects: QuerySet[OutboxItem]) -> int:
-    return effects.update(state=State.CANCELLED, settled_at=timezone.now())
+def drop(items: QuerySet[OutboxItem]) -> int:
+    return items.update(state=State.CANCELLED, settled_at=timezone.now())
 
 
-def describe(effects: QuerySet[OutboxItem], snapshot: Snapshot) -> Iterator[HeldItem]:
+def describe(items: QuerySet[OutboxItem], snapshot: Snapshot) -> Iterator[HeldItem]:
     """Never a message's text, which may be for a channel that the reader cannot see."""
-    members = snapshot.server.members.filter(account_id__in=[each.account_id for each in effects if each.account_id])
+    members = snapshot.server.members.filter(account_id__in=[each.account_id for each in items if each.account_id])
     names = dict(members.values_list("account_id", "name"))
     sentences: dict[str, str] = {
         Kind.ADD_ROLE: _("Give %(role)s to %(member)s"),
@@ -48,16 +48,16 @@ def describe(effects: QuerySet[OutboxItem], snapshot: Snapshot) -> Iterator[Held
         Kind.TIME_OUT: _("Time out %(member)s"),
         Kind.SET_NICKNAME: _("Change the nickname of %(member)s"),
     }
-    for effect in effects:
+    for item in items:
         parts = {
             "member": _("someone") if effect.confidential else names.get(effect.account_id or 0, effect.account_id),
             "role": snapshot.role_name(effect.payload.get("role", 0)),
             "channel": snapshot.channel_name(effect.payload.get("channel", 0)),
         }
         yield HeldItem(
-            effect.pk,
-            sentences.get(effect.kind, _("Change a message or a thread in %(channel)s")) % parts,
-            effect.due_at,
+            item.pk,
+            sentences.get(item.kind, _("Change a message or a thread in %(channel)s")) % parts,
+            item.due_at,
         )
 
 

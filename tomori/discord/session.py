@@ -63,8 +63,8 @@ class Session:
         self.share: Share | None = None
 
     async def run(self) -> None:
-        door = (self.http, asyncio.get_running_loop())
-        rest.doors.append(door)
+        client = (self.http, asyncio.get_running_loop())
+        rest.clients.append(client)
         try:
             await self.gateway.run(self.connection, self.http, self.renew_lease, self.on_share)
         except nextcord.ConnectionClosed as error:
@@ -72,7 +72,7 @@ class Session:
                 raise MissingIntents(", ".join(await self.missing_intents())) from error
             raise
         finally:
-            rest.doors.remove(door)
+            rest.clients.remove(client)
             for task in list(self.tasks):
                 task.cancel()
             await asyncio.gather(*self.tasks, return_exceptions=True)

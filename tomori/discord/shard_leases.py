@@ -62,7 +62,7 @@ class ShardLease:
 
     def speaks_for_the_bot(self) -> bool:
         """The dashboard shows one status: that of shard 0's owner, while there is one."""
-        owners = BotProcess.objects.filter(leases.in_hand(), is_sandbox=self.sandbox, shards__number=0)
+        owners = BotProcess.objects.filter(leases.unexpired(), is_sandbox=self.sandbox, shards__number=0)
         return not owners.exclude(name=self.name).exists()
 
     def _renew_own(self, bots: QuerySet[BotProcess], queue_seconds: float) -> BotProcess:

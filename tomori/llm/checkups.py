@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from tomori.llm import door
+from tomori.llm import model_client
 from tomori.llm.calls import Caller, ModelError, Prompt, PromptMessage
 from tomori.llm.caps import missing_price
 from tomori.llm.endpoints import endpoint_for
@@ -17,7 +17,7 @@ def check_model() -> Iterator[Finding]:
         return
     prompt = Prompt([PromptMessage("user", "Answer with the one word: ready")])
     try:
-        door.ask(endpoint, prompt, Caller("doctor"), seconds=ANSWER_SECONDS)
+        model_client.ask(endpoint, prompt, Caller("doctor"), seconds=ANSWER_SECONDS)
     except ModelError as error:
         yield Finding("Model", "failed", f"{error} Check LLM_BASE_URL, LLM_MODEL and LLM_API_KEY.")
     else:

@@ -7,9 +7,9 @@ from django.views.decorators.http import require_POST
 
 from tomori.core.errors import NotAllowed
 from tomori.llm.calls import ModelError
-from tomori.llm.door import list_models
 from tomori.llm.endpoints import allowed_models, endpoint_for, platform_endpoint, why_no_model
 from tomori.llm.forms import EndpointForm, PlatformEndpointForm, TeamEndpointForm
+from tomori.llm.model_client import list_models
 from tomori.llm.models import Payer, PlatformEndpoint, TeamEndpoint
 from tomori.llm.usage_report import months_of
 from tomori.saving.forms import one_save_at_a_time

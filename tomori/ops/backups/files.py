@@ -7,7 +7,7 @@ from typing import IO
 
 
 @contextmanager
-def appearing_whole(path: Path) -> Iterator[IO[bytes]]:
+def atomic_file(path: Path) -> Iterator[IO[bytes]]:
     """A file that only its owner can read.
 
     Where the system allows, it gets its name only when complete, so a kill leaves nothing.

@@ -12,7 +12,7 @@ from tomori.encryption import as_stored, encrypt
 from tomori.installation.keys import KEY_CHECK, stored_installation
 from tomori.installation.upgrading import Schema
 from tomori.ops.backups import layout
-from tomori.ops.backups.files import appearing_whole
+from tomori.ops.backups.files import atomic_file
 
 
 def write_backup(path: Path) -> int:
@@ -23,11 +23,11 @@ def write_backup(path: Path) -> int:
     if not schema.applied:
         raise Refused(f"There is nothing to back up in {settings.DATA_DIR}. Check TOMORI_DATA_DIR and DATABASE_URL.")
     schema.require_usable()
-    with appearing_whole(path) as file:
+    with atomic_file(path) as file:
         # Data so repetitive that a restore would take it for an attack is written again, uncompressed.
         for compression in (zipfile.ZIP_DEFLATED, zipfile.ZIP_STORED):
             file.seek(0)
-            with zipfile.ZipFile(file, "w", compression) as archive, one_moment():
+            with zipfile.ZipFile(file, "w", compression) as archive, consistent_read():
                 rows = _write_tables(archive, sorted(schema.applied))
             if not layout.inflates_too_much(archive, file.tell()):
                 break
@@ -61,7 +61,7 @@ def _write_tables(archive: zipfile.ZipFile, migrations: list[tuple[str, str]]) -
 
 
 @contextmanager
-def one_moment() -> Iterator[None]:
+def consistent_read() -> Iterator[None]:
     """Every table is read as it was at the same instant, while Tomori goes on writing."""
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
