@@ -50,9 +50,9 @@ def describe(items: QuerySet[OutboxItem], snapshot: Snapshot) -> Iterator[HeldIt
     }
     for item in items:
         parts = {
-            "member": _("someone") if effect.confidential else names.get(effect.account_id or 0, effect.account_id),
-            "role": snapshot.role_name(effect.payload.get("role", 0)),
-            "channel": snapshot.channel_name(effect.payload.get("channel", 0)),
+            "member": _("someone") if item.confidential else names.get(item.account_id or 0, item.account_id),
+            "role": snapshot.role_name(item.payload.get("role", 0)),
+            "channel": snapshot.channel_name(item.payload.get("channel", 0)),
         }
         yield HeldItem(
             item.pk,
