@@ -67,9 +67,9 @@ class Briefing:
     def inventory(self) -> Json | None:
         return self.other_servers.inventory(self.run.question.text) if self.other_servers else None
 
-    def request(self) -> str:
+    def request(self, messages_of_run: list[Message]) -> str:
         """The question, with what was added to it so far."""
-        added = self.run.question.answers.filter(kind=Message.Kind.STEERING).values_list("text", flat=True)
+        added = [each.text for each in messages_of_run if each.kind == Message.Kind.STEERING]
         return "\n".join([self.run.question.text, *added])
 
     def previous_request(self) -> str:
@@ -77,11 +77,12 @@ class Briefing:
         questions = self.run.conversation.messages.filter(kind=Message.Kind.QUESTION, pk__lt=self.run.question_id)
         return questions.values_list("text", flat=True).last() or ""
 
-    def attempted_cards(self) -> list[Json]:
+    def attempted_cards(self, messages_of_run: list[Message]) -> list[Json]:
         """The types and fields in this run's latest proposal, which was refused or steered."""
-        latest = Proposal.objects.filter(message__question=self.run.question_id).order_by("pk").last()
-        if latest is None:
+        proposals: list[Proposal] = [each.proposal for each in messages_of_run if hasattr(each, "proposal")]
+        if not proposals:
             return []
+        latest = proposals[-1]
         cards = latest.whole_graph["cards"] if latest.whole_graph else latest.operations
         return [
             {"type": each.get("type") or latest.card_types.get(each["card"], ""), "fields": each["fields"]}

@@ -11,6 +11,8 @@ from memory.chat.models import ChatSettings
 from memory.notes import memory_is_on
 from tomori.core.masking import mask
 from tomori.core.text import shorten
+from tomori.servers.configuration import Configuration
+from tomori.servers.models import Server
 from tomori.servers.snapshot import Snapshot
 
 # Further commands are listed by name only.
@@ -18,24 +20,31 @@ MAX_DESCRIBED_COMMANDS = 10
 MAX_TEXT = 100
 
 
-def features_of(snapshot: Snapshot) -> Json:
+def features_of(configuration: Configuration, snapshot: Snapshot) -> Json:
+    levels, commands, chat = configuration.get(_settings_of)
     return {
-        "levels": _levels(snapshot),
-        "custom_commands": _custom_commands(snapshot),
-        "chat": _chat(snapshot),
+        "levels": _levels(levels, snapshot),
+        "custom_commands": _custom_commands(commands, snapshot),
+        "chat": _chat(chat, snapshot),
         "ai_memory": {"enabled": memory_is_on(snapshot.server)},
     }
 
 
-def _chat(snapshot: Snapshot) -> Json:
-    chat = ChatSettings.objects.select_related("persona").filter(server=snapshot.server).first() or ChatSettings()
+def _settings_of(server: Server) -> tuple[LevelSettings, list[CustomCommand], ChatSettings]:
+    return (
+        LevelSettings.objects.filter(server=server).first() or LevelSettings(),
+        list(CustomCommand.objects.filter(server=server)),
+        ChatSettings.objects.select_related("persona").filter(server=server).first() or ChatSettings(),
+    )
+
+
+def _chat(chat: ChatSettings, snapshot: Snapshot) -> Json:
     by_name = {"channels": list(map(snapshot.channel_name, chat.channel_ids)), "persona": str(chat.persona or "")}
     chosen = {name: value for name, value in by_name.items() if value}
     return {"enabled": chat.enabled, **_changed(chat, "cooldown_seconds", "daily_quota"), **chosen}
 
 
-def _custom_commands(snapshot: Snapshot) -> Json:
-    commands = list(CustomCommand.objects.filter(server=snapshot.server))
+def _custom_commands(commands: list[CustomCommand], snapshot: Snapshot) -> Json:
     described: Json = {str(each): "" if each.enabled else "off" for each in commands}
     for each in commands[:MAX_DESCRIBED_COMMANDS]:
         roles = {
@@ -50,8 +59,7 @@ def _custom_commands(snapshot: Snapshot) -> Json:
     return described
 
 
-def _levels(snapshot: Snapshot) -> Json:
-    levels = LevelSettings.objects.filter(server=snapshot.server).first() or LevelSettings()
+def _levels(levels: LevelSettings, snapshot: Snapshot) -> Json:
     role, channel = snapshot.role_name, snapshot.channel_name
     by_name = {
         "role_multipliers": {role(key): value for key, value in levels.role_multipliers.items()},

@@ -59,6 +59,11 @@ class FieldSchemas:
         self.definitions: Json = {}
         self._choices: dict[tuple[str, ...], Json] = {}
 
+    def copy(self) -> "FieldSchemas":
+        copied = FieldSchemas(self.scope)
+        copied.definitions, copied._choices = dict(self.definitions), dict(self._choices)
+        return copied
+
     def named(self, name: str, schema: Json) -> Json:
         self.definitions[name] = schema
         return {"$ref": f"#/$defs/{name}"}

@@ -96,4 +96,6 @@ def _stems(text: str) -> set[str]:
 
 
 def _without_accents(text: str) -> str:
+    if text.isascii():
+        return text
     return "".join(each for each in unicodedata.normalize("NFKD", text) if not unicodedata.combining(each))

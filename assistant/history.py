@@ -53,7 +53,8 @@ def earlier_turns(briefing: Briefing) -> list[PromptMessage]:
             break
         if message.kind == Message.Kind.QUESTION:
             kept, exchange = exchange + kept, []
-    return [*_skills_in_use(briefing, replayed.filter(name__in=skill_commands)), *kept]
+    skills = _skills_in_use(briefing, replayed.filter(name__in=skill_commands)) if skill_commands else []
+    return [*skills, *kept]
 
 
 def _skills_in_use(briefing: Briefing, steps: QuerySet[Step]) -> list[PromptMessage]:
@@ -79,10 +80,13 @@ def _cut(text: str) -> str:
     return short + "</data>" if short.count("<data ") > short.count("</data>") else short
 
 
-def turns_of_run(briefing: Briefing) -> list[PromptMessage]:
-    """Everything since the question."""
+def messages_of_run(briefing: Briefing) -> list[Message]:
+    """The question and everything since."""
+    return list(_messages(briefing, Step.objects.all()).filter(pk__gte=briefing.run.question_id))
+
+
+def turns_of_run(briefing: Briefing, messages: list[Message]) -> list[PromptMessage]:
     run = briefing.run
-    messages = list(_messages(briefing, Step.objects.all()).filter(pk__gte=run.question_id))
     room = RESULTS_CHARACTERS
     for step in reversed([step for message in messages for step in message.steps.all()]):
         if room <= 0:

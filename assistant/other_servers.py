@@ -15,11 +15,12 @@ from graphs.document.graph import Graph, Json
 from graphs.document.scope import Scope
 from graphs.editor.transfer import with_names
 from graphs.models import GraphVersion, SavedGraph
-from graphs.runtime.versions import live_graph
+from graphs.runtime.versions import graph_in, live_graph
 from tomori.core.errors import Refused
 from tomori.core.text import shorten
+from tomori.servers.configuration import configuration_of
 from tomori.servers.models import Server
-from tomori.servers.snapshot import Snapshot, snapshot_of
+from tomori.servers.snapshot import Snapshot, snapshot_in, snapshot_of
 from tomori.teams.models import Team
 
 # About 1,500 tokens of detail, however many servers there are, and then names.
@@ -91,7 +92,7 @@ class OtherServers:
         subject = subject_of(arguments)
         server = self.one_named_in(subject)
         saved = _graph_to_copy(server, subject, context.saved)
-        graph = self.portable(saved, snapshot_of(server))
+        graph = self.portable(live_graph(saved), snapshot_of(server))
         refs = {card.id: f"copy_{number}" for number, card in enumerate(graph.cards, 1)}
         copied = graph.renamed(refs)
         operations = [
@@ -105,24 +106,28 @@ class OtherServers:
             operations=operations,
         )
 
-    def portable(self, saved: SavedGraph, snapshot: Snapshot) -> Graph:
+    def portable(self, graph: Graph, snapshot: Snapshot) -> Graph:
         """The graph with names in place of ids. The model never sees another server's ids, so it cannot copy them."""
-        graph = live_graph(saved)
         return with_local_mentions(with_names(graph, Scope(snapshot, graph.kind)), snapshot, self.here)
 
     def describe(self, server: Server, room: int, about: str) -> Json:
         """Graphs that do not fit in `room` characters are only named."""
-        snapshot, kind = snapshot_of(server), self.here.kind
-        saved = sorted(
-            server.graphs.filter(version__gt=0), key=lambda each: (each.kind != kind, each.name not in about, each.name)
-        )
+        configuration = configuration_of(server.pk)
+        snapshot, kind = snapshot_in(configuration), self.here.kind
+        versions = configuration.get(_live_versions)
+        saved = sorted(versions, key=lambda each: (each.kind != kind, each.name not in about, each.name))
         graphs: Json = dict.fromkeys(map(_title, saved), NOT_SHOWN)
-        described = {"name": str(server), "features": features_of(snapshot), "graphs": graphs}
+        described = {"name": str(server), "features": features_of(configuration, snapshot), "graphs": graphs}
         for each in saved[:MAX_DETAILED]:
-            shown = graph_for_model(self.portable(each, snapshot), self.here)
+            shown = graph_for_model(self.portable(graph_in(versions[each]), snapshot), self.here)
             if _size(described) + _size(shown) < room:
                 graphs[_title(each)] = shown
         return described
+
+
+def _live_versions(server: Server) -> dict[SavedGraph, GraphVersion]:
+    live = GraphVersion.objects.filter(graph__server=server, number=F("graph__version"), number__gt=0)
+    return {version.graph: version for version in live.select_related("graph").defer("document")}
 
 
 def _graph_to_copy(server: Server, subject: str, target: SavedGraph) -> SavedGraph:

@@ -11,7 +11,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from assistant.changes import active_run, announce_change
-from assistant.conversations import announce_list, lock_team
+from assistant.conversations import announce_list
 from assistant.models import Conversation, Message, Run, Step
 from commands.composer import Typed
 from graphs.document.graph import Graph
@@ -34,11 +34,10 @@ class RunOver(Exception):
     """Someone stopped the run, or its lease expired and the recovery job ended it."""
 
 
-@transaction.atomic
 def start_run(
     conversation: Conversation, *, asker: User, text: str, saved: SavedGraph, screen: Graph, typed: Typed | None = None
 ) -> Run:
-    lock_team(conversation.team_id)
+    """Call it in a transaction that holds `lock_team`."""
     if busy := active_run(conversation.team_id):
         raise Conflict(
             _("The assistant is working for %(name)s. Send this when it is done.") % {"name": busy.asker.name}
@@ -46,7 +45,7 @@ def start_run(
     still_there = Conversation.objects.filter(pk=conversation.pk)
     if not still_there.exists():
         raise Http404
-    if still_there.filter(title="").update(title=shorten(" ".join(text.split()), 80)):
+    if not conversation.title and still_there.filter(title="").update(title=shorten(" ".join(text.split()), 80)):
         announce_list(conversation.team_id)
     question = conversation.messages.create(kind=Message.Kind.QUESTION, author=asker, text=text)
     announce_change(conversation, question.pk)
@@ -64,9 +63,12 @@ def start_run(
 
 def claim_run(run_id: int) -> Run | None:
     """Leases the run. Returns None if it is over or was leased before, so that a run never starts twice."""
-    related = ("team", "conversation__team", "conversation__agent", "question", "asker", "graph__server")
+    related = ("team", "conversation__agent", "question", "asker", "graph__server")
     run = Run.objects.select_related(*related).filter(pk=run_id, lease_until=None).first()
-    return run if run and run.take(LEASE) else None
+    if not (run and run.take(LEASE)):
+        return None
+    run.conversation.team = run.team
+    return run
 
 
 def _renew(run: Run, lease: timedelta = LEASE, **changes: object) -> None:

@@ -3,6 +3,8 @@
 import itertools
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
 
 from assistant.catalogue import usual_fields
 from assistant.field_schemas import TEXT, FieldSchemas, closed_object, or_null
@@ -17,14 +19,27 @@ MAX_IDS = 100
 MAX_FIELDS_SET_AT_ONCE = 2
 
 
+@dataclass(frozen=True)
+class AdditionsKey:
+    """All that the schemas of `add_card` depend on. A field's schema reads only these names from `scope`."""
+
+    card_types: tuple[type[CardType], ...]
+    role_names: tuple[tuple[int, str], ...]
+    channel_names: tuple[tuple[int, str], ...]
+    scope: Scope = field(compare=False)
+
+
 def answer_schema(scope: Scope, screen: Graph, *, may_draft: bool) -> Json:
     """With `may_draft`, a tool has added cards that are not on screen, and operations may name those too."""
-    usable, schemas = card_types_for(scope.kind), FieldSchemas(scope)
+    usable = card_types_for(scope.kind)
+    names = tuple(scope.role_names.items()), tuple(scope.channel_names.items())
+    additions, shared_schemas = _additions(AdditionsKey(tuple(usable), *names, scope))
+    schemas = shared_schemas.copy()
     ids = _ids_by_type(screen) if len(screen.cards) <= MAX_IDS and not may_draft else None
     # A port is any text, since a switch that the same answer adds has one for each case.
     link = {"from": TEXT, "port": TEXT, "to": TEXT}
     operations = [
-        *(_addition(each, schemas) for each in usable),
+        *additions,
         *_changes(usable, ids, schemas),
         _operation("connect", **link),
         *([_operation("disconnect", **link)] if screen.links or may_draft else []),
@@ -40,6 +55,13 @@ def _ids_by_type(screen: Graph) -> dict[str, list[str]]:
     for card in screen.cards:
         ids[card.type].append(card.id)
     return dict(ids)
+
+
+@lru_cache(maxsize=8)
+def _additions(key: AdditionsKey) -> tuple[list[Json], FieldSchemas]:
+    """Most of the schema, which does not depend on the request. The result is shared, so nobody may change it."""
+    schemas = FieldSchemas(key.scope)
+    return [_addition(each, schemas) for each in key.card_types], schemas
 
 
 def _addition(card_type: type[CardType], schemas: FieldSchemas) -> Json:
@@ -61,8 +83,8 @@ def _changes(usable: list[type[CardType]], ids: dict[str, list[str]] | None, sch
 def _changed_fields(card_type: type[CardType], schemas: FieldSchemas) -> Json:
     """Here null empties a field, so it cannot stand for one that is left out, as it usually does in a strict schema."""
     values = {
-        name: schemas.of_field(field) if field.required else or_null(schemas.of_field(field))
-        for name, field in card_type.fields.items()
+        name: schemas.of_field(each) if each.required else or_null(schemas.of_field(each))
+        for name, each in card_type.fields.items()
     }
     sizes = range(1, MAX_FIELDS_SET_AT_ONCE + 1)
     usual = usual_fields(card_type)

@@ -70,7 +70,7 @@ def send(
 def _reserve_card_ids(saved: SavedGraph, screen: Graph, by: User) -> None:
     """A proposal may name an unsaved card, so an editor that is opened later must not give its id to another."""
     number = screen.highest_card_number()
-    if may_edit(by, saved.server):
+    if number > saved.highest_card_number and may_edit(by, saved.server):
         SavedGraph.objects.filter(pk=saved.pk, highest_card_number__lt=number).update(highest_card_number=number)
 
 

@@ -3,7 +3,6 @@
 It is stored separately, and joins the conversation when the run reads it.
 """
 
-from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils.translation import gettext as _
 
@@ -16,9 +15,8 @@ from tomori.teams.models import User
 MAX_WAITING = 5
 
 
-@transaction.atomic
 def steer(conversation: Conversation, *, by: User, text: str) -> Run | None:
-    """Adds the text to this person's active run in the conversation. Returns None if they have no such run."""
+    """Adds the text to this person's active run here, or returns None if they have none. Call it in a transaction."""
     theirs = conversation.runs.filter(active=True, asker=by)
     # The write waits for a step that is being stored, so the run either sees this text or has ended.
     if not theirs.update(active=F("active")):

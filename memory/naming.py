@@ -62,17 +62,17 @@ def _answering_to(keys: set[str], phrases: set[str], server: Server) -> dict[str
         for key in keys.intersection(names):
             people[key][speaker.key] = speaker
 
-    nicknames = {profile.key: profile.nickname_key for profile in Profile.objects.filter(nickname_key__in=keys)}
-    nicknamed = Profile.objects.filter(nickname_key__in=keys)
+    nicknamed = list(Profile.objects.filter(nickname_key__in=keys))
+    nicknames = {profile.key: profile.nickname_key for profile in nicknamed}
     members = SystemMember.objects.filter(
-        Q(name_key__in=keys) | Q(display_name_key__in=keys) | Q(pk__in=nicknamed.values("member")),
+        Q(name_key__in=keys) | Q(display_name_key__in=keys) | Q(pk__in=[each.member_id for each in nicknamed]),
         system__accounts__in=server.members.values("account_id"),
     )
     for member in members.select_related("system").distinct():
         speaker = Speaker(0, member.shown_name, member, is_proxied=True)
         add(speaker, [member.name_key, member.display_name_key, nicknames.get(speaker.key, "")])
     # SQLite lowers only ASCII, so names are also tried as typed and with capitals.
-    matches = Q(lowered__in=keys) | Q(username__in=keys) | Q(account_id__in=nicknamed.values("account_id"))
+    matches = Q(lowered__in=keys) | Q(username__in=keys) | Q(account_id__in=[each.account_id for each in nicknamed])
     matches |= Q(name__in={form for phrase in phrases if not phrase.isascii() for form in (phrase, phrase.title())})
     # An account called "Mirri 🌸" answers to a member's name as well.
     for key in [*people, *nicknames.values()][:MAX_DECORATED_NAMES]:
@@ -85,7 +85,7 @@ def _answering_to(keys: set[str], phrases: set[str], server: Server) -> dict[str
 
 def _mentioned(text: str, server: Server) -> list[Naming]:
     ids = [account_id for account_id in map(int, MENTION.findall(text)) if account_id < 2**63]
-    rows = server.members.filter(account_id__in=ids, is_bot=False)
+    rows = server.members.filter(account_id__in=set(ids) - {server.bot_id}, is_bot=False)
     return [Naming(f"@{row.name}", [Speaker(row.account_id, row.name)]) for row in rows]
 
 

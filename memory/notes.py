@@ -18,8 +18,11 @@ def switch_memory(server: Server, *, on: bool) -> None:
 
 def notes_for(server: Server, channel_id: int | None = None) -> list[ServerNote]:
     """What a model may read in one channel, or in front of the whole server. Newest first; none with AI Memory off."""
-    if not memory_is_on(server):
-        return []
+    return notes_reaching(server, channel_id) if memory_is_on(server) else []
+
+
+def notes_reaching(server: Server, channel_id: int | None) -> list[ServerNote]:
+    """`notes_for`, for a caller that has checked `memory_is_on`."""
     here = [
         note
         for note in allowed_notes(server)

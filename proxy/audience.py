@@ -2,8 +2,10 @@
 
 from collections.abc import Collection
 
-from tomori.servers.models import Channel, Role, Server
+from tomori.servers.configuration import Configuration, configuration_of
+from tomori.servers.models import Channel, Server
 from tomori.servers.permissions import THREADS, ChannelType, Permission
+from tomori.servers.snapshot import channels_in, roles_in
 
 READING = Permission.VIEW_CHANNEL | Permission.READ_MESSAGE_HISTORY
 
@@ -14,12 +16,16 @@ def is_public(server: Server, channel_id: int) -> bool:
 
 def public_channels(server: Server, channel_ids: Collection[int]) -> list[Channel]:
     """The channels that everyone in the server can read: @everyone may, and no role or member is denied."""
-    roles = Role.objects.filter(server=server)
-    everyone = roles.filter(pk=server.pk).values_list("permissions", flat=True).first() or 0
-    bot = {str(each) for each in (server.bot_id, *roles.filter(bot_id=server.bot_id or 0).values_list("pk", flat=True))}
+    return _public_channels(configuration_of(server.pk), channel_ids)
+
+
+def _public_channels(configuration: Configuration, channel_ids: Collection[int]) -> list[Channel]:
+    server, roles = configuration.server, roles_in(configuration)
+    everyone = roles[server.pk].permissions if server.pk in roles else 0
+    bot = {str(server.bot_id), *(str(role.pk) for role in roles.values() if role.bot_id == (server.bot_id or 0))}
     return [
         channel
-        for channel, overwrites in _with_overwrites(server, channel_ids)
+        for channel, overwrites in _with_overwrites(configuration, channel_ids)
         if (everyone | overwrites.get(str(server.pk), {}).get("allow", 0)) & READING == READING
         and not any(overwrite["deny"] & READING for holder, overwrite in overwrites.items() if holder not in bot)
     ]
@@ -29,23 +35,32 @@ def channels_visible_from(server: Server, here_id: int, channel_ids: Collection[
     """Of these channels, the ones that every reader of the channel `here_id` can see."""
     if not channel_ids:
         return []
-    here = server.channels.filter(pk=here_id).first()
+    configuration = configuration_of(server.pk)
+    here = channels_in(configuration).get(here_id)
     own_ids = {here_id, here.parent_id} if here and here.type in THREADS else {here_id}
-    own_overwrites = [overwrites for _channel, overwrites in _with_overwrites(server, list(filter(None, own_ids)))]
+    own_overwrites = [
+        overwrites for _channel, overwrites in _with_overwrites(configuration, list(filter(None, own_ids)))
+    ]
     return [
-        *public_channels(server, channel_ids),
-        *(channel for channel, overwrites in _with_overwrites(server, channel_ids) if overwrites in own_overwrites),
+        *_public_channels(configuration, channel_ids),
+        *(
+            channel
+            for channel, overwrites in _with_overwrites(configuration, channel_ids)
+            if overwrites in own_overwrites
+        ),
         *([here] if here else []),
     ]
 
 
-def _with_overwrites(server: Server, channel_ids: Collection[int]) -> list[tuple[Channel, dict[str, dict[str, int]]]]:
+def _with_overwrites(
+    configuration: Configuration, channel_ids: Collection[int]
+) -> list[tuple[Channel, dict[str, dict[str, int]]]]:
     """A thread has its channel's overwrites. A private thread is left out, since its members are not mirrored."""
-    live = server.channels.filter(deleted=False)
-    channels = list(live.filter(pk__in=channel_ids).exclude(type=ChannelType.PRIVATE_THREAD))
-    parents = live.in_bulk({channel.parent_id for channel in channels if channel.type in THREADS})
+    live = {key: channel for key, channel in channels_in(configuration).items() if not channel.deleted}
+    wanted = set(channel_ids)
     return [
         (channel, ruling.overwrites)
-        for channel in channels
-        if (ruling := parents.get(channel.parent_id) if channel.type in THREADS else channel)
+        for channel in live.values()
+        if channel.pk in wanted and channel.type != ChannelType.PRIVATE_THREAD
+        if (ruling := live.get(channel.parent_id or 0) if channel.type in THREADS else channel)
     ]

@@ -57,7 +57,7 @@ def _ask(lookup: Lookup) -> None:
     replies_to_account = _replied_to_account(repost, proxied.original)
     with channel_lock(lookup.channel_id):
         # The row is gone if the repost was deleted meanwhile.
-        if _finish(lookup):
+        if _finish_under_lock(lookup):
             attribute(repost, proxied, replies_to_account)
 
 
@@ -82,8 +82,12 @@ def _try_again(lookup: Lookup, seconds: float) -> bool:
     return True
 
 
-def _finish(lookup: Lookup) -> bool:
+def _finish(lookup: Lookup) -> None:
     with channel_lock(lookup.channel_id):
-        for hold_id in overdue_holds().filter(channel_id=lookup.channel_id).values_list("pk", flat=True):
-            wake(tasks.end_wait, hold_id)
-        return bool(Lookup.objects.filter(pk=lookup.pk).delete()[0])
+        _finish_under_lock(lookup)
+
+
+def _finish_under_lock(lookup: Lookup) -> bool:
+    for hold_id in overdue_holds().filter(channel_id=lookup.channel_id).values_list("pk", flat=True):
+        wake(tasks.end_wait, hold_id)
+    return bool(Lookup.objects.filter(pk=lookup.pk).delete()[0])

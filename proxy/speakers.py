@@ -26,11 +26,12 @@ class Speaker:
 
 def hosts_of(speakers: list[Speaker]) -> dict[str, list[HostAccount]]:
     """For each speaker's key, the accounts whose settings apply: the speaker's own, or all accounts of their system."""
-    own = HostAccount.objects.in_bulk({speaker.account_id for speaker in speakers})
+    own = HostAccount.objects.in_bulk({speaker.account_id for speaker in speakers if not speaker.member})
     system_ids = {speaker.member.system_id for speaker in speakers if speaker.member}
     by_system: dict[object, list[HostAccount]] = {}
-    for link in HostAccount.systems.through.objects.filter(system__in=system_ids).select_related("hostaccount"):
-        by_system.setdefault(link.system_id, []).append(link.hostaccount)
+    if system_ids:
+        for link in HostAccount.systems.through.objects.filter(system__in=system_ids).select_related("hostaccount"):
+            by_system.setdefault(link.system_id, []).append(link.hostaccount)
     return {
         speaker.key: by_system.get(speaker.member.system_id, [])
         if speaker.member

@@ -1,10 +1,20 @@
+import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from assistant.models import Message, Proposal
+from assistant.models import Message, Proposal, Run
+from assistant.tasks import answer_question
+from graphs.document.graph import read_graph
 from graphs.levels.models import MemberXp
+from graphs.runtime.versions import reward_graph_of, save_graph
+from tests.support.assistant import Talk
+from tests.support.chat import BOT
+from tests.support.chat import chat as discord_chat
+from tests.support.endpoint import proposes
 from tests.support.routes import our_routes
 from tomori.servers.models import Server, ServerMember
+
+__all__ = ["discord_chat"]
 
 
 def test_no_page_takes_more_queries_with_1000_servers_messages_and_members_than_with_10(things, api, team, owner):
@@ -30,3 +40,50 @@ def test_no_page_takes_more_queries_with_1000_servers_messages_and_members_than_
     few = {route: queries_for(route) for route in our_routes()}
     grow(range(10, 1000))
     assert {route: (count, many) for route, count in few.items() if (many := queries_for(route)) > count} == {}
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize(("other_servers", "most"), [(0, 64), (50, 77)])
+def test_a_question_and_its_proposal_take_a_fixed_number_of_statements(llm, api, server, team, other_servers, most):
+    screen = {"format": 1, "kind": "reward", "links": []}
+    screen["cards"] = [{"id": "c1", "type": "level_reached", "fields": {"level": 5}}]
+    for number in range(other_servers):
+        other = team.servers.create(pk=10**18 + number, name=f"Server {number}")
+        save_graph(reward_graph_of(other), read_graph(screen), based_on=0, by=team.owner)
+    talk = Talk(api, server)
+
+    def statements():
+        llm.will(proposes([{"op": "set_fields", "card": "c1", "fields": {"level": 6}}], "Level 6."))
+        with CaptureQueriesContext(connection) as queries:
+            talk.send("Make it level 6", screen)
+            answer_question(Run.objects.get(active=True).pk)
+        return len(queries)
+
+    # The first question fills the caches.
+    statements()
+    assert statements() <= most
+    assert talk.finished()[-1]["proposal"]["state"] == "open"
+
+
+@pytest.mark.django_db(transaction=True)
+def test_answering_a_repost_takes_no_more_statements_in_a_channel_full_of_answers(discord_chat):
+    chat = discord_chat
+    chat.opt_in()
+
+    def statements():
+        original = chat.say("Wren", f"m: {BOT} hello")
+        chat.hear()
+        chat.repost(original, "Mirri")
+        with CaptureQueriesContext(connection) as queries:
+            chat.hear()
+            chat.look_up()
+            chat.answer()
+        count = len(queries)
+        chat.delete(original)
+        chat.settle()
+        return count
+
+    # The first answer fills the caches, and makes the member's rows.
+    _first, *counts = [statements() for _ in range(5)]
+    assert len(chat.answered()) == 5
+    assert counts[-1] == counts[0] <= 102

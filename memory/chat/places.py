@@ -15,7 +15,7 @@ from proxy.speakers import Speaker, hosts_of, is_opted_in, strictest_privacy
 from tomori.accounts.fingerprints import fingerprint
 from tomori.accounts.models import Privacy
 from tomori.discord.models import BotStatus
-from tomori.servers.configuration import configuration_of
+from tomori.servers.configuration import configuration_of, configurations_of
 from tomori.servers.models import Channel, Server
 from tomori.servers.permissions import THREADS
 from tomori.servers.snapshot import roles_in
@@ -23,7 +23,7 @@ from tomori.servers.snapshot import roles_in
 
 @dataclass
 class Place:
-    """A claimed server, or the DMs."""
+    """A claimed server, or the DMs. A server's is cached and shared between threads, so nobody may change it."""
 
     server: Server | None
     chat: ChatSettings
@@ -62,8 +62,11 @@ class Place:
     def chats_in(self, channel_id: int) -> bool:
         """A thread follows its channel."""
         chosen = self.chat.channel_ids
-        threads = Channel.objects.filter(pk=channel_id, type__in=THREADS, parent_id__in=chosen)
-        return self.chat.enabled and (not chosen or channel_id in chosen or threads.exists())
+        return self.chat.enabled and (
+            not chosen
+            or channel_id in chosen
+            or Channel.objects.filter(pk=channel_id, type__in=THREADS, parent_id__in=chosen).exists()
+        )
 
     def blocked_among(self, account_ids: Collection[int]) -> set[int]:
         prints = {block_fingerprint(account_id): account_id for account_id in account_ids}
@@ -98,6 +101,11 @@ def place_of(server_id: int | None) -> Place | None:
     """None for a server that no team has claimed."""
     if server_id is None:
         return Place(None, ChatSettings())
-    claimed = Server.objects.filter(pk=server_id, team__isnull=False)
+    configuration = configurations_of([server_id]).get(server_id)
+    return configuration.get(_load_place) if configuration else None
+
+
+def _load_place(cached: Server) -> Place | None:
+    claimed = Server.objects.filter(pk=cached.pk, team__isnull=False)
     server = claimed.select_related("team", "chat_settings__persona").first()
     return Place(server, getattr(server, "chat_settings", None) or ChatSettings(server=server)) if server else None

@@ -8,7 +8,7 @@ from memory.chat.sources import Sources, combined, readable_answers
 from memory.chat.transcript import Transcript
 from memory.models import ServerNote
 from memory.naming import namings_in
-from memory.notes import memory_is_on, notes_for, writers_of
+from memory.notes import memory_is_on, notes_reaching, writers_of
 from memory.reach import Reach, reach_of_words_in
 from memory.recall import Person, Reader, recall
 from proxy.history import Line, lines_of
@@ -65,7 +65,7 @@ def gather(place: Place, transcript: Transcript, reader: Reader, heard_before_at
     people = [person for person in people if not any(host.pk in blocked for host in person.hosts)]
     if not people or people[0].speaker != line.speaker:
         return None
-    notes = notes_for(server, message.channel_id)[:MAX_NOTES] if server else []
+    notes = notes_reaching(server, message.channel_id)[:MAX_NOTES] if server and has_memory else []
     return Scene(
         place=place,
         history=earlier,

@@ -40,7 +40,21 @@ def readable_answers(messages: list[Message]) -> dict[int, Sources]:
             written[message.id] = message.posted_at, frozenset()
         elif turn := turns.get(line_id):
             written[message.id] = turn.read_at, None if turn.sources is None else frozenset(turn.sources)
-    return {key: sources for key, (at, sources) in written.items() if at and not is_withdrawn(sources, at)}
+    return _not_withdrawn({key: (at, sources) for key, (at, sources) in written.items() if at})
+
+
+def _not_withdrawn(written: dict[int, tuple[datetime, Sources]]) -> dict[int, Sources]:
+    """Applies `is_withdrawn` to each answer's time and sources, with one query for all."""
+    if not written:
+        return {}
+    oldest = min(at for at, _sources in written.values())
+    everyone = combined(sources for _at, sources in written.values())
+    withdrawn_at = dict(withdrawals_since(oldest, everyone).values_list("pk", "at"))
+    return {
+        key: sources
+        for key, (at, sources) in written.items()
+        if not any(when >= at and (sources is None or who in sources) for who, when in withdrawn_at.items())
+    }
 
 
 def is_withdrawn(sources: Sources, since: datetime) -> bool:

@@ -87,11 +87,13 @@ class Heartbeat:
 def answer_next(channel_id: int) -> None:
     if (turn := turns.claim_next(channel_id)) is None:
         return
+    if place := place_of(turn.server_id):
+        turn.server = place.server
     with translation.override(language_of(turn.server)):
         endpoint = None
         try:
             endpoint = endpoint_for_chat(turn.account_id, turn.server)
-            _answer(turn, endpoint)
+            _answer(turn, endpoint, place)
         except Dropped:
             with channel_lock(channel_id):
                 if turn.held().exists():
@@ -128,8 +130,8 @@ def fail(turn: Turn, cause: str, apology: str = "") -> None:
             send_reply(turn, apology or _("Sorry, I could not answer that. Please try again in a while."))
 
 
-def _answer(turn: Turn, endpoint: Endpoint) -> None:
-    if (place := place_of(turn.server_id)) is None:
+def _answer(turn: Turn, endpoint: Endpoint, place: Place | None) -> None:
+    if place is None:
         raise Dropped
     (heartbeat := Heartbeat(turn)).check()
     reader, turn.read_at = _reader(turn, endpoint, place), timezone.now()

@@ -6,6 +6,7 @@ import logging
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import Any
 from urllib.parse import quote
 
 from django.conf import settings
@@ -32,6 +33,16 @@ LOOKS_SECRET = re.compile(
 def mask(text: str, secrets: Iterable[str] = ()) -> str:
     """Hide the operator's secrets, the given ones, and anything shaped like a key."""
     return LOOKS_SECRET.sub(MASK, mask_known(text, secrets))
+
+
+def mask_json(value: dict[str, Any], secrets: Iterable[str] = ()) -> dict[str, Any]:
+    """Like `mask`, for every string in the value. Returns the same object if there is nothing to hide."""
+    text = json.dumps(value)
+    masked = mask_known(text, secrets)
+    # The pattern is slow and never matches across a quote, and a schema repeats a few strings thousands of times.
+    if LOOKS_SECRET.search('"'.join(set(masked.split('"')))):
+        masked = LOOKS_SECRET.sub(MASK, masked)
+    return value if masked == text else dict(json.loads(masked))
 
 
 def mask_known(text: str, secrets: Iterable[str] = ()) -> str:

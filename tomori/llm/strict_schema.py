@@ -1,6 +1,8 @@
 """Rewrites a JSON schema for `strict` mode, in which every object is closed and every property is required."""
 
 import itertools
+import json
+from functools import lru_cache
 from typing import Any
 
 from tomori.llm.calls import Json
@@ -12,13 +14,19 @@ MAX_OPTIONAL = 3
 
 
 def strict_schema(schema: Json) -> Json:
-    definitions = {name: _strict(each) for name, each in schema.get("$defs", {}).items()}
+    definitions = {name: _strict_definition(json.dumps(each)) for name, each in schema.get("$defs", {}).items()}
     return _object_with_nulls(schema) | ({"$defs": definitions} if definitions else {})
 
 
 def without_nulls(arguments: Json | None) -> Json | None:
     """A null stands for an argument that was left out."""
     return arguments and {name: value for name, value in arguments.items() if value is not None}
+
+
+@lru_cache(maxsize=256)
+def _strict_definition(text: str) -> Json:
+    """Most definitions are the same in every request. The result is shared, so nobody may change it."""
+    return _strict(json.loads(text))
 
 
 def _strict(schema: Json) -> Json:

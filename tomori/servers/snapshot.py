@@ -115,7 +115,7 @@ def snapshot_in(configuration: Configuration) -> Snapshot:
     return Snapshot(
         server=server,
         roles=roles_in(configuration),
-        channels=configuration.get_from_mirror(_channels_of),
+        channels=channels_in(configuration),
         bot=ServerMember.objects.filter(server=server.pk, account_id=server.bot_id or 0).first(),
     )
 
@@ -124,8 +124,12 @@ def roles_in(configuration: Configuration) -> dict[int, Role]:
     return configuration.get_from_mirror(_roles_of)
 
 
+def channels_in(configuration: Configuration) -> dict[int, Channel]:
+    return configuration.get_from_mirror(_channels_of)
+
+
 def parents_of(channel_id: int | None, configuration: Configuration) -> tuple[int, ...]:
-    return parents_among(channel_id, configuration.get_from_mirror(_channels_of))
+    return parents_among(channel_id, channels_in(configuration))
 
 
 def parents_among(channel_id: int | None, channels: Mapping[int, Channel]) -> tuple[int, ...]:
