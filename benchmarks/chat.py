@@ -45,7 +45,8 @@ import time, uuid
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
-from memory.chat import places, prompt, scene
+from memory.chat import places, prompt, scene, tools
+from memory.chat.transcript import Transcript
 from memory.models import Memory, Profile
 from memory.recall import Reader
 from proxy.models import System, SystemMember
@@ -57,11 +58,12 @@ SystemMember.objects.bulk_create(members)
 profiles = Profile.objects.bulk_create(Profile(member=member) for member in members)
 Memory.objects.bulk_create(Memory(profile=profile, text="A fact", extent="anywhere") for profile in profiles)
 message, place, times = Message.from_payload(MESSAGE, timezone.now()), places.place_of(SERVER), []
+reader = Reader(SERVER, message.channel_id, "platform", place.team_id, message.author.id)
 for _ in range(9):
     started = time.perf_counter()
     with CaptureQueriesContext(connection) as queries:
-        gathered = scene.gather(place, message, [], Reader("platform", None, message.author.id), None)
-        turns = prompt.turns_for(gathered, has_tools=True)
+        gathered = scene.gather(place, Transcript(message, [], None, None), reader, None)
+        turns = prompt.turns_for(gathered, tools.tools_for(gathered))
     times.append(time.perf_counter() - started)
 assert "A fact" in turns[0].text
 print(f"{len(queries)} queries, {sorted(times)[4] * 1000:.0f} ms")
