@@ -32,7 +32,7 @@ def _messages(briefing: Briefing, steps: QuerySet[Step]) -> QuerySet[Message]:
 
 
 def earlier_turns(briefing: Briefing) -> list[PromptMessage]:
-    # What came from behind someone's switch, or tells of members, is never replayed. The tool can be called again.
+    # Results that needed someone's switch, or that are about members, are not replayed. The tool can be called again.
     replayed = Step.objects.filter(state=Step.State.DONE, private=False, subjects=None)
     kept: list[PromptMessage] = []
     exchange: list[PromptMessage] = []
@@ -53,11 +53,12 @@ def earlier_turns(briefing: Briefing) -> list[PromptMessage]:
             break
         if message.kind == Message.Kind.QUESTION:
             kept, exchange = exchange + kept, []
-    return [*_skills_in_use(briefing, replayed.filter(name__in=skill_commands)), *kept]
+    skills = _skills_in_use(briefing, replayed.filter(name__in=skill_commands)) if skill_commands else []
+    return [*skills, *kept]
 
 
 def _skills_in_use(briefing: Briefing, steps: QuerySet[Step]) -> list[PromptMessage]:
-    """A skill's work goes on over many messages, so its instructions stay whole, however old its call is."""
+    """A skill can be in use over many messages, so its instructions are kept whole, however long ago it was called."""
     run = briefing.run
     earlier = steps.filter(run__conversation=run.conversation).exclude(name__in=run.steps.values("name"))
     newest = earlier.values("name").annotate(newest=Max("pk")).values("newest")
@@ -74,15 +75,18 @@ def _skills_in_use(briefing: Briefing, steps: QuerySet[Step]) -> list[PromptMess
 
 
 def _cut(text: str) -> str:
-    """A block of data that loses its end must still be closed."""
+    """Shortens a turn, and closes a <data> block whose end was cut off."""
     short = shorten(text, MAX_EARLIER_TURN)
     return short + "</data>" if short.count("<data ") > short.count("</data>") else short
 
 
-def turns_of_run(briefing: Briefing) -> list[PromptMessage]:
-    """Everything since the question."""
+def messages_of_run(briefing: Briefing) -> list[Message]:
+    """The question and everything since."""
+    return list(_messages(briefing, Step.objects.all()).filter(pk__gte=briefing.run.question_id))
+
+
+def turns_of_run(briefing: Briefing, messages: list[Message]) -> list[PromptMessage]:
     run = briefing.run
-    messages = list(_messages(briefing, Step.objects.all()).filter(pk__gte=run.question_id))
     room = RESULTS_CHARACTERS
     for step in reversed([step for message in messages for step in message.steps.all()]):
         if room <= 0:

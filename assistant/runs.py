@@ -1,4 +1,4 @@
-"""A team has one run at a time. A worker holds it by a lease, and can write nothing once it has lost that."""
+"""A team has one run at a time. A worker holds the run by a lease, and can write nothing after losing the lease."""
 
 import time
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from assistant.changes import active_run, announce_change
-from assistant.conversations import announce_list, lock_team
+from assistant.conversations import announce_list
 from assistant.models import Conversation, Message, Run, Step
 from commands.composer import Typed
 from graphs.document.graph import Graph
@@ -26,19 +26,18 @@ LEASE = timedelta(seconds=15)
 TOOL_LEASE = timedelta(seconds=60)
 RENEW_SECONDS = 1
 MAX_LIVE_REASONING = 20_000
-# Pages show only its end.
+# Pages show only the end of the reasoning.
 MAX_PUSHED_REASONING = 1000
 
 
 class RunOver(Exception):
-    """Someone stopped the run, or it was given up for dead."""
+    """Someone stopped the run, or its lease expired and the recovery job ended it."""
 
 
-@transaction.atomic
 def start_run(
     conversation: Conversation, *, asker: User, text: str, saved: SavedGraph, screen: Graph, typed: Typed | None = None
 ) -> Run:
-    lock_team(conversation.team_id)
+    """Call it in a transaction that holds `lock_team`."""
     if busy := active_run(conversation.team_id):
         raise Conflict(
             _("The assistant is working for %(name)s. Send this when it is done.") % {"name": busy.asker.name}
@@ -46,7 +45,7 @@ def start_run(
     still_there = Conversation.objects.filter(pk=conversation.pk)
     if not still_there.exists():
         raise Http404
-    if still_there.filter(title="").update(title=shorten(" ".join(text.split()), 80)):
+    if not conversation.title and still_there.filter(title="").update(title=shorten(" ".join(text.split()), 80)):
         announce_list(conversation.team_id)
     question = conversation.messages.create(kind=Message.Kind.QUESTION, author=asker, text=text)
     announce_change(conversation, question.pk)
@@ -62,11 +61,14 @@ def start_run(
     )
 
 
-def take_run(run_id: int) -> Run | None:
-    """None if it is over, or another worker has had it. A run is never begun twice."""
-    related = ("team", "conversation__team", "conversation__agent", "question", "asker", "graph__server")
+def claim_run(run_id: int) -> Run | None:
+    """Leases the run. Returns None if it is over or was leased before, so that a run never starts twice."""
+    related = ("team", "conversation__agent", "question", "asker", "graph__server")
     run = Run.objects.select_related(*related).filter(pk=run_id, lease_until=None).first()
-    return run if run and run.take(LEASE) else None
+    if not (run and run.take(LEASE)):
+        return None
+    run.conversation.team = run.team
+    return run
 
 
 def _renew(run: Run, lease: timedelta = LEASE, **changes: object) -> None:
@@ -75,8 +77,11 @@ def _renew(run: Run, lease: timedelta = LEASE, **changes: object) -> None:
 
 
 @contextmanager
-def holding(run: Run, *, lease: timedelta = LEASE) -> Iterator[None]:
-    """Whatever is written inside is kept only if the run is still active."""
+def while_active(run: Run, *, lease: timedelta = LEASE) -> Iterator[None]:
+    """A transaction that renews the lease and announces its changes.
+
+    Raises `RunOver` if the run is no longer active.
+    """
     with transaction.atomic():
         _renew(run, lease, reasoning="")
         yield
@@ -84,7 +89,7 @@ def holding(run: Run, *, lease: timedelta = LEASE) -> Iterator[None]:
 
 
 def finish(run: Run) -> None:
-    """Call it inside `holding`, so that the last message and the free team are seen together."""
+    """Call it inside `while_active`, so that the last message and the free team are seen together."""
     Run.objects.filter(pk=run.pk).update(active=False)
 
 
@@ -98,7 +103,7 @@ def fail(run: Run, reason: Label) -> None:
 
 
 def report_if_deleted(run: Run) -> None:
-    """Deleting a custom command takes its graph along, and any run on that graph."""
+    """Deleting a custom command also deletes its graph, and any run on that graph."""
     if not Run.objects.filter(pk=run.pk).exists() and Message.objects.filter(pk=run.question_id).exists():
         reason = _("The graph that this was about has been deleted.")
         run.conversation.messages.create(kind=Message.Kind.FAILURE, question_id=run.question_id, text=reason)
@@ -106,7 +111,7 @@ def report_if_deleted(run: Run) -> None:
 
 
 def show_notice(run: Run, notice: str) -> None:
-    with holding(run):
+    with while_active(run):
         Run.objects.filter(pk=run.pk).update(notice=notice)
 
 

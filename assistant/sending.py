@@ -52,7 +52,7 @@ def send(
 ) -> Sent:
     """With `steers`, the text was meant for a run under way, and must not start another."""
     lock_team(conversation.team_id)
-    # The whole team reads the conversation, and it is kept, so a key pasted into it is hidden from them too.
+    # The conversation is stored and the whole team reads it, so a key pasted into it is masked.
     keys = stored_keys(conversation.team)
     text, typed = mask(text, keys), replace(typed, subject=mask(typed.subject, keys))
     if run := steering.steer(conversation, by=by, text=text):
@@ -70,7 +70,7 @@ def send(
 def _reserve_card_ids(saved: SavedGraph, screen: Graph, by: User) -> None:
     """A proposal may name an unsaved card, so an editor that is opened later must not give its id to another."""
     number = screen.highest_card_number()
-    if may_edit(by, saved.server):
+    if number > saved.highest_card_number and may_edit(by, saved.server):
         SavedGraph.objects.filter(pk=saved.pk, highest_card_number__lt=number).update(highest_card_number=number)
 
 

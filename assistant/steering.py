@@ -1,21 +1,22 @@
-"""What the asker adds while their run is under way. It waits apart, and joins the conversation once it is read."""
+"""Text that the asker adds during their run.
 
-from django.db import transaction
+It is stored separately, and joins the conversation when the run reads it.
+"""
+
 from django.db.models import F, QuerySet
 from django.utils.translation import gettext as _
 
 from assistant.changes import announce_change
 from assistant.models import Conversation, Message, Proposal, Run, Steering
-from assistant.runs import holding
+from assistant.runs import while_active
 from tomori.core.errors import Conflict
 from tomori.teams.models import User
 
 MAX_WAITING = 5
 
 
-@transaction.atomic
 def steer(conversation: Conversation, *, by: User, text: str) -> Run | None:
-    """None unless this person has a run here."""
+    """Adds the text to this person's active run here, or returns None if they have none. Call it in a transaction."""
     theirs = conversation.runs.filter(active=True, asker=by)
     # The write waits for a step that is being stored, so the run either sees this text or has ended.
     if not theirs.update(active=F("active")):
@@ -28,11 +29,14 @@ def steer(conversation: Conversation, *, by: User, text: str) -> Run | None:
     return run
 
 
-def take_in(run: Run) -> bool:
-    """Returns whether there was any. What the run proposed before reading it is out of date, and is closed."""
+def read_waiting(run: Run) -> bool:
+    """Moves waiting text into the conversation, and returns whether there was any.
+
+    The run's earlier proposal is then out of date, and is closed.
+    """
     if not run.steering.exists():
         return False
-    with holding(run):
+    with while_active(run):
         for waiting in run.steering.all():
             run.conversation.messages.create(
                 kind=Message.Kind.STEERING, author=run.asker, question=run.question, text=waiting.text
@@ -49,5 +53,5 @@ def unread(conversation: Conversation, user: User) -> QuerySet[Steering]:
 
 
 def take_back(conversation: Conversation, user: User) -> str:
-    """Of two open pages, only one gets each text."""
+    """Deletes and returns the unread text. If two open pages ask at once, only one gets each text."""
     return "\n".join(each.text for each in unread(conversation, user) if each.delete()[0])

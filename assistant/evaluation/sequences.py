@@ -1,4 +1,4 @@
-"""Judges a graph by several events in a row, where each finds what the earlier ones left, beside a right graph."""
+"""Runs several events in a row through a graph and through a right one, keeping state between events, and compares."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from assistant.evaluation.cases import Case, Happening
+from assistant.evaluation.cases import Case, CaseEvent
 from assistant.evaluation.scoring import same_effects
 from graphs.cards.schedule import OnSchedule
 from graphs.document.durations import read_duration
@@ -30,7 +30,7 @@ from tomori.discord.events import Member
 # A Tuesday.
 START = datetime(2030, 1, 1, 12, tzinfo=UTC)
 MEMBERS = {name: Member(number, name=name) for number, name in enumerate(["Alex", "Sam", "Robin"], 1)}
-# A schedule for every minute is wrong long before this.
+# Stops a graph that is scheduled every minute. It has shown a difference long before this limit.
 MAX_TIMES_DUE = 50
 
 
@@ -47,7 +47,7 @@ class Outcome:
 
 
 def difference_over(case: Case, right: Graph, given: Graph, scope: Scope) -> str:
-    """The first event at which they behave differently, in words, or nothing."""
+    """Describes the first event at which the two graphs behave differently. Empty if there is none."""
     outcomes = zip(outcomes_of(case, right, scope), outcomes_of(case, given, scope), strict=True)
     for number, (wanted, got) in enumerate(outcomes, 1):
         if wanted.values != got.values or not same_effects(wanted.effects, got.effects):
@@ -62,7 +62,7 @@ def outcomes_of(case: Case, graph: Graph, scope: Scope) -> Iterator[Outcome]:
         yield Outcome(effects, server.values(case.values))
 
 
-def _counts(expected: ExpectedEffect, event: Happening) -> bool:
+def _counts(expected: ExpectedEffect, event: CaseEvent) -> bool:
     if isinstance(expected.effect, SendsText | Failure):
         return not event.any_words
     return not isinstance(expected.effect, ChangeValue | ClearForEveryone)
@@ -75,7 +75,7 @@ class MadeUpServer:
         self.graph, self.scope, self.now = graph, scope, START
         self.changed: dict[Fact[Any], Any] = {facts.MEMBER.for_account(each.id): each for each in MEMBERS.values()}
 
-    def go_through(self, event: Happening) -> Iterator[ExpectedEffect]:
+    def go_through(self, event: CaseEvent) -> Iterator[ExpectedEffect]:
         for name, numbers in event.having.items():
             self._give(MEMBERS[name], numbers)
         before, self.now = self.now, self.now + (read_duration(event.later) or timedelta())
@@ -106,7 +106,7 @@ class MadeUpServer:
             else:
                 self.changed[facts.MEMBER_VALUE.of(name).for_account(member.id)] = Stored(number)
 
-    def _options(self, event: Happening) -> dict[str, Any]:
+    def _options(self, event: CaseEvent) -> dict[str, Any]:
         options = dict.fromkeys(self.scope.command.options, "") | (event.uses or {})
         return {
             name: Mention.of(ValueType.MEMBER, MEMBERS[value].id, value) if value in MEMBERS else value

@@ -49,7 +49,7 @@ class Result:
 
 @transaction.atomic
 def try_case(case: Case, endpoint: Endpoint) -> Result:
-    """It is all rolled back, so each request starts afresh and nothing is announced or queued."""
+    """All writes are rolled back, so each case starts afresh and nothing is announced or queued."""
     team = make_team(endpoint)
     saved = open_graph(case, team)
     screen, conversation = named_graph(case.start, scope_of(saved)), start_conversation(team)
@@ -64,7 +64,7 @@ def try_case(case: Case, endpoint: Endpoint) -> Result:
 
 def _ask(conversation: Conversation, text: str, saved: SavedGraph, screen: Graph) -> Run:
     run = runs.start_run(conversation, asker=conversation.team.owner, text=text, saved=saved, screen=screen)
-    taken = runs.take_run(run.pk)
+    taken = runs.claim_run(run.pk)
     assert taken
     answer(taken)
     return run

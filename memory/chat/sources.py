@@ -16,12 +16,14 @@ from tomori.discord.outbox_leases import MESSAGE_KINDS
 
 Sources = frozenset[str] | None
 
-# An answer inherits the sources of those that it read, so in a channel that never pauses they only grow.
+# An answer inherits the sources of the answers that it read, so in a busy channel the set would grow without limit.
 MAX_SOURCES = 200
 
 
 def readable_answers(messages: list[Message]) -> dict[int, Sources]:
-    """Of the bot's own messages, by id: those whose sources have withdrawn nothing since, with those sources."""
+    """The bot's messages that a prompt may include, as message id to sources: those whose sources withdrew nothing
+    since.
+    """
     if not messages:
         return {}
     posted = OutboxItem.objects.filter(kind__in=MESSAGE_KINDS, message_id__in=[each.id for each in messages])
@@ -38,7 +40,21 @@ def readable_answers(messages: list[Message]) -> dict[int, Sources]:
             written[message.id] = message.posted_at, frozenset()
         elif turn := turns.get(line_id):
             written[message.id] = turn.read_at, None if turn.sources is None else frozenset(turn.sources)
-    return {key: sources for key, (at, sources) in written.items() if at and not is_withdrawn(sources, at)}
+    return _not_withdrawn({key: (at, sources) for key, (at, sources) in written.items() if at})
+
+
+def _not_withdrawn(written: dict[int, tuple[datetime, Sources]]) -> dict[int, Sources]:
+    """Applies `is_withdrawn` to each answer's time and sources, with one query for all."""
+    if not written:
+        return {}
+    oldest = min(at for at, _sources in written.values())
+    everyone = combined(sources for _at, sources in written.values())
+    withdrawn_at = dict(withdrawals_since(oldest, everyone).values_list("pk", "at"))
+    return {
+        key: sources
+        for key, (at, sources) in written.items()
+        if not any(when >= at and (sources is None or who in sources) for who, when in withdrawn_at.items())
+    }
 
 
 def is_withdrawn(sources: Sources, since: datetime) -> bool:
@@ -54,6 +70,6 @@ def combined(parts: Iterable[Sources]) -> Sources:
 
 
 def withdraw_from_channel(turn: Turn) -> None:
-    """The turn's message is gone, and its answer and those after it may repeat what it said."""
+    """Keeps the turn's answer and later ones out of prompts, since they may repeat the turn's deleted message."""
     if turn.read_at:
         Turn.objects.filter(channel_id=turn.channel_id, line_id__gte=turn.line_id).update(read_at=None)

@@ -27,7 +27,7 @@ from proxy.message_text import MENTION
 from tomori.accounts.models import Privacy
 from tomori.core.text import storable
 from tomori.discord import rest
-from tomori.llm import calls, door
+from tomori.llm import calls, model_client
 from tomori.llm.calls import Caller, Endpoint, ModelError, Prompt, ToolCall
 from tomori.llm.models import Payer, Usage
 
@@ -43,7 +43,7 @@ RENEW_SECONDS = 5
 
 
 class Dropped(Exception):
-    """The turn is no longer this worker's, or no longer to be answered."""
+    """This worker no longer holds the turn, or the turn should no longer be answered."""
 
 
 class Outdated(Exception):
@@ -63,7 +63,7 @@ class EchoedLine(BaseModel):
 
 
 @dataclass
-class Pulse:
+class Heartbeat:
     """Called while the model works: notices an interruption, and keeps the lease and the typing going."""
 
     turn: Turn
@@ -87,11 +87,13 @@ class Pulse:
 def answer_next(channel_id: int) -> None:
     if (turn := turns.claim_next(channel_id)) is None:
         return
+    if place := place_of(turn.server_id):
+        turn.server = place.server
     with translation.override(language_of(turn.server)):
         endpoint = None
         try:
             endpoint = endpoint_for_chat(turn.account_id, turn.server)
-            _answer(turn, endpoint)
+            _answer(turn, endpoint, place)
         except Dropped:
             with channel_lock(channel_id):
                 if turn.held().exists():
@@ -115,7 +117,7 @@ def answer_next(channel_id: int) -> None:
             logger.exception("%s failed", turn)
             fail(turn, _("Something went wrong on our side. The operator's log has the details."))
     if not Turn.objects.filter(pk=turn.pk).exists():
-        # They erased their data in the middle of the call, whose usage was recorded after that.
+        # The speaker erased their data during the call, and its usage was recorded after the erasure.
         Usage.objects.filter(account_id=turn.account_id, at__gte=turn.queued_at).update(account_id=None)
 
 
@@ -128,18 +130,18 @@ def fail(turn: Turn, cause: str, apology: str = "") -> None:
             send_reply(turn, apology or _("Sorry, I could not answer that. Please try again in a while."))
 
 
-def _answer(turn: Turn, endpoint: Endpoint) -> None:
-    if (place := place_of(turn.server_id)) is None:
+def _answer(turn: Turn, endpoint: Endpoint, place: Place | None) -> None:
+    if place is None:
         raise Dropped
-    (pulse := Pulse(turn)).check()
+    (heartbeat := Heartbeat(turn)).check()
     reader, turn.read_at = _reader(turn, endpoint, place), timezone.now()
     transcript = read_transcript(turn)
     undo.undo_unconfirmed()
     scene = gather(place, transcript, reader, turn.heard_before_at) if transcript else None
     if scene is None:
         raise Dropped
-    text, wanted = _converse(turn, scene, endpoint, pulse)
-    # The event that tells of an edit can come later than this, and memories must not hold the old text.
+    text, wanted = _converse(turn, scene, endpoint, heartbeat)
+    # An edit's gateway event may not have arrived yet, and memories must not be saved from the old text.
     if wanted and was_edited(scene.line.message):
         raise Outdated
     with channel_lock(turn.channel_id):
@@ -161,7 +163,7 @@ def _reader(turn: Turn, endpoint: Endpoint, place: Place) -> Reader:
     reader = Reader(turn.server_id, turn.channel_id, endpoint.payer, place.team_id, turn.account_id)
     if endpoint.payer != Payer.HOST or place.server is None:
         return reader
-    # An account's key may read its members' memories. PluralKit vouched for a repost a moment ago.
+    # An account's own key may get its members' memories. A repost needs no check: PluralKit has just confirmed it.
     try:
         if turn.message_id == turn.line_id:
             confirm_links(turn.account_id)
@@ -175,17 +177,17 @@ def _check_sources(turn: Turn, scene: Scene) -> None:
         raise Outdated
 
 
-def _converse(turn: Turn, scene: Scene, endpoint: Endpoint, pulse: Pulse) -> tuple[str, list[ToolCall]]:
-    """A model that only calls tools is told how that went, and asked for its words."""
+def _converse(turn: Turn, scene: Scene, endpoint: Endpoint, heartbeat: Heartbeat) -> tuple[str, list[ToolCall]]:
+    """Asks the model. If it only calls tools, it is given their results and asked again for a reply."""
     offered, deadline = tools.tools_for(scene), time.monotonic() + TURN_SECONDS
     conversation, server = turns_for(scene, offered), scene.place.server
     caller = Caller("chat", team=server.team if server else None, account_id=turn.account_id, server=server)
     wanted: list[ToolCall] = []
     for _round in range(MAX_ROUNDS):
-        pulse.check()
+        heartbeat.check()
         _check_sources(turn, scene)
         prompt = Prompt(conversation, tools=offered, max_tokens=MAX_TOKENS)
-        answer = door.ask(endpoint, prompt, caller, seconds=deadline - time.monotonic(), watch=pulse)
+        answer = model_client.ask(endpoint, prompt, caller, seconds=deadline - time.monotonic(), watch=heartbeat)
         if answer.cut_off or len(answer.text) > MAX_CHARACTERS:
             raise CutOff
         new = [call for call in answer.tool_calls if call not in wanted]
@@ -201,7 +203,7 @@ def _converse(turn: Turn, scene: Scene, endpoint: Endpoint, pulse: Pulse) -> tup
 
 
 def _fit_for_discord(text: str, scene: Scene) -> str:
-    """People are addressed by name. A mention of a member could only point at their host."""
+    """Replaces mentions with names, since mentioning a system's member would ping their host account."""
     with contextlib.suppress(ValidationError):
         text = EchoedLine.model_validate_json(text).text
     speaker = scene.line.speaker

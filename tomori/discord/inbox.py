@@ -125,8 +125,11 @@ class Inbox(threading.Thread):
         return len(self.waiting) >= MAX_BATCH and self.put_count % MAX_BATCH == 0
 
     async def catch_up(self) -> None:
-        """The rest of a burst is better off in the socket than in memory. The pause is short, because commands and
-        heartbeats come through the same socket, also while the database is down."""
+        """Pauses reading, so that the rest of a burst stays in the socket and not in memory.
+
+        The pause is short, because commands and heartbeats come through the same socket, also while the database is
+        down.
+        """
         deadline = time() + CATCH_UP_SECONDS
         while len(self.waiting) >= MAX_BATCH and time() < deadline:
             await asyncio.sleep(0.002)
@@ -159,7 +162,8 @@ class Inbox(threading.Thread):
             batch = self.batch = self.next_round()
             for name, group in itertools.groupby(batch, key=lambda item: item[0]):
                 reads = (self.read(name, payload, at) for _, payload, at in group)
-                # Listeners hear of a change to the mirror before the next is made, so the two always agree.
+                # Listeners get each change to the mirror before the next is made, so an event always matches the
+                # mirror.
                 for events in [list(itertools.chain.from_iterable(reads))] if name in BATCHED else reads:
                     self.dispatch(events)
             self.handled_count, self.batch = self.handled_count + len(batch), []
@@ -189,7 +193,7 @@ class Inbox(threading.Thread):
                 return self.readers[name](payload, datetime.fromtimestamp(at, UTC))
             if name == "GUILD_CREATE":
                 self.voice.server_seen(payload)
-            event = self.patiently(self.mirror.apply, name, payload) if name else payload()
+            event = self.retry_during_outage(self.mirror.apply, name, payload) if name else payload()
         except Exception:
             logger.exception("Could not read a %s event", name)
             return []
@@ -202,13 +206,13 @@ class Inbox(threading.Thread):
             if isinstance(events[0], Message):
                 self.tell(self.mirror.add_unknown_authors, events)
                 server_ids = {message.server_id for message in events if message.server_id}
-                self.patiently(lambda: stack.enter_context(checked_once(server_ids)))
+                self.retry_during_outage(lambda: stack.enter_context(checked_once(server_ids)))
             for listener in _listeners[type(events[0])]:
                 self.tell(listener, events)
 
     def tell(self, listener: Listener[Any], events: list[Any]) -> None:
         try:
-            self.patiently(listener, events)
+            self.retry_during_outage(listener, events)
         except Exception:
             if len(events) == 1:
                 logger.exception("%s failed on a %s", listener.__name__, type(events[0]).__name__)
@@ -217,7 +221,7 @@ class Inbox(threading.Thread):
             self.tell(listener, events[: len(events) // 2])
             self.tell(listener, events[len(events) // 2 :])
 
-    def patiently(self, work: Callable[..., Any], *args: Any) -> Any:
+    def retry_during_outage(self, work: Callable[..., Any], *args: Any) -> Any:
         """Discord will not send these events again, so wait out a database that is restarting."""
         while True:
             try:

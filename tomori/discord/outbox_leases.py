@@ -1,4 +1,4 @@
-"""The outbox's bookkeeping: which effect goes next, and what became of it."""
+"""The outbox's bookkeeping: which item goes next, and what became of it."""
 
 from datetime import timedelta
 from typing import Any
@@ -23,12 +23,12 @@ def _due(*, sandbox: bool) -> QuerySet[OutboxItem]:
 
 
 def due_lanes(*, sandbox: bool) -> list[tuple[str, int | None]]:
-    """Each with its server."""
+    """The lanes that have an item due, each with its server's id."""
     return list(_due(sandbox=sandbox).values_list("lane", "server").distinct())
 
 
 def claim_next(lane: str, *, sandbox: bool) -> OutboxItem | None:
-    """Take the lane's oldest effect. While a dead worker's lease on it lasts, the lane waits, to keep its order."""
+    """Take the lane's oldest item. While a dead worker's lease on it lasts, the lane waits, to keep its order."""
     while item := _due(sandbox=sandbox).filter(lane=lane).order_by("pk").first():
         now, tried_at = timezone.now(), item.first_tried_at
         if item.lease_until and item.lease_until > now:
@@ -66,7 +66,10 @@ def settle(item: OutboxItem, state: str, **outcome: Any) -> None:
 
 
 def put_back(item: OutboxItem, error: str, *, may_have_arrived: bool) -> None:
-    """For another try. A request that surely changed nothing does not start the nonce's clock."""
+    """Releases the item for another try.
+
+    A request that certainly changed nothing does not start the nonce's time limit.
+    """
     item.release(
         state=State.PENDING, error=error, **{} if may_have_arrived else {"first_tried_at": item.first_tried_at}
     )
