@@ -38,7 +38,7 @@ class PluralKit:
         if not self.automatic or name not in ("MESSAGE_CREATE", "MESSAGE_UPDATE") or "guild_id" not in message:
             return
         # Pinning a message, or starting a thread on it, is an update but no edit.
-        if message["type"] not in messages.WRITTEN_TYPES or (
+        if message.get("type", 0) not in messages.WRITTEN_TYPES or (
             name == "MESSAGE_UPDATE" and not message["edited_timestamp"]
         ):
             return
