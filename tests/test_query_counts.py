@@ -86,4 +86,5 @@ def test_answering_a_repost_takes_no_more_statements_in_a_channel_full_of_answer
     # The first answer fills the caches, and makes the member's rows.
     _first, *counts = [statements() for _ in range(5)]
     assert len(chat.answered()) == 5
-    assert counts[-1] == counts[0] <= 102
+    # PostgreSQL takes a statement for each of the four channel locks.
+    assert counts[-1] == counts[0] <= (106 if connection.vendor == "postgresql" else 102)

@@ -53,6 +53,9 @@ def scope_of(saved: SavedGraph) -> Scope:
     if saved.kind != SavedGraph.Kind.COMMAND:
         return scope
     rewards = configuration.get(live_reward_version)
+    # PostgreSQL does not keep the order of a JSON object's keys.
+    in_order = {name: saved.variables[name] for name in read(COMMAND_RULES).options if name in saved.variables}
+    scope = replace(scope, variables=in_order | saved.variables)
     return replace(scope, command=read(COMMAND_RULES), rewards=_apart(graph_in(rewards)) if rewards else scope.rewards)
 
 

@@ -83,6 +83,8 @@ def test_in_two_browsers_with_the_sandbox(installation, endpoint, new_page):
     screenshot(owner, "servers")
 
     owner.get_by_role("link", name="Set a model").click()
+    # "List models" does nothing until the page's script has loaded.
+    owner.wait_for_load_state()
     form = owner.get_by_role("form", name="The platform's model")
     form.get_by_label("Endpoint").fill(endpoint.url)
     form.get_by_role("button", name="List models").click()
