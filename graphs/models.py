@@ -17,7 +17,7 @@ from tomori.teams.models import User
 
 
 class SavedGraph(Revisioned):
-    """A server's reward graph, or the graph of one of its commands. What it holds is in its versions."""
+    """One of a server's graphs, or the graph of one of its commands. What it holds is in its versions."""
 
     class Kind(models.TextChoices):
         REWARD = "reward"
@@ -25,7 +25,9 @@ class SavedGraph(Revisioned):
 
     server = models.ForeignKey(Server, models.CASCADE, related_name="graphs")
     kind = models.CharField(max_length=10, choices=Kind)
-    name = models.CharField(max_length=100, blank=True, help_text=_("A command's name."))
+    name = models.CharField(max_length=100, blank=True, help_text=_("For a command's graph, the command's name."))
+    is_first = models.BooleanField(default=False, help_text=_("The graph that Level rewards opens."))
+    enabled = models.BooleanField(default=True, help_text=_("A command's graph is switched with its command instead."))
     variables = models.JSONField(
         default=dict, blank=True, help_text=_("The placeholders that a command's options fill.")
     )
@@ -33,10 +35,18 @@ class SavedGraph(Revisioned):
     highest_card_number = models.IntegerField(default=0, help_text=_("Kept so that no card id is used twice."))
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["server"], condition=Q(kind="reward"), name="one_reward_graph")]
+        constraints = [models.UniqueConstraint(fields=["server"], condition=Q(is_first=True), name="one_first_graph")]
 
     def __str__(self) -> str:
-        return f"{self.server}: {self.name or self.kind}"
+        return f"{self.server}: {self.title}"
+
+    @property
+    def is_command(self) -> bool:
+        return self.kind == self.Kind.COMMAND
+
+    @property
+    def title(self) -> str:
+        return f"/{self.name}" if self.is_command else self.name or str(_("Level rewards"))
 
 
 class GraphVersion(models.Model):
@@ -138,10 +148,10 @@ class Backlog(models.Model):
     """Runs that one event has caused, and that wait for their server's turn."""
 
     server = models.ForeignKey(Server, models.CASCADE, related_name="backlog")
-    version = models.ForeignKey(GraphVersion, models.CASCADE, related_name="+")
     account_id = models.BigIntegerField(db_index=True)
     member_name = models.CharField(max_length=100)
     starts = models.JSONField()
+    versions = models.JSONField(default=list, help_text=_("For each start, the id of the version that it runs."))
     actions_left = models.IntegerField()
     held = models.BooleanField(default=False, help_text=_("After a restore, until an admin sends it."))
 

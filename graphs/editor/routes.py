@@ -1,16 +1,17 @@
 from django.urls import path
 from django.utils.translation import gettext_lazy as _
 
+from graphs.editor import run_views, time_api, tools_api, values_api, views, webhooks_api
 from graphs.editor import saving_api as endpoints
-from graphs.editor import time_api, tools_api, values_api, views, webhooks_api
 from tomori.web.pages import MenuItem
 
 VALUES = "servers/<int:server_id>/values/"
 
 pages = [
     path("servers/<int:server_id>/rewards/", views.reward_graph, name="reward_graph"),
+    path("servers/<int:server_id>/graphs/<int:graph_id>/", views.named_graph, name="graph"),
     path("hooks/<str:secret>", webhooks_api.receive, name="webhook"),
-    path("servers/<int:server_id>/runs/", views.run_log, name="run_log"),
+    path("servers/<int:server_id>/runs/", run_views.run_log, name="run_log"),
     path(VALUES, views.values, name="values"),
 ]
 

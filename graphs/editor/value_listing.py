@@ -7,13 +7,12 @@ from typing import Any
 
 from django.db.models import Count, QuerySet
 from django.shortcuts import get_object_or_404
-from django.urls import reverse
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from graphs.document.graph import Json
 from graphs.document.scope import Scope
 from graphs.document.values import Mention, ValueType
+from graphs.editor.links import editor_url
 from graphs.editor.value_inputs import as_input, stored_input
 from graphs.editor.value_owners import MESSAGE, SERVER, Holder, held_by, holders, owner_of, with_discords_message_ids
 from graphs.engine import runner
@@ -44,11 +43,7 @@ def scope_for_values(server: Server) -> Scope:
 
 
 def graph_link(saved: SavedGraph) -> Json:
-    if saved.kind == SavedGraph.Kind.REWARD:
-        return {"name": _("Level rewards"), "url": reverse("reward_graph", args=[saved.server_id])}
-    command = getattr(saved, "command", None)
-    url = reverse("custom_command_graph", args=[saved.server_id, command.pk]) if command else ""
-    return {"name": f"/{saved.name}", "url": url}
+    return {"name": saved.title, "url": editor_url(saved)}
 
 
 def graphs_by_value(server: Server) -> dict[str, list[SavedGraph]]:

@@ -1,30 +1,29 @@
-from django import forms
 from django.http import HttpResponse
-from django.shortcuts import render
-from django.utils.translation import gettext as _
+from django.shortcuts import get_object_or_404, render
 
 from graphs.document.graph import Json
 from graphs.document.values import ValueType
 from graphs.editor.card_topics import describe_topics, topic_of
-from graphs.editor.flags import flagged_cards
 from graphs.editor.message_previews import has_preview
 from graphs.language.catalogue import card_types_for, describe
 from graphs.language.names import RESERVED
 from graphs.models import SavedGraph
-from graphs.runtime import runlog
 from graphs.runtime.versions import live_graph, reward_graph_of, scope_of
-from tomori.core.errors import Refused
 from tomori.servers.access import editable_server_for, may_edit, server_for
 from tomori.servers.api import channel_names, describe_server
 from tomori.servers.snapshot import snapshot_of
-from tomori.web.api import MAX_ID
 from tomori.web.pages import SignedInRequest
-
-RUNS_A_PAGE = 25
 
 
 def reward_graph(request: SignedInRequest, server_id: int) -> HttpResponse:
-    return editor(request, reward_graph_of(server_for(request.user, server_id)), title=_("Level rewards"))
+    saved = reward_graph_of(server_for(request.user, server_id))
+    return editor(request, saved, title=saved.title)
+
+
+def named_graph(request: SignedInRequest, server_id: int, graph_id: int) -> HttpResponse:
+    graphs = server_for(request.user, server_id).graphs
+    saved = get_object_or_404(graphs, pk=graph_id, kind=SavedGraph.Kind.REWARD)
+    return editor(request, saved, title=saved.title)
 
 
 def editor(request: SignedInRequest, saved: SavedGraph, *, title: str, extra: Json | None = None) -> HttpResponse:
@@ -61,29 +60,3 @@ def values(request: SignedInRequest, server_id: int) -> HttpResponse:
         "types": [{"value": each.value, "label": each.label} for each in ValueType],
     }
     return render(request, "graphs/values.html", {"server": server, "props": props})
-
-
-class RunSearch(forms.Form):
-    member = forms.CharField(required=False, max_length=100)
-    failed = forms.BooleanField(required=False)
-    before = forms.IntegerField(required=False, min_value=1, max_value=MAX_ID)
-
-
-def run_log(request: SignedInRequest, server_id: int) -> HttpResponse:
-    server, form = server_for(request.user, server_id), RunSearch(request.GET)
-    if not form.is_valid():
-        raise Refused(_("Search by a name or an id of at most 100 characters."))
-    search, for_editor = form.cleaned_data, may_edit(request.user, server)
-    runs = runlog.find_runs(server, member=search["member"], failed=search["failed"], for_editor=for_editor)
-    found = runlog.entries(
-        server, runs.filter(pk__lt=search["before"] or MAX_ID), RUNS_A_PAGE + 1, for_editor=for_editor
-    )
-    context = {
-        "server": server,
-        "search": search,
-        "entries": found[:RUNS_A_PAGE],
-        "older": found[RUNS_A_PAGE - 1].run.pk if len(found) > RUNS_A_PAGE else None,
-        "backlog": server.backlog.count(),
-        "flags": flagged_cards(server),
-    }
-    return render(request, "graphs/run_log.html", context)

@@ -25,26 +25,26 @@ class Start(NamedTuple):
 
 @dataclass
 class Chain:
-    """The runs that one cause brings one member, and those that follow from them, in order."""
+    """The runs that one cause brings one member in all graphs, and those that follow from them, in order."""
 
     member: Member
-    starts: deque[Start] = field(default_factory=deque)
+    starts: deque[tuple[GraphVersion, Start]] = field(default_factory=deque)
     actions_left: int = MAX_ACTIONS_AN_EVENT
 
-    def add(self, start: Start) -> None:
+    def add(self, version: GraphVersion, start: Start) -> None:
         # One more than could run is kept, which shows that the chain was cut short.
         if len(self.starts) <= max(self.actions_left, 0):
-            self.starts.append(start)
+            self.starts.append((version, start))
 
 
-def as_row(chain: Chain, server: Server, version: GraphVersion) -> Backlog:
+def as_row(chain: Chain, server: Server) -> Backlog:
     return Backlog(
         server=server,
-        version=version,
         account_id=chain.member.id,
         member_name=chain.member.name,
         actions_left=chain.actions_left,
-        starts=[_stored(start, chain.member) for start in chain.starts],
+        starts=[_stored(start, chain.member) for _version, start in chain.starts],
+        versions=[version.pk for version, _start in chain.starts],
     )
 
 
@@ -68,7 +68,7 @@ def _stored(start: Start, member: Member) -> list[Any]:
 
 
 def chain_in(row: Backlog) -> Chain:
-    """With the members' roles as they are now."""
+    """With the members' roles as they are now, and without the runs of graphs that have been deleted."""
 
     @cache
     def member(account_id: int = row.account_id) -> Member:
@@ -83,4 +83,6 @@ def chain_in(row: Backlog) -> Chain:
         event = with_speakers_name(replace(event, attachments=tuple(message["attachments"])))
         return Start(key, event, triggers, depth, datetime.fromisoformat(at))
 
-    return Chain(member(), deque(map(start, row.starts)), row.actions_left)
+    versions = GraphVersion.objects.filter(graph__server=row.server_id).defer("document").in_bulk(set(row.versions))
+    starts = ((versions[pk], start(each)) for pk, each in zip(row.versions, row.starts, strict=True) if pk in versions)
+    return Chain(member(), deque(starts), row.actions_left)

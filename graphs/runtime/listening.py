@@ -24,19 +24,20 @@ T = TypeVar("T", bound=InAServer)
 
 
 def versions_by_event(server: Server) -> dict[str, list[GraphVersion]]:
-    """For `Configuration.get`. The reward graph comes first, and a command that is switched off is left out."""
+    """For `Configuration.get`. In the order in which they run, without those that are switched off."""
     found: dict[str, list[GraphVersion]] = {}
-    live = GraphVersion.objects.filter(graph__server=server, number=F("graph__version"))
+    live = GraphVersion.objects.filter(graph__server=server, number=F("graph__version"), graph__enabled=True)
     listening = live.filter(Q(graph__kind=SavedGraph.Kind.REWARD) | Q(listens_to_events=True))
-    for version in listening.defer("document").order_by("-graph__kind", "graph") if server.team_id else ():
-        if graph_in(version).kind == "reward" or _is_switched_on(server, version):
+    in_order = listening.select_related("graph").defer("document").order_by("-graph__kind", "-graph__is_first", "graph")
+    for version in in_order if server.team_id else ():
+        if is_switched_on(configuration_of(server.pk), version.graph):
             for kind in runner.compiled(graph_in(version)).triggers:
                 found.setdefault(kind, []).append(version)
     return found
 
 
-def _is_switched_on(server: Server, version: GraphVersion) -> bool:
-    return LiveFacts(configuration_of(server.pk), graph_id=version.graph_id)(COMMAND_RULES).enabled
+def is_switched_on(configuration: Configuration, saved: SavedGraph) -> bool:
+    return LiveFacts(configuration, graph_id=saved.pk)(COMMAND_RULES).enabled if saved.is_command else saved.enabled
 
 
 def heard(things: Iterable[T], *kinds: str) -> Iterator[tuple[Configuration, T]]:

@@ -4,7 +4,7 @@ A server gets one short turn there. What is left goes to its backlog, which `tak
 """
 
 from collections import deque
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -30,6 +30,8 @@ from tomori.servers.models import Server
 
 # A turn ends with the run that reaches this many actions.
 ACTIONS_A_TURN = 50
+# Between an event's key and a graph's id, in the key of that graph's run.
+IN_GRAPH = "@"
 
 
 class Heard(NamedTuple):
@@ -56,55 +58,59 @@ def fire(
     if not (events := list(events)):
         return
     configuration, at = lock_server(server.pk), at or timezone.now()
-    chains: dict[tuple[GraphVersion, str, int], Chain] = {}
+    chains: dict[tuple[str, int], Chain] = {}
     for key, event in events:
-        for version, triggers in triggered(configuration, event):
-            chain = chains.setdefault((version, caused_by or event.cause or key, event.member.id), Chain(event.member))
-            own_key = key if graph_in(version).kind == "reward" else f"{key}@{version.graph_id}"
-            chain.add(Start(own_key, event, triggers, depth, at))
+        for version, start in _starts(configuration, key, event, depth, at):
+            chains.setdefault((caused_by or event.cause or key, event.member.id), Chain(event.member)).add(
+                version, start
+            )
     if not chains:
         return
     # A member's levels must not overtake those that are still waiting.
     members = {chain.member.id for chain in chains.values()}
     behind = set(server.backlog.filter(account_id__in=members).values_list("account_id", flat=True))
     turn = ACTIONS_A_TURN
-    for (version, *_cause), chain in chains.items():
+    for chain in chains.values():
         if chain.member.id not in behind:
-            turn = _advance(configuration, version, chain, turn)
-    Backlog.objects.bulk_create(
-        as_row(chain, server, version) for (version, *_cause), chain in chains.items() if chain.starts
-    )
+            turn = _advance(configuration, chain, turn)
+    Backlog.objects.bulk_create(as_row(chain, server) for chain in chains.values() if chain.starts)
+
+
+def _starts(
+    configuration: Configuration, key: str, event: Event, depth: int, at: datetime
+) -> Iterator[tuple[GraphVersion, Start]]:
+    for version, triggers in triggered(configuration, event):
+        own_key = key if version.graph.is_first else f"{key}{IN_GRAPH}{version.graph_id}"
+        yield version, Start(own_key, event, triggers, depth, at)
 
 
 @transaction.atomic
 def take_turn(server_id: int) -> None:
-    """Go on with a server's backlog, oldest first, in the versions that began it."""
+    """Go on with a server's backlog, oldest first. Each run keeps the version that was live when its event came."""
     configuration = lock_server(server_id)
     oldest = Backlog.objects.filter(server_id=server_id, held=False).order_by("pk").select_related("server")
     turn = ACTIONS_A_TURN
     while turn > 0 and (row := oldest.first()):
-        chain, version = chain_in(row), GraphVersion.objects.defer("document").get(pk=row.version_id)
+        chain = chain_in(row)
         if row.server.team_id:
-            turn = _advance(configuration, version, chain, turn)
+            turn = _advance(configuration, chain, turn)
         if chain.starts and row.server.team_id:
-            rest = as_row(chain, row.server, version)
-            oldest.filter(pk=row.pk).update(starts=rest.starts, actions_left=rest.actions_left)
+            rest = as_row(chain, row.server)
+            oldest.filter(pk=row.pk).update(starts=rest.starts, versions=rest.versions, actions_left=rest.actions_left)
         else:
             row.delete()
 
 
-def _advance(configuration: Configuration, version: GraphVersion, chain: Chain, turn: int) -> int:
+def _advance(configuration: Configuration, chain: Chain, turn: int) -> int:
     """Returns what is left of the turn."""
     while chain.starts and turn > 0:
-        start = chain.starts.popleft()
+        version, start = chain.starts.popleft()
         done = runs.start(configuration, version, start)
         cost = max(done.actions, 1)
         turn, chain.actions_left = turn - cost, chain.actions_left - cost
-        if graph_in(version).kind != "reward":
-            fire(configuration.server, done.caused, depth=start.depth + 1, caused_by=start.key, at=start.at)
         for key, event in done.caused:
-            if triggers := runner.triggered_by(graph_in(version), event):
-                chain.add(Start(key, event, triggers, start.depth + 1, start.at))
+            for each in _starts(configuration, key, event, start.depth + 1, start.at):
+                chain.add(*each)
         if chain.starts and chain.actions_left <= 0:
             GraphRun.objects.filter(pk=done.run.pk if done.run else 0).update(reached_limit=True)
             chain.starts = deque()

@@ -14,11 +14,10 @@ from graphs.document.schedules import latest_time
 from graphs.engine import runner
 from graphs.language import skipping
 from graphs.language.events import ABOUT_NOBODY, MEMBER_JOINED, MEMBER_LEFT, NOBODY, SCHEDULE, Event
-from graphs.language.facts import COMMAND_RULES
 from graphs.models import Backlog, GraphRun, Schedule, TimedRole, Waiting
 from graphs.runtime import anonymity, live, runs, schedules, timed_roles
 from graphs.runtime.backlog import Start
-from graphs.runtime.fact_loading import LiveFacts
+from graphs.runtime.listening import is_switched_on
 from graphs.runtime.run_state import loaded_event_values, with_speakers_name
 from graphs.runtime.versions import graph_in, live_version
 from tomori.core.database import is_temporary
@@ -83,10 +82,7 @@ def _fire_schedule(configuration: Configuration, schedule: Schedule) -> None:
         Schedule.objects.filter(pk=schedule.pk).update(due_at=at)
         return
     schedules.move_on(schedule, server, timezone.now())
-    version, is_on = (
-        live_version(schedule.graph),
-        LiveFacts(configuration, graph_id=schedule.graph_id)(COMMAND_RULES).enabled,
-    )
+    version, is_on = live_version(schedule.graph), is_switched_on(configuration, schedule.graph)
     if not (version and is_on and server.team_id and server.has_bot):
         return
     event = Event(SCHEDULE, NOBODY, text=schedule_key(schedule.cron, schedule.timezone))

@@ -34,7 +34,7 @@ from tomori.teams.models import User
 
 
 def reward_graph_of(server: Server) -> SavedGraph:
-    saved = SavedGraph.objects.get_or_create(server=server, kind=SavedGraph.Kind.REWARD)[0]
+    saved = SavedGraph.objects.get_or_create(server=server, kind=SavedGraph.Kind.REWARD, is_first=True)[0]
     saved.server = server
     return saved
 
