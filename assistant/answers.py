@@ -17,6 +17,7 @@ from graphs.document.scope import Scope
 from graphs.engine.cleaning import clean_fields, clean_graph
 from graphs.engine.operations import AddCard, Editing, Operation, SetFields, read_operations
 from graphs.engine.validation import find_problems, inherited_problems
+from graphs.language.catalogue import Action, CardType, Condition, card_types
 from tomori.core.text import shorten
 from tomori.llm.calls import Completion
 from tomori.llm.responses import json_objects
@@ -38,6 +39,13 @@ class Findings:
     whole_graph: Json | None = None
     # Each card, by the name that the problems use for it.
     cards: dict[str, Card] = field(default_factory=dict)
+    # Those of its warnings that are nearly always the model's mistake.
+    doubts: frozenset[Problem] = frozenset()
+
+    def with_doubts_blocking(self) -> "Findings":
+        return replace(
+            self, problems=[replace(each, blocks=True) if each in self.doubts else each for each in self.problems]
+        )
 
     @property
     def blocks(self) -> bool:
@@ -97,10 +105,25 @@ def _findings(editing: Editing) -> Findings:
     # Problems in the person's own unfinished cards do not cost the model an attempt.
     inherited = inherited_problems(found, editing.original, graph, scope)
     found = [replace(problem, blocks=False) if problem in inherited else problem for problem in found]
+    named = [replace(problem, card=refs.get(problem.card or "", problem.card)) for problem in found]
     return Findings(
-        [replace(problem, card=refs.get(problem.card or "", problem.card)) for problem in found],
+        named,
         cards={refs.get(card_id, card_id): card for card_id, card in editing.cards.items()},
+        doubts=frozenset(each for each, problem in zip(named, found, strict=True) if _is_doubtful(problem, editing)),
     )
+
+
+def _is_doubtful(problem: Problem, editing: Editing) -> bool:
+    """A new card that gives a role to those who have it, or a new condition that is asked after the action."""
+    if problem.card not in editing.cards or problem.card in editing.original.by_id:
+        return False
+    before = (editing.cards.get(link.source) for link in editing.links if link.to == problem.card)
+    is_too_late = _is_a(editing.cards[problem.card], Condition) and any(each and _is_a(each, Action) for each in before)
+    return problem.code == "already_held" or (problem.code == "dead_end" and is_too_late)
+
+
+def _is_a(card: Card, category: type[CardType]) -> bool:
+    return issubclass(card_types().get(card.type, CardType), category)
 
 
 def _with_ids(operation: Operation, screen: Graph, operations: list[Operation], scope: Scope) -> Json:

@@ -227,6 +227,27 @@ GUIDES = {
         cards=["member_left", "boost_ended", "role_gained", "role_lost", "voice_joined", "voice_left"],
         cues="leav|left|sai[ru]?\\b|quitt|voice|voz|vocal|gains|loses|ganha|perd|obtient|stops? boost|arrete|para de",
     ),
+    "level_roles": Guide(
+        "For roles at several levels, use one level_roles card. It needs no other card. To change its rows, send them "
+        "all. keep_highest takes the lower roles away. announcement may use {role}.",
+        Example(
+            [],
+            "Sailor at level 3 and Painter at level 8, keeping only the highest.",
+            "add one level_roles.",
+            [
+                add(
+                    "a",
+                    "level_roles",
+                    rewards=[{"level": 3, "role": "Sailor"}, {"level": 8, "role": "Painter"}],
+                    keep_highest=True,
+                )
+            ],
+            "Painter would replace Sailor at level 8.",
+        ),
+        cards=["level_roles"],
+        cues="ladder|table|tabela|escada|echelle|palier|level roles|cargos (de|por) nivel|roles (de|par) niveau|highest"
+        "|mais alto|plus (haut|eleve)",
+    ),
     "pages": Guide(
         "",
         Example(

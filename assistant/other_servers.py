@@ -15,7 +15,7 @@ from graphs.document.graph import Graph, Json
 from graphs.document.scope import Scope
 from graphs.editor.transfer import with_names
 from graphs.models import GraphVersion, SavedGraph
-from graphs.runtime.versions import graph_in, live_graph
+from graphs.runtime.versions import graph_in, live_graph, live_versions
 from tomori.core.errors import Refused
 from tomori.core.text import shorten
 from tomori.servers.configuration import configuration_of
@@ -48,7 +48,7 @@ class OtherServers:
             "copy_graph",
             "Drafts a copy of another server's graph into this one, with this server's roles and channels.",
             self.copy,
-            subject="the server's name, then /name for a command's graph",
+            subject="the server's name, then the graph's name or /name",
             private=True,
         )
         return [read, copy] if self.servers else []
@@ -114,7 +114,7 @@ class OtherServers:
         """Graphs that do not fit in `room` characters are only named."""
         configuration = configuration_of(server.pk)
         snapshot, kind = snapshot_in(configuration), self.here.kind
-        versions = configuration.get(_live_versions)
+        versions = {each.graph: each for each in configuration.get(live_versions)}
         saved = sorted(versions, key=lambda each: (each.kind != kind, each.name not in about, each.name))
         graphs: Json = dict.fromkeys(map(_title, saved), NOT_SHOWN)
         described = {"name": str(server), "features": features_of(configuration, snapshot), "graphs": graphs}
@@ -125,23 +125,24 @@ class OtherServers:
         return described
 
 
-def _live_versions(server: Server) -> dict[SavedGraph, GraphVersion]:
-    live = GraphVersion.objects.filter(graph__server=server, number=F("graph__version"), number__gt=0)
-    return {version.graph: version for version in live.select_related("graph").defer("document")}
-
-
 def _graph_to_copy(server: Server, subject: str, target: SavedGraph) -> SavedGraph:
     graphs = {each.name: each for each in server.graphs.filter(kind=target.kind, version__gt=0)}
-    wanted = next((name for name in re.findall(r"/([\w-]+)", subject) if name in graphs), target.name)
+    if target.is_command:
+        wanted = next((name for name in re.findall(r"/([\w-]+)", subject) if name in graphs), target.name)
+    else:
+        named = (name for name in graphs if name and name.casefold() in subject.casefold())
+        wanted = max(named, key=len, default=target.name if target.name in graphs else "")
     if found := graphs.get(wanted) or (len(graphs) == 1 and next(iter(graphs.values()))):
         return found
     if not graphs:
         raise Refused(_("%(server)s has no graph of this kind.") % {"server": server})
-    raise Refused(_("Name one of its commands: %(names)s") % {"names": " ".join(f"/{name}" for name in graphs)})
+    if target.is_command:
+        raise Refused(_("Name one of its commands: %(names)s") % {"names": " ".join(map(_title, graphs.values()))})
+    raise Refused(_("Name one of its graphs: %(names)s") % {"names": ", ".join(map(_title, graphs.values()))})
 
 
 def _title(saved: SavedGraph) -> str:
-    return f"/{saved.name}" if saved.kind == SavedGraph.Kind.COMMAND else saved.kind
+    return saved.title if saved.name else saved.kind
 
 
 def _size(value: object) -> int:

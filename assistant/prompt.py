@@ -123,8 +123,8 @@ def _sources(briefing: Briefing) -> Iterator[str]:
 
 def _screen(briefing: Briefing) -> Json:
     context = briefing.context
-    command = {"command": f"/{context.saved.name}"} if context.saved.name else {}
-    return command | graph_for_model(context.screen, context.scope)
+    named = {"command" if context.saved.is_command else "name": context.saved.title} if context.saved.name else {}
+    return named | graph_for_model(context.screen, context.scope)
 
 
 def _tool(command: Command, briefing: Briefing) -> Tool:

@@ -32,6 +32,8 @@ ADVICE = {
     "no_message": 'Set "save_as" on the card that sends the message, and put that name in "message".',
     "late_form": "Link show_form straight after the trigger, with no reply. Reply after form_submitted.",
     "missing_permission": "Tell the person what the bot needs, and send no operations.",
+    "already_held": "That has_role is wrong. Leave it out, or use the condition that the request names.",
+    "dead_end": 'A condition comes before the action that depends on it: put the action after its "yes".',
     "cycle": "To repeat cards, use for_each or schedule.",
     "wrong_kind": f"That card belongs in another graph. Send {SUGGEST_PAGE} in its place.",
     "managed_role": NOT_GIVABLE,

@@ -130,7 +130,8 @@ class RunLoop:
             # An answer with no operations proposes the draft, unless the draft has blocking problems.
             drafted = replace(said, operations=self.draft).check(context.screen, context.scope, **options)
             return drafted if drafted and not drafted.blocks else None
-        return findings
+        # Only once, since the person may really have asked for that.
+        return findings.with_doubts_blocking() if findings and not self.refusals else findings
 
     def store_answer(self, said: Said) -> bool:
         """Store an answer. Returns whether the run is over."""

@@ -41,7 +41,7 @@ def measure(size, folder):
 
     from graphs.levels import slash_commands
     from graphs.levels.transfer.applying import begin_import, begin_undo, carry_on
-    from graphs.levels.transfer.staging import Choices, preview_import, stage_file
+    from graphs.levels.transfer.staging import OWN_CURVE, Choices, preview_import, stage_file
     from tomori.discord.events import CommandUsed, Member
     from tomori.servers.models import Server
 
@@ -66,8 +66,8 @@ def measure(size, folder):
         return milliseconds(lambda: handler(call))
 
     reading, staged = seconds(stage), server.xp_imports.get()
-    preview = seconds(lambda: preview_import(staged, Choices()))
-    begin_import(staged, Choices(), by=None)
+    preview = seconds(lambda: preview_import(staged, Choices(curve=OWN_CURVE)))
+    begin_import(staged, Choices(curve=OWN_CURVE), by=None)
     steps = finish()
     assert server.xp.count() == size
     with connection.cursor() as cursor:

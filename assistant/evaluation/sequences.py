@@ -127,8 +127,7 @@ class MadeUpServer:
         nobody_else = {f"{MEMBERS_FOUND}{card.id}": 0 for card in self.graph.cards}
         situation = Sample(kind, {**traits, **nobody_else, TIME: at}, self.scope.curve).situation(self.scope, who=by)
         known = replace(situation.facts, read=partial(_with_luck, situation.facts.read, luck), changed=self.changed)
-        rewards = self.scope.rewards if self.graph.kind == "command" else self.graph
-        preview = Preview(self.graph, situation.event, known, rewards)
+        preview = Preview(self.graph, situation.event, known, self.scope.level_graphs(self.graph))
         self.changed = dict(preview.facts.changed)
         return preview.effects
 

@@ -97,6 +97,7 @@ class InOneChannel(Trigger):
 class Panel(WritesMessage, InOneChannel):
     event = PANEL
     ports = ()
+    acts_by_itself = True
     has_channel = has_member = False
     example = {TEXT: ""}
     fixed = (TEXT,)

@@ -1,4 +1,4 @@
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -9,8 +9,10 @@ from graphs.document.values import ValueType
 from tomori.servers.permissions import HOLDS_MESSAGES
 from tomori.servers.snapshot import Snapshot
 
-# Starts the id of each card in `Scope.rewards`.
-REWARD_CARD = "rewards/"
+
+def id_across_graphs(graph_id: int, card_id: str) -> str:
+    """Cards of different graphs have the same ids, and a preview keeps rolls and counts by id."""
+    return f"{graph_id}/{card_id}"
 
 
 @dataclass(frozen=True)
@@ -23,10 +25,15 @@ class Scope:
     variables: Mapping[str, str] = field(default_factory=dict)
     curve: Curve = MEE6
     command: CommandRules = field(default_factory=CommandRules)
-    # For a command: the live reward graph, which its XP can set off.
-    rewards: Graph = field(default_factory=lambda: Graph(kind="reward"))
+    # The server's other graphs that a level-up runs before this one, and after it. Their cards have `id_across_graphs`.
+    graphs_before: Sequence[Graph] = ()
+    graphs_after: Sequence[Graph] = ()
     # The server's stored values, such as "member.points", whose type this graph cannot change.
     value_types: Mapping[str, ValueType] = field(default_factory=dict)
+
+    def level_graphs(self, own: Graph) -> list[Graph]:
+        """All that a level-up runs, in order, with this as the graph in question."""
+        return [*self.graphs_before, own, *self.graphs_after]
 
     @cached_property
     def role_names(self) -> dict[int, str]:

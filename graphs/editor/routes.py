@@ -1,7 +1,7 @@
 from django.urls import path
 from django.utils.translation import gettext_lazy as _
 
-from graphs.editor import run_views, time_api, tools_api, values_api, views, webhooks_api
+from graphs.editor import graphs_api, impact_api, run_views, time_api, tools_api, values_api, views, webhooks_api
 from graphs.editor import saving_api as endpoints
 from tomori.web.pages import MenuItem
 
@@ -9,6 +9,7 @@ VALUES = "servers/<int:server_id>/values/"
 
 pages = [
     path("servers/<int:server_id>/rewards/", views.reward_graph, name="reward_graph"),
+    path("servers/<int:server_id>/graphs/", views.graph_list, name="graphs"),
     path("servers/<int:server_id>/graphs/<int:graph_id>/", views.named_graph, name="graph"),
     path("hooks/<str:secret>", webhooks_api.receive, name="webhook"),
     path("servers/<int:server_id>/runs/", run_views.run_log, name="run_log"),
@@ -24,6 +25,11 @@ api = [
     path(f"{VALUES}<int:value_id>/entries/", values_api.EntriesView.as_view()),
     path(f"{VALUES}<int:value_id>/entries/<str:member_id>/", values_api.EntryView.as_view()),
     path("graphs/<int:graph_id>/", endpoints.GraphView.as_view()),
+    path("servers/<int:server_id>/graphs/", graphs_api.GraphsView.as_view()),
+    path("servers/<int:server_id>/graphs/cards/", graphs_api.CardsView.as_view()),
+    path("graphs/<int:graph_id>/settings/", graphs_api.SettingsView.as_view()),
+    path("graphs/<int:graph_id>/copy/", graphs_api.CopyView.as_view()),
+    path("graphs/<int:graph_id>/impact/", impact_api.ImpactView.as_view()),
     path("graphs/<int:graph_id>/card-ids/", endpoints.CardIdsView.as_view()),
     path("graphs/<int:graph_id>/check/", endpoints.CheckView.as_view()),
     path("graphs/<int:graph_id>/test/", tools_api.TrialView.as_view()),
@@ -42,6 +48,7 @@ api = [
 
 server_menu = [
     MenuItem(_("Level rewards"), "reward_graph", icon="workflow", order=10),
+    MenuItem(_("Graphs"), "graphs", icon="layers", order=11),
     MenuItem(_("Values"), "values", icon="database", order=43, editors_only=True),
     MenuItem(_("Run log"), "run_log", icon="scroll-text", order=45),
 ]

@@ -122,6 +122,7 @@ class SingleField(Shape):
 
 class FieldShape(SingleField):
     item = SingleField(required=False, help_text="For a list.")
+    is_level_table = serializers.BooleanField(required=False, help_text="A list whose rows are a level and a role.")
     fewest = serializers.IntegerField(required=False)
     most = serializers.IntegerField(required=False)
 

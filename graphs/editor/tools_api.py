@@ -261,7 +261,7 @@ class LibraryView(OneGraph):
         """The starters and the other graphs that can be brought into this one, and where it can be copied to."""
         saved = self.saved
         graphs = [
-            {"id": each.pk, "name": f"{each.server} /{each.name}" if each.name else str(each.server)}
+            {"id": each.pk, "name": f"{each.server} {each.title}" if each.name else str(each.server)}
             for each in transfer.graphs_like(saved, self.user)
         ]
         servers = [

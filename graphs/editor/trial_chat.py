@@ -105,8 +105,8 @@ class TrialChat:
                 reason = refusals[0] if refusals else _("Sorry, this is no longer in use.")
                 return Turn(sentence, refusal=self.refuse(reason, event))
         facts = replace(self.facts, read=CastFacts(self.read, [event.member]))
-        rewards = self.graph if self.scope.kind == "reward" else self.scope.rewards
-        self.previews.append(preview := Preview(self.graph, event, facts, rewards, stops_at_waits=True))
+        preview = Preview(self.graph, event, facts, self.scope.level_graphs(self.graph), stops_at_waits=True)
+        self.previews.append(preview)
         self._show_all(preview)
         return Turn(sentence, preview)
 

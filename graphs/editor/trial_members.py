@@ -7,7 +7,7 @@ from typing import Any
 from django.utils import timezone
 
 from graphs.document.durations import DAY, LONGEST, MINUTE
-from graphs.document.scope import REWARD_CARD
+from graphs.document.scope import id_across_graphs
 from graphs.language import facts
 from graphs.language.samples import (
     ACCEPTS_DMS,
@@ -20,7 +20,7 @@ from graphs.language.samples import (
 from graphs.models import SavedGraph
 from graphs.runtime.anonymity import passed_times
 from graphs.runtime.fact_loading import LiveFacts
-from graphs.runtime.versions import live_reward_version
+from graphs.runtime.versions import live_level_graphs
 from tomori.discord.events import Member
 from tomori.servers.configuration import configuration_of
 from tomori.servers.models import ServerMember
@@ -46,8 +46,9 @@ def person_from(member: ServerMember, saved: SavedGraph) -> Person:
     configuration, now = configuration_of(saved.server_id), timezone.now()
     read = LiveFacts(configuration, Member.from_row(member), graph_id=saved.pk)
     passed = dict(read.passed_times)
-    if saved.kind == SavedGraph.Kind.COMMAND and (rewards := configuration.get(live_reward_version)):
-        passed |= {REWARD_CARD + card: at for card, at in passed_times(rewards.graph_id, member.account_id).items()}
+    for other in (each for each in configuration.get(live_level_graphs) if each != saved):
+        theirs = passed_times(other.pk, member.account_id)
+        passed |= {id_across_graphs(other.pk, card): at for card, at in theirs.items()}
     times = {f"{SECONDS_SINCE_PASSING}{card}": at for card, at in passed.items()}
     times[SECONDS_IN_SERVER] = member.joined_at or now
     return Person(

@@ -57,7 +57,7 @@ def traits_in(scope: Scope, *graphs: Graph) -> Traits:
 
 
 def preview_of(graph: Graph, situation: Situation, scope: Scope) -> Preview:
-    return Preview(graph, situation.event, situation.facts, graph if scope.kind == "reward" else scope.rewards)
+    return Preview(graph, situation.event, situation.facts, scope.level_graphs(graph))
 
 
 class Exploration:
@@ -66,7 +66,7 @@ class Exploration:
     def __init__(self, before: Graph, after: Graph, scope: Scope) -> None:
         self.graphs, self.scope = (before, after), scope
         self.traits = traits_in(scope, before, after)
-        self.relevant = _around_changes(before, after)
+        self.relevant = around_changes(before, after)
         self.comparisons: dict[Any, Comparison] = {}
         self.budget = BUDGET + BUDGET_PER_CARD * max(len(before.cards), len(after.cards))
         self.spent = 0
@@ -113,7 +113,7 @@ class Exploration:
             before, after = previews[0].effects, previews[1].effects
             way = (
                 *(tuple((step.card, step.port, not step.effects) for step in path) for path in paths),
-                before == after,
+                before == after or tuple(card.row_for(situation.event) for card in met if isinstance(card, Trigger)),
             )
             ran = (each.cards[step.card] for each, one in zip(loaded, previews, strict=True) for step in one.path)
             unsure = (card for each in loaded for card in each.triggers.get(sample.kind, ()) if card.formulas)
@@ -176,7 +176,7 @@ class Exploration:
                     break
 
 
-def _around_changes(before: Graph, after: Graph) -> set[str]:
+def around_changes(before: Graph, after: Graph) -> set[str]:
     """The changed cards, those after them, and all that lead to either."""
     diff = compare(before, after)
     changed = {card.id for card in (*diff.added, *diff.removed, *diff.reordered, *(new for _old, new in diff.changed))}

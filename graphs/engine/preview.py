@@ -3,6 +3,7 @@
 import heapq
 import itertools
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from graphs.engine.planning import Plan, plan_after_wait, plan_run
 from graphs.engine.runner import CardRun, Progress, Step
 from graphs.language import skipping
 from graphs.language.effects import Effect, MarkPassed, Pause
-from graphs.language.events import Event
+from graphs.language.events import INTERACTIONS, Event
 from graphs.language.facts import Facts
 
 
@@ -37,15 +38,15 @@ class PreviewedRun:
 
 
 class Preview:
-    """`rewards` is the graph that level-ups run. For a reward graph, that is itself.
+    """`level_graphs` are those that a level-up runs, in order.
 
     With `stops_at_waits`, the caller ends each wait, and may change `facts` in between.
     """
 
     def __init__(
-        self, graph: Graph, event: Event, facts: Facts, rewards: Graph, *, stops_at_waits: bool = False
+        self, graph: Graph, event: Event, facts: Facts, level_graphs: Sequence[Graph], *, stops_at_waits: bool = False
     ) -> None:
-        self.facts, self.rewards, self.seconds, self._started_at = facts, rewards, 0, facts.now
+        self.facts, self.level_graphs, self.seconds, self._started_at = facts, level_graphs, 0, facts.now
         # The event's own run comes first.
         self.runs = [first := PreviewedRun(graph, event, depth=0)]
         # What the member or the server would notice, in order.
@@ -58,7 +59,7 @@ class Preview:
         self._waits: list[tuple[int, int, PreviewedRun, CardRun]] = []
         self._order = itertools.count()
         plan = plan_run(graph, event, facts)
-        self._follow(first, plan, spent=0 if graph is not rewards else max(len(plan.effects), 1))
+        self._follow(first, plan, spent=0 if event.kind in INTERACTIONS else max(len(plan.effects), 1))
         if stops_at_waits:
             return
         while self._waits and len(self.effects) <= runner.MAX_ACTIONS_AN_EVENT:
@@ -110,7 +111,8 @@ class Preview:
             heapq.heappush(self._waits, (self.seconds + wait.pause, next(self._order), run, wait))
         events = trace.caused if run.depth < runner.MAX_DEPTH else []
         return [
-            PreviewedRun(self.rewards, each, run.depth + 1)
+            PreviewedRun(graph, each, run.depth + 1)
             for each in events
-            if runner.triggered_by(self.rewards, each)
+            for graph in self.level_graphs
+            if runner.triggered_by(graph, each)
         ]

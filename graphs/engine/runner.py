@@ -2,6 +2,7 @@
 cannot disagree with a live run. The graph must be valid."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 from weakref import finalize
 
@@ -182,6 +183,9 @@ class _Run:
             if not self.facts[MAY_READ_HERE.of(card.id)]:
                 return
             iteration = iteration._replace(values=captured)
+        if isinstance(card, Trigger) and (own := card.own_values(self.event)):
+            iteration = iteration._replace(values=own)
+            situation = replace(situation, iteration=iteration)
         ran = self.path[card.id, iteration.key] = _run_card(card, situation)
         self.actions += any(not effect.is_scratch for effect in ran.effects)
         if self.actions > MAX_ACTIONS_WITH_VALUES or len(self.path) + len(self.done) > MAX_STEPS:

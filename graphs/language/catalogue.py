@@ -68,6 +68,8 @@ class CardType:
     needs: ClassVar[Permission] = Permission(0)
     # It can do part of its work without that, so lacking it is only a warning.
     works_without_permission: ClassVar[bool] = False
+    # A yes/no field with which it also takes away the roles that it gives.
+    takes_roles_if: ClassVar[str] = ""
 
     def __init__(self, card: Card) -> None:
         self.id, self.values = card.id, card.fields
@@ -191,6 +193,8 @@ class Trigger(CardType):
     has_message: ClassVar[bool] = False
     # Discord waits for an answer to its event, which can be private.
     is_interaction: ClassVar[bool] = False
+    # It has effects of its own, so no card need follow it.
+    acts_by_itself: ClassVar[bool] = False
     # Its event is so common that runs which do nothing would bury the rest of the run log.
     is_logged_only_if_it_acts: ClassVar[bool] = False
     # Of those of `supplies` that are not in `example`, or can be empty.
@@ -220,6 +224,14 @@ class Trigger(CardType):
     def captured(self, event: Event) -> dict[str, Any]:
         """Those of its placeholders that come from a message's text, and so are not among the event's values."""
         return {}
+
+    def own_values(self, event: Event) -> dict[str, Typed]:
+        """Those of its placeholders that come from its own fields."""
+        return {}
+
+    def row_for(self, event: Event) -> int:
+        """For a card that is a table: which row this event meets. A rehearsal tells each row that differs."""
+        return 0
 
     def effects(self, situation: Situation) -> list[Effect]:
         return []

@@ -10,6 +10,7 @@ class LevelsConfig(AppConfig):
         cards="graphs.levels.cards",
         performers="graphs.levels.performers",
         notices="graphs.levels.notices",
+        impact="graphs.levels.impact",
         listeners="graphs.levels.listeners",
         slash_commands="graphs.levels.slash_commands",
         jobs="graphs.levels.jobs",

@@ -15,8 +15,13 @@ from graphs.language.catalogue import Action, Boundaries, Condition, Trigger, ca
 from graphs.language.effects import Effect
 from graphs.language.events import LEVEL_UP, Event, Situation, level_ups
 from graphs.language.facts import CURVE, LEVEL, XP, Facts
+from graphs.levels import role_table
+from graphs.levels.level_trigger import LevelTrigger
 from graphs.levels.wordle.parser import MAX_GUESSES
 from tomori.servers.snapshot import Snapshot
+
+# Importing it registers its card.
+__all__ = ["role_table"]
 
 WORDLE_SOLVED = "wordle_solved"
 MAX_AMOUNT = 1_000_000
@@ -54,29 +59,6 @@ class RemoveXp(Effect):
 
     def describe(self, snapshot: Snapshot) -> str:
         return gettext("loses %(amount)d XP") % {"amount": self.amount}
-
-
-class LevelTrigger(Trigger):
-    event = LEVEL_UP
-    example = {"level": 1}
-
-    def levels(self) -> range:
-        """Those at which it fires."""
-        raise NotImplementedError
-
-    def matches(self, event: Event) -> bool:
-        return event.values["level"] in self.levels()
-
-    def traits_for(self, member: Mapping[str, Any]) -> Mapping[str, Any]:
-        """They have just reached it, so their XP is what that level takes."""
-        level = next((each for each in self.levels() if each > member.get("level", 0)), self.levels()[-1])
-        return {trait: value for trait, value in member.items() if trait != "xp"} | {"level": level}
-
-    @classmethod
-    def narrate(cls, who: str, values: Mapping[str, Any]) -> str:
-        if "level" not in values:
-            return gettext("%(who)s levels up") % {"who": who}
-        return gettext("%(who)s reaches level %(level)s") % {"who": who, "level": values["level"]}
 
 
 def levels_among(*levels: int, lowest: int = 1) -> Boundaries:

@@ -185,7 +185,7 @@ class RoleSync(models.Model):
     server = models.ForeignKey(Server, models.CASCADE, related_name="role_syncs")
     started_by = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
     started_at = models.DateTimeField(auto_now_add=True)
-    graph_version = models.IntegerField()
+    rewards_fingerprint = models.IntegerField()
     take_unearned = models.BooleanField(default=False, help_text=_("Also takes roles from members below their level."))
     undone_import = models.ForeignKey("XpImport", models.CASCADE, null=True, blank=True, related_name="+")
     state = models.CharField(max_length=10, choices=State, default=State.RUNNING)

@@ -1,7 +1,6 @@
 """Writes plain "this level gives this role" rewards into the reward graph, as a new version of it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import datetime
 
 from graphs.cards.actions import GiveRole, TakeRole
@@ -11,6 +10,7 @@ from graphs.engine.diff import compare
 from graphs.engine.narration import card_in_words, problem_in_words
 from graphs.engine.operations import Editing
 from graphs.levels.cards import LevelReached
+from graphs.levels.role_table import LevelRoles, Reward, table_for
 from graphs.models import SavedGraph
 from graphs.runtime.versions import graph_in, live_graph, reward_graph_of, save_graph, scope_of
 from tomori.core.errors import Refused
@@ -18,17 +18,19 @@ from tomori.servers.models import Server
 from tomori.teams.models import User
 
 
-@dataclass(frozen=True)
-class Reward:
-    level: int
-    role_id: int
-    replaces: Sequence[int] = ()
-
-
-def add_rewards(server: Server, rewards: Sequence[Reward], *, by: User, note: str) -> list[str]:
-    """Returns the ids of the new cards."""
+def add_rewards(server: Server, rewards: Sequence[Reward], *, by: User, note: str, as_table: bool = False) -> list[str]:
+    """Returns the ids of the new cards. With `as_table` that is one card, if a table can hold these rewards."""
     saved = reward_graph_of(server)
     editing = Editing(live_graph(saved), scope_of(saved), highest_number=saved.highest_card_number)
+    if as_table and (table := table_for(rewards)):
+        editing.new_card(LevelRoles.type, table)
+    else:
+        _add_cards(editing, rewards)
+    _save(saved, editing.graph, by, note)
+    return [card_id for card_id in editing.cards if card_id not in editing.original.by_id]
+
+
+def _add_cards(editing: Editing, rewards: Sequence[Reward]) -> None:
     for level in sorted({reward.level for reward in rewards}):
         here = [reward for reward in rewards if reward.level == level]
         actions = [(GiveRole.type, reward.role_id) for reward in here]
@@ -38,8 +40,6 @@ def add_rewards(server: Server, rewards: Sequence[Reward], *, by: User, note: st
             card_id = editing.new_card(type_name, {"role": str(role_id)})
             editing.links.append(Link(source=previous, to=card_id))
             previous = card_id
-    _save(saved, editing.graph, by, note)
-    return [card_id for card_id in editing.cards if card_id not in editing.original.by_id]
 
 
 def remove_rewards(server: Server, card_ids: Sequence[str], *, added_after: datetime, by: User, note: str) -> list[str]:
@@ -62,7 +62,8 @@ def remove_rewards(server: Server, card_ids: Sequence[str], *, added_after: date
     if len(cards) < len(graph.cards):
         _save(saved, graph.with_parts(cards, links), by, note)
     scope = scope_of(saved)
-    return [card_in_words(card, scope) for card in cards if card.id in kept and card.type == LevelReached.type]
+    triggers = (card for card in cards if card.id in kept and card.type in (LevelReached.type, LevelRoles.type))
+    return [card_in_words(card, scope) for card in triggers]
 
 
 def _save(saved: SavedGraph, graph: Graph, by: User, note: str) -> None:

@@ -1,7 +1,9 @@
-"""Which reward roles go with a level. It is read from the reward graph, by replaying a member's level-ups."""
+"""Which reward roles go with a level. It is read from the server's graphs, by replaying a member's level-ups."""
 
+import json
+import zlib
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from django.utils import timezone
@@ -16,10 +18,13 @@ from graphs.language.effects import AddRole, RemoveRole
 from graphs.language.events import LEVEL_UP, Event, Situation
 from graphs.language.facts import Facts
 from graphs.language.supposing import SupposedFacts
-from graphs.levels.cards import LevelRange, LevelTrigger
+from graphs.levels.cards import LevelRange
+from graphs.levels.folding import unfolded
+from graphs.levels.level_trigger import LevelTrigger
 from graphs.models import SavedGraph
-from graphs.runtime.versions import live_graph, reward_graph_of
+from graphs.runtime.versions import graph_in, graphs_switched_on, live_versions, running_order, with_ids_across_graphs
 from tomori.discord.events import Member
+from tomori.servers.configuration import configuration_of
 from tomori.servers.models import Server
 
 ABOUT_THE_MEMBER = (IsBooster, HasRole, TimeInServer)
@@ -57,7 +62,8 @@ class RewardRoles:
     """It errs towards leaving a role alone: one that a member could have gained or lost another way is not touched."""
 
     def __init__(self, graph: Graph, command_graphs: Iterable[Graph] = ()) -> None:
-        self.graph = graph = _leading_to_roles(graph)
+        """`graph` comes from `role_graph`."""
+        self.graph = graph
         self.cards = cards = runner.compiled(graph).cards
         self.now = timezone.now()
         uncertain = [key for key, card in cards.items() if not _can_be_replayed(card)]
@@ -69,6 +75,7 @@ class RewardRoles:
         elsewhere += [card for each in command_graphs for card in runner.compiled(each).cards.values()]
         elsewhere += [card for card in cards.values() if isinstance(card, GiveRole) and not _is_for_good(card)]
         unsure = [*elsewhere, *(cards[key] for key in graph.reached_from(uncertain))]
+        self.changed_roles = _roles_of(cards.values(), RoleAction)
         self.given_elsewhere = _roles_of(elsewhere, GiveRole)
         self.maybe_given, self.maybe_taken = _roles_of(unsure, GiveRole), _roles_of(unsure, TakeRole)
 
@@ -153,9 +160,26 @@ class RewardRoles:
                 waiting += [link.to for link in self.graph.links_from[key] if link.port != closed]
 
 
+def role_graph(graphs: Mapping[SavedGraph, Graph]) -> Graph:
+    """One graph with every card of these that leads to a change of role."""
+    parts = [
+        with_ids_across_graphs(each, _leading_to_roles(graphs[each])) for each in sorted(graphs, key=running_order)
+    ]
+    cards, links = (card for each in parts for card in each.cards), (link for each in parts for link in each.links)
+    return Graph(kind="reward", cards=tuple(cards), links=tuple(links))
+
+
+def fingerprint(graph: Graph) -> int:
+    """The same for as long as its cards and links are, wherever they are drawn. It fits an integer column."""
+    cards = [(card.id, card.type, card.fields) for card in graph.cards]
+    return zlib.crc32(json.dumps([cards, [link.as_json() for link in graph.links]], sort_keys=True).encode()) >> 1
+
+
 def _leading_to_roles(graph: Graph) -> Graph:
-    role_cards = {card.id for card in graph.cards if card.type in (GiveRole.type, TakeRole.type)}
-    return _only(graph, {card.id for card in graph.cards if graph.reached_from([card.id]) & role_cards})
+    graph = unfolded(graph)
+    return _only(
+        graph, graph.leading_to(card.id for card in graph.cards if card.type in (GiveRole.type, TakeRole.type))
+    )
 
 
 def _only(graph: Graph, kept: set[str]) -> Graph:
@@ -163,6 +187,13 @@ def _only(graph: Graph, kept: set[str]) -> Graph:
     return graph.with_parts((card for card in graph.cards if card.id in kept), links)
 
 
-def reward_roles_of(server: Server) -> RewardRoles:
-    commands = server.graphs.filter(kind=SavedGraph.Kind.COMMAND)
-    return RewardRoles(live_graph(reward_graph_of(server)), map(live_graph, commands))
+def live_role_graph(server: Server) -> Graph:
+    """For `Configuration.get`."""
+    return role_graph(configuration_of(server.pk).get(graphs_switched_on))
+
+
+def reward_roles_of(server: Server, graph: Graph | None = None) -> RewardRoles:
+    """`graph` stands in for the live role graph."""
+    configuration = configuration_of(server.pk)
+    commands = (graph_in(each) for each in configuration.get(live_versions) if each.graph.is_command)
+    return RewardRoles(configuration.get(live_role_graph) if graph is None else graph, commands)

@@ -12,17 +12,17 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from graphs.levels.models import RoleSync, XpImport
-from graphs.levels.rewards import RoleChange
+from graphs.levels.rewards import RoleChange, fingerprint, live_role_graph
 from graphs.levels.role_updates import queue_change
 from graphs.levels.sync_plans import Due, SyncPlan, plan_for, sync_lane
 from graphs.runtime.authority import roles_out_of_reach
-from graphs.runtime.versions import reward_graph_of
 from tomori.core.errors import Conflict, NotAllowed, Refused
 from tomori.core.push import announce
 from tomori.discord import outbox
 from tomori.discord.models import OutboxItem
 from tomori.discord.refusals import explain
 from tomori.discord.slash import language_for
+from tomori.servers.configuration import configuration_of
 from tomori.servers.models import Server
 from tomori.teams.models import User
 
@@ -50,10 +50,15 @@ def preview_sync(server: Server, *, take_unearned: bool = False, undone_import: 
     return Preview(plan, members, counts, examples)
 
 
+def _rewards_fingerprint(server: Server) -> int:
+    """A sync takes hours, so only a save that changes who gets a role stops it."""
+    return fingerprint(configuration_of(server.pk).get(live_role_graph))
+
+
 def start_sync(
     server: Server, *, by: User, take_unearned: bool = False, undone_import: XpImport | None = None
 ) -> RoleSync:
-    version = reward_graph_of(server).version
+    rewards = _rewards_fingerprint(server)
     preview = preview_sync(server, take_unearned=take_unearned, undone_import=undone_import)
     if not preview.members:
         raise Refused(_("Everyone already has the roles of their level."))
@@ -63,7 +68,7 @@ def start_sync(
         with transaction.atomic():
             sync = server.role_syncs.create(
                 started_by=by,
-                graph_version=version,
+                rewards_fingerprint=rewards,
                 total=preview.counts.total(),
                 take_unearned=take_unearned,
                 undone_import=undone_import,
@@ -84,7 +89,7 @@ def advance_sync(sync_id: int) -> None:
     server = sync.server
     with translation.override(language_for(server.locale)):
         _count_outcomes(sync)
-        if server.team_id is None or reward_graph_of(server).version != sync.graph_version:
+        if server.team_id is None or _rewards_fingerprint(server) != sync.rewards_fingerprint:
             sync.state, sync.trouble = State.STOPPED, _("The rewards were changed meanwhile. Sync again.")
         elif found := _plan_of(sync).members_after(sync.last_account_id):
             _queue_next(sync, found)

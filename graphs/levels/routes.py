@@ -2,7 +2,7 @@ from django.urls import path
 from django.utils.translation import gettext_lazy as _
 
 from graphs.levels import views
-from graphs.levels.api import roles, settings, standings, transfer
+from graphs.levels.api import folding, roles, settings, standings, transfer
 from tomori.web.pages import MenuItem
 
 LEVELS = "servers/<int:server_id>/levels/"
@@ -26,6 +26,7 @@ api = [
     path(f"{LEVELS}leaderboard/", standings.LeaderboardView.as_view()),
     path(f"{LEVELS}activity/", standings.ActivityView.as_view()),
     path(f"{LEVELS}roles/", roles.RewardRolesView.as_view()),
+    path("graphs/<int:graph_id>/fold/", folding.FoldView.as_view()),
     path(f"{LEVELS}role-sync/", roles.SyncView.as_view()),
     path(f"{LEVELS}role-sync/preview/", roles.SyncPreviewView.as_view()),
     path(f"{LEVELS}imports/", transfer.ImportsView.as_view()),

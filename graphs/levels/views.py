@@ -3,17 +3,19 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from graphs.document.curves import PRESET_NAMES, PRESETS
+from graphs.editor.views import editor_props
 from graphs.language.names import RESERVED
 from graphs.levels.announcing import default_text, why_not_announced
 from graphs.levels.settings_shape import LevelSettingsShape, curve_settings
 from graphs.levels.transfer.xp_files import MAX_FILE_BYTES
 from graphs.levels.xp import settings_of
+from graphs.runtime.versions import reward_graph_of
 from tomori.servers.access import may_edit, server_for
 from tomori.servers.api import channel_names, describe_server
 from tomori.servers.snapshot import snapshot_of
 from tomori.web.pages import SignedInRequest
 
-PAGES = ["level_settings", "level_roles", "level_import", "leaderboard", "reward_graph"]
+PAGES = ["level_settings", "level_roles", "level_import", "leaderboard", "reward_graph", "graphs"]
 
 
 def page(request: SignedInRequest, server_id: int, *, name: str) -> HttpResponse:
@@ -34,4 +36,6 @@ def page(request: SignedInRequest, server_id: int, *, name: str) -> HttpResponse
         "maxFileBytes": MAX_FILE_BYTES,
         "links": {each: reverse(each, args=[server.pk]) for each in PAGES},
     }
+    if name == "level_roles":
+        props["editor"] = editor_props(request, reward_graph_of(server))
     return render(request, "levels/page.html", {"server": server, "props": props})

@@ -3,14 +3,13 @@
 from collections.abc import Iterable, Iterator
 from typing import Protocol, TypeVar
 
-from django.db.models import F, Q
-
 from graphs.engine import runner
-from graphs.language.events import Event
+from graphs.language.events import MESSAGE_SENT, Event
 from graphs.language.facts import COMMAND_RULES
 from graphs.models import GraphVersion, SavedGraph
 from graphs.runtime.fact_loading import LiveFacts
-from graphs.runtime.versions import graph_in
+from graphs.runtime.message_filter import MessageFilter
+from graphs.runtime.versions import graph_in, live_versions
 from tomori.servers.configuration import Configuration, configuration_of, configurations_of
 from tomori.servers.models import Server
 
@@ -26,11 +25,9 @@ T = TypeVar("T", bound=InAServer)
 def versions_by_event(server: Server) -> dict[str, list[GraphVersion]]:
     """For `Configuration.get`. In the order in which they run, without those that are switched off."""
     found: dict[str, list[GraphVersion]] = {}
-    live = GraphVersion.objects.filter(graph__server=server, number=F("graph__version"), graph__enabled=True)
-    listening = live.filter(Q(graph__kind=SavedGraph.Kind.REWARD) | Q(listens_to_events=True))
-    in_order = listening.select_related("graph").defer("document").order_by("-graph__kind", "-graph__is_first", "graph")
-    for version in in_order if server.team_id else ():
-        if is_switched_on(configuration_of(server.pk), version.graph):
+    configuration = configuration_of(server.pk)
+    for version in configuration.get(live_versions) if server.team_id else ():
+        if (version.listens_to_events or not version.graph.is_command) and is_switched_on(configuration, version.graph):
             for kind in runner.compiled(graph_in(version)).triggers:
                 found.setdefault(kind, []).append(version)
     return found
@@ -52,5 +49,14 @@ def heard(things: Iterable[T], *kinds: str) -> Iterator[tuple[Configuration, T]]
 
 def triggered(configuration: Configuration, event: Event) -> list[tuple[GraphVersion, list[str]]]:
     """The versions in which this event matches a trigger, each with those triggers."""
+    if event.kind == MESSAGE_SENT and not configuration.get(_message_filter).may_match(event):
+        return []
     versions = configuration.get(versions_by_event).get(event.kind, ())
     return [(version, triggers) for version in versions if (triggers := runner.triggered_by(graph_in(version), event))]
+
+
+def _message_filter(server: Server) -> MessageFilter:
+    versions = configuration_of(server.pk).get(versions_by_event).get(MESSAGE_SENT, ())
+    return MessageFilter(
+        each for version in versions for each in runner.compiled(graph_in(version)).triggers[MESSAGE_SENT]
+    )

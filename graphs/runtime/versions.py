@@ -13,15 +13,16 @@ from django.utils.translation import gettext as _
 
 from graphs.document.graph import Graph, Kind, read_graph
 from graphs.document.problems import InvalidGraph, Problem, blocking
-from graphs.document.scope import REWARD_CARD, Scope
+from graphs.document.scope import Scope, id_across_graphs
 from graphs.engine import runner
 from graphs.engine.cleaning import clean_graph
 from graphs.engine.validation import find_problems
-from graphs.language.events import COMMAND_USED
+from graphs.language.events import COMMAND_USED, LEVEL_UP
 from graphs.language.facts import COMMAND_RULES, CURVE, SNAPSHOT
 from graphs.models import GraphVersion, SavedGraph
 from graphs.runtime.authority import authority_problems, rank_limits, readers
 from graphs.runtime.fact_loading import LiveFacts
+from graphs.runtime.role_conflicts import RoleUse, role_conflicts, role_uses
 from graphs.runtime.saved_cards import keep_card_rows
 from graphs.runtime.schedules import keep_schedules
 from graphs.runtime.stored_values import define_values, fixed_types
@@ -34,6 +35,7 @@ from tomori.teams.models import User
 
 
 def reward_graph_of(server: Server) -> SavedGraph:
+    """The server's first graph."""
     saved = SavedGraph.objects.get_or_create(server=server, kind=SavedGraph.Kind.REWARD, is_first=True)[0]
     saved.server = server
     return saved
@@ -49,26 +51,48 @@ def scope_of(saved: SavedGraph) -> Scope:
     configuration = configuration_of(saved.server_id)
     read = LiveFacts(configuration, graph_id=saved.pk)
     scope = Scope(replace(read(SNAPSHOT), server=saved.server), cast(Kind, saved.kind), saved.variables, read(CURVE))
-    scope = replace(scope, value_types=fixed_types(configuration, saved))
-    if saved.kind != SavedGraph.Kind.COMMAND:
+    others = configuration.get(live_level_graphs).items()
+    scope = replace(
+        scope,
+        value_types=fixed_types(configuration, saved),
+        graphs_before=[graph for each, graph in others if running_order(each) < running_order(saved)],
+        graphs_after=[graph for each, graph in others if running_order(each) > running_order(saved)],
+    )
+    if not saved.is_command:
         return scope
-    rewards = configuration.get(live_reward_version)
     # PostgreSQL does not keep the order of a JSON object's keys.
     in_order = {name: saved.variables[name] for name in read(COMMAND_RULES).options if name in saved.variables}
-    scope = replace(scope, variables=in_order | saved.variables)
-    return replace(scope, command=read(COMMAND_RULES), rewards=_apart(graph_in(rewards)) if rewards else scope.rewards)
+    return replace(scope, variables=in_order | saved.variables, command=read(COMMAND_RULES))
 
 
-def _apart(rewards: Graph) -> Graph:
-    """A command's cards have the same ids as the reward graph's, and a preview keeps rolls and counts by id."""
-    return rewards.renamed({card.id: REWARD_CARD + card.id for card in rewards.cards})
+def running_order(saved: SavedGraph) -> tuple[bool, bool, int]:
+    """An event runs the first graph, then the others from the oldest, then those of commands."""
+    return saved.is_command, not saved.is_first, saved.pk
 
 
-def live_reward_version(server: Server) -> GraphVersion | None:
-    live = GraphVersion.objects.filter(
-        graph__server=server, graph__kind=SavedGraph.Kind.REWARD, number=F("graph__version")
-    )
-    return live.defer("document").first()
+def live_versions(server: Server) -> list[GraphVersion]:
+    """For `Configuration.get`. Of every graph that has been saved, in running order, each with its `graph`."""
+    live = GraphVersion.objects.filter(graph__server=server, number=F("graph__version"))
+    return sorted(live.select_related("graph").defer("document"), key=lambda each: running_order(each.graph))
+
+
+def graphs_switched_on(server: Server) -> dict[SavedGraph, Graph]:
+    """For `Configuration.get`. In running order, without those of commands."""
+    versions = configuration_of(server.pk).get(live_versions)
+    return {each.graph: graph_in(each) for each in versions if each.graph.enabled and not each.graph.is_command}
+
+
+def live_level_graphs(server: Server) -> dict[SavedGraph, Graph]:
+    """For `Configuration.get`. Those that a level-up runs, as a preview of another graph needs them."""
+    return {
+        saved: with_ids_across_graphs(saved, graph)
+        for saved, graph in configuration_of(server.pk).get(graphs_switched_on).items()
+        if LEVEL_UP in runner.compiled(graph).triggers
+    }
+
+
+def with_ids_across_graphs(saved: SavedGraph, graph: Graph) -> Graph:
+    return graph.renamed({card.id: id_across_graphs(saved.pk, card.id) for card in graph.cards})
 
 
 def live_version(saved: SavedGraph) -> GraphVersion | None:
@@ -92,7 +116,19 @@ def _parsed(version_id: int, created_at: datetime) -> Graph:
 
 def problems_saving(saved: SavedGraph, graph: Graph, scope: Scope, user: User) -> list[Problem]:
     """`graph` must be cleaned."""
-    return find_problems(graph, scope) + authority_problems(live_graph(saved), graph, scope, user)
+    found = find_problems(graph, scope) + authority_problems(live_graph(saved), graph, scope, user)
+    return found + conflicts_with_other_graphs(saved, graph, scope)
+
+
+def conflicts_with_other_graphs(saved: SavedGraph, graph: Graph, scope: Scope) -> list[Problem]:
+    """A command is left out, since someone chooses to use it: /unmute is meant to take what another graph gives."""
+    others = {} if saved.is_command else configuration_of(saved.server_id).get(_role_uses_by_graph)
+    return list(role_conflicts(graph, {each: uses for each, uses in others.items() if each != saved}, scope))
+
+
+def _role_uses_by_graph(server: Server) -> dict[SavedGraph, set[RoleUse]]:
+    graphs = configuration_of(server.pk).get(graphs_switched_on)
+    return {saved: {use for card in graph.cards for use in role_uses(card)} for saved, graph in graphs.items()}
 
 
 @transaction.atomic

@@ -52,6 +52,24 @@ def test_a_refused_attempt_names_the_card_and_field_as_the_editor_does(talk, llm
     assert places == {"New card “Give role” · Role", "Level reached (c1) · Level"}
 
 
+MISTAKES = {
+    "already_held": [("has_role", {"role": "Veteran"}, "a"), ("give_role", {"role": "Veteran"}, "b.yes")],
+    "dead_end": [("give_role", {"role": "Veteran"}, "a"), ("is_booster", {}, "b")],
+}
+
+
+@pytest.mark.parametrize("code", MISTAKES)
+def test_a_likely_mistake_goes_back_once_and_is_then_only_a_warning(talk, llm, code):
+    operations = [{"op": "add_card", "ref": "a", "type": "level_reached", "fields": {"level": 25}}]
+    for ref, (name, fields, after) in zip("bc", MISTAKES[code], strict=True):
+        operations.append({"op": "add_card", "ref": ref, "type": name, "fields": fields, "after": after})
+    llm.will(proposes(operations), proposes(operations))
+    talk.send()
+    first, second = (each["proposal"] for each in talk.finished()[1:])
+    assert [each["code"] for each in first["problems"]] == [code]
+    assert ([each["code"] for each in second["warnings"]], second["problems"]) == ([code], [])
+
+
 def test_a_warning_that_was_already_there_uses_no_attempt(talk, llm):
     stray = graph(
         ("level_reached", {"level": 5}), ("send_dm", {"text": "Hi"}), ("is_booster", {}), links=["c1 next c2"]

@@ -113,12 +113,11 @@ def test_a_file_larger_than_any_other_request_can_be_uploaded(open_page, levels,
 def test_a_new_reward_reaches_members_through_a_previewed_sync(open_page, levels, discord, scheduler, api):
     save(api, levels.server, STACKED)
     levels.put_at("Wren", 30)
+    api.post(
+        f"{levels.path}roles/", {"level": 30, "role": levels.role("Wordle Wizard"), "replaces": levels.role("Newcomer")}
+    )
     page = open_page("levels/roles/")
-    page.get_by_label("At level").fill("30")
-    page.get_by_label("Give", exact=True).select_option("@Wordle Wizard")
-    page.get_by_label("And take away").select_option("@Newcomer")
-    page.get_by_role("button", name="Add reward").click()
-    expect(page.get_by_role("row", name="@Wordle Wizard")).to_be_visible()
+    expect(page.get_by_role("row", name="@Veteran")).to_be_visible()
     page.get_by_role("button", name="Sync roles…").click()
     expect(page.get_by_role("row", name="Wren")).to_contain_text("@Regular, @Veteran, @Wordle Wizard")
     expect(page.get_by_role("row", name="Moth")).to_have_count(0)

@@ -41,6 +41,26 @@ def save(api, server, document):
     return response.json()["graph"]
 
 
+class Graphs:
+    """A server's named graphs, through the API."""
+
+    def __init__(self, api, server):
+        self.api, self.path = api, f"servers/{server.pk}/graphs/"
+
+    def listed(self):
+        return self.api.get(self.path).json()
+
+    def add(self, name, document=None):
+        added = self.api.post(self.path, {"name": name}).json()
+        if document:
+            response = self.api.put(f"graphs/{added['id']}/", {"version": 0, "graph": document})
+            assert response.status_code == 200, response.json()
+        return added
+
+    def change(self, listed, **settings):
+        return self.api.patch(f"graphs/{listed['id']}/settings/", settings)
+
+
 def work_through_backlogs():
     """As the scheduler of a running Tomori would."""
     while Backlog.objects.exists():

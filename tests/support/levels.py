@@ -33,7 +33,24 @@ REPLACING = graph(
     ("remove_role", {"role": "Regular"}),
     links=["c1 next c2", "c3 next c4", "c5 next c6", "c4 next c7", "c6 next c8"],
 )
+LEVEL_ROLES = {5: "Newcomer", 10: "Regular", 20: "Veteran"}
 MESSAGE_IDS = itertools.count(1_300_000_000_000_000_000)
+
+
+def table(*following, rows=None, **fields):
+    rewards = [{"level": level, "role": role} for level, role in (rows or LEVEL_ROLES).items()]
+    return graph(("level_roles", {"rewards": rewards, **fields}), *following)
+
+
+def ladder(announcement):
+    """A chain of cards for each level, which gives its role, takes the one before and announces that."""
+    cards, previous = [], []
+    for level, role in LEVEL_ROLES.items():
+        cards += [("level_reached", {"level": level}), ("give_role", {"role": role}), *previous]
+        cards.append(("send_message", {"channel": "levels", "text": announcement(level, role)}))
+        previous = [("remove_role", {"role": role})]
+    links = [f"c{at} next c{at + 1}" for at in range(1, len(cards)) if cards[at][0] != "level_reached"]
+    return graph(*cards, links=links)
 
 
 def as_bytes(content):

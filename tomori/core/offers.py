@@ -17,6 +17,7 @@ class Offers:
     cards: str = ""
     performers: str = ""
     notices: str = ""
+    impact: str = ""
     listeners: str = ""
     slash_commands: str = ""
     jobs: str = ""

@@ -98,3 +98,13 @@
   right:
     add: {a: [message_matches, {text: ping, match: exact}], b: [in_channel, {channel: general}], c: [reply, {text: … pong}]}
     connect: [a next b yes c]
+
+- name: level-table
+  language: en
+  ask: Give Newcomer at level 5, Regular at level 10 and Veteran at level 20. Members keep only the highest.
+  right:
+    add:
+      a:
+        - level_roles
+        - keep_highest: true
+          rewards: [{level: 5, role: Newcomer}, {level: 10, role: Regular}, {level: 20, role: Veteran}]

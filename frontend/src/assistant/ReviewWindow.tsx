@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent, useReducer, useState } from "react";
+import { type ReactNode, useEffect, useEffectEvent, useReducer, useState } from "react";
 import { ChangeCanvas } from "../editor/ChangeCanvas";
 import { GraphClashes } from "../editor/MergeNotices";
 import { Notices } from "../editor/ProblemList";
@@ -6,6 +6,8 @@ import { Rehearsal } from "../editor/Rehearsal";
 import { cardName, useSetting } from "../editor/setting";
 import type { Graph, Versioned } from "../editor/types";
 import type { Draft } from "../editor/useDraft";
+import { offerSync } from "../impact/SyncOffer";
+import { useImpactOf } from "../impact/useImpactOf";
 import { api } from "../shared/api";
 import { Button, Dialog, ErrorNotice } from "../shared/controls";
 import { isAnswerLost } from "../shared/request";
@@ -31,6 +33,8 @@ export function ReviewWindow({ proposal, state, draft, onFixed, onClose }: Props
   const liveVersion = Math.max(draft.newer?.version ?? draft.base.version, review?.version ?? 0);
   const savedMeanwhile = !!draft.newer || liveVersion !== knownVersion;
   const isCurrent = reviewed?.screen === screen && review?.version === draft.base.version && !savedMeanwhile;
+
+  const { impact, pending: isRehearsing, report } = useImpactOf(review?.can_apply ? review.graph : undefined);
 
   const received = useEffectEvent((review: Review) => {
     setReviewed({ review, screen });
@@ -58,6 +62,7 @@ export function ReviewWindow({ proposal, state, draft, onFixed, onClose }: Props
     const body = { graph: screen, version: draft.base.version };
     try {
       await draft.adopt(api<Versioned>("POST", `proposals/${proposal}/apply/`, body));
+      offerSync(impact);
       onClose();
     } catch (failure) {
       // It may have been applied all the same, which the next review tells.
@@ -83,7 +88,9 @@ export function ReviewWindow({ proposal, state, draft, onFixed, onClose }: Props
         <Button onClick={onClose}>{gettext("Cancel")}</Button>
         <Button
           className="primary"
-          disabled={!review?.can_apply || !isCurrent || state !== "open" || !!trouble || applying.pending}
+          disabled={
+            !review?.can_apply || !isCurrent || state !== "open" || !!trouble || isRehearsing || applying.pending
+          }
           onClick={() => applying.run(apply)}
         >
           {gettext("Apply")}
@@ -100,7 +107,7 @@ export function ReviewWindow({ proposal, state, draft, onFixed, onClose }: Props
   return (
     <Dialog title={gettext("Review changes")} onClose={onClose} footer={footer} wide>
       {reviewed ? (
-        <ReviewBody {...reviewed} onFixed={fixed} />
+        <ReviewBody {...reviewed} impact={report} onFixed={fixed} />
       ) : (
         <p className="muted">{trouble || gettext("Comparing…")}</p>
       )}
@@ -127,7 +134,9 @@ function verdict(review: Review): string {
   return review.changes_nothing ? "" : gettext("Apply saves a new version, which goes live at once.");
 }
 
-function ReviewBody({ review, screen, onFixed }: { review: Review; screen: Graph; onFixed: () => void }) {
+type BodyProps = { review: Review; screen: Graph; impact: ReactNode; onFixed: () => void };
+
+function ReviewBody({ review, screen, impact, onFixed }: BodyProps) {
   const setting = useSetting();
   if (review.state === "applied") return <p className="empty">{gettext("This proposal has been applied.")}</p>;
   const cards = new Map(
@@ -153,6 +162,7 @@ function ReviewBody({ review, screen, onFixed }: { review: Review; screen: Graph
         <p className="empty">{gettext("This would change nothing in the graph on screen.")}</p>
       )}
       {!review.changes_nothing && <Rehearsal rehearsal={review.rehearsal} />}
+      {impact}
       <ChangeList changes={review} nameOf={nameOf} />
       {hasChanges(review.dropped) && (
         <section className="notice error stack">

@@ -1,4 +1,6 @@
 import { useState } from "react";
+import { offerSync } from "../impact/SyncOffer";
+import { useImpactOf } from "../impact/useImpactOf";
 import { api } from "../shared/api";
 import type * as Api from "../shared/apiTypes";
 import { Button, Dialog, ErrorNotice } from "../shared/controls";
@@ -62,10 +64,12 @@ function OldVersion({ number, draft, onBack, onClose }: Props & { number: number
   const path = `graphs/${id}/versions/${number}/`;
   const { data: old, error, reload } = useResource<Old>(path);
   const restoring = useAction();
+  const { impact, pending, report } = useImpactOf(old?.problems.length ? undefined : old?.graph);
 
   const restore = () =>
     draft
       .adopt(api<Versioned>("POST", `${path}restore/`, { version: old?.live.version }))
+      .then(() => offerSync(impact))
       .then(onClose)
       .finally(reload);
 
@@ -86,7 +90,7 @@ function OldVersion({ number, draft, onBack, onClose }: Props & { number: number
         </Button>
         <Button
           className="primary"
-          disabled={!old || !canEdit || old.problems.length > 0 || restoring.pending}
+          disabled={!old || !canEdit || old.problems.length > 0 || pending || restoring.pending}
           onClick={() => restoring.run(restore)}
         >
           {gettext("Restore")}
@@ -106,6 +110,7 @@ function OldVersion({ number, draft, onBack, onClose }: Props & { number: number
         <>
           <ProblemList problems={old.problems} warnings={old.warnings} nameOf={(card) => card} />
           <Rehearsal rehearsal={old.rehearsal} />
+          {report}
           <ChangeCanvas before={old.live.graph} after={old.graph} />
         </>
       ) : (

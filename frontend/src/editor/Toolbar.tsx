@@ -1,15 +1,16 @@
 import { useReactFlow } from "@xyflow/react";
-import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
-import { Button, ErrorNotice, Icon, IconButton } from "../shared/controls";
-import { RestoredNotice } from "../shared/EditNotices";
+import { type ReactNode, useEffect, useEffectEvent } from "react";
+import { SwitchedOffNotice } from "../graphs/SwitchedOffNotice";
+import { useGraphSettings } from "../graphs/useGraphSettings";
+import { Button, Icon, IconButton } from "../shared/controls";
 import { fill } from "../shared/text";
-import { useAction } from "../shared/useAction";
 import { FIT } from "./Canvas";
+import { FoldOffer } from "./FoldOffer";
 import { tidy } from "./layout";
-import { GraphClashes, MergedNotice } from "./MergeNotices";
 import { useSetting } from "./setting";
-import type { Findings, Graph } from "./types";
+import type { Findings } from "./types";
 import type { Draft } from "./useDraft";
+import { useSave } from "./useSave";
 
 type Props = {
   draft: Draft;
@@ -21,18 +22,11 @@ type Props = {
 };
 
 export function Toolbar({ draft, findings: { problems }, onAdd, onOpen, onShow, children }: Props) {
-  const { title, canEdit, back } = useSetting();
+  const { canEdit, back } = useSetting();
   const flow = useReactFlow();
-  const saving = useAction();
-  const canSave = canEdit && draft.edited && !draft.newer && !saving.pending;
+  const settings = useGraphSettings();
+  const { canSave, save: saveDraft, notices } = useSave(draft);
   const faulty = problems.find((problem) => problem.card)?.card;
-
-  // A refusal is about the graph that was sent, so it goes with the next edit.
-  const [sent, setSent] = useState<Graph>();
-
-  function saveDraft() {
-    saving.run(() => draft.save().finally(() => setSent(draft.latestGraph())));
-  }
 
   const onKey = useEffectEvent((event: KeyboardEvent) => {
     if (!(event.ctrlKey || event.metaKey) || document.querySelector("dialog[open]")) return;
@@ -63,8 +57,8 @@ export function Toolbar({ draft, findings: { problems }, onAdd, onOpen, onShow, 
             <Icon icon="arrow-left" />
           </a>
         )}
-        <h1>{title}</h1>
-        <Status draft={draft} />
+        <h1>{settings.name}</h1>
+        <Status draft={draft} enabled={settings.enabled} />
         {faulty && (
           <Button className="small danger" onClick={() => onShow(faulty)}>
             {interpolate(ngettext("%s problem", "%s problems", problems.length), [problems.length])}
@@ -101,20 +95,18 @@ export function Toolbar({ draft, findings: { problems }, onAdd, onOpen, onShow, 
         {children}
       </header>
       <div className="banners">
-        {draft.edited && sent === draft.graph && !draft.newer && <ErrorNotice error={saving.error} />}
-        <RestoredNotice isRestored={draft.isRestored && draft.edited} discard={draft.discard} />
-        {draft.newer && <GraphClashes draft={draft} />}
-        {draft.edited && !draft.newer && draft.mergedSince !== undefined && (
-          <MergedNotice since={draft.mergedSince} version={draft.base.version} />
-        )}
+        {notices}
+        <SwitchedOffNotice settings={settings} hasEdits={draft.edited} />
+        <FoldOffer draft={draft} />
       </div>
     </>
   );
 }
 
-function Status({ draft }: { draft: Draft }) {
+function Status({ draft, enabled }: { draft: Draft; enabled: boolean }) {
   if (!useSetting().canEdit) return <span className="badge">{gettext("You can look and ask, but not edit")}</span>;
   if (draft.edited) return <span className="badge warning">{gettext("Unsaved edits")}</span>;
   if (!draft.base.version) return null;
+  if (!enabled) return <span className="badge">{fill(gettext("Version %(version)s is saved"), draft.base)}</span>;
   return <span className="badge success">{fill(gettext("Version %(version)s is live"), draft.base)}</span>;
 }

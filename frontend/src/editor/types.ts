@@ -40,6 +40,7 @@ export type Notice = Api.NoticeShape;
 export type EditorProps = Versioned & {
   id: number;
   title: string;
+  enabled: boolean;
   team: string;
   user: { id: number; isOwner: boolean };
   server: Server;

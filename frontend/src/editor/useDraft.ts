@@ -80,19 +80,21 @@ export function useDraft(props: EditorProps) {
     });
   }
 
-  /** Edits made while the request is under way stay, as unsaved. */
+  /** Edits made while the request is under way stay, as unsaved. Answers whether it saved. */
   async function save() {
     requireReadableNumbers();
     while (isEdited(latest.current) && !latest.current.newer) {
       const { base, graph } = latest.current;
       try {
-        return await store(put({ version: base.version, graph }));
+        await store(put({ version: base.version, graph }));
+        return true;
       } catch (failure) {
         if (isAnswerLost(failure)) update((old) => ({ ...old, unanswered: [...new Set(old.unanswered).add(graph)] }));
         // It is sent again only if a later version has been merged in.
         if (latest.current.base === base && !latest.current.newer) throw failure;
       }
     }
+    return false;
   }
 
   /** From the server, so that no other editor has them. Without it, random ones do as well. */

@@ -14,10 +14,13 @@ type Preview = Api.SyncPreview;
 
 const POLL_MS = 1000;
 
+// A save that changes roles links here with "?sync=earned", or with "?sync=all" if some must be taken.
+const asked = new URLSearchParams(location.search).get("sync");
+
 export function RoleSync() {
   const { base, canEdit } = usePage();
   const { data, reload } = useResource<{ sync: Sync | null }>(`${base}role-sync/`);
-  const [previewing, setPreviewing] = useState(false);
+  const [previewing, setPreviewing] = useState(Boolean(asked));
   const { run, error } = useAction();
   const sync = data?.sync;
   const running = sync?.state === "running";
@@ -29,6 +32,7 @@ export function RoleSync() {
   }, [running, reload]);
 
   function close() {
+    history.replaceState(null, "", location.pathname);
     setPreviewing(false);
     reload();
   }
@@ -113,7 +117,7 @@ export function PutRolesBack({ undoneImport }: { undoneImport: number }) {
 
 function PreviewWindow({ onClose }: { onClose: () => void }) {
   const { base, canEdit } = usePage();
-  const [takeUnearned, setTakeUnearned] = useState(false);
+  const [takeUnearned, setTakeUnearned] = useState(asked === "all");
   const { data: preview, error: unread } = useResource<Preview>(
     `${base}role-sync/preview/?take_unearned=${takeUnearned}`,
   );

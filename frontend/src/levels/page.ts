@@ -1,5 +1,5 @@
 import { createContext, use } from "react";
-import type { Server } from "../editor/types";
+import type { EditorProps, Server } from "../editor/types";
 import type * as Api from "../shared/apiTypes";
 
 export type CurveSettings = { curve_coefficients: string[]; curve_rounding: number | string };
@@ -23,7 +23,9 @@ export type PageProps = {
   defaultAnnouncement: string;
   announcementTrouble: string;
   maxFileBytes: number;
-  links: Record<PageName | "reward_graph", string>;
+  links: Record<PageName | "reward_graph" | "graphs", string>;
+  /** Of the first graph, on the page of reward roles. */
+  editor?: EditorProps;
 };
 
 export const PageContext = createContext<PageProps | null>(null);

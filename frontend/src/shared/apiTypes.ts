@@ -402,6 +402,16 @@ export interface CardIds {
  * The shape of a request or an answer that is not a model.
  *
  * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "CardInWords".
+ */
+export interface CardInWords {
+  id: string;
+  text: string;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "CardOnScreen".
  */
 export interface CardOnScreen {
@@ -809,6 +819,18 @@ export interface ConversationSummary {
  * The shape of a request or an answer that is not a model.
  *
  * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "CopyTarget".
+ */
+export interface CopyTarget {
+  /**
+   * Without it, the graph's own server.
+   */
+  server?: string;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "CurvePlot".
  */
 export interface CurvePlot {
@@ -816,6 +838,22 @@ export interface CurvePlot {
    * The XP for levels 0 to 100.
    */
   totals: number[];
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "DifferenceShape".
+ */
+export interface DifferenceShape {
+  /**
+   * The latest of the events that differ in this way.
+   */
+  event: string;
+  lost: string[];
+  gained: string[];
+  count: number;
+  members: string[];
 }
 /**
  * The shape of a request or an answer that is not a model.
@@ -1027,6 +1065,10 @@ export interface FieldShape {
    * For a list.
    */
   item?: SingleField;
+  /**
+   * A list whose rows are a level and a role.
+   */
+  is_level_table?: boolean;
   fewest?: number;
   most?: number;
   /**
@@ -1103,6 +1145,33 @@ export interface Findings {
  * The shape of a request or an answer that is not a model.
  *
  * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "FoldOffer".
+ */
+export interface FoldOffer {
+  fold: FoldShape | null;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "FoldShape".
+ */
+export interface FoldShape {
+  /**
+   * The fields of the Level roles card to add.
+   */
+  table: {
+    [k: string]: unknown;
+  };
+  /**
+   * The cards and links that stay.
+   */
+  rest: GraphShape;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "FormulaResult".
  */
 export interface FormulaResult {
@@ -1130,10 +1199,69 @@ export interface FunctionShape {
  * The shape of a request or an answer that is not a model.
  *
  * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "GraphCards".
+ */
+export interface GraphCards {
+  name: string;
+  url: string;
+  cards: CardInWords[];
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "GraphOnScreen".
  */
 export interface GraphOnScreen {
   graph: GraphShape;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "GraphProblem".
+ */
+export interface GraphProblem {
+  card: string | null;
+  message: string;
+  /**
+   * Otherwise it is a warning.
+   */
+  blocks: boolean;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "GraphSettings".
+ */
+export interface GraphSettings {
+  name?: string;
+  enabled?: boolean;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "GraphSummary".
+ */
+export interface GraphSummary {
+  id: number;
+  name: string;
+  /**
+   * Of its editor.
+   */
+  url: string;
+  /**
+   * The one that `reward-graph/` reads and saves.
+   */
+  is_first: boolean;
+  enabled: boolean;
+  version: number;
+  cards: number;
+  summary: string;
+  problems: GraphProblem[];
+  last_run: string | null;
 }
 /**
  * The shape of a request or an answer that is not a model.
@@ -1148,6 +1276,58 @@ export interface GraphToSave {
    * The answer to this same save was lost.
    */
   repeat?: boolean;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ImpactShape".
+ */
+export interface ImpactShape {
+  affects_anyone: boolean;
+  /**
+   * What a role sync would change afterwards, and would not now.
+   */
+  roles: RoleImpactShape[];
+  /**
+   * The page that previews and starts that sync.
+   */
+  sync_url: string;
+  /**
+   * Those of the last seven days.
+   */
+  events: ReplayShape;
+  notes: string[];
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "RoleImpactShape".
+ */
+export interface RoleImpactShape {
+  role: string;
+  gives: boolean;
+  count: number;
+  /**
+   * The first 1000 names.
+   */
+  members: string[];
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ReplayShape".
+ */
+export interface ReplayShape {
+  replayed: number;
+  differing: number;
+  rows: DifferenceShape[];
+  /**
+   * What the replay could not know.
+   */
+  unknown: string[];
 }
 /**
  * The shape of a request or an answer that is not a model.
@@ -1291,6 +1471,22 @@ export interface Imported {
   options: {
     [k: string]: unknown;
   }[];
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "IntendedChange".
+ */
+export interface IntendedChange {
+  /**
+   * The graph to be saved. Without it, the live one.
+   */
+  graph?: GraphShape;
+  /**
+   * To switch the graph on or off.
+   */
+  enabled?: boolean | null;
 }
 /**
  * The shape of a request or an answer that is not a model.
@@ -1521,6 +1717,15 @@ export interface NewEntry {
  * The shape of a request or an answer that is not a model.
  *
  * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "NewGraph".
+ */
+export interface NewGraph {
+  name: string;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "NewRewardRole".
  */
 export interface NewRewardRole {
@@ -1712,6 +1917,16 @@ export interface PatchedCommandChange {
    * How many of its waits are running.
    */
   waits?: number;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "PatchedGraphSettings".
+ */
+export interface PatchedGraphSettings {
+  name?: string;
+  enabled?: boolean;
 }
 export interface PatchedLevelSettingsShape {
   multiplier?: number;
@@ -1914,6 +2129,10 @@ export interface RewardRole {
    */
   note: string;
   action?: ActionEnum & string;
+  /**
+   * It is a row of a table in the first graph.
+   */
+  in_table?: boolean;
 }
 /**
  * The shape of a request or an answer that is not a model.
@@ -2092,6 +2311,10 @@ export interface TestInput {
    * For a list.
    */
   item?: SingleField;
+  /**
+   * A list whose rows are a level and a role.
+   */
+  is_level_table?: boolean;
   fewest?: number;
   most?: number;
   value: unknown;

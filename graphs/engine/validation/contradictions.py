@@ -6,14 +6,14 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from graphs.cards.actions import Wait
+from graphs.cards.actions import GiveRole, Wait
 from graphs.document.graph import Graph
 from graphs.document.problems import Problem, warning
 from graphs.document.scope import Scope
 from graphs.engine import runner
 from graphs.engine.narration import card_in_words, port_in_words
 from graphs.language.catalogue import Action, CardType, Condition, Trigger
-from graphs.language.samples import Sample
+from graphs.language.samples import HAS_ROLE, Sample
 
 # A card, and the port by which every way to here left it.
 Answered = tuple[CardType, str]
@@ -32,6 +32,11 @@ def contradictions(graph: Graph, scope: Scope) -> Iterator[Problem]:
         # A member can change during a wait.
         known = {} if isinstance(card, Wait) else known_at.pop(card_id, {})
         traits = list(card.boundaries().keys() - scratch) if card.exact and card.is_plain else []
+        if _gives_a_held_role(card, known, graph):
+            message = _(
+                "Only members who already have this role get here. Check for something else, or link “no” here."
+            )
+            yield warning("already_held", message, card_id)
         for port in dict.fromkeys(link.port for link in graph.links_from[card_id]):
             onward = known
             if len(traits) == 1:
@@ -43,6 +48,16 @@ def contradictions(graph: Graph, scope: Scope) -> Iterator[Problem]:
                 onward = known | {traits[0]: (*earlier[-REMEMBERED:], (card, port))}
             for target in (link.to for link in graph.links_from[card_id] if link.port == port):
                 known_at[target] = _common(known_at[target], onward) if target in known_at else onward
+
+
+def _gives_a_held_role(card: CardType, known: Known, graph: Graph) -> bool:
+    """Giving a timed role again extends it, so that is left out."""
+    if not (isinstance(card, GiveRole) and card.is_plain and not card.duration):
+        return False
+    trait = f"{HAS_ROLE}{card.role}"
+    return any(
+        port == "yes" and not _may_have_changed(trait, asked, card, graph) for asked, port in known.get(trait, ())
+    )
 
 
 def _may_have_changed(trait: str, first: CardType, last: CardType, graph: Graph) -> bool:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 
 from graphs.cards.actions import Wait
-from graphs.cards.messages import Panel
 from graphs.cards.schedule import OnSchedule
 from graphs.document.graph import Graph
 from graphs.document.problems import Problem, warning
@@ -27,7 +26,7 @@ def path_problems(graph: Graph, runnable: Graph) -> Iterator[Problem]:
             )
         elif (
             (card_type.category != "action" or card_type is Wait)
-            and card_type is not Panel
+            and not (issubclass(card_type, Trigger) and card_type.acts_by_itself)
             and not graph.links_from[card.id]
         ):
             yield warning("dead_end", _("Nothing follows this card. Link it to an action."), card.id)

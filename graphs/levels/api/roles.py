@@ -12,10 +12,14 @@ from rest_framework.response import Response
 from graphs.cards.actions import GiveRole, TakeRole
 from graphs.document.curves import MAX_LEVEL
 from graphs.document.durations import in_words
+from graphs.document.scope import id_across_graphs
+from graphs.levels.folding import row_prefix
 from graphs.levels.models import RoleSync, XpImport
-from graphs.levels.reward_cards import Reward, add_rewards
+from graphs.levels.reward_cards import add_rewards
 from graphs.levels.role_sync import preview_sync, start_sync, stop_sync
+from graphs.levels.role_table import LevelRoles, Reward
 from graphs.levels.sync_plans import SyncPlan
+from graphs.runtime.versions import live_graph, reward_graph_of
 from tomori.core.errors import Refused
 from tomori.discord.models import OutboxItem
 from tomori.servers.access import editable_server_for, server_for
@@ -29,6 +33,7 @@ class RewardRole(Shape):
     level = serializers.IntegerField(help_text="The lowest at which it can be earned.")
     note = serializers.CharField(help_text="Why a sync cannot, or does not always, look after it.")
     action = serializers.ChoiceField(["give", "take"], default="give")
+    in_table = serializers.BooleanField(default=False, help_text="It is a row of a table in the first graph.")
 
 
 class RewardRolesQuery(Shape):
@@ -44,7 +49,7 @@ class NewRewardRole(Shape):
 class RewardRolesView(View):
     @extend_schema(parameters=[RewardRolesQuery], responses=RewardRole(many=True))
     def get(self, request: Request, server_id: int) -> Response:
-        """The roles that the reward graph gives for levels."""
+        """The roles that the server's graphs give for levels."""
         plan, query = SyncPlan(server_for(self.user, server_id)), RewardRolesQuery(data=request.query_params)
         query.is_valid(raise_exception=True)
         if query.validated_data["every_card"]:
@@ -71,6 +76,9 @@ def _card_rows(plan: SyncPlan) -> Iterator[dict[str, Any]]:
     cards = [
         card for card in plan.rewards.cards.values() if isinstance(card, GiveRole | TakeRole) and card.id in levels
     ]
+    first = reward_graph_of(plan.server)
+    tables = [card.id for card in live_graph(first).cards if card.type == LevelRoles.type]
+    rows = tuple(id_across_graphs(first.pk, row_prefix(each)) for each in tables if first.enabled)
     givers = Counter(card.role for card in cards if isinstance(card, GiveRole))
     for card in sorted(cards, key=lambda card: (levels[card.id], isinstance(card, TakeRole))):
         notes = [_note_on(card.role, plan)]
@@ -83,6 +91,7 @@ def _card_rows(plan: SyncPlan) -> Iterator[dict[str, Any]]:
             "name": plan.scope.snapshot.role_name(card.role),
             "level": levels[card.id],
             "action": "give" if isinstance(card, GiveRole) else "take",
+            "in_table": card.id.startswith(rows),
             "note": " ".join(notes).strip(),
         }
 

@@ -60,7 +60,7 @@ def begin_import(staged: XpImport, choices: Choices, *, by: User | None) -> None
             raise RewardsRefused(_("No team has claimed this server."))
         try:
             note = _("Imported from %(file)s") % {"file": staged.file_name}
-            staged.cards_added = add_rewards(staged.server, rewards, by=by, note=note)
+            staged.cards_added = add_rewards(staged.server, rewards, by=by, note=note, as_table=True)
         except Refused as error:
             raise RewardsRefused(error) from error
     staged.save()

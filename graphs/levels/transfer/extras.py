@@ -10,7 +10,7 @@ from rest_framework.exceptions import ValidationError
 
 from graphs.document.curves import MAX_LEVEL, PRESETS, Curve
 from graphs.levels.models import LevelSettings
-from graphs.levels.reward_cards import Reward
+from graphs.levels.role_table import Reward
 from graphs.levels.settings_shape import LevelSettingsShape, curve_settings
 from graphs.levels.transfer.cells import BadCell, read_id
 from graphs.levels.transfer.contents import Contents

@@ -15,8 +15,8 @@ from graphs.document.curves import MAX_LEVEL, MAX_XP, PRESETS, Curve
 from graphs.levels import bulk
 from graphs.levels.activity import names_of
 from graphs.levels.models import XpImport
-from graphs.levels.reward_cards import Reward
 from graphs.levels.rewards import reward_roles_of
+from graphs.levels.role_table import Reward
 from graphs.levels.settings_shape import curve_settings
 from graphs.levels.transfer.extras import Json, extras_in
 from graphs.levels.transfer.xp_files import read_xp_file

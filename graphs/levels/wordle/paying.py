@@ -9,13 +9,14 @@ from django.db import transaction
 from django.db.models import Q
 
 from graphs.language.events import Event
-from graphs.levels.cards import WORDLE_SOLVED, WordleSolved
+from graphs.levels.cards import WORDLE_SOLVED
 from graphs.levels.models import WordleStreak
 from graphs.levels.wordle.parser import Recap, Share, puzzle_at, read_recap, read_shares, texts_in
 from graphs.levels.xp import lock_xp
+from graphs.runtime.listening import versions_by_event
 from graphs.runtime.live import fire
-from graphs.runtime.versions import live_graph, reward_graph_of
 from tomori.discord.events import Member, Message
+from tomori.servers.configuration import configuration_of
 from tomori.servers.models import Server, ServerMember
 
 logger = logging.getLogger(__name__)
@@ -35,7 +36,7 @@ def may_hold_results(message: Message) -> bool:
 @transaction.atomic
 def pay_results(message: Message) -> None:
     server = Server.objects.filter(pk=message.server_id or 0, team__isnull=False).first()
-    if not server or not any(card.type == WordleSolved.type for card in live_graph(reward_graph_of(server)).cards):
+    if not server or WORDLE_SOLVED not in configuration_of(server.pk).get(versions_by_event):
         return
     # Taken before the graph runs, as every other path to XP does.
     lock_xp(server)

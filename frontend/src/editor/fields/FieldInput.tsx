@@ -1,6 +1,7 @@
 import { type ReactNode, useId } from "react";
 import { fill } from "../../shared/text";
 import type { ControlProps } from "./form";
+import { LevelTable } from "./LevelTable";
 import { ListInput } from "./ListInput";
 import { RecordInput } from "./RecordInput";
 import { useFormulaSwitch } from "./useFormulaSwitch";
@@ -48,10 +49,11 @@ export function FieldInput({ problems = [], children, ...rest }: Props) {
     );
   }
   if (field.kind === "list" || field.kind === "record") {
+    const List = field.is_level_table ? LevelTable : ListInput;
     return (
       <fieldset className="field">
         <legend>{field.label}</legend>
-        {field.kind === "list" ? <ListInput {...props} /> : <RecordInput {...rest} />}
+        {field.kind === "list" ? <List {...props} /> : <RecordInput {...rest} />}
         {children}
         {notes}
       </fieldset>

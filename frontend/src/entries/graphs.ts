@@ -1,0 +1,4 @@
+import { GraphList } from "../graphs/GraphList";
+import { mount } from "../shared/mount";
+
+mount(GraphList);

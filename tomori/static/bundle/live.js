@@ -1,1 +1,0 @@
-import{r}from"./rolldown-runtime.js";import{i}from"./react.js";import{n}from"./teamSocket.js";var e=r(i(),1);function t(r,i){let t=e.useEffectEvent(i);e.useEffect(()=>n(r,r=>t(r)),[r])}export{t};

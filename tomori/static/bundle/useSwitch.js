@@ -1,0 +1,1 @@
+import{a,n}from"./useImpactCheck.js";import{t}from"./api.js";function r(){let{check:r,window:i}=n();return{switchTo:async function(n,i){let e=await r(n,{enabled:i},i?gettext(`Switch on`):gettext(`Switch off`));e&&(await t(`PATCH`,`graphs/${n}/settings/`,{enabled:i}),a(e.impact))},window:i}}export{r as t};
