@@ -42,17 +42,19 @@ def message_costs(api, servers):
             Graphs(api, server).add(f"Graph {number}", graph(trigger, ("send_dm", {"text": "Hi"})))
     inbox, ids = Inbox(sandbox=True), itertools.count(1_300_000_000_000_000_000)
 
-    def cost(server):
+    def cost(server, text=TEXT):
         author = {"id": str(server.members.get(name="Wren").account_id), "username": "wren"}
         place = {"guild_id": str(server.pk), "channel_id": str(server.channels.get(name="general").pk)}
         start = time.process_time()
         for _ in range(MESSAGES):
-            payload = {"id": str(next(ids)), "author": author, "member": {"roles": []}, "content": TEXT, **place}
+            payload = {"id": str(next(ids)), "author": author, "member": {"roles": []}, "content": text, **place}
             inbox.dispatch([Message.from_payload(payload, timezone.now())])
         return (time.process_time() - start) / MESSAGES * 1e6
 
     rounds = [[cost(server) for server in servers] for _ in range(ROUNDS + 1)][1:]
     assert not GraphRun.objects.exists()
+    cost(servers[1], "!command0")
+    assert GraphRun.objects.exists()
     return [median(each) for each in zip(*rounds, strict=True)], median(many / one for one, many in rounds)
 
 

@@ -1,7 +1,10 @@
+import gc
+
 import pytest
 from django.conf import settings
+from django.test import TransactionTestCase
 
-from tests.support.templates import copy_sqlite
+from tests.support.templates import copy_sqlite, empty_the_tables
 
 pytest_plugins = [
     "tests.support.people",
@@ -27,3 +30,16 @@ def django_db_keepdb(django_db_modify_db_settings):
     if is_sqlite := database["ENGINE"].endswith("sqlite3"):
         copy_sqlite(database["TEST"]["NAME"])
     return is_sqlite
+
+
+@pytest.fixture(scope="session", autouse=True)
+def quick_flush():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(TransactionTestCase, "_fixture_teardown", lambda _test: empty_the_tables())
+        yield
+
+
+def pytest_collection_finish():
+    """Each full collection would otherwise walk every library and every test again."""
+    gc.collect()
+    gc.freeze()

@@ -31,3 +31,5 @@ if not os.environ["DATABASE_URL"]:
 # Never the real PluralKit: the `sandbox` fixture puts its own address here.
 PLURALKIT_API_URL = ""
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# Otherwise each test client would read every static file before its first request.
+WHITENOISE_AUTOREFRESH = True

@@ -37,10 +37,12 @@ def names_at(card_id: str, graph: Graph, scope: Scope) -> Json:
     supplied = {name: about for each in triggers for name, about in each.supplies.items()}
     supplied |= {name: _("from “%(card)s”") % {"card": each.label} for each in triggers for name in each.own_names()}
     helps: dict[str, Label] = {**{name: part.help for name, part in BUILT_IN.items()}, **supplied, **scope.variables}
+    # A trigger that is not filled in yet is not among the cards that gave `names.types`.
+    types = {**{name: each for trigger in triggers for name, each in trigger.supplied.items()}, **names.types}
     found: list[Json] = []
     for root in dict.fromkeys(roots):
-        if root in names.types or root in BUILT_IN:
-            value_type = type_of_name(root, names.types)
+        if root in types or root in BUILT_IN:
+            value_type = type_of_name(root, types)
             found.append(_entry(root, value_type, helps.get(root, ""), settable=root not in helps))
             is_owner = root == "server" or (root == SPEAKER and root not in names.types)
             found += _after(root, root if is_owner else owner_for(value_type), names)

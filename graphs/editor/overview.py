@@ -13,7 +13,7 @@ from graphs.editor.named_graphs import named_graphs
 from graphs.engine import runner
 from graphs.engine.narration import card_in_words, problem_in_words, sample_in_words
 from graphs.engine.validation import find_problems
-from graphs.language.catalogue import Action, Trigger, load
+from graphs.language.catalogue import Action, Branch, Trigger, load
 from graphs.language.samples import Sample
 from graphs.models import GraphRun, GraphVersion, SavedGraph
 from graphs.runtime.versions import (
@@ -81,10 +81,14 @@ def summary_of(graph: Graph, scope: Scope) -> str:
     actions = [graph.by_id[card.id] for card in (*(each for each in triggers if each.acts_by_itself), *acting)]
     if not actions:
         return _("It does nothing yet.")
+    branches = [graph.by_id[card.id] for card in cards if isinstance(card, Branch) and card.id in reached]
     parts = {
+        "conditions": _some([_in_short(each, scope) for each in branches]),
         "events": _some([_event_of(each, scope) for each in triggers]),
-        "actions": _some([_action_in_words(each, scope) for each in actions]),
+        "actions": _some([_in_short(each, scope) for each in actions]),
     }
+    if branches:
+        return _("When %(events)s → %(actions)s, depending on: %(conditions)s.") % parts
     return _("When %(events)s → %(actions)s.") % parts
 
 
@@ -98,7 +102,7 @@ def _event_of(trigger: Trigger, scope: Scope) -> str:
     return sentence[:1].lower() + sentence[1:]
 
 
-def _action_in_words(card: Card, scope: Scope) -> str:
+def _in_short(card: Card, scope: Scope) -> str:
     """With its first field alone."""
     names = list(load(card).fields)[:1]
     return card_in_words(card.model_copy(update={"fields": {name: card.fields.get(name) for name in names}}), scope)

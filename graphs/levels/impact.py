@@ -43,7 +43,10 @@ def roles_by_level(saved: SavedGraph, before: Graph, after: Graph) -> RolesImpac
     for member, level, alike in _members_alike(server, old, new):
         due = set(new.changes_for(member, level, fallen_from=MAX_LEVEL))
         changes = due - set(old.changes_for(member, level, fallen_from=MAX_LEVEL))
-        takes_unearned |= bool(changes - set(new.changes_for(member, level)))
+        unearned = changes - set(new.changes_for(member, level))
+        # A role that no level had earned them was given by hand, and a sync leaves it unless told otherwise.
+        changes -= {each for each in unearned if level < old.first_levels.get(each.role_id, MAX_LEVEL + 1)}
+        takes_unearned |= bool(changes & unearned)
         for change in changes:
             names[change] += alike
         for role in dropped.keys() & set(member.role_ids) - {each.role_id for each in due}:

@@ -53,6 +53,10 @@ def test_it_lists_who_would_gain_and_lose_as_the_sync_then_does(api, server, lev
     assert {(each["name"], each["gained"], each["lost"]) for each in synced} == {("@Regular", 0, 1), ("@Veteran", 2, 0)}
 
 
+def test_a_role_that_was_given_by_hand_is_not_lost_to_a_new_reward(crowd, impact):
+    assert impact(table(rows={50: "Regular"}))["affects_anyone"] is False
+
+
 def test_conditions_are_asked_of_each_member(server, levels, crowd, impact):
     levels.put_at("Wren", 30)
     assert roles(impact(VETERAN)) == [("@Veteran", True, 1, ["Fox"])]

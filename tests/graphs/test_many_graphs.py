@@ -143,7 +143,7 @@ def test_the_list_tells_what_each_does_when_it_ran_and_which_fight_over_a_role(a
     added = graphs.add("Boosts", taking)
     happen("boost_ended")
     first, second = graphs.listed()
-    assert first["summary"] == "When a member reaches level 25 → Give role: @Veteran."
+    assert first["summary"] == "When a member reaches level 25 → Give role: @Veteran, depending on: Is a booster."
     assert (first["last_run"], bool(second["last_run"])) == (None, True)
     assert "This gives @Veteran, which “Boosts” takes away" in first["problems"][0]["message"]
     (warning,) = api.post(f"graphs/{added['id']}/check/", {"graph": taking}).json()["warnings"]

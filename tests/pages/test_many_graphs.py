@@ -28,7 +28,7 @@ def test_graphs_are_made_switched_searched_copied_and_deleted(page_of, owner, se
     graphs.add("Boosts", graph(("boost_ended", {}), ("remove_role", {"role": "Veteran"})))
     levels.put_at("Fox", 30)
     page = page_of(owner, f"/servers/{server.pk}/graphs/")
-    expect(row(page, "Veterans")).to_contain_text("When a member reaches level 25 → Give role: @Veteran.")
+    expect(row(page, "Veterans")).to_contain_text("When a member reaches level 25 → Give role: @Veteran")
     expect(row(page, "Boosts")).to_contain_text("which “Veterans” gives")
     button(page, "Duplicate “Veterans”").click()
     expect(row(page, "Veterans (2)")).to_contain_text("Off")

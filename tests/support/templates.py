@@ -10,6 +10,7 @@ from contextlib import closing
 from functools import cache
 from pathlib import Path
 
+from django.db import connection, transaction
 from filelock import FileLock
 
 ROOT = Path(__file__).parents[2]
@@ -53,3 +54,16 @@ def _build_sqlite(path):
 def copy_sqlite(target):
     Path(target).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     shutil.copy(template("sqlite3", _build_sqlite), target)
+
+
+@cache
+def _tables_that_tests_fill():
+    tables = connection.introspection.django_table_names(only_existing=True, include_views=False)
+    return sorted(set(tables) - {"django_content_type", "auth_permission"})
+
+
+def empty_the_tables():
+    """Django's own flush truncates, which is slow on PostgreSQL, and then makes every permission again."""
+    with transaction.atomic(), connection.cursor() as cursor:
+        for table in _tables_that_tests_fill():
+            cursor.execute(f"DELETE FROM {connection.ops.quote_name(table)}")
