@@ -1,10 +1,10 @@
 """XP over the gateway: `tomori serve` on SQLite, 5,000 members, and every message earning 1 XP.
 
 Bursts go in turn to Tomori and to a nextcord client that does nothing. Tomori's clock stops when the last award can be
-read from the database. Exits with 1 if an award is lost.
+read from the database. Exits with 1 if an award is lost. A number after the command spreads the members over that many
+servers.
 """
 
-import json
 import math
 import sqlite3
 import subprocess
@@ -38,22 +38,25 @@ REWARD = {
 
 class Tomori:
     def __init__(self, installation, crowd):
-        self.installation, self.crowd, server_id = installation, crowd, crowd.guild["id"]
+        self.installation, self.crowd = installation, crowd
         installation.env |= crowd.env
-        token = installation.bootstrap(server=server_id)
+        servers = [word for guild in crowd.guilds for word in ("--server", guild["id"])]
+        token = installation.run("bootstrap", "--user", "owner", "--team", "lantern", *servers).stdout.splitlines()[-1]
         self.process = installation.serve()
-        self.database = sqlite3.connect(installation.folder / "data" / "tomori.sqlite3")
-        until(lambda: self.one("SELECT count(*) FROM servers_servermember") > MEMBERS, 60)
-        api = f"{self.process.url}/api/v1/servers/{server_id}"
+        self.database = sqlite3.connect(installation.folder / "data" / "tomori.sqlite3", timeout=30)
+        everyone = sum(len(guild["members"]) for guild in crowd.guilds)
+        until(lambda: self.one("SELECT count(*) FROM servers_servermember") >= everyone, 240)
         settings = {"enabled": True, "xp_min": 1, "xp_max": 1, "cooldown_seconds": 0}
-        assert call("PATCH", f"{api}/levels/", settings, token)[0] == 200
-        assert call("PUT", f"{api}/reward-graph/", {"version": 0, "graph": REWARD}, token)[0] == 200
+        for guild in crowd.guilds:
+            api = f"{self.process.url}/api/v1/servers/{guild['id']}"
+            assert call("PATCH", f"{api}/levels/", settings, token)[0] == 200
+            assert call("PUT", f"{api}/reward-graph/", {"version": 0, "graph": REWARD}, token)[0] == 200
         self.bring(crowd.ids, START_XP)
 
-    def bring(self, ids, xp, *options):
-        (file := self.installation.folder / "xp.json").write_text(json.dumps([{"id": each, "xp": xp} for each in ids]))
-        done = self.installation.run("levels", "import", self.crowd.guild["id"], file, *options)
-        assert done.returncode == 0, done.stderr
+    def bring(self, ids, xp):
+        rows = [(self.crowd.guild_of[each]["id"], each, xp) for each in ids]
+        with self.database:
+            self.database.executemany("REPLACE INTO levels_memberxp (server_id, account_id, xp) VALUES (?, ?, ?)", rows)
 
     def one(self, query):
         return self.database.execute(query).fetchone()[0]
@@ -168,7 +171,8 @@ def replay(tomori):
 def main():
     with ExitStack() as stack:
         installation = Installation(Path(stack.enter_context(tempfile.TemporaryDirectory())))
-        crowd, idle_crowd = stack.enter_context(Crowd(MEMBERS)), stack.enter_context(Crowd(MEMBERS))
+        servers = int(sys.argv[1]) if sys.argv[1:] else 1
+        crowd, idle_crowd = (stack.enter_context(Crowd(MEMBERS, servers)) for _ in range(2))
         stack.callback(lambda: [process.kill() for process in installation.processes])
         tomori = Tomori(installation, crowd)
         yardstick = [sys.executable, "-W", "ignore", Path(__file__).with_name("idle_client.py")]

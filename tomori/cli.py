@@ -13,7 +13,10 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         # Left to Django, a bad setting would be reported as an unknown command.
-        import_module(os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tomori.settings"))
+        settings = import_module(os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tomori.settings"))
     except (ImproperlyConfigured, OSError) as error:
         sys.exit(f"Tomori cannot start: {error}")
+    if settings.DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+        # Django REST framework imports it if it can, which takes 0.2 s and 15 MB.
+        sys.modules.setdefault("psycopg", None)  # type: ignore[arg-type]
     execute_from_command_line()

@@ -183,7 +183,7 @@ if REDIS_URL:
     }
 else:
     CELERY_BROKER_URL = "memory://localhost/"
-    CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.01}
+    CELERY_BROKER_TRANSPORT = "tomori.core.memory_broker:Transport"
     CELERY_WORKER_PREFETCH_MULTIPLIER = 0
     CHANNEL_LAYERS = {"default": {"BACKEND": "tomori.core.push.EmbeddedChannelLayer"}}
 

@@ -43,10 +43,11 @@ def _wait() -> timedelta:
 
 def hold_back(matched: Iterable[Heard]) -> Iterator[Heard]:
     """Gives those that need not wait."""
-    matched = list(matched)
+    if not (matched := list(matched)):
+        return
     servers = {each.configuration.server.pk for each in matched}
     rows = ServerMember.objects.filter(server__in=servers, account_id=PLURALKIT_ID)
-    with_pluralkit = set(rows.values_list("server", flat=True)) if matched else ()
+    with_pluralkit = set(rows.values_list("server", flat=True))
     for configuration, key, event in matched:
         if configuration.server.pk in with_pluralkit:
             details = _details(event, configuration) | {"due_at": timezone.now() + _wait()}

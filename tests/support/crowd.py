@@ -1,4 +1,4 @@
-"""A sandbox server with thousands of members, whose messages reach the bot in one write."""
+"""Sandbox servers with thousands of members, whose messages reach the bot in one write."""
 
 import json
 import random
@@ -19,11 +19,14 @@ TEXT_FRAME_OF_16_BIT_LENGTH = b"\x81\x7e"
 class Crowd:
     """`role_requests` has the time at which the bot asked for a role, by member id."""
 
-    def __init__(self, size):
+    def __init__(self, size, servers=1):
         self.world, self.dice, self.role_requests = World(), random.Random(1), {}
-        self.guild = add_sample_server(self.world, "Crowd")
+        self.guilds = [add_sample_server(self.world, "Crowd") for _ in range(servers)]
+        self.guild = self.guilds[0]
         self.ids = [str(FIRST_MEMBER + number * 7919) for number in range(size)]
-        self.guild["members"] |= {each: member(user(each, f"Member {each[-8:]}"), []) for each in self.ids}
+        self.guild_of = {each: self.guilds[number % servers] for number, each in enumerate(self.ids)}
+        for each, guild in self.guild_of.items():
+            guild["members"][each] = member(user(each, f"Member {each[-8:]}"), [])
         self.sandbox = Sandbox(self.world, middlewares=[self.watch], time_scale=TIME_SCALE)
 
     def __enter__(self):
@@ -46,12 +49,13 @@ class Crowd:
         return await handler(request)
 
     def message(self, author, text="what a fine day it is for a walk"):
-        standing = dict(self.guild["members"][author])
+        guild = self.guild_of.get(author, self.guild)
+        standing = dict(guild["members"][author])
         return {
             "id": self.world.new_id(),
             "type": 0,
-            "guild_id": self.guild["id"],
-            "channel_id": next(iter(self.guild["channels"])),
+            "guild_id": guild["id"],
+            "channel_id": next(iter(guild["channels"])),
             "author": standing.pop("user"),
             "member": standing,
             "content": text,

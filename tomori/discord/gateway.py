@@ -190,10 +190,7 @@ class Shard:
             async with asyncio.timeout(RESUME_TIMEOUT_SECONDS if self.session_id else CONNECT_TIMEOUT_SECONDS):
                 while socket.sequence == self.sequence:
                     await socket.poll_event()
-            while True:
-                await socket.poll_event()
-                if self.gateway.inbox.is_behind:
-                    await self.gateway.inbox.catch_up()
+            await self.read_events(socket)
         except asyncio.CancelledError:
             # Discord shows the bot as offline at once.
             close_code = NORMAL_CLOSE
@@ -204,6 +201,22 @@ class Shard:
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(1):
                     await socket.close(close_code)
+
+    async def read_events(self, socket: DiscordWebSocket) -> None:
+        """Ends with `TimeoutError` once Discord has been silent for too long.
+
+        nextcord would set a timer for each event, which costs nearly as much as parsing it. This one is moved once a
+        second.
+        """
+        longest_silence, socket._max_heartbeat_timeout = socket._max_heartbeat_timeout, 0
+        clock, moved_at = asyncio.get_running_loop().time, 0.0
+        async with asyncio.timeout(longest_silence) as silence:
+            while True:
+                await socket.poll_event()
+                if (now := clock()) > moved_at + 1:
+                    silence.reschedule((moved_at := now) + longest_silence)
+                if self.gateway.inbox.is_behind:
+                    await self.gateway.inbox.catch_up()
 
 
 async def intents_not_enabled(http: Http) -> list[str]:
