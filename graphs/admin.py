@@ -5,10 +5,15 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from graphs.models import (
+    AlertChannel,
     Backlog,
+    CardCount,
+    CommandUse,
+    FailuresSeen,
     GraphRun,
     GraphVersion,
     HeldEvent,
+    MemberReadings,
     Panel,
     Passage,
     PostedMessage,
@@ -21,7 +26,7 @@ from graphs.models import (
     Waiting,
     Webhook,
 )
-from graphs.runtime.anonymity import CONFIDENTIAL
+from graphs.runtime.anonymity import CONFIDENTIAL, CONFIDENTIAL_USE
 from graphs.runtime.deleting import delete_graph
 from tomori.web.admin import RecordAdmin
 
@@ -70,6 +75,8 @@ class GraphRunAdmin(RecordAdmin):
     list_display = ["at", "server", "member_name", "event"]
     list_filter = ["event"]
     search_fields = ["server__name", "member_name", "=account_id"]
+    # They hold stored values, which are only for those who may edit the server.
+    exclude = ["own_readings", "readings"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         return _open_runs()
@@ -81,6 +88,43 @@ class RunEffectAdmin(PartOfRunAdmin):
     list_filter = ["kind", "skipped"]
     list_select_related = ["run", "delivery"]
     search_fields = ["run__member_name", "run__server__name"]
+
+
+@admin.register(MemberReadings)
+class MemberReadingsAdmin(PartOfRunAdmin):
+    list_display = ["run"]
+    search_fields = ["run__server__name"]
+    exclude = ["account_id", "readings"]
+
+
+@admin.register(CardCount)
+class CardCountAdmin(RecordAdmin):
+    list_display = ["graph", "card", "day", "ran", "failed"]
+    list_filter = ["day"]
+    list_select_related = ["graph__server"]
+    search_fields = ["graph__server__name"]
+
+
+@admin.register(CommandUse)
+class CommandUseAdmin(RecordAdmin):
+    list_display = ["at", "server", "member_name", "command_name", "outcome", "times"]
+    list_filter = ["outcome"]
+    search_fields = ["server__name", "member_name", "=account_id", "command_name"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        return CommandUse.objects.exclude(CONFIDENTIAL_USE)
+
+
+@admin.register(FailuresSeen)
+class FailuresSeenAdmin(RecordAdmin):
+    list_display = ["server", "user", "until"]
+    search_fields = ["server__name", "user__username"]
+
+
+@admin.register(AlertChannel)
+class AlertChannelAdmin(RecordAdmin):
+    list_display = ["server", "channel_id", "reported_until"]
+    search_fields = ["server__name"]
 
 
 @admin.register(Waiting)

@@ -5,13 +5,18 @@ from django.test.utils import CaptureQueriesContext
 from assistant.models import Message, Proposal, Run
 from assistant.tasks import answer_question
 from graphs.document.graph import read_graph
+from graphs.language.events import Event
 from graphs.levels.models import MemberXp
+from graphs.runtime.live import Heard, fire_in_servers
 from graphs.runtime.versions import reward_graph_of, save_graph
 from tests.support.assistant import Talk
 from tests.support.chat import BOT
 from tests.support.chat import chat as discord_chat
 from tests.support.endpoint import proposes
+from tests.support.graphs import graph, save
 from tests.support.routes import our_routes
+from tomori.discord.events import Member
+from tomori.servers.configuration import configuration_of
 from tomori.servers.models import Server, ServerMember
 
 __all__ = ["discord_chat"]
@@ -88,3 +93,19 @@ def test_answering_a_repost_takes_no_more_statements_in_a_channel_full_of_answer
     assert len(chat.answered()) == 5
     # PostgreSQL takes a statement for each of the four channel locks.
     assert counts[-1] == counts[0] <= (106 if connection.vendor == "postgresql" else 102)
+
+
+def test_counting_cards_takes_one_statement_a_run_and_none_for_an_event_that_matches_nothing(api, server):
+    save(api, server, graph(("level_reached", {"level": 5}), *[("chance", {"percent": 99})] * 20))
+    member = Member.from_row(server.members.get(name="Wren"))
+
+    def statements(key, level):
+        heard = Heard(configuration_of(server.pk), key, Event("level_up", member, {"level": level}))
+        with CaptureQueriesContext(connection) as queries:
+            fire_in_servers([heard])
+        return [each["sql"] for each in queries]
+
+    statements("fills the caches", 5)
+    written = [sql.split()[2].strip('"') for sql in statements("matches", 5) if sql.startswith(("INSERT", "UPDATE"))]
+    assert written == ["graphs_graphrun", "graphs_cardcount"]
+    assert statements("matches nothing", 6) == []

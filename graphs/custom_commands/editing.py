@@ -15,8 +15,8 @@ from graphs.custom_commands.renamed_choices import renamed_choices, with_renamed
 from graphs.document.graph import Card, Graph, Json, Link
 from graphs.engine.diff import compare
 from graphs.engine.validation import find_problems
-from graphs.models import SavedGraph
-from graphs.runtime.anonymity import anonymize
+from graphs.models import CommandUse, SavedGraph
+from graphs.runtime.anonymity import anonymize, anonymize_uses
 from graphs.runtime.authority import authority_problems
 from graphs.runtime.deleting import delete_graph
 from graphs.runtime.saved_cards import keep_card_rows
@@ -80,6 +80,7 @@ def delete_command(server: Server, command_id: int, *, by: User) -> None:
 
 
 def remove(command: CustomCommand) -> None:
+    CommandUse.objects.filter(command_id=command.pk).delete()
     if command.graph:
         delete_graph(command.graph)
     else:
@@ -129,6 +130,7 @@ def _save(before: CustomCommand, fields: Json, by: User) -> CustomCommand:
 
 def _forget_earlier_uses(command: CustomCommand) -> None:
     command.last_uses.filter(account_id__gt=0).delete()
+    anonymize_uses(command.pk)
     if command.graph_id:
         anonymize(command.graph_id)
 

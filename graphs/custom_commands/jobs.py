@@ -3,6 +3,7 @@ from datetime import timedelta
 from django.db.models import Q
 from django.utils import timezone
 
+from graphs.custom_commands import use_log
 from graphs.custom_commands.models import CustomCommand, LastUse
 from graphs.custom_commands.registration import register
 from tomori.core.database import delete_in_batches
@@ -11,6 +12,11 @@ from tomori.discord.models import OutboxItem
 from tomori.servers.models import Server
 
 RETRY_AFTER = timedelta(hours=1)
+
+
+@every(seconds=1)
+def log_uses() -> None:
+    use_log.write_noted()
 
 
 @every(seconds=30)

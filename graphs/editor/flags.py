@@ -9,6 +9,7 @@ from django.db.models import F
 from graphs.document.graph import read_graph
 from graphs.document.problems import blocking
 from graphs.document.scope import Scope
+from graphs.editor.links import editor_url
 from graphs.engine.narration import stop_in_words
 from graphs.engine.validation.cards import card_problems
 from graphs.models import GraphVersion
@@ -24,6 +25,8 @@ class Flag:
     card: str
     name: str
     message: str
+    graph_title: str
+    editor_url: str
 
 
 def flagged_cards(server: Server) -> list[Flag]:
@@ -31,10 +34,13 @@ def flagged_cards(server: Server) -> list[Flag]:
 
 
 def flags_in(snapshot: Snapshot) -> Iterator[Flag]:
-    live = GraphVersion.objects.filter(graph__server=snapshot.server, number=F("graph__version"))
-    for version in live.select_related("graph").order_by("graph__name"):
-        graph = read_graph(version.document)
+    live = GraphVersion.objects.filter(graph__server=snapshot.server, number=F("graph__version"), graph__enabled=True)
+    for version in live.select_related("graph__command").order_by("graph__name"):
+        graph, saved = read_graph(version.document), version.graph
+        command = saved.name if saved.is_command else ""
         scope = Scope(snapshot, graph.kind, version.graph.variables)
         for card in graph.cards:
             for problem in blocking(card_problems(card, scope)):
-                yield Flag(version.graph.name, card.id, stop_in_words(card, scope), problem.message)
+                yield Flag(
+                    command, card.id, stop_in_words(card, scope), problem.message, saved.title, editor_url(saved)
+                )

@@ -1,8 +1,9 @@
 from django.urls import path
 from django.utils.translation import gettext_lazy as _
 
-from graphs.editor import run_views, time_api, tools_api, values_api, views, webhooks_api
+from graphs.editor import run_counts_api, run_views, time_api, tools_api, values_api, views, webhooks_api
 from graphs.editor import saving_api as endpoints
+from graphs.runtime.failed_runs import count_unseen
 from tomori.web.pages import MenuItem
 
 VALUES = "servers/<int:server_id>/values/"
@@ -12,6 +13,7 @@ pages = [
     path("servers/<int:server_id>/graphs/<int:graph_id>/", views.named_graph, name="graph"),
     path("hooks/<str:secret>", webhooks_api.receive, name="webhook"),
     path("servers/<int:server_id>/runs/", run_views.run_log, name="run_log"),
+    path("servers/<int:server_id>/runs/<int:run_id>/", run_views.one_run, name="run"),
     path(VALUES, views.values, name="values"),
 ]
 
@@ -32,6 +34,7 @@ api = [
     path("graphs/<int:graph_id>/formula/", tools_api.FormulaView.as_view()),
     path("graphs/<int:graph_id>/webhooks/<str:card_id>/", webhooks_api.WebhookView.as_view()),
     path("graphs/<int:graph_id>/next-times/", time_api.NextTimesView.as_view()),
+    path("graphs/<int:graph_id>/run-counts/", run_counts_api.RunCountsView.as_view()),
     path("graphs/<int:graph_id>/versions/", tools_api.VersionsView.as_view()),
     path("graphs/<int:graph_id>/versions/<int:number>/", tools_api.VersionView.as_view()),
     path("graphs/<int:graph_id>/versions/<int:number>/restore/", tools_api.RestoreView.as_view()),
@@ -43,5 +46,5 @@ api = [
 server_menu = [
     MenuItem(_("Level rewards"), "reward_graph", icon="workflow", order=10),
     MenuItem(_("Values"), "values", icon="database", order=43, editors_only=True),
-    MenuItem(_("Run log"), "run_log", icon="scroll-text", order=45),
+    MenuItem(_("Run log"), "run_log", icon="scroll-text", order=45, count_failures=count_unseen),
 ]

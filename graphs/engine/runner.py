@@ -10,12 +10,13 @@ from graphs.document.command_rules import CommandRules
 from graphs.document.failures import RunFailed
 from graphs.document.graph import Graph
 from graphs.document.values import Typed, ValueType
+from graphs.engine.condition_facts import note_facts_of
 from graphs.engine.inference import infer_types
 from graphs.language.catalogue import Action, Branch, CardType, Condition, Loop, Trigger, load
 from graphs.language.effects import Effect, Pause
 from graphs.language.evaluating import value_named
 from graphs.language.events import OUTSIDE_LOOPS, Event, Iteration, Notes, Situation
-from graphs.language.facts import COMMAND_RULES, MAY_READ_HERE, SCRATCH, TYPES, Facts, Types
+from graphs.language.facts import COMMAND_RULES, MAY_READ_HERE, NOTES_READINGS, SCRATCH, TYPES, Facts, Types
 from graphs.language.names import member_named
 from graphs.language.value_effects import Failure
 from tomori.discord.events import Member
@@ -156,7 +157,7 @@ class _Run:
         self.path: dict[Step, CardRun] = {}
         self.waiting: list[tuple[str, Iteration]] = []
         self.caused: list[Event] = []
-        self.notes, self.actions = Notes(), 0
+        self.notes, self.actions = Notes(readings={} if NOTES_READINGS in facts.changed else None), 0
 
     def follow(self, starts: Iterable[str], iteration: Iteration) -> Trace:
         self.waiting, before = [(card_id, iteration) for card_id in starts][::-1], self.facts
@@ -224,6 +225,8 @@ def _run_card(card: CardType, situation: Situation) -> CardRun:
         situation = situation.about(who)
     if isinstance(card, Branch):
         port, following = card.answer(situation)
+        if situation.notes.readings is not None:
+            note_facts_of(card, situation)
         return CardRun(card.id, port, tuple(following), iteration=iteration, who=situation.who)
     effects = tuple(card.effects(situation)) if isinstance(card, Action | Trigger) else ()
     skipped = next(filter(None, (effect.why_skipped(situation) for effect in effects)), "")

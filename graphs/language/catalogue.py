@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from graphs.document import failures
 from graphs.document.failures import RunFailed
 from graphs.document.fields import Field, is_blank
-from graphs.document.formulas import Formula
+from graphs.document.formulas import Call, Formula, Quoted
 from graphs.document.graph import Card, Json, Kind
 from graphs.document.problems import Problem
 from graphs.document.scope import Scope
@@ -172,6 +172,8 @@ def _result_of(field: Field[Any], stored: Any, situation: Situation) -> Any:
     if (formula := field.formula_in(stored)) is None:
         return field.load(stored)
     result = evaluate(formula, situation)
+    if isinstance(formula, Call | Quoted):
+        situation.noted(f"={stored}", result)
     if field.result_type not in (None, result.type):
         raise RunFailed(failures.WRONG_TYPE)
     return field.from_result(result)

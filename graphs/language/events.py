@@ -72,6 +72,13 @@ class Iteration(NamedTuple):
 OUTSIDE_LOOPS = Iteration()
 
 
+class Reading(NamedTuple):
+    """A value that a card read or computed, and the member or the message that it belongs to."""
+
+    value: Typed
+    owner: Any = None
+
+
 @dataclass
 class Notes:
     """What the cards of one run keep count of together."""
@@ -82,6 +89,8 @@ class Notes:
     has_read_the_message: bool = False
     # By card and iteration: how far apart the two sides of each comparison were.
     gaps: dict[tuple[str, str], list[float]] = field(default_factory=dict)
+    # By card and iteration, then by placeholder or formula. None unless the run is live.
+    readings: dict[tuple[str, str], dict[str, Reading]] | None = None
 
     def spend(self, work: int) -> None:
         self.work += work
@@ -114,6 +123,11 @@ class Situation:
     def draw(self, weights: tuple[int, ...] = ()) -> Draw:
         self.notes.draws += 1
         return Draw(self.card, self.notes.draws, weights)
+
+    def noted(self, source: str, value: Typed, owner: Any = None) -> Typed:
+        if (readings := self.notes.readings) is not None:
+            readings.setdefault((self.card, self.iteration.key), {}).setdefault(source, Reading(value, owner))
+        return value
 
     def note_gap(self, gap: float) -> None:
         self.notes.gaps.setdefault((self.card, self.iteration.key), []).append(gap)

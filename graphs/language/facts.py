@@ -86,6 +86,8 @@ OWNED_VALUE = Fact[Stored]("owned_value")
 # These two are only ever among what a run has changed.
 CLEARED_FOR_EVERYONE = Fact[bool]("cleared_for_everyone")
 SCRATCH = Fact[Mapping[str, Typed]]("scratch")
+# Among the changes that a live run starts with: it notes what its cards read. Previews do without.
+NOTES_READINGS = Fact[bool]("notes_readings")
 # Each of these is about a `Search`. They list account ids, each with what it is sorted by.
 TOP_BY_XP = Fact[Sequence[tuple[int, float]]]("top_by_xp")
 TOP_BY_VALUE = Fact[Sequence[tuple[int, float]]]("top_by_value")

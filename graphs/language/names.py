@@ -248,16 +248,18 @@ def look_up(name: str, situation: Situation) -> Typed:
     situation.notes.spend(1)
     root, *words = name.split(".")
     if not words:
-        return _look_up_root(root, situation)
+        return situation.noted(name, _look_up_root(root, situation))
     if _is_an_owner(root, situation.facts[facts.TYPES]) and root not in situation.event.values:
         first, *parts = _parts_after(root, words, situation.facts[facts.TYPES])
         found = Typed(first.type, first.read(None, situation))
     else:
         found = _look_up_root(root, situation)
         parts = list(_parts_after(owner_for(found.type), words, situation.facts[facts.TYPES]))
+    owner = None
     for part in parts:
+        owner = found.value if found.type == MEMBER else owner
         found = Typed(part.type, None if found.value is None else part.read(found.value, situation))
-    return found
+    return situation.noted(name, found, owner)
 
 
 def _look_up_root(root: str, situation: Situation) -> Typed:

@@ -10,7 +10,7 @@ from django.db.models import Q, QuerySet
 
 from graphs.language.effects import HIDDEN_TEXT
 from graphs.language.events import COMMAND_USED, INTERACTIONS
-from graphs.models import GraphRun, Passage, PostedMessage, RunEffect
+from graphs.models import CardCount, CommandUse, GraphRun, MemberReadings, Passage, PostedMessage, RunEffect
 from tomori.accounts.fingerprints import fingerprint
 from tomori.discord import outbox
 from tomori.discord.models import OutboxItem
@@ -37,6 +37,8 @@ HIDDEN_DETAILS: dict[str, Any] = {
 
 # Teammates, staff and the assistant see neither the member nor the text of these. Editors do, unless it is anonymous.
 CONFIDENTIAL = Q(anonymous=True) | Q(confidential=True) | Q(event=COMMAND_USED) & ~Q(values={})
+CONFIDENTIAL_USE = Q(anonymous=True) | Q(confidential=True)
+ANONYMOUS_USE: dict[str, Any] = {"anonymous": True, "account_id": 0, "member_name": "", "options": [], "role_ids": []}
 
 
 def pseudonym(purpose: str, account_id: int) -> int:
@@ -72,6 +74,10 @@ def make_deliveries_confidential(runs: QuerySet[GraphRun]) -> None:
     )
 
 
+def anonymize_uses(command_id: int) -> None:
+    CommandUse.objects.filter(command_id=command_id).update(**ANONYMOUS_USE)
+
+
 def anonymize(graph_id: int) -> None:
     """For the earlier uses of a command that has just become anonymous."""
     passages = list(Passage.objects.filter(graph_id=graph_id, account_id__gt=0))
@@ -80,7 +86,10 @@ def anonymize(graph_id: int) -> None:
     Passage.objects.bulk_update(passages, ["account_id"], batch_size=500)
     runs = GraphRun.objects.filter(version__graph=graph_id, event__in=INTERACTIONS)
     PostedMessage.objects.filter(graph=graph_id).update(addressee=None)
-    runs.update(anonymous=True)
+    runs.update(anonymous=True, own_readings=[], readings=[])
+    MemberReadings.objects.filter(run__in=runs).delete()
+    # After a few uses, the counts tell the paths.
+    CardCount.objects.filter(graph=graph_id).delete()
     forget_finished(runs)
     make_deliveries_confidential(runs)
     RunEffect.objects.filter(run__in=runs).update(account_id=None, member_name="")

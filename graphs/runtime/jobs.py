@@ -5,8 +5,18 @@ from datetime import timedelta
 from django.db.models import Exists, Min, OuterRef
 from django.utils import timezone
 
-from graphs.models import Backlog, GraphRun, Panel, StoredValue, Waiting
-from graphs.runtime import live, panels, posted_messages, proxied_messages, schedules, timed_roles, timers
+from graphs.models import Backlog, CardCount, CommandUse, GraphRun, Panel, StoredValue, Waiting
+from graphs.runtime import (
+    alerts,
+    failed_runs,
+    live,
+    panels,
+    posted_messages,
+    proxied_messages,
+    schedules,
+    timed_roles,
+    timers,
+)
 from tomori.core.database import delete_in_batches, is_temporary
 from tomori.core.scheduler import TIMERS, every
 
@@ -14,6 +24,7 @@ logger = logging.getLogger(__name__)
 
 KEEP_RUNS = timedelta(days=30)
 JOB_SECONDS = 1
+LATELY = timedelta(minutes=2)
 
 
 @every(seconds=0, thread=TIMERS)
@@ -92,6 +103,23 @@ def prune_expired_values() -> None:
     delete_in_batches(StoredValue.objects.filter(expires_at__lte=min(overdue or timezone.now(), timezone.now())))
 
 
+@every(seconds=3)
+def count_refused_deliveries() -> None:
+    failed_runs.count_refused_deliveries(timezone.now() - LATELY)
+
+
+@every(seconds=3600)
+def count_missed_refusals() -> None:
+    """For those that came just before a stop."""
+    failed_runs.count_refused_deliveries(timezone.now() - KEEP_RUNS)
+
+
+@every(seconds=10)
+def report_failures() -> None:
+    for server_id in alerts.servers_with_failures_to_report():
+        alerts.report_failures(server_id)
+
+
 @every(seconds=3600)
 def prune_runs() -> None:
     """A run that is still waiting stays, however old."""
@@ -99,3 +127,5 @@ def prune_runs() -> None:
         ~Exists(Waiting.objects.filter(run=OuterRef("pk"))), at__lt=timezone.now() - KEEP_RUNS
     )
     delete_in_batches(old)
+    delete_in_batches(CommandUse.objects.filter(at__lt=timezone.now() - KEEP_RUNS))
+    delete_in_batches(CardCount.objects.filter(day__lt=(timezone.now() - KEEP_RUNS).date()))

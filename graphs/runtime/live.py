@@ -112,7 +112,9 @@ def _advance(configuration: Configuration, chain: Chain, turn: int) -> int:
             for each in _starts(configuration, key, event, start.depth + 1, start.at):
                 chain.add(*each)
         if chain.starts and chain.actions_left <= 0:
-            GraphRun.objects.filter(pk=done.run.pk if done.run else 0).update(reached_limit=True)
+            GraphRun.objects.filter(pk=done.run.pk if done.run else 0).update(
+                reached_limit=True, failed_at=timezone.now()
+            )
             chain.starts = deque()
     return turn
 

@@ -1,14 +1,42 @@
 from django.db.models import Q
 
-from graphs.models import Backlog, GraphRun, HeldEvent, Passage, PostedMessage, RunEffect, StoredValue, TimedRole
-from graphs.runtime import stored_values, timed_roles
+from graphs.models import (
+    Backlog,
+    CommandUse,
+    GraphRun,
+    HeldEvent,
+    MemberReadings,
+    Passage,
+    PostedMessage,
+    RunEffect,
+    StoredValue,
+    TimedRole,
+)
+from graphs.runtime import readings, stored_values, timed_roles
 from tomori.accounts.export_and_erasure import PersonalData
 
 data_sets = [
     PersonalData(
         "graph_runs",
         lambda account_id: GraphRun.objects.filter(account_id=account_id),
-        ("server_id", "member_name", "event", "values", "scratch", "at"),
+        ("server_id", "member_name", "event", "values", "scratch", "own_readings", "at"),
+    ),
+    PersonalData(
+        "read_about_you_in_runs_of_others",
+        lambda account_id: MemberReadings.objects.filter(account_id=account_id),
+        ("run__server_id", "run__at", "readings"),
+        erase=readings.forget_runs_of,
+    ),
+    PersonalData(
+        "command_uses",
+        lambda account_id: CommandUse.objects.filter(account_id=account_id),
+        ("server_id", "member_name", "command_name", "outcome", "role_ids", "options", "times", "at", "last_at"),
+    ),
+    PersonalData(
+        "command_options_that_name_you",
+        lambda account_id: CommandUse.objects.filter(confidential=True, options__icontains=f'"{account_id}"'),
+        ("server_id", "command_name"),
+        erase=lambda rows: rows.update(options=[]),
     ),
     PersonalData(
         "graph_run_effects",

@@ -1,199 +1,168 @@
 """What live runs did, and what became of each effect: the answer to "why didn't I get my role?"."""
 
-from dataclasses import dataclass
+import heapq
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cache
-from typing import Any
+from itertools import islice
+from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
+from django.db.models import Prefetch, QuerySet
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
-from pydantic import TypeAdapter
 
+from graphs.document.graph import Json
 from graphs.document.scope import Scope
-from graphs.engine.narration import about_in_words, event_in_words, port_in_words, stop_in_words
-from graphs.engine.obstacles import obstacle_to
-from graphs.engine.runner import MAX_ACTIONS_A_RUN, MAX_ACTIONS_AN_EVENT
-from graphs.language.effects import AddRole, Effect, Pause, RemoveRole
-from graphs.language.events import COMMAND_USED
-from graphs.language.message_effects import DirectMessage, PostMessage
-from graphs.language.skipping import COMMAND_REFUSED, reason_in_words
-from graphs.language.value_effects import ChangeValue, Failure
-from graphs.models import GraphRun, RunEffect
-from graphs.runtime.anonymity import CONFIDENTIAL
-from graphs.runtime.performer_registry import effect_kinds
+from graphs.engine import runner
+from graphs.engine.narration import event_in_words
+from graphs.language.events import COMMAND_USED, FORM_SUBMITTED, MENU_CHOSEN
+from graphs.models import CommandUse, GraphRun, RunEffect, SavedGraph
+from graphs.runtime.missing_runs import what_stops_runs, why_nothing_was_found
+from graphs.runtime.reading_words import ReadingWords, Shown
+from graphs.runtime.readings import kept_options
+from graphs.runtime.run_paths import Path, paths_in
+from graphs.runtime.run_results import MAX_LISTED, Result, results_of, role_ends
+from graphs.runtime.run_search import Search, find_runs, find_uses
+from graphs.runtime.run_state import loaded_event_values
 from graphs.runtime.versions import graph_in
-from tomori.core.text import grouped
-from tomori.discord.models import OutboxItem
-from tomori.discord.refusals import explain
-from tomori.servers.members import find_members
 from tomori.servers.models import Server
-from tomori.servers.snapshot import snapshot_of
+from tomori.servers.snapshot import Snapshot, snapshot_of
 from tomori.web.api import MAX_ID
 
-# Of one run's steps and effects. Effects that went wrong are listed beyond that.
-MAX_LISTED = 150
-
-State = OutboxItem.State
-TONES: dict[str, str] = {State.SENT: "success", State.FAILED: "error", State.UNKNOWN: "warning"}
-
-
-@dataclass(frozen=True)
-class Result:
-    card: str
-    text: str
-    state: str
-    tone: str = ""
-    # Why it did not happen, and the fix.
-    why: str = ""
-    due_at: datetime | None = None
-
-
-@dataclass(frozen=True)
-class Stop:
-    card: str
-    name: str
-    port: str
-    answer: str
-    # Within a loop, the item's place: "2", or "2.1" in a loop within a loop.
-    item: str = ""
+Outcome = CommandUse.Outcome
 
 
 @dataclass(frozen=True)
 class Entry:
-    run: GraphRun
+    """A run, or a use of a command that ran no graph."""
+
+    at: datetime
     event: str
-    path: list[Stop]
+    graph: SavedGraph | None
     results: list[Result]
-    # Why the member, the path and the texts are not shown.
-    withheld: str = ""
+    options: list[Shown]
+    # Why the member, the paths and the texts are not shown.
+    withheld: str
+    run: GraphRun | None = None
+    use: CommandUse | None = None
+    paths: list[Path] = field(default_factory=list)
 
 
-def find_runs(
-    server: Server, *, member: str = "", failed: bool = False, for_editor: bool = False
-) -> QuerySet[GraphRun]:
-    """Newest first. `member` is an id, a mention, or part of a name that they have now or had then."""
-    runs, text = server.graph_runs.order_by("-pk"), member.strip().strip("<@!>")
-    if text:
-        runs = runs.exclude(anonymous=True) if for_editor else runs.exclude(CONFIDENTIAL)
-    if text.isascii() and text.isdigit() and len(text) < 20 and int(text) <= MAX_ID:
-        runs = _about(runs, Q(account_id=int(text)) | Q(member_name__icontains=text))
-    elif text:
-        named_now = find_members(server, text).values("account_id")
-        runs = _about(runs, Q(member_name__icontains=text) | Q(account_id__in=named_now))
-    if failed:
-        troubled = Q(delivery__state__in=[State.FAILED, State.UNKNOWN]) | ~Q(skipped="") | Q(ended_chain=True)
-        runs = runs.filter(Exists(RunEffect.objects.filter(troubled, run=OuterRef("pk"))) | Q(reached_limit=True))
-    return runs
+class Cursor(NamedTuple):
+    """A page holds the runs and the uses whose ids are below these."""
+
+    run: int = MAX_ID
+    use: int = MAX_ID
+
+    def __str__(self) -> str:
+        return f"{self.run}.{self.use}"
 
 
-def _about(runs: QuerySet[GraphRun], member: Q) -> QuerySet[GraphRun]:
-    """Their own, and those of others that did something to them."""
-    return runs.filter(member | Q(Exists(RunEffect.objects.filter(member, run=OuterRef("pk")))))
+class Page(NamedTuple):
+    entries: list[Entry]
+    older: Cursor | None
 
 
-def entries(server: Server, runs: QuerySet[GraphRun], limit: int, *, for_editor: bool = False) -> list[Entry]:
-    scope = Scope(snapshot_of(server), "reward")
+def page_of(search: Search, limit: int, before: Cursor | None = None) -> Page:
+    """Newest first."""
+    cursor = before or Cursor()
+    runs = with_details(find_runs(search).filter(pk__lt=cursor.run)).defer("own_readings", "readings")
+    uses = find_uses(search).filter(pk__lt=cursor.use).select_related("graph")
+    both: list[list[GraphRun | CommandUse]] = [list(runs[: limit + 1]), list(uses[: limit + 1])]
+    rows = list(islice(heapq.merge(*both, key=lambda row: row.at, reverse=True), limit + 1))
+    for row in rows[:limit]:
+        cursor = cursor._replace(run=row.pk) if isinstance(row, GraphRun) else cursor._replace(use=row.pk)
+    found = entries(snapshot_of(search.server), rows[:limit], for_editor=search.for_editor)
+    return Page(found, cursor if len(rows) > limit else None)
+
+
+def with_details(runs: QuerySet[GraphRun]) -> QuerySet[GraphRun]:
     effects = Prefetch("effects", RunEffect.objects.select_related("delivery").order_by("pk"))
-    loaded = runs.select_related("version__graph").defer("version__document").prefetch_related(effects, "waits")
-    return [_entry(run, scope, for_editor) for run in loaded[:limit]]
+    return runs.select_related("version__graph").defer("version__document").prefetch_related(effects, "waits")
+
+
+def entries(snapshot: Snapshot, rows: Sequence[GraphRun | CommandUse], *, for_editor: bool) -> list[Entry]:
+    scope, found = Scope(snapshot, "reward"), []
+    ends = role_ends(snapshot.server.pk, (row for row in rows if isinstance(row, GraphRun)))
+    options = [[] if _why_withheld(row, for_editor) else _options_of(row) for row in rows]
+    words = ReadingWords(snapshot, (each for some in options for each in some))
+    for row, given in zip(rows, options, strict=True):
+        withheld, shown = _why_withheld(row, for_editor), [words.option(each) for each in given]
+        who = _("A member") if withheld else row.member_name
+        if isinstance(row, CommandUse):
+            event = f"{event_in_words(COMMAND_USED, who, {})} /{row.command_name}"
+            result = _result_of_use(row, snapshot, names_their_roles=not withheld)
+            found.append(Entry(row.at, event, row.graph, [result], shown, withheld, use=row))
+        else:
+            paths = [] if withheld else paths_in(graph_in(row.version), row.path[:MAX_LISTED], scope)
+            results = results_of(row, scope, ends, shows_text=not withheld, shows_values=for_editor)
+            found.append(
+                Entry(row.at, _event_of(row, who), row.version.graph, results, shown, withheld, row, paths=paths)
+            )
+    return found
 
 
 def runs_in_words(server: Server, member: str, *, limit: int = 10) -> str:
-    """A member's latest runs, each with its path and the outcome of its effects.
+    """A member's latest runs and refusals, each with its paths and the outcome of its effects, or why there are none.
 
     It goes into conversations that the whole team reads, so it leaves out what only editors may see.
     """
-    lines = []
-    for entry in entries(server, find_runs(server, member=member), limit):
-        path = " → ".join(f"{stop.name} [{stop.card}] {stop.answer}".strip() for stop in entry.path)
-        lines += [f"- {entry.run.at:%Y-%m-%d %H:%M} UTC, {entry.event}: {path}"]
-        results = [f"{each.text}: {each.state}. {each.why}".strip() for each in entry.results]
-        lines += [f"  - {line}" for line in results or [_("No action was reached.")]]
-    return "\n".join(lines) or _("No trigger has fired for this member in the last 30 days.")
-
-
-def _entry(run: GraphRun, scope: Scope, for_editor: bool) -> Entry:
-    cards, command, withheld = graph_in(run.version).by_id, run.version.graph.name, _why_withheld(run, for_editor)
-    event = event_in_words(run.event, _("A member") if withheld else run.member_name, run.values)
-    stops = [] if withheld else run.path[:MAX_LISTED]
-    path = [
-        Stop(card, stop_in_words(cards[card], scope), port, port_in_words(port), _item_of(*loop))
-        for card, port, *loop in stops
-    ]
-    records = list(run.effects.all())
-    results = [
-        _result(record, run, scope, shows_text=not withheld, shows_values=for_editor) for record in records[:MAX_LISTED]
-    ]
-    if (left := len(records) - MAX_LISTED) > 0:
-        troubled = [each for each in records[MAX_LISTED:] if each.skipped or (each.delivery and explain(each.delivery))]
-        results += [
-            _result(each, run, scope, shows_text=not withheld, shows_values=for_editor)
-            for each in troubled[:MAX_LISTED]
+    search, lines = Search(server, member), []
+    for entry in page_of(search, limit).entries:
+        place = f" “{entry.graph.title}”," if entry.graph else ""
+        lines += [
+            f"- {entry.at:%Y-%m-%d %H:%M} UTC,{place} {entry.event}: {'; '.join(map(_path_in_words, entry.paths))}"
         ]
-        if left := left - len(troubled[:MAX_LISTED]):
-            results.append(
-                Result("", ngettext("%(count)d more", "%(count)d more", left) % {"count": left}, _("Not listed"))
-            )
-    results = [each for each in results if each.text] + ([_limit_result()] if run.reached_limit else [])
-    return Entry(run, _with_command(event, command, run), path, results, withheld)
+        results = [
+            " ".join(filter(None, [f"{each.text}: {each.state}.", each.why, each.ending])) for each in entry.results
+        ]
+        lines += [f"  - {line}" for line in results or [_("No action was reached.")]]
+    causes = what_stops_runs(search)
+    return "\n".join([*(lines or why_nothing_was_found(search, is_stopped=bool(causes))), *causes])
 
 
-def _with_command(event: str, command: str, run: GraphRun) -> str:
-    return event if not command else f"{event} /{command}" if run.event == COMMAND_USED else f"{event} (/{command})"
+def _path_in_words(path: Path) -> str:
+    start = [_("from [%(card)s]") % {"card": path.branches_from.card}] if path.branches_from else []
+    return " → ".join([*start, *(f"{stop.name} [{stop.card}] {stop.answer}".strip() for stop in path.stops)])
 
 
-def _item_of(iteration: str = "") -> str:
-    return ".".join(each.rpartition(":")[2] for each in iteration.split("/"))
+def _event_of(run: GraphRun, who: str) -> str:
+    event, saved = event_in_words(run.event, who, run.values), run.version.graph
+    if not saved.is_command:
+        return event
+    return f"{event} {saved.title}" if run.event == COMMAND_USED else f"{event} ({saved.title})"
 
 
-def _why_withheld(run: GraphRun, for_editor: bool) -> str:
-    if run.anonymous:
+def _options_of(row: GraphRun | CommandUse) -> list[Json]:
+    """What the member gave: a command's options, a form's answers, or their choices from a menu."""
+    if isinstance(row, CommandUse):
+        return list(row.options)
+    if row.event == COMMAND_USED:
+        names = [*row.version.graph.variables, *row.values]
+    elif row.event == FORM_SUBMITTED:
+        forms = runner.compiled(graph_in(row.version)).triggers[FORM_SUBMITTED]
+        names = [name for form in forms for name in form.own_names()]
+    else:
+        names = ["choices"] if row.event == MENU_CHOSEN else []
+    return kept_options(loaded_event_values({name: row.values[name] for name in names if name in row.values}))
+
+
+def _why_withheld(row: GraphRun | CommandUse, for_editor: bool) -> str:
+    if row.anonymous:
         return _("This command keeps no record of who used it or what they typed.")
-    if (run.confidential or (run.event == COMMAND_USED and run.values)) and not for_editor:
+    has_options = isinstance(row, GraphRun) and row.event == COMMAND_USED and row.values
+    if (row.confidential or has_options) and not for_editor:
         return _("Only those who may edit this server see who used it and what they typed.")
     return ""
 
 
-def _limit_result() -> Result:
-    why = _(
-        "One run may have %(run)s actions, and one event %(event)s with the level-ups that it causes. Check the graph "
-        "for rewards that grant XP at every level, and use Sync roles to give any role that was missed."
-    )
-    limits = {"run": grouped(MAX_ACTIONS_A_RUN), "event": grouped(MAX_ACTIONS_AN_EVENT)}
-    return Result("", _("further actions from the same event were left out"), _("Stopped"), "error", why % limits)
-
-
-@cache
-def _reader(kind: str) -> TypeAdapter[Any]:
-    return TypeAdapter(effect_kinds()[kind])
-
-
-def _result(record: RunEffect, run: GraphRun, scope: Scope, *, shows_text: bool, shows_values: bool) -> Result:
-    effect: Effect = _reader(record.kind).validate_python(record.details)
-    effect = effect if shows_text and (shows_values or not isinstance(effect, ChangeValue)) else effect.without_text()
-    told, delivery = (
-        (record.card, about_in_words(effect, record.member_name if shows_text else "", scope)),
-        record.delivery,
-    )
-    if isinstance(effect, Failure):
-        return Result(*told, _("Failed"), "error")
-    if record.skipped == COMMAND_REFUSED and (cause := obstacle_to(effect, scope.snapshot)):
-        return Result(*told, _("Skipped"), "error", cause)
-    if record.skipped:
-        return Result(*told, _("Skipped"), "warning", reason_in_words(record.skipped))
-    if record.ended_chain:
-        why = _("Rewards had already set each other off five times in a row, so what this one caused started no run.")
-        return Result(*told, _("Done"), "warning", why)
-    if delivery:
-        why = explain(delivery)
-        if why and delivery.error_code:
-            why += " " + _("(Discord's code: %(code)d)") % {"code": delivery.error_code}
-        return Result(*told, str(delivery.get_state_display()), TONES.get(delivery.state, "info"), why)
-    if isinstance(effect, Pause) and (
-        wait := next((each for each in run.waits.all() if each.card == record.card), None)
-    ):
-        return Result(*told, _("On hold after a restore") if wait.held else _("Waiting"), "info", due_at=wait.due_at)
-    if isinstance(effect, AddRole | RemoveRole | PostMessage | DirectMessage):
-        return Result(*told, _("Outcome no longer kept"))
-    return Result(*told, _("Done"), "success")
+def _result_of_use(use: CommandUse, snapshot: Snapshot, *, names_their_roles: bool) -> Result:
+    if use.outcome == Outcome.ANSWERED:
+        return Result("", _("gets the command's reply"), _("Done"), "success")
+    reasons: dict[str, str] = {
+        Outcome.BLOCKED_ROLE: _("they have a role that is blocked from this command"),
+        Outcome.MISSING_ROLE: _("they have none of the roles that this command needs"),
+        Outcome.COOLDOWN: _("the command's cooldown had not ended"),
+        Outcome.UNREADABLE_OPTION: _("a date or a duration that they typed could not be read"),
+    }
+    roles = ", ".join(map(snapshot.role_name, use.role_ids)) if names_their_roles else ""
+    return Result("", reasons[use.outcome] + (f" ({roles})" if roles else ""), _("Refused"), "warning")

@@ -68,6 +68,7 @@ WRITERS = {
         f"{SERVER}chat/*",
         f"{SERVER}held/",
         f"{SERVER}notes/*",
+        f"{SERVER}runs/",
         f"api/v1/{SERVER}levels/*",
         f"api/v1/{SERVER}commands/*",
         f"api/v1/{SERVER}reward-graph/",

@@ -8,13 +8,16 @@ from django.urls import get_resolver
 
 from assistant.models import Message, Proposal, Run, Step
 from commands.models import Agent, Skill
+from graphs.language.events import LEVEL_UP, Event
 from graphs.models import ValueDefinition
+from graphs.runtime.live import fire
 from graphs.runtime.stored_values import write_value
 from graphs.runtime.versions import reward_graph_of
 from memory.chat.models import Block
 from memory.models import Persona, ServerNote
 from tests.support.graphs import VETERAN, VETERAN_OPERATIONS, save
 from tests.support.people import person_id
+from tomori.discord.events import Member
 from tomori.teams.links import invitation_link
 from tomori.teams.tokens import create_token
 
@@ -51,6 +54,7 @@ def things(api, owner, team, server, guild, teammate):
     xp_file = SimpleUploadedFile("xp.csv", f"id,xp\n{person_id(guild, 'Fox')},5000\n".encode())
     coins = ValueDefinition.objects.create(server=server, name="member.coins", type="number")
     write_value(coins, int(person_id(guild, "Fox")), 120, None)
+    fire(server, [("things", Event(LEVEL_UP, Member.from_row(server.members.get(name="Wren")), {"level": 25}))])
     invitation_link(team)
     create_token(owner, name="script")
     return {
@@ -58,6 +62,7 @@ def things(api, owner, team, server, guild, teammate):
         "server_id": server.pk,
         "graph_id": saved.pk,
         "number": 1,
+        "run_id": server.graph_runs.get().pk,
         "card_id": "c1",
         "conversation_id": conversation.pk,
         "message_id": answer.pk,

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from tomori.core.offers import collect
 from tomori.installation.notices import notices_for
 from tomori.servers.access import may_edit
+from tomori.teams.models import User
 from tomori.teams.teams import rights_in
 from tomori.web.pages import MenuItem
 
@@ -42,8 +43,8 @@ def side_menu(context: template.Context) -> dict[str, Any]:
     ]
     if server and not may_edit(request.user, server):
         server_items = [item for item in server_items if not item.editors_only]
-    server_links = _links(server_items, server.pk) if server else []
-    team_links = _links(collect("routes", "team_menu"), team.slug) if team else []
+    server_links = _links(server_items, server.pk, request.user) if server else []
+    team_links = _links(collect("routes", "team_menu"), team.slug, request.user) if team else []
     here = [link["url"] for link in server_links + team_links if request.path.startswith(link["url"])]
     return {
         "team": team,
@@ -69,8 +70,13 @@ def installation_notices(context: template.Context, *, admin: bool = False) -> d
     return {"notices": list(notices_for(request, server)) if request else [], "admin": admin}
 
 
-def _links(items: list[MenuItem], key: int | str) -> list[dict[str, Any]]:
+def _links(items: list[MenuItem], key: int | str, user: User) -> list[dict[str, Any]]:
     return [
-        {"label": item.label, "icon": item.icon, "url": reverse(item.route, args=[key])}
+        {
+            "label": item.label,
+            "icon": item.icon,
+            "url": reverse(item.route, args=[key]),
+            "failures": item.count_failures and item.count_failures(user, int(key)),
+        }
         for item in sorted(items, key=lambda item: item.order)
     ]

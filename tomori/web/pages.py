@@ -1,5 +1,6 @@
 """What every dashboard page shares."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from django.contrib import messages
@@ -29,6 +30,8 @@ class MenuItem:
     order: int
     sandbox_only: bool = False
     editors_only: bool = False
+    # For a badge in a server's menu: takes the user and the server's id. It is called for every page.
+    count_failures: Callable[[User, int], int] | None = None
 
 
 def is_sent_by_script(request: HttpRequest) -> bool:

@@ -1,0 +1,4 @@
+import { RunPage } from "../runs/RunPage";
+import { mount } from "../shared/mount";
+
+mount(RunPage);
