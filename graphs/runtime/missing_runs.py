@@ -45,14 +45,14 @@ def what_stops_runs(search: Search) -> list[str]:
 def why_nothing_was_found(search: Search, *, is_stopped: bool) -> list[str]:
     """`is_stopped` says that `what_stops_runs` has a reason, which needs no guess beside it."""
     if search.name and (reason := _why_nobody_fits(search)):
-        return [reason]
+        return [reason, *_what_cannot_be_searched(search)]
     if search.failed or search.failed_since:
         return [_("Nothing went wrong in the runs that match.")]
     if search.card:
         return [_("No run that matches reached this card."), *_what_is_not_listed(search)]
     if is_stopped:
         reason = _("Nothing that matches has run in the last 30 days.")
-    elif not any(graph_in(version).cards for version in _live_versions(search)):
+    elif _is_blank(search):
         reason = _("Nothing has run, because no cards have been saved yet.")
     elif unlisted := list(_what_is_not_listed(search)):
         return [_("The log shows nothing that matches from the last 30 days."), *unlisted, *_guess(search)]
@@ -61,6 +61,12 @@ def why_nothing_was_found(search: Search, *, is_stopped: bool) -> list[str]:
     else:
         reason = _("No trigger has fired in the last 30 days.")
     return [reason, *_what_is_not_listed(search)]
+
+
+def _is_blank(search: Search) -> bool:
+    everyones = replace(search, member="")
+    has_cards = any(graph_in(version).cards for version in _live_versions(search))
+    return not (has_cards or find_uses(everyones).exists() or find_runs(everyones).exists())
 
 
 def _guess(search: Search) -> Iterator[str]:
@@ -87,10 +93,14 @@ def _why_nobody_fits(search: Search) -> str:
 
 
 def _what_is_not_listed(search: Search) -> Iterator[str]:
-    """Each depends on the server alone, and so says nothing about the member."""
     compiled = (runner.compiled(graph_in(version)) for version in _live_versions(search))
     if any(each.is_logged_only_if_it_acts for graph in compiled for some in graph.triggers.values() for each in some):
         yield _("A message that reaches no action is not logged.")
+    yield from _what_cannot_be_searched(search)
+
+
+def _what_cannot_be_searched(search: Search) -> Iterator[str]:
+    """Each depends on the server alone, and so says nothing about the member."""
     if not (search.name or search.card):
         return
     everyones = replace(search, member="", card="")

@@ -85,14 +85,17 @@ def _endings(run: GraphRun, records: list[RunEffect], ends: RoleEnds, scope: Sco
     grants, zone = {key(each): each for each in records if _is_timed_grant(each)}, scope.snapshot.server.zone
     endings = {}
     for record in records:
-        if record.kind == RemoveRole.name and grants.pop(key(record), None) and record.delivery:
-            ended = date_in_words(record.delivery.created_at, zone)
-            endings[record.pk] = _("Its time was up on %(date)s.") % {"date": ended}
+        if record.kind == RemoveRole.name and key(record) in grants:
+            del grants[key(record)]
+            ended = date_in_words(record.delivery.created_at, zone) if record.delivery else ""
+            endings[record.pk] = _("Its time was up: %(date)s") % {"date": ended} if ended else ""
     if run.anonymous:
         return endings
     for (_card, account_id, role_id), grant in grants.items():
+        if grant.delivery and grant.delivery.state == State.FAILED:
+            continue
         if until := ends.get((account_id, role_id)):
-            endings[grant.pk] = _("It ends on %(date)s.") % {"date": date_in_words(until, zone)}
+            endings[grant.pk] = _("Ends: %(date)s") % {"date": date_in_words(until, zone)}
         else:
             endings[grant.pk] = _("This timer no longer runs: the role has since been given again, or taken away.")
     return endings

@@ -83,7 +83,7 @@ def with_details(runs: QuerySet[GraphRun]) -> QuerySet[GraphRun]:
 def entries(snapshot: Snapshot, rows: Sequence[GraphRun | CommandUse], *, for_editor: bool) -> list[Entry]:
     scope, found = Scope(snapshot, "reward"), []
     ends = role_ends(snapshot.server.pk, (row for row in rows if isinstance(row, GraphRun)))
-    options = [[] if _why_withheld(row, for_editor) else _options_of(row) for row in rows]
+    options = [_options_of(row) if for_editor and not row.anonymous else [] for row in rows]
     words = ReadingWords(snapshot, (each for some in options for each in some))
     for row, given in zip(rows, options, strict=True):
         withheld, shown = _why_withheld(row, for_editor), [words.option(each) for each in given]

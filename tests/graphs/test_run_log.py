@@ -78,10 +78,10 @@ def test_separate_paths_are_told_apart(api, server, happen):
 def test_a_timed_role_shows_its_end_before_and_after(api, server, happen, later):
     save(api, server, graph(BOOSTS, give(duration="2h")))
     happen("boost_started")
-    assert "It ends on" in api.get(f"/servers/{server.pk}/runs/").text
+    assert "Ends: " in api.get(f"/servers/{server.pk}/runs/").text
     later(hours=2)
     told = runs_in_words(server, "Wren")
-    assert ("loses @Veteran: Waiting. Its time was up on" in told, "It ends on" in told) == (True, False)
+    assert ("loses @Veteran: Waiting. Its time was up: " in told, "Ends: " in told) == (True, False)
 
 
 def test_each_entry_names_its_graph_and_the_log_filters_by_graph_and_card(server, log, happen, owner, saved):

@@ -1,5 +1,5 @@
-import { ReactFlowProvider, useReactFlow } from "@xyflow/react";
-import { useMemo, useState } from "react";
+import { ReactFlowProvider, useReactFlow, useViewportStore } from "@xyflow/react";
+import { useEffect, useEffectEvent, useMemo, useState } from "react";
 import { Canvas } from "../editor/Canvas";
 import { placeNewCards } from "../editor/layout";
 import { type Setting, SettingContext } from "../editor/setting";
@@ -29,6 +29,15 @@ function LitGraph({ run }: { run: RunProps }) {
   const graph = useMemo(() => placeNewCards(run.graph), [run]);
   const marks = useMemo(() => marksOf(run), [run]);
   const focus = useMemo(() => (run.cards.length ? run.cards.map(({ id }) => id) : undefined), [run]);
+
+  const room = useViewportStore(({ width, height }) => `${width} ${height}`);
+  const frame = useEffectEvent(() =>
+    flow.fitView({ nodes: (selected ? [selected] : focus)?.map((id) => ({ id })), maxZoom: 1, padding: 0.15 }),
+  );
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a change of `room` is a reason to frame again
+  useEffect(() => {
+    frame();
+  }, [room]);
 
   function goTo(cardId: string) {
     setSelected(cardId);

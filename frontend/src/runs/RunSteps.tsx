@@ -88,7 +88,7 @@ function Results({ results, timezone }: { results: Result[]; timezone: string })
     <div key={place} className="run-result">
       <span className={`badge ${tone}`}>{state}</span>
       <div>
-        <p className="run-sentence">{text}</p>
+        <p>{text.charAt(0).toUpperCase() + text.slice(1)}</p>
         {due_at && <p className="hint">{fill(gettext("Goes on: %(time)s"), { time: showTime(due_at, timezone) })}</p>}
         {ending && <p className="hint">{ending}</p>}
         {why && <p className={`notice ${tone}`}>{why}</p>}
