@@ -1,8 +1,19 @@
 from django.urls import path
 from django.utils.translation import gettext_lazy as _
 
-from graphs.editor import graphs_api, impact_api, run_views, time_api, tools_api, values_api, views, webhooks_api
+from graphs.editor import (
+    graphs_api,
+    impact_api,
+    run_counts_api,
+    run_views,
+    time_api,
+    tools_api,
+    values_api,
+    views,
+    webhooks_api,
+)
 from graphs.editor import saving_api as endpoints
+from graphs.runtime.failed_runs import count_unseen
 from tomori.web.pages import MenuItem
 
 VALUES = "servers/<int:server_id>/values/"
@@ -13,6 +24,7 @@ pages = [
     path("servers/<int:server_id>/graphs/<int:graph_id>/", views.named_graph, name="graph"),
     path("hooks/<str:secret>", webhooks_api.receive, name="webhook"),
     path("servers/<int:server_id>/runs/", run_views.run_log, name="run_log"),
+    path("servers/<int:server_id>/runs/<int:run_id>/", run_views.one_run, name="run"),
     path(VALUES, views.values, name="values"),
 ]
 
@@ -38,6 +50,7 @@ api = [
     path("graphs/<int:graph_id>/formula/", tools_api.FormulaView.as_view()),
     path("graphs/<int:graph_id>/webhooks/<str:card_id>/", webhooks_api.WebhookView.as_view()),
     path("graphs/<int:graph_id>/next-times/", time_api.NextTimesView.as_view()),
+    path("graphs/<int:graph_id>/run-counts/", run_counts_api.RunCountsView.as_view()),
     path("graphs/<int:graph_id>/versions/", tools_api.VersionsView.as_view()),
     path("graphs/<int:graph_id>/versions/<int:number>/", tools_api.VersionView.as_view()),
     path("graphs/<int:graph_id>/versions/<int:number>/restore/", tools_api.RestoreView.as_view()),
@@ -50,5 +63,5 @@ server_menu = [
     MenuItem(_("Level rewards"), "reward_graph", icon="workflow", order=10),
     MenuItem(_("Graphs"), "graphs", icon="layers", order=11),
     MenuItem(_("Values"), "values", icon="database", order=43, editors_only=True),
-    MenuItem(_("Run log"), "run_log", icon="scroll-text", order=45),
+    MenuItem(_("Run log"), "run_log", icon="scroll-text", order=45, count_failures=count_unseen),
 ]
