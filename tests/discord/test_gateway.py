@@ -2,7 +2,9 @@
 
 import asyncio
 import gc
+from functools import partial
 
+import nextcord
 import pytest
 
 from tests.support.discord import Discord
@@ -29,6 +31,16 @@ def test_a_dead_resume_address_loses_no_message(discord, levels, fault):
     discord.say("Fox")
     until(lambda: levels.xp("Fox") == 10, 15)
     until(lambda: state() == "connected")
+
+
+def test_a_connection_that_falls_silent_is_resumed(start_bot, server, sandbox, guild, wiretap, levels, monkeypatch):
+    monkeypatch.setattr(nextcord, "Client", partial(nextcord.Client, heartbeat_timeout=1.5))
+    start_bot()
+    first = sandbox.gateway.sessions[0].socket
+    until(lambda: sandbox.gateway.sessions[0].socket not in (None, first))
+    Discord(sandbox, guild, wiretap).say("Fox")
+    until(lambda: levels.xp("Fox") == 10)
+    assert sandbox.gateway.identifies_left == 999
 
 
 def test_after_a_lost_session_and_a_dead_address_the_mirror_catches_up(discord, server):
