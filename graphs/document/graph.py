@@ -1,7 +1,7 @@
 """A graph as it is stored, exported and sent over the API. This checks its shape; validation/ checks its sense."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from itertools import chain
@@ -16,6 +16,10 @@ from tomori.core.text import grouped, shorten
 
 MAX_CARDS = 500
 MAX_LINKS = 2000
+MAX_NOTES = 100
+MAX_GROUPS = 100
+MAX_NOTE_CHARACTERS = 1000
+MAX_GROUP_NAME_CHARACTERS = 80
 
 Json = dict[str, Any]
 Kind = Literal["reward", "command"]
@@ -51,11 +55,28 @@ class Link(Part):
         return {"from": self.source, "port": self.port, "to": self.to}
 
 
+class Note(Part):
+    id: Name
+    text: Annotated[str, StringConstraints(max_length=MAX_NOTE_CHARACTERS)] = ""
+    position: Position | None = None
+
+
+class Group(Part):
+    """A named frame, drawn around its cards wherever they are."""
+
+    id: Name
+    name: Annotated[str, StringConstraints(max_length=MAX_GROUP_NAME_CHARACTERS)] = ""
+    cards: tuple[Name, ...] = Field(max_length=MAX_CARDS)
+
+
 class Graph(Part):
     format: Literal[1] = 1
     kind: Kind
     cards: tuple[Card, ...] = ()
     links: tuple[Link, ...] = ()
+    # For the people who read the canvas. Neither the runner nor the model sees them.
+    notes: tuple[Note, ...] = ()
+    groups: tuple[Group, ...] = ()
 
     @cached_property
     def by_id(self) -> dict[str, Card]:
@@ -91,7 +112,11 @@ class Graph(Part):
             return None
 
     def renamed(self, ids: Mapping[str, str]) -> "Graph":
-        return self.with_parts(
+        groups = tuple(
+            group.model_copy(update={"cards": tuple(ids.get(each, each) for each in group.cards)})
+            for group in self.groups
+        )
+        return Graph(kind=self.kind, notes=self.notes, groups=groups).with_parts(
             (card.model_copy(update={"id": ids.get(card.id, card.id)}) for card in self.cards),
             (
                 Link(source=ids.get(each.source, each.source), port=each.port, to=ids.get(each.to, each.to))
@@ -100,14 +125,30 @@ class Graph(Part):
         )
 
     def with_parts(self, cards: Iterable[Card], links: Iterable[Link]) -> "Graph":
-        return Graph(kind=self.kind, cards=tuple(cards), links=tuple(links))
+        """The notes stay, and so does each group that still has a card."""
+        cards = tuple(cards)
+        groups = tuple(_groups_among(self.groups, cards)) if self.groups else ()
+        return Graph(kind=self.kind, cards=cards, links=tuple(links), notes=self.notes, groups=groups)
 
     def highest_card_number(self) -> int:
         return max((int(card.id[1:]) for card in self.cards if re.fullmatch(r"c[0-9]{1,9}", card.id)), default=0)
 
     def as_json(self) -> Json:
         cards, links = [card.as_json() for card in self.cards], [link.as_json() for link in self.links]
-        return {"format": self.format, "kind": self.kind, "cards": cards, "links": links}
+        document = {"format": self.format, "kind": self.kind, "cards": cards, "links": links}
+        for name, parts in (("notes", self.notes), ("groups", self.groups)):
+            if parts:
+                document[name] = [part.model_dump(mode="json", exclude_none=True) for part in parts]
+        return document
+
+
+def _groups_among(groups: Iterable[Group], cards: Iterable[Card]) -> Iterator[Group]:
+    """A card is in one group at most: the first that names it."""
+    free = {card.id for card in cards}
+    for group in groups:
+        if members := tuple(each for each in dict.fromkeys(group.cards) if each in free):
+            free.difference_update(members)
+            yield group.model_copy(update={"cards": members})
 
 
 def _closure(starts: Iterable[str], neighbours: Callable[[str], list[str]]) -> set[str]:
@@ -123,9 +164,13 @@ def read_graph(data: Any) -> Graph:
     """Raises `InvalidGraph`, naming the card and the part that is malformed."""
     if not isinstance(data, dict) or "cards" not in data:
         raise InvalidGraph([Problem("malformed", _("A graph is an object with “kind”, “cards” and “links”."))])
-    counts = [len(part) if isinstance(part, list) else 0 for part in (data["cards"], data.get("links"))]
-    if problems := size_problems(*counts):
+    parts = map(data.get, ("cards", "links", "notes", "groups"))
+    cards, links, notes, groups = (len(part) if isinstance(part, list) else 0 for part in parts)
+    if problems := size_problems(cards, links):
         raise InvalidGraph(problems)
+    if notes > MAX_NOTES or groups > MAX_GROUPS:
+        message = _("A graph may have at most %(notes)d notes and %(groups)d groups.")
+        raise InvalidGraph([Problem("too_large", message % {"notes": MAX_NOTES, "groups": MAX_GROUPS})])
     try:
         # A command's export has its options beside the graph's own parts.
         graph = Graph.model_validate({name: part for name, part in data.items() if name != "options"})
@@ -133,6 +178,8 @@ def read_graph(data: Any) -> Graph:
         raise InvalidGraph([_malformed(data, detail) for detail in error.errors()[:20]]) from None
     if repeated := [card.id for card in graph.cards if graph.by_id[card.id] is not card]:
         raise InvalidGraph([Problem("duplicate_id", _("Two cards have this id."), card_id) for card_id in repeated])
+    if any(len({part.id for part in each}) < len(each) for each in (graph.notes, graph.groups)):
+        raise InvalidGraph([Problem("duplicate_id", _("Two notes or two groups have the same id."))])
     return graph
 
 

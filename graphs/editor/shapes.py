@@ -4,7 +4,7 @@ from typing import Any, get_args
 
 from rest_framework import serializers
 
-from graphs.document.graph import Kind
+from graphs.document.graph import MAX_GROUP_NAME_CHARACTERS, MAX_NOTE_CHARACTERS, Kind
 from graphs.document.values import ValueType
 from tomori.web.api import Shape
 
@@ -41,11 +41,25 @@ class LinkShape(Shape):
         return {"from": serializers.CharField()} | super().get_fields()
 
 
+class NoteShape(Shape):
+    id = serializers.CharField()
+    text = serializers.CharField(allow_blank=True, max_length=MAX_NOTE_CHARACTERS)
+    position = PositionShape(required=False)
+
+
+class GroupShape(Shape):
+    id = serializers.CharField()
+    name = serializers.CharField(allow_blank=True, max_length=MAX_GROUP_NAME_CHARACTERS)
+    cards = _texts()
+
+
 class GraphShape(Shape):
     format = serializers.IntegerField(min_value=1, max_value=1, default=1)
     kind = serializers.ChoiceField(get_args(Kind))
     cards = CardShape(many=True)
     links = LinkShape(many=True, required=False)
+    notes = NoteShape(many=True, required=False)
+    groups = GroupShape(many=True, required=False)
 
 
 class FieldChange(Shape):
