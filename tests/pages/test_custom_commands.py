@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.assistant import Chat
+from tests.support.browser import pick
 from tests.support.commands import Commands, option
 from tests.support.endpoint import proposes
 from tests.support.looks import check_page
@@ -29,7 +30,7 @@ def test_an_admin_makes_a_command_fixes_its_faults_and_members_use_it(commands, 
     row.get_by_label("Required").check()
     page.get_by_label("Reply", exact=True).press_sequentially("One {dr")
     page.keyboard.press("Tab")
-    page.get_by_role("group", name="Allowed roles").get_by_label("Regular").check()
+    pick(page.get_by_label("Allowed roles"), "@Regular")
     page.get_by_label("Cooldown in seconds").fill("60")
     page.get_by_role("button", name="Save", exact=True).click()
 

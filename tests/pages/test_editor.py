@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from graphs.language.events import Event
 from graphs.runtime.live import fire
-from tests.support.browser import screenshot
+from tests.support.browser import pick, screenshot
 from tests.support.graphs import VETERAN, graph, save
 from tests.support.people import channel_id, mirror, role_id
 from tests.support.waiting import until
@@ -81,15 +81,15 @@ def test_a_reward_is_built_from_the_palette_and_forms(open_editor, live, guild, 
     expect(card(page, "c1")).to_contain_text("“Level” is required.")
     page.get_by_label("Level", exact=True).fill("25")
     add_card(page, "give")
-    page.get_by_label("Role", exact=True).select_option(role_id(guild, "Admin"))
+    pick(page.get_by_label("Role", exact=True), "@Admin")
     expect(card(page, "c2")).to_contain_text("@Admin is above the bot's role")
     expect(card(page, "c1")).not_to_contain_text("required")
     looks_right(page, f"editor-problem-{size}")
-    page.get_by_label("Role", exact=True).select_option(label="@Veteran")
+    pick(page.get_by_label("Role", exact=True), "@Veteran")
     page.get_by_label("Unit of “For”").select_option("h")
     page.get_by_label("For", exact=True).fill("12")
     add_card(page, "send message")
-    page.get_by_label("Channel", exact=True).select_option(label="#levels")
+    pick(page.get_by_label("Channel", exact=True), "#levels")
     page.get_by_label("Text", exact=True).press_sequentially("Bravo {le")
     expect(page.locator(".inspector .chip")).to_have_text(["{level}"])
     page.keyboard.press("Tab")
@@ -116,18 +116,18 @@ def test_a_graph_is_built_linked_moved_and_saved_by_keyboard_alone(open_editor, 
             keys.press(key)
         raise AssertionError(f"{key} never reaches {target}")
 
-    def pick(opener, search, key="Tab"):
+    def add(opener, search, key="Tab"):
         tab_to(opener, key)
         keys.press("Enter")
         expect(page.get_by_role("searchbox")).to_be_focused()
         keys.type(search)
         keys.press("Enter")
 
-    pick(button(page, "Add card"), "booster")
-    pick(page.get_by_role("group", name="no", exact=True).get_by_role("button", name="Add"), "send dm")
+    add(button(page, "Add card"), "booster")
+    add(page.get_by_role("group", name="no", exact=True).get_by_role("button", name="Add"), "send dm")
     expect(page.get_by_label("Text", exact=True)).to_be_focused()
     keys.type("Hello")
-    pick(button(page, "Add card"), "joined", "Shift+Tab")
+    add(button(page, "Add card"), "joined", "Shift+Tab")
     expect(page.get_by_label("Link “then” to")).to_be_focused()
     keys.press("ArrowDown")
     keys.press("Tab")
@@ -229,8 +229,7 @@ def test_a_test_lights_its_path_even_for_someone_who_may_not_edit(api, server, o
     expect(button(page, "Save")).to_have_count(0)
     button(page, "Test").click()
     expect(lit).to_have_text(["Level reached", "Is a booster", "Send DM"])
-    page.get_by_label("As a real member").fill("fo")
-    button(page, "Fox").click()
+    pick(page.get_by_label("As a real member"), "Fox")
     expect(lit).to_have_text(["Level reached", "Is a booster", "Give role", "Send message"])
     expect(page.locator(".tester").get_by_role("status")).to_contain_text("gets @Veteran for 7 days")
     looks_right(page, f"editor-test-{request.node.callspec.id}")
@@ -267,7 +266,7 @@ def test_a_template_is_saved_exported_imported_and_copied_with_new_ids(server, t
     page.get_by_role("button", name="Wordle bonus").click()
     button(page, "Add the cards").click()
     button(page, "1 problem").click()
-    page.get_by_label("Channel", exact=True).select_option(label="#wordle")
+    pick(page.get_by_label("Channel", exact=True), "#wordle")
     save_as(page, 1)
     button(page, "Templates, import and export").click()
     with page.expect_download() as download:

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from graphs.language.events import Event
 from graphs.runtime.live import fire
 from tests.pages.test_editor import add_card, button, card, save_as
-from tests.support.browser import screenshot
+from tests.support.browser import pick, screenshot
 from tests.support.commands import Commands, option
 from tests.support.graphs import graph, save
 from tests.support.looks import check_page
@@ -160,11 +160,11 @@ def test_a_role_and_a_member_come_from_a_commands_options(api, server, guild, pa
     expect(field(page, "Who").locator("option").first).to_have_text("{friend}")
     expect(page.get_by_text("Allowed roles")).to_have_count(0)
     field(page, "Who").select_option("friend")
-    field(page, "Role").select_option("{colour}")
+    pick(field(page, "Role"), "{colour}")
     expect(page.locator(".inspector")).to_contain_text("list what it may be")
     for number, name in enumerate(["Regular", "Veteran"], 1):
         button(page, "Add a row").click()
-        field(page, f"Role {number}").select_option(label=f"@{name}")
+        pick(field(page, f"Role {number}"), f"@{name}")
     check_page(page, "allowed-roles")
     save_as(page, 2)
     allowed = [role_id(guild, "Regular"), role_id(guild, "Veteran")]

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from graphs.levels.xp import settings_of
+from tests.support.browser import pick
 from tests.support.graphs import save
 from tests.support.levels import STACKED, polaris, run_sync
 from tests.support.looks import check_page
@@ -33,23 +34,23 @@ def test_an_admin_sets_levels_up_and_sees_why_someone_earns_nothing(open_page, l
     expect(page.get_by_role("alert")).to_contain_text("Each level must take more XP")
     page.get_by_label("× L²").fill("10")
     expect(page.get_by_role("definition").last).to_have_text("102,500")
-    page.get_by_label("Add a role").select_option("@Regular")
+    pick(page.get_by_label("Add a role"), "@Regular")
     page.get_by_role("button", name="Add").first.click()
-    page.get_by_label("Add a channel or category").select_option("#general")
+    pick(page.get_by_label("Add a channel or category"), "#general")
     page.get_by_role("button", name="Add").last.click()
     page.get_by_role("group", name="#general").get_by_label("No XP").check()
     page.get_by_label("Announce", exact=True).select_option("In one channel")
-    page.get_by_label("Announcement channel").select_option("#rules")
+    pick(page.get_by_label("Announcement channel"), "#rules")
     page.get_by_role("button", name="Save").click()
     expect(page.get_by_label("Announcement channel")).to_have_accessible_description(
         "The bot cannot write in #rules. Allow it View Channel and Send Messages there, or choose another."
     )
-    page.get_by_label("Announcement channel").select_option("#levels")
+    pick(page.get_by_label("Announcement channel"), "#levels")
     page.get_by_role("button", name="Save").click()
     expect(page.get_by_text("Saved", exact=True)).to_be_visible()
     saved = settings_of(levels.server)
     assert (saved.role_multipliers, saved.curve.xp_for(2)) == ({levels.role("Regular"): 2}, 90)
-    page.get_by_label("Or pick a member").select_option("Wren")
+    pick(page.get_by_label("Member", exact=True), "Wren")
     expect(page.get_by_text("#general is set to “No XP”.")).to_be_visible()
     check_page(page, "levels-settings")
 

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from graphs.editor.starters import starters_for
 from tests.pages.test_editor import add_card, button, card, save_as
 from tests.pages.test_graph_language import field, live, rewards  # noqa: F401
-from tests.support.browser import screenshot
+from tests.support.browser import pick, screenshot
 from tests.support.commands import Commands
 from tests.support.graphs import graph, save
 from tests.support.looks import check_page
@@ -86,9 +86,9 @@ def add_template(page, starter):
     page.get_by_role("searchbox", name="Search templates").fill(starter.label)
     page.get_by_role("button", name=re.compile(f"^{re.escape(starter.label)} ")).click()
     dialog = page.get_by_role("dialog")
-    expect(dialog.locator("select")).to_have_count(len(starter.asks))
-    for choice, ask in zip(dialog.locator("select").all(), starter.asks, strict=True):
-        choice.select_option(label="#general" if ask.kind == "channel" else "@Veteran" if ask.acts else "@Regular")
+    expect(dialog.get_by_role("combobox")).to_have_count(len(starter.asks))
+    for choice, ask in zip(dialog.get_by_role("combobox").all(), starter.asks, strict=True):
+        pick(choice, "#general" if ask.kind == "channel" else "@Veteran" if ask.acts else "@Regular")
     if starter.options:
         button(page, "Add the options").click()
         expect(page.get_by_text("Options added")).to_be_visible()
@@ -158,7 +158,7 @@ def test_a_webhooks_address_is_shown_once_and_replaced(rewards, client):  # noqa
     button(page, "Add a row").click()
     page.keyboard.type("user.name")
     add_card(page, "send message")
-    field(page, "Channel").select_option(label="#general")
+    pick(field(page, "Channel"), "#general")
     field(page, "Text").press_sequentially("From {user_")
     button(page, "{user_name}").click()
     save_as(page, 2)

@@ -16,7 +16,10 @@ from tomori.llm.models import TeamEndpoint
 
 SAVED = re.compile(r"^Saved(\.|$)")
 # Searches are not work.
-TEXT_BOXES = "#main :is(textarea, input:is(:not([type]), [type=text], [type=url], [type=number])):not([role=search] *)"
+TEXT_BOXES = (
+    "#main :is(textarea, input:is(:not([type]), [type=text], [type=url], [type=number]))"
+    ":not([role=search] *, .picker *)"
+)
 
 
 def button(page, name):

@@ -85,7 +85,7 @@ def test_a_list_is_created_filled_and_deleted_and_schedules_follow_the_time_zone
         button(page, "Change server.judges").click()
         button(page, "Add a row").click()
         page.keyboard.type(name.lower())
-        button(page, name).click()
+        page.get_by_role("option", name=name).click()
         expect(page.get_by_label("Value 1", exact=True)).to_have_value("Fox")
         if number == 2:
             check_page(page, "values-list")

@@ -94,6 +94,13 @@ def wait_for_forms(page):
     page.wait_for_load_state()
 
 
+def pick(picker, name):
+    """Chooses a role, a channel or a member in a picker, by typing its name."""
+    picker.click()
+    picker.fill(name)
+    picker.page.get_by_role("option").get_by_text(name, exact=True).first.click()
+
+
 def screenshot(page, name):
     """Saved only when SCREENSHOTS names a folder."""
     if folder := os.environ.get("SCREENSHOTS"):

@@ -1,6 +1,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -8,8 +9,9 @@ from rest_framework.response import Response
 
 from tomori.servers.access import server_for, servers_of
 from tomori.servers.members import find_members
-from tomori.servers.permissions import HOLDS_MESSAGES
-from tomori.servers.snapshot import Snapshot, snapshot_of
+from tomori.servers.models import Channel, Role
+from tomori.servers.permissions import HOLDS_MESSAGES, ChannelType, Permission
+from tomori.servers.snapshot import Snapshot, parents_among, snapshot_of
 from tomori.web.api import DiscordIdField, Shape, View
 
 
@@ -27,11 +29,15 @@ class ServerSummary(Named):
 class RoleChoice(Named):
     color = serializers.IntegerField()
     bot_can_give = serializers.BooleanField()
+    obstacle = serializers.CharField(help_text="Why the bot cannot give it. Empty if it can.")
 
 
 class ChannelChoice(Named):
     holds_messages = serializers.BooleanField()
     bot_can_write = serializers.BooleanField()
+    is_category = serializers.BooleanField()
+    category = serializers.CharField(help_text="The name of the category that it is in, if any.")
+    obstacle = serializers.CharField(help_text="Why the bot cannot post there. Empty if it can.")
 
 
 class ServerDetail(Named):
@@ -52,7 +58,13 @@ class MemberSearch(Shape):
 def describe_server(snapshot: Snapshot) -> dict[str, Any]:
     bot = snapshot.bot
     roles = [
-        {"id": role.pk, "name": role.name, "color": role.color, "bot_can_give": not bot or snapshot.may_give(bot, role)}
+        {
+            "id": role.pk,
+            "name": role.name,
+            "color": role.color,
+            "bot_can_give": not bot or snapshot.may_give(bot, role),
+            "obstacle": _obstacle_to_giving(role, snapshot),
+        }
         for role in snapshot.live_roles()
     ]
     channels = [
@@ -61,12 +73,38 @@ def describe_server(snapshot: Snapshot) -> dict[str, Any]:
             "name": channel.name,
             "holds_messages": channel.type in HOLDS_MESSAGES,
             "bot_can_write": not bot or snapshot.may_write(bot, channel),
+            "is_category": channel.type == ChannelType.CATEGORY,
+            "category": _category_name(channel, snapshot),
+            "obstacle": _obstacle_to_posting(channel, snapshot),
         }
         for channel in snapshot.live_channels()
     ]
     return ServerDetail(
         {"id": snapshot.server.pk, "name": str(snapshot.server), "roles": roles, "channels": channels}
     ).data
+
+
+def _obstacle_to_giving(role: Role, snapshot: Snapshot) -> str:
+    if role.managed:
+        return _("Managed by Discord or an integration")
+    if not snapshot.bot or snapshot.may_give(snapshot.bot, role):
+        return ""
+    if snapshot.may(snapshot.bot, Permission.MANAGE_ROLES):
+        return _("Above the bot's role")
+    return _("The bot lacks Manage Roles")
+
+
+def _obstacle_to_posting(channel: Channel, snapshot: Snapshot) -> str:
+    if channel.type not in HOLDS_MESSAGES:
+        return _("Cannot hold messages")
+    if not snapshot.bot or snapshot.may_write(snapshot.bot, channel):
+        return ""
+    return _("The thread is locked") if channel.locked else _("The bot may not write here")
+
+
+def _category_name(channel: Channel, snapshot: Snapshot) -> str:
+    parents = map(snapshot.channels.get, parents_among(channel.pk, snapshot.channels))
+    return next((each.name for each in parents if each and each.type == ChannelType.CATEGORY and not each.hidden), "")
 
 
 def channel_names(snapshot: Snapshot, ids: Iterable[int | str]) -> dict[str, str]:

@@ -1,4 +1,8 @@
 import { type ComponentProps, type ReactNode, useId } from "react";
+import { IconButton } from "../shared/controls";
+import { Picker, Swatch } from "../shared/Picker";
+import { roleEntries } from "../shared/serverEntries";
+import { fill } from "../shared/text";
 import type { Role } from "./types";
 
 const messages = (errors: unknown): string[] =>
@@ -62,29 +66,39 @@ export function Check({ label, errors, checked, onTick }: About & { checked: boo
 type RolesProps = About & { roles: Role[]; chosen: string[]; onChoose: (ids: string[]) => void };
 
 export function Roles({ label, hint, errors, roles, chosen, onChoose }: RolesProps) {
-  const id = useId();
-  const deleted = chosen
-    .filter((each) => !roles.some((role) => role.id === each))
-    .map((each) => ({ id: each, name: gettext("A deleted role") }));
+  const entries = roleEntries(roles);
   return (
-    <fieldset className="field" aria-describedby={id}>
-      <legend>{label}</legend>
-      <div className="command-roles">
-        {[...deleted, ...roles].map((role) => (
-          <label key={role.id} className="check">
-            <input
-              type="checkbox"
-              aria-invalid={Boolean(errors)}
-              checked={chosen.includes(role.id)}
-              onChange={({ target }) =>
-                onChoose(target.checked ? [...chosen, role.id] : chosen.filter((each) => each !== role.id))
-              }
-            />
-            {role.name}
-          </label>
-        ))}
-      </div>
-      <Notes id={id} hint={hint} errors={errors} />
-    </fieldset>
+    <Field label={label} hint={hint} errors={errors}>
+      {(control) => (
+        <>
+          <Picker
+            {...control}
+            placeholder={gettext("Add a role")}
+            entries={entries.filter(({ value }) => !chosen.includes(value))}
+            onPick={(id) => onChoose([...chosen, id])}
+          />
+          <ul className="command-roles">
+            {chosen.map((id) => {
+              const { label: name = gettext("A deleted role"), color } =
+                entries.find(({ value }) => value === id) ?? {};
+              return (
+                <li key={id}>
+                  {color && <Swatch color={color} />}
+                  <span className="clip">{name}</span>
+                  <IconButton
+                    icon="x"
+                    label={fill(gettext("Remove %(name)s"), { name })}
+                    onClick={() => {
+                      onChoose(chosen.filter((each) => each !== id));
+                      document.getElementById(control.id)?.focus();
+                    }}
+                  />
+                </li>
+              );
+            })}
+          </ul>
+        </>
+      )}
+    </Field>
   );
 }

@@ -9,7 +9,7 @@ export type Command = Required<Omit<Api.Command, "id" | "options" | "cooldown_se
   waits?: number;
 };
 
-export type Role = { id: string; name: string };
+export type Role = Api.RoleChoice;
 
 /** As the API gives them: messages, or more of these by field name or by place in a list. */
 export type Errors = Record<string, unknown>;

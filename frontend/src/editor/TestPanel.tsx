@@ -1,8 +1,8 @@
 import { useEffect, useId, useState } from "react";
 import type * as Api from "../shared/apiTypes";
 import { Button, ErrorNotice, IconButton } from "../shared/controls";
+import { MemberPicker } from "../shared/MemberPicker";
 import { fill } from "../shared/text";
-import { useResource } from "../shared/useResource";
 import { FieldInput } from "./fields/FieldInput";
 import { TestChat } from "./messages/TestChat";
 import { cardName, typeOf, useSetting } from "./setting";
@@ -71,7 +71,9 @@ export function TestPanel({ graph, event, onEvent, tried, onTried, onClose }: Pr
           </FieldInput>
         );
       })}
-      {tried && <MemberPicker onPick={(id) => id !== member && onEvent({ trigger, member: id, given: {} })} />}
+      {tried && (
+        <RealMember member={member} onPick={(id) => id !== member && onEvent({ trigger, member: id, given: {} })} />
+      )}
       {tried && !error && tried.path.length > 0 && <TestPath path={tried.path} />}
     </section>
   );
@@ -121,48 +123,18 @@ function Outcome({ tried }: { tried?: Tried }) {
   );
 }
 
-type Member = Api.MemberChoice;
-
-function MemberPicker({ onPick }: { onPick: (id: string | null) => void }) {
-  const [search, setSearch] = useState("");
-  const [chosen, choose] = useState<Member>();
-  const path = `servers/${useSetting().server.id}/members/?q=${encodeURIComponent(search)}`;
-  const found = useResource<Member[]>(search ? path : null).lastData ?? [];
+function RealMember({ member, onPick }: { member: string | null; onPick: (id: string | null) => void }) {
   const id = useId();
-
-  function pick(member: Member | undefined, text: string) {
-    choose(member);
-    setSearch(text);
-    onPick(member?.id ?? null);
-  }
-
   return (
     <div className="field">
       <label htmlFor={id}>{gettext("As a real member")}</label>
-      <input
+      <MemberPicker
         id={id}
-        type="search"
-        maxLength={100}
-        placeholder={gettext("A name or id")}
-        value={search}
-        onChange={({ target }) => pick(undefined, target.value)}
+        server={useSetting().server.id}
+        value={member ?? ""}
+        blank={gettext("A made-up member")}
+        onPick={(id) => onPick(id || null)}
       />
-      {search && !chosen && (
-        <div className="row tight">
-          {found.slice(0, 6).map((member) => (
-            <button
-              key={member.id}
-              type="button"
-              className="chip"
-              title={member.username}
-              onClick={() => pick(member, member.name)}
-            >
-              {member.name}
-            </button>
-          ))}
-          {found.length === 0 && <p className="hint">{gettext("Nobody here has that name.")}</p>}
-        </div>
-      )}
     </div>
   );
 }

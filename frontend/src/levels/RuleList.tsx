@@ -1,8 +1,9 @@
 import { useState } from "react";
 import { Button, IconButton } from "../shared/controls";
+import { channelEntries, roleEntries } from "../shared/serverEntries";
 import { fill } from "../shared/text";
 import { unlistedChannels, usePage } from "./page";
-import { Check, type Choice, Select } from "./parts";
+import { Check, type Choice, Choose } from "./parts";
 import type { Editing } from "./SettingsForm";
 
 type Props = Editing & { kind: "role" | "channel"; label: string; choices: Choice[] };
@@ -12,7 +13,9 @@ export function RuleList({ kind, label, choices, draft, change, errorIn }: Props
   const [chosen, setChosen] = useState("");
   const [multipliers, noXp] = [draft[`${kind}_multipliers`], draft[`no_xp_${kind}s`]];
   const listed = [...new Set([...Object.keys(multipliers), ...noXp])].sort();
-  const named = [...choices, ...unlistedChannels(usePage().server)];
+  const { server } = usePage();
+  const entries = kind === "role" ? roleEntries(server.roles) : channelEntries(server.channels);
+  const named = [...choices, ...unlistedChannels(server)];
   const nameOf = (id: string) => named.find((each) => each.id === id)?.name ?? gettext("Deleted in Discord");
 
   function set(id: string, rule: number | string | "none" | null) {
@@ -31,10 +34,9 @@ export function RuleList({ kind, label, choices, draft, change, errorIn }: Props
   return (
     <div className="stack tight">
       <div className="levels-adder">
-        <Select
+        <Choose
           label={label}
-          blank={gettext("Choose…")}
-          choices={choices.filter(({ id }) => !listed.includes(id))}
+          entries={entries.filter(({ value }) => !listed.includes(value))}
           value={chosen}
           error={errorIn(`${kind}_multipliers`) ?? errorIn(`no_xp_${kind}s`)}
           onValue={setChosen}

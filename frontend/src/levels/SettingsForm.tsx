@@ -3,11 +3,12 @@ import { TemplateInput } from "../editor/fields/TemplateInput";
 import { api } from "../shared/api";
 import { Button, ErrorNotice } from "../shared/controls";
 import { Clashes, RestoredNotice } from "../shared/EditNotices";
+import { channelEntries } from "../shared/serverEntries";
 import { useEdits } from "../shared/useEdits";
 import { CurveEditor } from "./CurveEditor";
 import { EarningCheck } from "./EarningCheck";
 import { channelChoices, roleChoices, type Settings, unlistedChannels, usePage } from "./page";
-import { Check, Field, Input, Section, Select } from "./parts";
+import { Check, Choose, Field, Input, Section, Select } from "./parts";
 import { RuleList } from "./RuleList";
 
 export type Editing = {
@@ -140,13 +141,13 @@ function Announcements({ draft, change, errorIn }: Editing) {
           onValue={(announce) => change({ announce: announce as Settings["announce"] })}
         />
         {draft.announce === "channel" && (
-          <Select
+          <Choose
             label={gettext("Announcement channel")}
-            blank={gettext("Choose…")}
-            choices={[
-              ...channelChoices(server.channels.filter((channel) => channel.holds_messages)),
-              ...unlistedChannels(server).filter(({ id }) => id === draft.announce_channel),
-            ]}
+            entries={channelEntries(server.channels, true)}
+            unlisted={
+              unlistedChannels(server).find(({ id }) => id === draft.announce_channel)?.name ??
+              gettext("Deleted in Discord")
+            }
             value={draft.announce_channel ?? ""}
             error={errorIn("announce_channel")}
             onValue={(channel) => change({ announce_channel: channel || null })}

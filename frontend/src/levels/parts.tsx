@@ -1,6 +1,5 @@
-import { type ComponentProps, type ReactNode, useEffect, useId, useState } from "react";
-import { useResource } from "../shared/useResource";
-import { usePage } from "./page";
+import { type ComponentProps, type ReactNode, useId } from "react";
+import { Picker, type PickerProps } from "../shared/Picker";
 
 export function Section({ title, about, children }: { title: string; about?: string; children: ReactNode }) {
   const id = useId();
@@ -104,24 +103,11 @@ export function Table({ label, headings, children }: { label: string; headings: 
   );
 }
 
-/** Lists the first few members, and chooses the first match as a name is typed. */
-export function MemberPicker({ value, onValue }: { value: string } & Changes) {
-  const [search, setSearch] = useState("");
-  const path = `servers/${usePage().server.id}/members/?q=${encodeURIComponent(search)}`;
-  const { data, lastData: found = [] } = useResource<Choice[]>(path);
-  useEffect(() => {
-    if (data) onValue(search ? (data[0]?.id ?? "") : "");
-  }, [data, search, onValue]);
+/** For roles and channels, of which there may be hundreds. */
+export function Choose({ label, hint, error, onValue, ...rest }: Labels & Changes & Omit<PickerProps, "onPick">) {
   return (
-    <>
-      <Input label={gettext("Search by name")} type="search" required={false} value={search} onValue={setSearch} />
-      <Select
-        label={gettext("Or pick a member")}
-        blank={search && !found.length ? gettext("Nobody has that name") : gettext("Choose…")}
-        choices={found}
-        value={value}
-        onValue={onValue}
-      />
-    </>
+    <Field {...{ label, hint, error }}>
+      {(wiring) => <Picker placeholder={gettext("Choose…")} {...wiring} {...rest} onPick={onValue} />}
+    </Field>
   );
 }
