@@ -1,22 +1,42 @@
-"""Dragging one card in Chromium, with 10 and 200 cards in view: a mouse move on every frame, for 240 frames.
+"""The editor with 300 cards in Chromium: opening it, dragging a card, and searching.
 
-A frame is smooth if it comes within 1.5 times the 16.7 ms of a 60 Hz screen. The main thread's time is Chromium's own
-count, and depends less than the frames do on what else the machine is doing.
+Opening lasts from the start of the navigation to the frame that shows every card and link. The first time, the browser
+has nothing cached and the server has not drawn an editor yet. A drag is a mouse move on every frame, with all the cards
+and the minimap in view, and then close up. A frame is late after 25 ms, which is 1.5 frames of a 60 Hz screen. The main
+thread's time is Chromium's own count, and depends less than the frames do on what else the machine is doing. A search
+lasts from a keystroke to the end of the frame that shows its matches.
 """
 
 import io
 import tempfile
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
-from statistics import median, quantiles
+from statistics import median
 
 from playwright.sync_api import sync_playwright
 
 from tests.support.processes import Installation, call, chromium_path
 from tests.support.waiting import until
 
-SIZES = (10, 200)
-FRAMES = 240
+CARDS = 300
+LINKS = CARDS * 9 // 10
+FRAMES = 300
+OPENINGS = 6
+LATE_MS = 25
+SERVER = 10**17
+SEARCHES = ("level 150", "send dm", "c299", "no such card")
+
+WATCH_OPENING = f"""(function watch() {{
+  if (document.querySelectorAll(".react-flow__edge").length < {LINKS}) requestAnimationFrame(watch);
+  else setTimeout(() => {{ window.openedAt = performance.now(); }});
+}})()"""
+
+WATCH_TYPING = """(box) => {
+  window.answers = [];
+  box.addEventListener("keydown", ({ timeStamp }) =>
+    box.addEventListener("input", () =>
+      requestAnimationFrame(() => setTimeout(() => answers.push(performance.now() - timeStamp))), { once: true }));
+}"""
 
 DRAG = """async ([card, frames]) => {
   const box = card.getBoundingClientRect(), times = [];
@@ -34,39 +54,64 @@ DRAG = """async ([card, frames]) => {
 }"""
 
 
-def laid_out(size):
-    cards = [("level_reached", {"level": 5}), *[("send_dm", {"text": "{member} is level {level}"})] * 9] * (size // 10)
-    return {
-        "kind": "reward",
-        "cards": [
-            {"id": f"c{at}", "type": name, "fields": fields, "position": {"x": 270 * (at // 10), "y": 150 * (at % 10)}}
-            for at, (name, fields) in enumerate(cards)
-        ],
-        "links": [{"from": f"c{at - 1}", "port": "next", "to": f"c{at}"} for at in range(size) if at % 10],
-    }
+def laid_out():
+    """Thirty paths of ten cards, in two rows."""
+    cards = []
+    for at in range(CARDS):
+        path, step = divmod(at, 10)
+        card = {"type": "send_dm", "fields": {"text": f"{{member}} has read page {at}"}}
+        trigger = {"type": "level_reached", "fields": {"level": 5 * (path + 1)}}
+        position = {"x": 316 * (path % 15), "y": 134 * step + 1400 * (path // 15)}
+        cards.append({"id": f"c{at}", "position": position, **(card if step else trigger)})
+    links = [{"from": f"c{at - 1}", "port": "next", "to": f"c{at}"} for at in range(CARDS) if at % 10]
+    return {"kind": "reward", "cards": cards, "links": links}
 
 
-def drag(page, size):
+def opening(page, address):
+    page.add_init_script(WATCH_OPENING)
+    times = []
+    for _ in range(OPENINGS):
+        page.goto(address)
+        times.append(until(lambda: page.evaluate("window.openedAt")))
+        page.wait_for_load_state("networkidle")
+    first, *later = times
+    print(f"Opening {CARDS} cards: {first:.0f} ms the first time, then {median(later):.0f} ms median (target 1,000)")
+
+
+def drag(page, card_id, view):
     session = page.context.new_cdp_session(page)
     session.send("Performance.enable", {"timeDomain": "threadTicks"})
 
     def busy_seconds():
-        return next(
-            each["value"]
-            for each in session.send("Performance.getMetrics")["metrics"]
-            if each["name"] == "TaskDuration"
-        )
+        metrics = session.send("Performance.getMetrics")["metrics"]
+        return next(each["value"] for each in metrics if each["name"] == "TaskDuration")
 
-    until(lambda: page.locator(".react-flow__edge").count() == size * 9 // 10)
-    page.wait_for_load_state("networkidle")
     start = busy_seconds()
-    dragged = page.evaluate(DRAG, [page.locator("[data-id=c4]").element_handle(), FRAMES])
+    dragged = page.evaluate(DRAG, [page.locator(f"[data-id={card_id}]").element_handle(), FRAMES])
     work, gaps = 1000 * (busy_seconds() - start) / FRAMES, dragged["gaps"]
     assert dragged["moved"] > FRAMES / 3, "The card did not follow the mouse"
-    smooth = sum(gap < 25 for gap in gaps) / len(gaps)
-    frames = f"{median(gaps):.1f} ms median, {quantiles(gaps, n=20)[-1]:.1f} ms p95, {smooth:.0%} smooth"
-    print(f"{size} cards: frames {frames}; main thread {work:.1f} ms a frame")
-    return work
+    late = sum(gap > LATE_MS for gap in gaps) / len(gaps)
+    print(f"Dragging, {view}: {late:.1%} of frames over {LATE_MS} ms (target 2%); main thread {work:.1f} ms a frame")
+
+
+def searching(page):
+    box, typed = page.get_by_role("combobox", name="Find a card"), 0
+    box.evaluate(WATCH_TYPING)
+    for text in SEARCHES:
+        box.fill("")
+        for letter in text:
+            page.keyboard.press(letter)
+            typed += 1
+            until(lambda typed=typed: page.evaluate("answers.length") >= typed)
+    times = page.evaluate("answers")
+    print(f"Searching: {median(times):.0f} ms median, {max(times):.0f} ms at most, over {typed} keys (target 50)")
+
+
+def jump_to(page, card_id):
+    page.get_by_role("combobox", name="Find a card").fill(card_id)
+    page.keyboard.press("Enter")
+    until(lambda: page.locator(f"[data-id={card_id}]").bounding_box()["width"] > 200)
+    page.wait_for_load_state("networkidle")
 
 
 @contextmanager
@@ -85,20 +130,20 @@ def main():
         installed(Path(folder)) as tomori,
         sync_playwright() as playwright,
     ):
-        token, site = tomori.bootstrap(server=10**17), tomori.serve().url
+        token, site = tomori.bootstrap(server=SERVER), tomori.serve().url
         browser = playwright.chromium.launch(executable_path=chromium_path())
         page = browser.new_page(viewport={"width": 1440, "height": 900})
         link = tomori.run("login-link", "owner").stdout.split()[-1]
         page.goto(f"{site}/{link.split('/', 3)[3]}")
         page.get_by_role("button").click()
         page.on("dialog", lambda dialog: dialog.accept())
-        work = []
-        for version, size in enumerate(SIZES):
-            path = f"{site}/api/v1/servers/{10**17}/reward-graph/"
-            assert call("PUT", path, {"version": version, "graph": laid_out(size)}, token)[0] == 200
-            page.goto(f"{site}/servers/{10**17}/rewards/")
-            work.append(drag(page, size))
-        print(f"A frame's work at {SIZES[1]} cards is {work[1] / work[0]:.1f} times that at {SIZES[0]}")
+        path = f"{site}/api/v1/servers/{SERVER}/reward-graph/"
+        assert call("PUT", path, {"version": 0, "graph": laid_out()}, token)[0] == 200
+        opening(page, f"{site}/servers/{SERVER}/rewards/")
+        drag(page, "c74", "all in view")
+        searching(page)
+        jump_to(page, "c154")
+        drag(page, "c154", "close up")
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@ from django.shortcuts import get_object_or_404, render
 
 from graphs.document.graph import Json
 from graphs.document.values import ValueType
-from graphs.editor.card_topics import describe_topics, topic_of
+from graphs.editor.card_topics import describe_topics, for_palette
 from graphs.editor.message_previews import has_preview
 from graphs.language.catalogue import card_types_for, describe
 from graphs.language.names import RESERVED
@@ -42,7 +42,7 @@ def editor(request: SignedInRequest, saved: SavedGraph, *, title: str, extra: Js
         "version": saved.version,
         "graph": graph.as_json(),
         "catalogue": [
-            describe(each) | {"topic": topic_of(each), "has_preview": has_preview(each)}
+            describe(each) | for_palette(each) | {"has_preview": has_preview(each)}
             for each in card_types_for(scope.kind)
         ],
         "topics": describe_topics(),

@@ -1,14 +1,19 @@
 import { Handle, type Node, type NodeProps, Position, useUpdateNodeInternals } from "@xyflow/react";
-import { memo, useEffect, useRef } from "react";
+import { memo, type ReactNode, useEffect, useRef } from "react";
 import { handleOf, portClass, portLabel } from "./ports";
 import { applies, isBlank, showValue, typeOf, useSetting } from "./setting";
 import type { Card, Field } from "./types";
 
 /** `look` is a class name, such as "error" or "warning", and `note` is a line under the fields. */
-export type Mark = { look: string; note?: string };
-export type CardNodeType = Node<{ card: Card; ports: string[] } & Partial<Mark>, "card">;
+export type Mark = {
+  look: string;
+  note?: string;
+  /** One line under the card's name. It takes no room, so that the card never grows over its neighbour. */
+  problem?: string;
+};
+export type CardNodeType = Node<{ card: Card; ports: string[]; footer?: ReactNode } & Partial<Mark>, "card">;
 
-export function CardFace({ card }: { card: Card }) {
+export function CardFace({ card, problem }: { card: Card; problem?: string }) {
   const { catalogue, server } = useSetting();
   const type = typeOf(card, catalogue);
   // A box that is not ticked is left out, since a long label can leave no room for its "no".
@@ -17,36 +22,39 @@ export function CardFace({ card }: { card: Card }) {
   const filled = type.fields.filter((field) => isSet(field) && applies(field, card, type));
   return (
     <>
-      <div className={`card-head ${type.category}`}>
+      <div className={`card-head ${type.category} ${problem ? "has-problem" : ""}`} title={problem}>
         <span className="card-icon" aria-hidden="true">
           {type.icon}
         </span>
         <strong className="grow">{type.label}</strong>
         <span className="hint">{card.id}</span>
+        {problem && <span className="card-problem clip">{problem}</span>}
       </div>
       <dl className="card-fields">
-        {filled.map((field) => (
-          <div key={field.name}>
-            <dt>{field.label}</dt>
-            <dd title={showValue(field, card.fields[field.name], server)}>
-              {showValue(field, card.fields[field.name], server)}
-            </dd>
-          </div>
-        ))}
+        {filled.map((field) => {
+          const shown = showValue(field, card.fields[field.name], server);
+          return (
+            <div key={field.name}>
+              <dt>{field.label}</dt>
+              <dd title={shown}>{shown}</dd>
+            </div>
+          );
+        })}
       </dl>
     </>
   );
 }
 
-export const CardNode = memo(({ data: { card, ports, look = "", note } }: NodeProps<CardNodeType>) => {
+export const CardNode = memo(({ data: { card, ports, look = "", note, problem, footer } }: NodeProps<CardNodeType>) => {
   const { category, ports_from } = typeOf(card, useSetting().catalogue);
   const isLabelled = ports.length > 1 || Boolean(ports_from);
   useRemeasuring(card.id, JSON.stringify(ports));
   return (
-    <div className={`card ${look}`}>
+    <div className={`card nokey ${look}`}>
       {category !== "trigger" && <Handle type="target" position={Position.Top} />}
-      <CardFace card={card} />
+      <CardFace card={card} problem={problem} />
       {note && <p className="card-note">{note}</p>}
+      {footer && <div className="card-footer">{footer}</div>}
       <div className={`card-ports ${isLabelled ? "labelled" : ""}`}>
         {ports.map((port) => (
           <Handle key={port} id={handleOf(port)} type="source" position={Position.Bottom} className={portClass(port)}>

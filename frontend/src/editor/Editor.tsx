@@ -1,15 +1,20 @@
-import { ReactFlowProvider, useReactFlow } from "@xyflow/react";
+import { ReactFlowProvider, useOptionsStore, useReactFlow } from "@xyflow/react";
 import { useEffect, useMemo, useReducer, useRef, useState } from "react";
 import { Panel } from "../assistant/Panel";
 import { api } from "../shared/api";
 import { Button, Icon } from "../shared/controls";
 import { useTeamEvents } from "../shared/live";
-import { Canvas, FIT } from "./Canvas";
+import { joinGroupOf } from "./annotations";
+import { AnnotationForm } from "./board/AnnotationForm";
+import { Board } from "./board/Board";
+import { FIT } from "./Canvas";
 import type { Mark } from "./CardNode";
 import { addCard, connect } from "./edits";
+import { focusNode, useFocusKeeper } from "./focus";
 import { History } from "./History";
 import { Inspector } from "./Inspector";
 import { Library } from "./Library";
+import { placeInLink } from "./layout";
 import { Palette } from "./Palette";
 import { Notices, ProblemList } from "./ProblemList";
 import { portsOf } from "./ports";
@@ -17,10 +22,11 @@ import { SettingContext, typeOf, useSetting } from "./setting";
 import { TestPanel, type Tried } from "./TestPanel";
 import { lightPath } from "./TestPath";
 import { Toolbar } from "./Toolbar";
-import type { Card, CardType, EditorProps, Findings, MadeUpEvent, Server } from "./types";
+import type { Card, CardType, EditorProps, Findings, MadeUpEvent, Server, Spot } from "./types";
 import { useCheck } from "./useCheck";
 import { type Draft, useDraft } from "./useDraft";
 import { useFraming } from "./useFraming";
+import { useSelection } from "./useSelection";
 import "./editor.css";
 import "./runs.css";
 
@@ -56,7 +62,7 @@ export function Editor(props: EditorProps) {
 
 function marksOf({ problems, warnings }: Findings): Map<string, Mark> {
   const marks = (look: string, list: typeof problems) =>
-    list.toReversed().map(({ card, message }) => [card ?? "", { look, note: message }] as const);
+    list.toReversed().map(({ card, message }) => [card ?? "", { look, problem: message }] as const);
   return new Map([...marks("warning", warnings), ...marks("error", problems)]);
 }
 
@@ -71,22 +77,24 @@ function Workbench({ draft, revision, recheck }: { draft: Draft; revision: numbe
     const lit = testing && tried ? lightPath(draft.graph, tried) : [];
     return new Map([...lit, ...marksOf(checked)]);
   }, [checked, testing, tried, draft.graph]);
-  const [{ selected, focus }, setSelection] = useState({ selected: asked.get("card") ?? undefined, focus: 0 });
-  const select = (selected?: string) =>
-    setSelection((old) => (old.selected === selected ? old : { selected, focus: 0 }));
-  const enter = (selected: string) => setSelection((old) => ({ selected, focus: old.focus + 1 }));
+  const selection = useSelection(draft.graph, asked.getAll("card"));
+  const { focus, enter } = selection;
+  // A form that opened while a box is being drawn would cover the cards.
+  const selected = useOptionsStore((options) => options.userSelectionActive) ? undefined : selection.only;
   const [opened, open] = useState<"history" | "library" | "copy" | undefined>(
     canEdit && asked.has("copy") ? "copy" : undefined,
   );
-  const [adding, setAdding] = useState<{ port?: string }>();
+  const [adding, setAdding] = useState<Spot>();
   const isAdding = useRef(false);
   const [assisting, setAssisting] = useState(false);
   const card = draft.graph.cards.find((each) => each.id === selected);
-  const newest = draft.graph.cards.at(-1)?.id;
+  const isEmpty = !draft.graph.cards.length && !draft.graph.notes?.length;
+  const editor = useRef<HTMLDivElement>(null);
   const general = (list: Findings["problems"]) => list.filter((problem) => !problem.card);
 
   useEffect(() => history.replaceState(null, "", location.pathname), []);
-  useFraming(draft.graph, selected, testing);
+  useFraming(draft.graph, selection.ids, testing);
+  useFocusKeeper(editor);
 
   /** A new card follows the selected one, so that a path is built by picking cards in turn. */
   async function add(type: CardType, fields: Card["fields"] = {}) {
@@ -94,11 +102,15 @@ function Workbench({ draft, revision, recheck }: { draft: Draft; revision: numbe
     isAdding.current = true;
     const [newId] = await draft.newCardIds(1);
     isAdding.current = false;
-    const added = { id: newId as string, type: type.type, fields };
-    const port = card && type.category !== "trigger" && (adding?.port ?? portsOf(card, typeOf(card, catalogue))[0]);
-    draft.edit((graph) =>
-      port ? connect(addCard(graph, added), { from: card.id, port, to: added.id }) : addCard(graph, added),
-    );
+    const { from = card?.id, port = card && portsOf(card, typeOf(card, catalogue))[0], to, at } = adding ?? {};
+    const added = { id: newId as string, type: type.type, fields, position: at };
+    const [onward] = portsOf(added, type);
+    draft.edit((screen) => {
+      const graph = addCard(screen, added);
+      if (!from || !port || type.category === "trigger") return graph;
+      if (to && onward) return placeInLink(graph, { from, port, to }, added.id, onward);
+      return joinGroupOf(connect(graph, { from, port, to: added.id }), from, added.id);
+    });
     enter(added.id);
     setAdding(undefined);
   }
@@ -108,20 +120,20 @@ function Workbench({ draft, revision, recheck }: { draft: Draft; revision: numbe
     flow.fitView({ ...FIT, nodes: [{ id: cardId }] });
   }
 
-  function leave(cardId: string) {
-    select(undefined);
-    document.querySelector<HTMLElement>(`.stage .react-flow__node[data-id="${CSS.escape(cardId)}"]`)?.focus();
+  function leave(id: string) {
+    selection.set([]);
+    focusNode(id);
   }
 
   function toggleTest() {
-    select(undefined);
+    selection.set([]);
     setTried(undefined);
     setEvent(ANY_EVENT);
     setTesting(!testing);
   }
 
   return (
-    <div className="editor">
+    <div ref={editor} className="editor">
       <Toolbar draft={draft} findings={checked} onAdd={() => setAdding({})} onOpen={open} onShow={show}>
         <Button aria-pressed={testing} onClick={toggleTest}>
           <Icon icon="play" />
@@ -148,15 +160,8 @@ function Workbench({ draft, revision, recheck }: { draft: Draft; revision: numbe
           />
         )}
         <div className="stage">
-          <Canvas
-            graph={draft.graph}
-            marks={marks}
-            selected={selected}
-            onSelect={select}
-            onEnter={enter}
-            edit={canEdit ? draft.edit : undefined}
-          />
-          {!newest && (
+          <Board draft={draft} marks={marks} selection={selection} onAdd={setAdding} />
+          {isEmpty && (
             <EmptyGraph onAsk={() => setAssisting(true)} onAdd={() => setAdding({})} onBrowse={() => open("library")} />
           )}
           {card && (
@@ -166,11 +171,14 @@ function Workbench({ draft, revision, recheck }: { draft: Draft; revision: numbe
               draft={draft}
               findings={checked}
               event={event}
-              onAddAfter={(port) => setAdding({ port })}
+              onAdd={setAdding}
               onAddHandler={(handler) => add(typeOf(handler, catalogue), { name: handler.name })}
               focus={focus}
               onClose={() => leave(card.id)}
             />
+          )}
+          {selected && !card && (
+            <AnnotationForm key={selected} id={selected} draft={draft} focus={focus} onClose={() => leave(selected)} />
           )}
         </div>
         <Panel
@@ -189,7 +197,7 @@ function Workbench({ draft, revision, recheck }: { draft: Draft; revision: numbe
           onClose={() => open(undefined)}
         />
       )}
-      {adding && <Palette onPick={add} onClose={() => setAdding(undefined)} />}
+      {adding && <Palette spot={adding} onPick={add} onClose={() => setAdding(undefined)} />}
     </div>
   );
 }

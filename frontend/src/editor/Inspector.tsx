@@ -11,7 +11,7 @@ import { PortLinks } from "./PortLinks";
 import { ProblemList } from "./ProblemList";
 import { type Origins, portsInUse, rowsOf, setRows } from "./ports";
 import { applies, isBlank, typeOf, useSetting } from "./setting";
-import type { Card, Field, Findings, MadeUpEvent } from "./types";
+import type { Card, Field, Findings, MadeUpEvent, Spot } from "./types";
 import { useCardForm } from "./useCardForm";
 import type { Draft } from "./useDraft";
 import { WebhookAddress } from "./WebhookAddress";
@@ -24,12 +24,12 @@ type Props = {
   event: MadeUpEvent;
   /** Each new value moves the keyboard's focus into the form. */
   focus: number;
-  onAddAfter: (port: string) => void;
+  onAdd: (spot: Spot) => void;
   onAddHandler: (handler: Handler) => void;
   onClose: () => void;
 };
 
-export function Inspector({ card, draft, findings, event, focus, onAddAfter, onAddHandler, onClose }: Props) {
+export function Inspector({ card, draft, findings, event, focus, onAdd, onAddHandler, onClose }: Props) {
   const { catalogue, canEdit } = useSetting();
   const type = typeOf(card, catalogue);
   const before = upstream(draft.graph, card.id);
@@ -119,7 +119,7 @@ export function Inspector({ card, draft, findings, event, focus, onAddAfter, onA
         <MoreFields fields={folded} onPick={unfold} />
         {card.type === "webhook_received" && <WebhookAddress card={card} isSaved={isSaved} />}
         {portsInUse(card, type, draft.graph.links).map((port) => (
-          <PortLinks key={port} card={card} port={port} draft={draft} before={before} onAdd={() => onAddAfter(port)} />
+          <PortLinks key={port} card={card} port={port} draft={draft} before={before} onAdd={onAdd} />
         ))}
         <Button className="danger small" onClick={() => draft.edit((graph) => remove(graph, [card.id]))}>
           {gettext("Delete card")}

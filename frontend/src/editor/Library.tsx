@@ -8,9 +8,9 @@ import { fill } from "../shared/text";
 import { useAction } from "../shared/useAction";
 import { useResource } from "../shared/useResource";
 import { Asks, noAnswers, withAnswers } from "./Asks";
-import { bringIn } from "./edits";
 import { Gallery, type Starter } from "./Gallery";
 import { Drawn, showsAnything } from "./messages/BotMessage";
+import { answeringTwice, bringIn, renamed } from "./pieces";
 import { useSetting } from "./setting";
 import type { Graph } from "./types";
 import type { Draft } from "./useDraft";
@@ -33,17 +33,19 @@ export function Library({ draft, copy, onClose }: Props) {
   const [answers, setAnswers] = useState<unknown[]>([]);
   const fetching = useAction();
   const fileId = useId();
+  const hasNotes = Boolean(draft.graph.notes?.length);
 
   async function put({ graph, kept_ids }: Incoming, replace: boolean) {
     const kept = new Map(replace ? Object.entries(kept_ids ?? {}) : []);
     const fresh = await draft.newCardIds(graph.cards.filter((card) => !kept.has(card.id)).length);
     const ids = new Map(graph.cards.map((card) => [card.id, kept.get(card.id) ?? (fresh.shift() as string)]));
-    draft.edit((screen) => bringIn(replace ? { ...screen, cards: [], links: [] } : screen, graph, ids));
+    const emptied = { cards: [], links: [], notes: [], groups: [] };
+    draft.edit((screen) => bringIn(replace ? { ...screen, ...emptied } : screen, renamed(graph, ids)));
     onClose();
   }
 
   const offer = (next: Incoming) =>
-    draft.graph.cards.length || next.options?.length || next.starter ? setIncoming(next) : put(next, true);
+    draft.graph.cards.length || next.options?.length || next.starter ? setIncoming(next) : put(next, !hasNotes);
 
   function pick(starter: Starter) {
     setAnswers(noAnswers(starter.asks));
@@ -63,6 +65,7 @@ export function Library({ draft, copy, onClose }: Props) {
     const previews = starter?.previews.filter(showsAnything) ?? [];
     const answered = { ...incoming, graph: withAnswers(incoming.graph, starter?.asks ?? [], answers) };
     const bring = (replace: boolean) => fetching.run(() => put(answered, replace));
+    const twice = answeringTwice(draft.graph, incoming.graph);
     const keptIds = Object.values(incoming.kept_ids ?? {});
     const losesCounts = draft.base.graph.cards.some((card) => card.type === "once" && !keptIds.includes(card.id));
     return (
@@ -71,17 +74,20 @@ export function Library({ draft, copy, onClose }: Props) {
         title={starter?.label ?? interpolate(ngettext("Bring in %s card", "Bring in %s cards", count), [count])}
         onClose={onClose}
         footer={
-          <div className="row">
-            <Button className="primary" disabled={fetching.pending} onClick={() => bring(false)}>
-              {draft.graph.cards.length ? gettext("Add beside my cards") : gettext("Add the cards")}
-            </Button>
-            {draft.graph.cards.length > 0 && (
-              <Button disabled={fetching.pending} onClick={() => bring(true)}>
-                {gettext("Replace my cards")}
+          <>
+            {twice && <p className="notice warning">{twice}</p>}
+            <div className="row">
+              <Button className={twice ? "" : "primary"} disabled={fetching.pending} onClick={() => bring(false)}>
+                {draft.graph.cards.length ? gettext("Add beside my cards") : gettext("Add the cards")}
               </Button>
-            )}
-            {starter && <Button onClick={() => setIncoming(undefined)}>{gettext("Back")}</Button>}
-          </div>
+              {draft.graph.cards.length > 0 && (
+                <Button className={twice ? "primary" : ""} disabled={fetching.pending} onClick={() => bring(true)}>
+                  {gettext("Replace my cards")}
+                </Button>
+              )}
+              {starter && <Button onClick={() => setIncoming(undefined)}>{gettext("Back")}</Button>}
+            </div>
+          </>
         }
       >
         {starter ? (

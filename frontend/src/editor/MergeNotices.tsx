@@ -31,6 +31,19 @@ export function GraphClashes({ draft }: { draft: Draft }) {
   return (
     <div className="clashes">
       {draft.clashes.map((clash) => {
+        if (clash.texts) {
+          const { title, mine, theirs } = clash.texts;
+          const show = (text?: string) => (text === undefined ? gettext("It is deleted") : text || gettext("Nothing"));
+          return (
+            <ClashNotice
+              key={clash.key}
+              title={`${title} — ${savedBy}`}
+              theirs={show(theirs)}
+              mine={show(mine)}
+              onSettle={(side) => draft.settle(clash, side)}
+            />
+          );
+        }
         const card = (clash.mine ?? clash.theirs) as Card;
         const type = typeOf(card, setting.catalogue);
         const field = type.fields.find(({ name }) => name === clash.field);

@@ -1,19 +1,23 @@
 import { useState } from "react";
 import { Button, Dialog } from "../shared/controls";
-import { contains } from "../shared/text";
+import { indexed, search as searchIn } from "../shared/search";
 import { useSetting } from "./setting";
-import type { CardType } from "./types";
+import type { CardType, Spot } from "./types";
 
-export function Palette({ onPick, onClose }: { onPick: (type: CardType) => void; onClose: () => void }) {
+type Props = { spot: Spot; onPick: (type: CardType) => void; onClose: () => void };
+
+export function Palette({ spot, onPick, onClose }: Props) {
   const [search, setSearch] = useState("");
   const [topic, setTopic] = useState("");
   const { catalogue, topics } = useSetting();
-  const found = catalogue.filter(
-    (type) => (!topic || type.topic === topic) && contains(`${type.label} ${type.help}`, search),
-  );
-  const named = found.filter((type) => contains(type.label, search));
-  const best = named.find((type) => contains(search, type.label)) ?? named[0] ?? found[0];
-  const offered = topics.filter(({ value }) => catalogue.some((type) => type.topic === value));
+  // No link can lead to a trigger.
+  const usable = catalogue.filter((type) => !spot.from || type.category !== "trigger");
+  const index = usable
+    .filter((type) => !topic || type.topic === topic)
+    .map((type) => indexed(type, type.label, type.search_words, type.help));
+  const found = searchIn(index, search);
+  const [best] = found;
+  const offered = topics.filter(({ value }) => usable.some((type) => type.topic === value));
   const groups = { trigger: gettext("When…"), condition: gettext("If…"), action: gettext("Then…") };
   return (
     <Dialog title={gettext("Add a card")} onClose={onClose} wide>
@@ -55,7 +59,12 @@ export function Palette({ onPick, onClose }: { onPick: (type: CardType) => void;
           <section key={category} className={`palette ${category}`}>
             <h3>{heading}</h3>
             {types.map((type) => (
-              <button key={type.type} type="button" onClick={() => onPick(type)}>
+              <button
+                key={type.type}
+                type="button"
+                className={search && type === best ? "best" : undefined}
+                onClick={() => onPick(type)}
+              >
                 <span className="card-icon" aria-hidden="true">
                   {type.icon}
                 </span>

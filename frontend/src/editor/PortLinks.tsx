@@ -4,10 +4,10 @@ import { fill } from "../shared/text";
 import { connect, linkId, remove, runEarlier } from "./edits";
 import { portLabel } from "./ports";
 import { cardName, typeOf, useSetting } from "./setting";
-import type { Card } from "./types";
+import type { Card, Spot } from "./types";
 import type { Draft } from "./useDraft";
 
-type Props = { card: Card; port: string; draft: Draft; before: Set<string>; onAdd: () => void };
+type Props = { card: Card; port: string; draft: Draft; before: Set<string>; onAdd: (spot: Spot) => void };
 
 /** Links can be made, ordered and removed here without a mouse. */
 export function PortLinks({ card, port, draft, before, onAdd }: Props) {
@@ -39,6 +39,11 @@ export function PortLinks({ card, port, draft, before, onAdd }: Props) {
             />
           )}
           <IconButton
+            icon="between-horizontal-start"
+            label={gettext("Put a card in between")}
+            onClick={() => onAdd(link)}
+          />
+          <IconButton
             icon="unlink"
             label={gettext("Remove link")}
             onClick={() => draft.edit((graph) => remove(graph, [], [linkId(link)]))}
@@ -59,7 +64,11 @@ export function PortLinks({ card, port, draft, before, onAdd }: Props) {
             </option>
           ))}
         </select>
-        <Button onClick={() => (to ? draft.edit((graph) => connect(graph, { from: card.id, port, to })) : onAdd())}>
+        <Button
+          onClick={() =>
+            to ? draft.edit((graph) => connect(graph, { from: card.id, port, to })) : onAdd({ from: card.id, port })
+          }
+        >
           {to ? gettext("Link") : gettext("Add")}
         </Button>
       </div>

@@ -1,3 +1,4 @@
+import { noteNode, ungroup } from "./annotations";
 import { isBlank } from "./setting";
 import type { Card, Graph, Link, Position } from "./types";
 
@@ -13,9 +14,11 @@ export function setField(graph: Graph, cardId: string, name: string, value: unkn
   return { ...graph, cards: graph.cards.map((card) => (card.id === cardId ? change(card) : card)) };
 }
 
+/** Notes too, by their ids on the canvas. */
 export function moveCards(graph: Graph, places: Map<string, Position>): Graph {
-  const move = (card: Card) => (places.has(card.id) ? { ...card, position: places.get(card.id) } : card);
-  return { ...graph, cards: graph.cards.map(move) };
+  const move = <T>(part: T, to?: Position) => (to ? { ...part, position: { x: to.x, y: to.y } } : part);
+  const notes = graph.notes?.map((note) => move(note, places.get(noteNode(note.id))));
+  return { ...graph, cards: graph.cards.map((card) => move(card, places.get(card.id))), notes };
 }
 
 export function connect(graph: Graph, link: Link): Graph {
@@ -24,11 +27,13 @@ export function connect(graph: Graph, link: Link): Graph {
     : { ...graph, links: [...graph.links, link] };
 }
 
+/** Notes and groups too, by their ids on the canvas. A group's cards stay. */
 export function remove(graph: Graph, cardIds: string[], linkIds: string[] = []): Graph {
   const stays = (link: Link) =>
     !cardIds.includes(link.from) && !cardIds.includes(link.to) && !linkIds.includes(linkId(link));
   return {
-    ...graph,
+    ...ungroup(graph, cardIds),
+    notes: graph.notes?.filter((note) => !cardIds.includes(noteNode(note.id))),
     cards: graph.cards.filter((card) => !cardIds.includes(card.id)),
     links: graph.links.filter(stays),
   };
@@ -50,14 +55,18 @@ export function runEarlier(graph: Graph, link: Link): Graph {
   return before < 0 ? graph : { ...graph, links: graph.links.toSpliced(at, 1).toSpliced(before, 0, link) };
 }
 
-/** Adds another graph's cards under new `ids`. They keep their places only on an empty canvas. */
-export function bringIn(graph: Graph, other: Graph, ids: Map<string, string>): Graph {
-  const renamed = (id: string) => ids.get(id) ?? id;
-  const cards = other.cards.map(({ position, ...card }) => ({
-    ...card,
-    id: renamed(card.id),
-    position: graph.cards.length ? undefined : position,
-  }));
-  const links = other.links.map((link) => ({ ...link, from: renamed(link.from), to: renamed(link.to) }));
-  return { ...graph, cards: [...graph.cards, ...cards], links: [...graph.links, ...links] };
+/** This card, and every card that follows it. */
+export function downstream(graph: Graph, cardId: string): Set<string> {
+  const found = new Set([cardId]);
+  for (const id of found) for (const link of graph.links) if (link.from === id) found.add(link.to);
+  return found;
+}
+
+/** The card takes the link's turn among those of its port, and leads on by its own `port`. */
+export function insertInLink(graph: Graph, link: Link, cardId: string, port: string): Graph {
+  const halves = [
+    { ...link, to: cardId },
+    { from: cardId, port, to: link.to },
+  ];
+  return { ...graph, links: graph.links.flatMap((each) => (linkId(each) === linkId(link) ? halves : [each])) };
 }

@@ -1,69 +1,91 @@
-import dagre from "@dagrejs/dagre";
-import { moveCards } from "./edits";
-import type { Card, Graph, Link, Position } from "./types";
+// Places for what is new on the canvas.
+import { joinGroupOf, noteNode } from "./annotations";
+import { downstream, insertInLink, moveCards } from "./edits";
+import { type Box, boundsOf, boxesOf, CARD_WIDTH, crowds, GAP, leastBy, ROW_GAP, type Size, shifted } from "./geometry";
+import { arrange, BLOCK_GAP, SCREEN_SHAPE } from "./tidy";
+import type { Graph, Link, Position } from "./types";
 
-export const CARD_WIDTH = 220;
-const GAP = 48;
+const LEAST_ROW_WIDTH = 5 * (CARD_WIDTH + BLOCK_GAP);
 
-const PORTS_A_ROW = 3;
+export const tidy = (graph: Graph) => moveCards(graph, arrange(graph));
 
-const listedIn = (card?: Card) =>
-  Object.values(card?.fields ?? {})
-    .filter(Array.isArray)
-    .flat()
-    .map(String);
-
-/** A list's rows may be ports, which wrap. */
-const heightOf = (card: Card) =>
-  52 + 22 * (Object.keys(card.fields).length + Math.floor(listedIn(card).length / PORTS_A_ROW));
-
-/** Where a link's port is drawn on its card, from the left. */
-function placeOf({ port }: Link, card?: Card): number {
-  if (port === "yes" || port === "each") return 0;
-  const isNumbered = /^\d+$/.test(port) && !Array.isArray(card?.fields.cases);
-  return (isNumbered ? Number(port) : listedIn(card).indexOf(port) + 1) || Number.MAX_SAFE_INTEGER;
+/** At the end of the last row of paths, or at the start of a new row if that one is full. */
+export function placeBeside(graph: Graph, { width }: Size): Position {
+  const boxes = boxesOf(graph);
+  const all = boundsOf(boxes.values());
+  if (!boxes.size) return all;
+  const followers = new Set(graph.links.map((link) => link.to));
+  const y = Math.max(all.y, ...graph.cards.map(({ id }) => (followers.has(id) ? all.y : (boxes.get(id) ?? all).y)));
+  const row = boundsOf([...boxes.values()].filter((box) => box.y + box.height + GAP > y));
+  const x = row.x + row.width + BLOCK_GAP;
+  const hasRoom = x + width - all.x <= Math.max(LEAST_ROW_WIDTH, all.width, all.height * SCREEN_SHAPE);
+  return hasRoom ? { x, y } : { x: all.x, y: all.y + all.height + BLOCK_GAP };
 }
 
-function arrange(cards: Card[], links: Link[]): Map<string, Position> {
-  const drawing = new dagre.graphlib.Graph().setGraph({ nodesep: GAP, ranksep: GAP + 12 });
-  for (const card of cards) drawing.setNode(card.id, { width: CARD_WIDTH, height: heightOf(card) });
-  const byId = new Map(cards.map((card) => [card.id, card]));
-  const place = (link: Link) => placeOf(link, byId.get(link.from));
-  for (const { from, to } of links.toSorted((a, b) => place(a) - place(b))) {
-    if (drawing.hasNode(from) && drawing.hasNode(to)) drawing.setEdge(from, to, {});
-  }
-  dagre.layout(drawing, { disableOptimalOrderHeuristic: true });
-  const corner = (card: Card) => {
-    const { x, y } = drawing.node(card.id);
-    return { x: Math.round(x - CARD_WIDTH / 2), y: Math.round(y - heightOf(card) / 2) };
-  };
-  return new Map(cards.map((card) => [card.id, corner(card)]));
+/** The free place that is nearest to the wanted one. */
+export function placeNear(graph: Graph, wanted: Box): Position {
+  const boxes = [...boxesOf(graph).values()];
+  const places = boxes.flatMap(({ x, y, width, height }) => [
+    { ...wanted, x: x + width + GAP },
+    { ...wanted, x: x - wanted.width - GAP },
+    { ...wanted, y: y + height + ROW_GAP },
+  ]);
+  const free = [wanted, ...places].filter((place) => !boxes.some((box) => crowds(box, place)));
+  const { x, y } = leastBy(free, (place) => Math.hypot(place.x - wanted.x, place.y - wanted.y)) ?? wanted;
+  return { x: Math.round(x), y: Math.round(y) };
 }
 
-export const tidy = (graph: Graph) => moveCards(graph, arrange(graph.cards, graph.links));
-
-/** Gives a place to each card that has none, and moves no other: under the card that leads to it, or to the right. */
+/** Gives a place to each card and note that has none, and moves no other. A card goes under the one that leads to it. */
 export function placeNewCards(graph: Graph): Graph {
-  const fresh = graph.cards.filter((card) => !card.position);
-  if (!fresh.length) return graph;
-  if (fresh.length === graph.cards.length) return tidy(graph);
-  const placed = new Map(graph.cards.flatMap((card) => (card.position ? [[card.id, { card, ...card.position }]] : [])));
-  const right = Math.max(...[...placed.values()].map(({ x }) => x)) + CARD_WIDTH + GAP;
-  const top = Math.min(...[...placed.values()].map(({ y }) => y));
-  const arranged = arrange(fresh, graph.links);
-  const at = (card: Card) => arranged.get(card.id) as Position;
-  for (const card of fresh.toSorted((a, b) => at(a).y - at(b).y)) {
-    const source = placed.get(graph.links.find((link) => link.to === card.id && placed.has(link.from))?.from ?? "");
-    const place = source
-      ? { x: source.x, y: source.y + heightOf(source.card) + GAP + 12 }
-      : { x: right + at(card).x, y: top + at(card).y };
-    const covers = (other: Position & { card: Card }) =>
-      Math.abs(other.x - place.x) < CARD_WIDTH + 10 &&
-      place.y < other.y + heightOf(other.card) + 10 &&
-      other.y < place.y + heightOf(card) + 10;
-    while ([...placed.values()].some(covers)) place.x += CARD_WIDTH + GAP;
-    placed.set(card.id, { card, ...place });
-    arranged.set(card.id, place);
+  const cards = graph.cards.filter((card) => !card.position);
+  const notes = graph.notes?.filter((note) => !note.position) ?? [];
+  if (!cards.length && !notes.length) return graph;
+  const placed = boxesOf(graph);
+  if (!placed.size) return tidy(graph);
+  const arranged = arrange({ ...graph, cards, notes, groups: [] });
+  const corner = placeBeside(graph, boundsOf(arranged.values()));
+  const at = (id: string) => arranged.get(id) as Box;
+  const ids = [...cards.map(({ id }) => id), ...notes.map(({ id }) => noteNode(id))];
+  // Cards that start a path keep the arrangement, and so do those that follow them.
+  const keepsArrangement = new Set<string>();
+  for (const id of ids.sort((a, b) => at(a).y - at(b).y)) {
+    const from = graph.links.find((link) => link.to === id && placed.has(link.from))?.from ?? "";
+    const source = keepsArrangement.has(from) ? undefined : placed.get(from);
+    const box = source
+      ? { ...at(id), x: source.x, y: source.y + source.height + ROW_GAP }
+      : shifted(at(id), corner.x, corner.y);
+    if (!source) keepsArrangement.add(id);
+    while ([...placed.values()].some((other) => crowds(other, box))) box.x += CARD_WIDTH + GAP;
+    placed.set(id, box);
   }
-  return moveCards(graph, arranged);
+  return moveCards(graph, new Map(ids.map((id) => [id, placed.get(id) as Box])));
+}
+
+/** Puts a card between the two ends of a link, and moves down what is then in its way. */
+export function placeInLink(graph: Graph, link: Link, cardId: string, port: string): Graph {
+  const linked = joinGroupOf(insertInLink(graph, link, cardId, port), link.from, cardId);
+  const placed = boxesOf(graph);
+  const [source, target] = [placed.get(link.from), placed.get(link.to)];
+  if (!source || !target) return linked;
+  const under = source.y + source.height + ROW_GAP;
+  const wanted = placed.get(cardId) ?? { x: target.x, y: under };
+  const isDownward = target.y > source.y;
+  if (!isDownward) return linked;
+  const next = moveCards(linked, new Map([[cardId, { x: wanted.x, y: Math.max(wanted.y, under) }]]));
+  const boxes = boxesOf(next);
+  const own = boxes.get(cardId) as Box;
+  const push = own.y + own.height + ROW_GAP - target.y;
+  if (push <= 0) return next;
+  const moved = new Map<string, Box>();
+  const move = (id: string) => {
+    for (const each of downstream(graph, id)) {
+      const box = boxes.get(each);
+      if (box && each !== cardId && each !== link.from) moved.set(each, shifted(box, 0, push));
+    }
+  };
+  move(link.to);
+  for (const box of moved.values()) {
+    for (const [id, other] of boxes) if (!moved.has(id) && crowds(box, other)) move(id);
+  }
+  return moveCards(next, moved);
 }

@@ -1,12 +1,20 @@
 // The three-way merge of graphs: the version that both started from, the one on screen, and a later saved one.
 import { linkId } from "./edits";
+import { mergeGroups, mergeNotes, sameAnnotations } from "./mergeAnnotations";
 import { mergeValue } from "./mergeRecords";
 import { settleRows } from "./mergeRows";
 import type { Card, CardType, Graph, Link } from "./types";
 
 export type Side = "mine" | "theirs";
 /** Both changed this field. With no field, one deleted the card and the other changed it or linked to it. */
-export type Clash = { key: string; field?: string; mine?: Card; theirs?: Card };
+export type Clash = {
+  key: string;
+  field?: string;
+  mine?: Card;
+  theirs?: Card;
+  /** Instead of cards: a note's text or a group's name. One that is missing was deleted. */
+  texts?: { title: string; mine?: string; theirs?: string };
+};
 
 const sortKeys = (_key: string, value: unknown) =>
   value && typeof value === "object" && !Array.isArray(value)
@@ -23,6 +31,7 @@ export function sameGraph(a: Graph, b: Graph): boolean {
   if (a.cards.length !== b.cards.length || a.links.length !== b.links.length) return false;
   const [cards, links] = [cardsById(b), linksByPort(b)];
   return (
+    sameAnnotations(a, b) &&
     a.cards.every((card) => same(card, cards.get(card.id))) &&
     [...linksByPort(a)].every(([port, each]) => same(each, links.get(port)))
   );
@@ -45,6 +54,7 @@ function withOwnIds(base: Graph, mine: Graph, theirs: Graph): Graph {
     ...mine,
     cards: mine.cards.map((card) => ({ ...card, id: renamed(card.id) })),
     links: mine.links.map((link) => ({ ...link, from: renamed(link.from), to: renamed(link.to) })),
+    groups: mine.groups?.map((group) => ({ ...group, cards: group.cards.map(renamed) })),
   };
 }
 
@@ -101,7 +111,8 @@ export function mergeGraphs(
   const links = [...new Set([...their.keys(), ...my.keys()])]
     .flatMap((port) => mergeLinks(old.get(port), my.get(port), their.get(port)))
     .filter(({ from, to }) => ids.has(from) && ids.has(to));
-  return { ...theirs, cards, links };
+  const three = { base, mine, theirs };
+  return { ...theirs, cards, links, notes: mergeNotes(three, choose), groups: mergeGroups(three, ids, choose) };
 }
 
 function mergeFields(old: Card, mine: Card, theirs: Card, choose: (clash: Clash) => Side): Card {

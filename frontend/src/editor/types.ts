@@ -3,7 +3,16 @@ export type Position = Api.PositionShape;
 /** The API always sends the parts that a request may leave out. */
 export type Card = Api.CardShape & Required<Pick<Api.CardShape, "fields">>;
 export type Link = Required<Api.LinkShape>;
-export type Graph = Required<Pick<Api.GraphShape, "format" | "kind">> & { cards: Card[]; links: Link[] };
+export type Note = Api.NoteShape;
+export type Group = Api.GroupShape;
+export type Graph = Required<Pick<Api.GraphShape, "format" | "kind">> & {
+  cards: Card[];
+  links: Link[];
+  notes?: Note[];
+  groups?: Group[];
+};
+/** Where a new card goes: after a port, which is in a link if it has `to`, and at a place on the canvas. */
+export type Spot = Partial<Link> & { at?: Position };
 export type Versioned = { version: number; graph: Graph };
 
 export type Field = Omit<Api.TestInput, "value">;
@@ -21,6 +30,8 @@ export type CardType = {
   fields: Field[];
   supplies: Record<string, string>;
   topic?: string;
+  /** Other words by which the palette finds it. */
+  search_words?: string;
   /** It writes a message, or has or opens a form. */
   has_preview?: boolean;
 };
