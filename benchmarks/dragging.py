@@ -95,16 +95,15 @@ def drag(page, card_id, view):
 
 
 def searching(page):
-    box, typed = page.get_by_role("combobox", name="Find a card"), 0
+    box = page.get_by_role("combobox", name="Find a card")
     box.evaluate(WATCH_TYPING)
-    for text in SEARCHES:
-        box.fill("")
-        for letter in text:
-            page.keyboard.press(letter)
-            typed += 1
-            until(lambda typed=typed: page.evaluate("answers.length") >= typed)
+    box.click(delay=100)
+    keys = [key for text in SEARCHES for key in (*text, *["Backspace"] * len(text))]
+    for count, key in enumerate(keys, 1):
+        page.keyboard.press(key)
+        until(lambda count=count: page.evaluate("answers.length") == count)
     times = page.evaluate("answers")
-    print(f"Searching: {median(times):.0f} ms median, {max(times):.0f} ms at most, over {typed} keys (target 50)")
+    print(f"Searching: {median(times):.0f} ms median, {max(times):.0f} ms at most, over {len(keys)} keys (target 50)")
 
 
 def jump_to(page, card_id):
@@ -135,7 +134,8 @@ def main():
         page = browser.new_page(viewport={"width": 1440, "height": 900})
         link = tomori.run("login-link", "owner").stdout.split()[-1]
         page.goto(f"{site}/{link.split('/', 3)[3]}")
-        page.get_by_role("button").click()
+        page.get_by_role("button", name="Sign in").click()
+        page.wait_for_url(lambda address: link.split("/", 3)[3] not in address)
         page.on("dialog", lambda dialog: dialog.accept())
         path = f"{site}/api/v1/servers/{SERVER}/reward-graph/"
         assert call("PUT", path, {"version": 0, "graph": laid_out()}, token)[0] == 200

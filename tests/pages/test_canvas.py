@@ -64,6 +64,11 @@ def overlapping(boxes):
     ]
 
 
+def wait_for_check(page):
+    """Its notice moves the canvas down, and with it whatever was measured before."""
+    expect(page.get_by_text("Levels are off")).to_be_visible()
+
+
 def news(page):
     return page.locator(".board-news")
 
@@ -112,6 +117,7 @@ def test_links_are_dropped_on_cards_and_on_the_canvas_and_a_card_on_a_link(rewar
     button(page, "Test").click()
     page.get_by_role("checkbox").first.check()
     expect(page.get_by_role("region", name="In Discord").locator(".discord-message strong")).to_have_text("Bold")
+    expect(page.locator(".tester").get_by_role("status")).to_contain_text("“Bold news” is posted")
     screenshot(page, "canvas-linked")
 
 
@@ -119,6 +125,10 @@ def test_a_large_graph_is_searched_grouped_noted_and_tidied_by_keyboard(rewards,
     page = rewards(placed(ladder(30), *[(270 * (at // 2), 140 * (at % 2)) for at in range(60)]))
     keys = page.keyboard
     expect(page.get_by_role("img", name="Map of the graph")).to_be_visible()
+    button(page, "Keys and gestures").press("Enter")
+    check_page(page, "canvas-keys")
+    keys.press("Escape")
+    expect(page.get_by_role("dialog")).to_have_count(0)
     keys.press("Control+f")
     keys.type("nothing like it")
     expect(page.get_by_text("No card matches")).to_be_visible()
@@ -148,6 +158,7 @@ def test_a_large_graph_is_searched_grouped_noted_and_tidied_by_keyboard(rewards,
     check_page(page, "canvas-note")
     field(page, "Text").press("Escape")
     save_as(page, 2)
+    expect(page.locator(".editor :focus:not(:disabled)")).to_have_count(1)
     assert sorted(live()["groups"][0]["cards"]) == ["c33", "c34", "c35", "c36"]
     assert [each["position"]["y"] for each in live()["cards"][30:36]] == [0, 140, 50, 190, 50, 190]
 
@@ -187,6 +198,7 @@ def test_tidying_folds_a_long_chain_and_a_wide_fan_and_keeps_strangers_out_of_a_
     expect(page.locator(".react-flow__edge")).to_have_count(5)
     assert len(overlapping(boxes_of(page, ".stage :is(.card, .group-frame)"))) == 2
 
+    wait_for_check(page)
     before = [card(page, each).bounding_box()["y"] for each in ("c2", "c6", "c3")]
     x, y = middle(page.get_by_text("Ends"))
     drag(page, (x, y), (x, y + 152))
@@ -262,7 +274,7 @@ def test_notes_and_groups_merge_with_a_teammates_save(api, server, rewards, live
     page.get_by_role("group", name="Note: First").click()
     field(page, "Text").fill("Mine")
     button(page, "Select several").click()
-    page.locator(".group-frame").get_by_text("Reward").click(position={"x": 20, "y": 10})
+    page.locator(".group-frame").get_by_text("Reward").click()
     card(page, "c3").click()
     button(page, "Make a group").click()
     save(api, server, annotated("Theirs", "Also theirs", ["c1", "c2"]))

@@ -227,6 +227,7 @@ def test_a_test_lights_its_path_even_for_someone_who_may_not_edit(api, server, o
     page = open_editor(teammate, **options)
     lit = page.locator(".card.lit strong")
     expect(button(page, "Save")).to_have_count(0)
+    card(page, "c1").press("Delete")
     button(page, "Test").click()
     expect(lit).to_have_text(["Level reached", "Is a booster", "Send DM"])
     pick(page.get_by_label("As a real member"), "Fox")

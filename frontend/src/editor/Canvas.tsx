@@ -20,9 +20,13 @@ import type { Graph, Position } from "./types";
 import "./canvas.css";
 
 const NODE_TYPES = { card: CardNode, note: NoteNode, frame: FrameNode };
-export const FIT = { maxZoom: 1, padding: 0.15 };
+// The tools lie over the top of the canvas.
+export const FIT = { maxZoom: 1, padding: { top: "9%", bottom: "7%", x: "3%" } } as const;
 // Below this zoom no text can be read.
 const FAR = 0.3;
+// So many cards open far away. Saying so before they are measured spares laying out their fields.
+const MANY_CARDS = 100;
+const FAR_VIEW = { x: 0, y: 0, zoom: 0.25 };
 
 /** What the editor adds to a canvas that can otherwise only be looked at. */
 export type Workbench = {
@@ -97,6 +101,7 @@ export function Canvas({ graph, marks, footers, selected, focus, onSelect, workb
       edges={edges}
       nodeTypes={NODE_TYPES}
       onNodesChange={onNodesChange}
+      defaultViewport={graph.cards.length > MANY_CARDS ? FAR_VIEW : undefined}
       fitView
       fitViewOptions={firstView}
       id={useId()}

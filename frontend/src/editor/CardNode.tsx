@@ -1,5 +1,5 @@
 import { Handle, type Node, type NodeProps, Position, useUpdateNodeInternals } from "@xyflow/react";
-import { memo, type ReactNode, useEffect, useRef } from "react";
+import { type CSSProperties, memo, type ReactNode, useEffect, useRef } from "react";
 import { handleOf, portClass, portLabel } from "./ports";
 import { applies, isBlank, showValue, typeOf, useSetting } from "./setting";
 import type { Card, Field } from "./types";
@@ -30,7 +30,7 @@ export function CardFace({ card, problem }: { card: Card; problem?: string }) {
         <span className="hint">{card.id}</span>
         {problem && <span className="card-problem clip">{problem}</span>}
       </div>
-      <dl className="card-fields">
+      <dl className="card-fields" style={{ "--rows": filled.length } as CSSProperties}>
         {filled.map((field) => {
           const shown = showValue(field, card.fields[field.name], server);
           return (
@@ -45,7 +45,10 @@ export function CardFace({ card, problem }: { card: Card; problem?: string }) {
   );
 }
 
-export const CardNode = memo(({ data: { card, ports, look = "", note, problem, footer } }: NodeProps<CardNodeType>) => {
+/** React Flow's other props change as a card is measured, selected or dragged, and nothing in it depends on them. */
+export const CardNode = memo(Drawing, (old, next) => old.data === next.data);
+
+function Drawing({ data: { card, ports, look = "", note, problem, footer } }: NodeProps<CardNodeType>) {
   const { category, ports_from } = typeOf(card, useSetting().catalogue);
   const isLabelled = ports.length > 1 || Boolean(ports_from);
   useRemeasuring(card.id, JSON.stringify(ports));
@@ -64,7 +67,7 @@ export const CardNode = memo(({ data: { card, ports, look = "", note, problem, f
       </div>
     </div>
   );
-});
+}
 
 /** React Flow finds a card's ports again only when its size changes. */
 function useRemeasuring(cardId: string, ports: string) {

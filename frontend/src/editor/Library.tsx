@@ -33,19 +33,20 @@ export function Library({ draft, copy, onClose }: Props) {
   const [answers, setAnswers] = useState<unknown[]>([]);
   const fetching = useAction();
   const fileId = useId();
-  const hasNotes = Boolean(draft.graph.notes?.length);
 
   async function put({ graph, kept_ids }: Incoming, replace: boolean) {
     const kept = new Map(replace ? Object.entries(kept_ids ?? {}) : []);
     const fresh = await draft.newCardIds(graph.cards.filter((card) => !kept.has(card.id)).length);
     const ids = new Map(graph.cards.map((card) => [card.id, kept.get(card.id) ?? (fresh.shift() as string)]));
     const emptied = { cards: [], links: [], notes: [], groups: [] };
-    draft.edit((screen) => bringIn(replace ? { ...screen, ...emptied } : screen, renamed(graph, ids)));
+    draft.edit((screen) =>
+      bringIn(replace && screen.cards.length ? { ...screen, ...emptied } : screen, renamed(graph, ids)),
+    );
     onClose();
   }
 
   const offer = (next: Incoming) =>
-    draft.graph.cards.length || next.options?.length || next.starter ? setIncoming(next) : put(next, !hasNotes);
+    draft.graph.cards.length || next.options?.length || next.starter ? setIncoming(next) : put(next, true);
 
   function pick(starter: Starter) {
     setAnswers(noAnswers(starter.asks));

@@ -4,6 +4,7 @@ import { Button, ErrorNotice, IconButton } from "../shared/controls";
 import { MemberPicker } from "../shared/MemberPicker";
 import { fill } from "../shared/text";
 import { FieldInput } from "./fields/FieldInput";
+import { Emphasised } from "./messages/Emphasised";
 import { TestChat } from "./messages/TestChat";
 import { cardName, typeOf, useSetting } from "./setting";
 import { TestPath } from "./TestPath";
@@ -105,13 +106,16 @@ function TimeSteps({ time, onMove }: { time: string; onMove: (time: string) => v
 
 function Outcome({ tried }: { tried?: Tried }) {
   if (!tried) return <p className="muted">{gettext("Running…")}</p>;
+  // What a member typed is escaped in the message, but not in the sentence about it.
+  const bodies = JSON.stringify(tried.chat.messages.map(({ body }) => body));
+  const isMarkdown = tried.chat.messages.length > 0 && !/\\[*_~`]/.test(bodies);
   const nothing = tried.path.length ? gettext("Nothing happens.") : gettext("No trigger matches, so nothing happens.");
   return (
     <div className={`notice ${tried.fails ? "error" : tried.outcome.length ? "success" : "warning"}`}>
       <strong>{tried.event}</strong>
       {tried.outcome.map((line, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: a line can repeat
-        <p key={index}>→ {line}</p>
+        <p key={index}>→ {isMarkdown ? <Emphasised text={line} /> : line}</p>
       ))}
       {tried.outcome.length === 0 && <p>{nothing}</p>}
       {tried.left_out.length > 0 && (

@@ -23,7 +23,7 @@ type Drawing = {
 };
 
 // Only its name can be grabbed, so that the canvas inside a frame still pans.
-const FRAME_NODE = { type: "frame", zIndex: -1, style: { pointerEvents: "none" }, position: ORIGIN } as const;
+const FRAME_NODE = { type: "frame", style: { pointerEvents: "none" }, position: ORIGIN } as const;
 
 export function nodesFor({ graph, marks, footers, picked, isWorkbench, setting }: Drawing, before: CanvasNode[]) {
   const known = new Map(before.map((node) => [node.id, node]));

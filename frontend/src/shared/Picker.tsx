@@ -31,7 +31,7 @@ export type PickerProps = Omit<ComponentProps<"input">, "value" | "onChange"> & 
 };
 
 // More are drawn as the list is scrolled, so that a keystroke costs the same in a list of any length.
-const DRAWN_AT_ONCE = 40;
+const DRAWN_AT_ONCE = 20;
 const { InputBlur, InputChange } = useCombobox.stateChangeTypes;
 
 /** A list to choose from, narrowed by typing. */
@@ -40,7 +40,10 @@ export function Picker({ entries, value, unlisted, noMatch, onPick, onSearch, ..
   const [drawn, setDrawn] = useState(DRAWN_AT_ONCE);
   const [box, popup] = [useRef<HTMLInputElement>(null), useRef<HTMLDivElement>(null)];
   const isSearching = Boolean(typed?.trim());
-  const index = useMemo(() => (isSearching ? entries.map(indexEntry) : []), [entries, isSearching]);
+  // Made when the box gets the focus, so that the first letter does not wait for it.
+  const [hasFocus, setHasFocus] = useState(false);
+  const isUsed = hasFocus || isSearching;
+  const index = useMemo(() => (isUsed ? entries.map(indexEntry) : []), [entries, isUsed]);
   const found = useMemo(
     () => (isSearching ? search(index, typed ?? "") : entries),
     [entries, index, isSearching, typed],
@@ -64,11 +67,11 @@ export function Picker({ entries, value, unlisted, noMatch, onPick, onSearch, ..
     onSelectedItemChange: ({ selectedItem }) => selectedItem && onPick(selectedItem.value),
     onIsOpenChange({ isOpen }) {
       onSearch?.(isOpen ? (typed ?? "") : undefined);
-      if (isOpen) return;
-      setTyped(undefined);
-      setDrawn(DRAWN_AT_ONCE);
+      if (!isOpen) setDrawn(DRAWN_AT_ONCE);
     },
   });
+  // At once, and not in a callback, or a quick next letter would join the old search.
+  if (!isOpen && typed !== undefined) setTyped(undefined);
   useBeside(box, popup, isOpen);
 
   // The next letter starts a new search, instead of joining the chosen name.
@@ -85,6 +88,8 @@ export function Picker({ entries, value, unlisted, noMatch, onPick, onSearch, ..
       onSearch?.(currentTarget.value);
     },
     onClick: selectName,
+    onFocus: () => setHasFocus(true),
+    onBlur: () => setHasFocus(false),
     // Escape closes the list if it is open, and otherwise whatever the box is in.
     onKeyDown(event) {
       if (event.key !== "Escape") return;
@@ -102,7 +107,6 @@ export function Picker({ entries, value, unlisted, noMatch, onPick, onSearch, ..
         type="text"
         spellCheck={false}
         placeholder={chosen?.label ?? rest.placeholder}
-        onFocus={selectName}
       />
       {value === undefined ? <Icon icon="search" /> : <Icon icon="chevron-down" />}
       <div ref={popup} className="picker-popup" hidden={!isOpen}>

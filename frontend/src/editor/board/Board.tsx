@@ -1,12 +1,12 @@
-import { MiniMap, useReactFlow } from "@xyflow/react";
-import { type ReactNode, useCallback, useEffect, useMemo, useState } from "react";
+import { MiniMap, useNodesStore, useReactFlow } from "@xyflow/react";
+import { type ReactNode, useCallback, useDeferredValue, useEffect, useMemo, useState } from "react";
 import { IconButton } from "../../shared/controls";
 import { Canvas, FIT, type Workbench } from "../Canvas";
 import type { Mark } from "../CardNode";
 import { focusNode } from "../focus";
 import type { CanvasNode } from "../nodes";
 import { typeOf, useSetting } from "../setting";
-import type { Spot } from "../types";
+import type { Graph, Spot } from "../types";
 import type { Draft } from "../useDraft";
 import { narrow, READABLE_AT_ONCE } from "../useFraming";
 import type { Selection } from "../useSelection";
@@ -35,8 +35,8 @@ export function Board({ draft, marks, footers, selection, onAdd }: Props) {
   const { canEdit } = useSetting();
   const { graph } = draft;
   const flow = useReactFlow();
-  const [news, setNews] = useState<{ text: string; tone?: string }>();
-  const say: Say = (text, tone) => setNews({ text, tone });
+  const [news, setNews] = useState<{ text: string; tone?: string; about: Graph }>();
+  const say: Say = (text, tone) => setNews({ text, tone, about: draft.latestGraph() });
   // A finger has no Shift key.
   const [selectsSeveral, selectSeveral] = useState(false);
   const [wantsMap, wantMap] = useState<boolean>();
@@ -51,7 +51,7 @@ export function Board({ draft, marks, footers, selection, onAdd }: Props) {
   );
   useKeys(graph, selection, commands);
 
-  // A warning or an error stays until it is closed, or the next news comes.
+  // A warning or an error stays until it is closed, or the graph is edited.
   useEffect(() => {
     const timer = news && !news.tone ? setTimeout(() => setNews(undefined), NEWS_MS) : undefined;
     return () => clearTimeout(timer);
@@ -106,7 +106,7 @@ export function Board({ draft, marks, footers, selection, onAdd }: Props) {
       </Canvas>
       {selection.ids.length > 0 && <SelectionBar graph={graph} ids={selection.ids} commands={commands} onAdd={onAdd} />}
       <div className="board-news" aria-live="polite">
-        {news && (
+        {news?.about === graph && (
           <div className={`notice row nowrap ${news.tone ?? ""}`}>
             <p className="grow">{news.text}</p>
             {news.tone && <IconButton icon="x" label={gettext("Dismiss")} onClick={() => setNews(undefined)} />}
@@ -121,6 +121,8 @@ export function Board({ draft, marks, footers, selection, onAdd }: Props) {
 function Overview() {
   const { catalogue } = useSetting();
   const flow = useReactFlow();
+  // The cards are drawn first, and the map when there is time.
+  const isDue = useDeferredValue(useNodesStore(({ nodes }) => nodes.some((node) => node.measured)));
   const classOf = useCallback(
     (node: CanvasNode) =>
       node.type === "card"
@@ -128,6 +130,7 @@ function Overview() {
         : `of-${node.type}`,
     [catalogue],
   );
+  if (!isDue) return null;
   return (
     <MiniMap
       pannable
