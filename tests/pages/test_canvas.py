@@ -235,7 +235,8 @@ def test_cards_are_pasted_here_in_another_server_and_in_a_command(api, server, t
     expect(card(page, "c7")).to_be_focused()
     assert overlapping(boxes_of(page)) == []
     screenshot(page, "canvas-pasted")
-    keys.press("Control+z")
+    keys.press("Control+x")
+    expect(cards).to_have_count(6)
     save_as(page, 2)
     assert links_in(live())[2:] == ["c4 next c5", "c5 yes c6"]
     assert [each["cards"] for each in live()["groups"]] == [["c2", "c3"], ["c5", "c6"]]
@@ -303,6 +304,7 @@ def test_pickers_search_long_lists_and_a_problem_covers_no_neighbour(server, rew
     keys, role, options = page.keyboard, field(page, "Role"), page.get_by_role("listbox").get_by_role("option")
     height = card(page, "c2").evaluate("card => card.offsetHeight")
     role.click()
+    wait_for_check(page)
     expect(options.filter(has_text="@Admin")).to_contain_text("Above the bot's role")
     screenshot(page, "picker-roles")
     keys.type("admin")

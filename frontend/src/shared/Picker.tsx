@@ -166,7 +166,10 @@ const MARGIN = 8;
 function useBeside(box: RefObject<HTMLElement | null>, popup: RefObject<HTMLElement | null>, isOpen: boolean) {
   useLayoutEffect(() => {
     if (!isOpen) return;
+    let frame = 0;
+    // On every frame, since no event says that a notice above has pushed the box down.
     function place() {
+      frame = requestAnimationFrame(place);
       if (!box.current || !popup.current) return;
       const { top, bottom, left, width: own } = box.current.getBoundingClientRect();
       const below = (visualViewport ? visualViewport.offsetTop + visualViewport.height : innerHeight) - bottom;
@@ -181,9 +184,6 @@ function useBeside(box: RefObject<HTMLElement | null>, popup: RefObject<HTMLElem
       });
     }
     place();
-    const listening = new AbortController();
-    addEventListener("scroll", place, { capture: true, signal: listening.signal });
-    (visualViewport ?? window).addEventListener("resize", place, { signal: listening.signal });
-    return () => listening.abort();
+    return () => cancelAnimationFrame(frame);
   }, [box, popup, isOpen]);
 }
