@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 
 from graphs.document.graph import Json
 from graphs.document.values import ValueType
-from graphs.editor.card_topics import describe_topics, topic_of
+from graphs.editor.card_topics import describe_topics, for_palette
 from graphs.editor.message_previews import has_preview
 from graphs.editor.transfer import servers_to_copy_to
 from graphs.language.catalogue import card_types_for, describe
@@ -68,7 +68,7 @@ def editor_props(request: SignedInRequest, saved: SavedGraph) -> Json:
         "version": saved.version,
         "graph": graph.as_json(),
         "catalogue": [
-            describe(each) | {"topic": topic_of(each), "has_preview": has_preview(each)}
+            describe(each) | for_palette(each) | {"has_preview": has_preview(each)}
             for each in card_types_for(scope.kind)
         ],
         "topics": describe_topics(),
