@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 
 from graphs.levels.models import LevelSettings
 from graphs.levels.xp import settings_of
-from graphs.runtime.versions import live_reward_version
+from graphs.runtime.versions import live_versions
 from memory.chat.models import ChatSettings
 from memory.models import Persona
 from tests.support.graphs import graph, save
@@ -53,11 +53,11 @@ def test_a_change_that_is_rolled_back_is_not_kept_in_memory(levels, server):
 
 def test_a_change_to_a_role_loads_no_graph_again(api, server):
     save(api, server, graph(("boost_started", {}), ("send_dm", {"text": "hi"})))
-    version = configuration_of(server.pk).get(live_reward_version)
+    version = configuration_of(server.pk).get(live_versions)
     # As another process would, of which this one hears only through the revision.
     with connection.cursor() as cursor:
         cursor.execute("UPDATE servers_server SET mirror_revision = 1")
-    assert configuration_of(server.pk).get(live_reward_version) is version
+    assert configuration_of(server.pk).get(live_versions) is version
 
 
 def test_a_message_on_cooldown_costs_only_the_check_of_revisions(transactional_db, api, server, levels):

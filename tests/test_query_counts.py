@@ -1,6 +1,7 @@
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from limits import RateLimitItemPerSecond
 
 from assistant.models import Message, Proposal, Run
 from assistant.tasks import answer_question
@@ -9,6 +10,7 @@ from graphs.language.events import Event
 from graphs.levels.models import MemberXp
 from graphs.runtime.live import Heard, fire_in_servers
 from graphs.runtime.versions import reward_graph_of, save_graph
+from proxy import pluralkit
 from tests.support.assistant import Talk
 from tests.support.chat import BOT
 from tests.support.chat import chat as discord_chat
@@ -71,7 +73,9 @@ def test_a_question_and_its_proposal_take_a_fixed_number_of_statements(llm, api,
 
 
 @pytest.mark.django_db(transaction=True)
-def test_answering_a_repost_takes_no_more_statements_in_a_channel_full_of_answers(discord_chat):
+def test_answering_a_repost_takes_no_more_statements_in_a_channel_full_of_answers(discord_chat, monkeypatch):
+    # Over the rate limit, a lookup is put off, and its statements would not be counted.
+    monkeypatch.setattr(pluralkit, "RATE", RateLimitItemPerSecond(1000))
     chat = discord_chat
     chat.opt_in()
 

@@ -119,7 +119,7 @@ class Graph(Part):
         return Graph(kind=self.kind, notes=self.notes, groups=groups).with_parts(
             (card.model_copy(update={"id": ids.get(card.id, card.id)}) for card in self.cards),
             (
-                Link(source=ids.get(each.source, each.source), port=each.port, to=ids.get(each.to, each.to))
+                each.model_copy(update={"source": ids.get(each.source, each.source), "to": ids.get(each.to, each.to)})
                 for each in self.links
             ),
         )

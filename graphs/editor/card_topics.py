@@ -33,6 +33,7 @@ _SEARCH_WORDS = {
     "send_dm": _("private message, direct message, whisper"),
     "reply": _("answer, respond, response"),
     "give_role": _("add role, assign, grant, award, reward, promote, autorole"),
+    "level_roles": _("ladder, table, rank roles, role rewards"),
     "remove_role": _("take role, revoke, demote"),
     "grant_xp": _("give XP, add XP, points, experience, bonus"),
     "take_xp": _("remove XP, points, experience, penalty"),

@@ -114,6 +114,7 @@ def test_a_giveaway_is_entered_before_its_wait_ends(api, server, ask):
 def test_every_trigger_can_be_tested_and_asks_for_no_name_or_id(ask):
     needed = {"name": "go", "title": "Form", "questions": [{"name": "why", "label": "Why?"}], "cron": "0 9 * * *"}
     needed |= {"channel": "general", "text": "hello", "level": 5, "every": 5}
+    needed["rewards"] = [{"level": 5, "role": "Regular"}]
     for card_type in (each for each in card_types_for("reward") if issubclass(each, Trigger)):
         fields = {name: needed.get(name, 5) for name, field in card_type.fields.items() if field.required}
         tried = ask("test", graph((card_type.type, fields)))

@@ -128,7 +128,8 @@ def test_rewards_that_cannot_work_or_are_there_already_are_left_out(levels, api)
     assert [bool(each["left_out"]) for each in preview(levels, page)["rewards"]] == [False, True, True]
     levels.bring(page)
     levels.bring(page)
-    assert len(api.get(f"servers/{levels.server.pk}/reward-graph/").json()["graph"]["cards"]) == 2
+    (table,) = api.get(f"servers/{levels.server.pk}/reward-graph/").json()["graph"]["cards"]
+    assert table["fields"] == {"rewards": [{"level": 5, "role": levels.role("Regular")}]}
 
 
 def test_an_editor_cannot_import_rewards_that_they_could_not_give(levels, editor):

@@ -52,7 +52,7 @@ def test_page_after_page_brings_everyone_and_each_reward_once(levels, download):
     for page in range(3):
         levels.bring(download(page), rewards=True)
     assert levels.everyone() == PLAYERS
-    assert reward_cards(levels) == ["level_reached", "give_role"]
+    assert reward_cards(levels) == ["level_roles"]
     assert levels.upload(download(3)).status_code == 400
 
 

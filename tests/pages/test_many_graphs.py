@@ -3,12 +3,16 @@
 import pytest
 from playwright.sync_api import expect
 
+from graphs.language.events import Event
+from graphs.runtime.live import fire
 from tests.pages.test_assistant import Panel
-from tests.pages.test_editor import PHONE, button, looks_right
+from tests.pages.test_editor import PHONE, button, card, looks_right
+from tests.support.browser import pick
 from tests.support.endpoint import proposes
 from tests.support.graphs import VETERAN, VETERAN_OPERATIONS, Graphs, graph, save
 from tests.support.levels import ladder
 from tests.support.people import mirror
+from tomori.discord.events import Member
 from tomori.sandbox.sample import add_sample_server
 
 
@@ -78,16 +82,16 @@ def test_a_table_is_filled_in_rehearsed_saved_and_synced(page_of, owner, server,
     levels.put_at("Wren", 12)
     page = page_of(owner, f"/servers/{server.pk}/levels/roles/")
     button(page, "Start a table").click()
-    page.get_by_label("Role 1").select_option("@Newcomer")
+    pick(page.get_by_role("combobox", name="Role 1"), "@Newcomer")
     button(page, "Add a level").click()
     page.keyboard.type("20")
-    page.get_by_label("Role 2").select_option("@Veteran")
+    pick(page.get_by_role("combobox", name="Role 2"), "@Veteran")
     button(page, "Add a row below row 1").click()
     expect(page.get_by_label("Level 2")).to_have_value("12")
     button(page, "Save").click()
     expect(page.get_by_role("alert")).to_contain_text("Row 2: “Role” is required.")
     page.reload()
-    page.get_by_label("Role 2").select_option("@Regular")
+    pick(page.get_by_role("combobox", name="Role 2"), "@Regular")
     page.get_by_label("Keep only the highest").check()
     page.get_by_label("Announcement").fill("{member} is now {role}!")
     looks_right(page, "level-table")
@@ -134,3 +138,19 @@ def test_a_proposal_for_a_named_graph_shows_whom_it_affects(page_of, owner, grap
     button(page, "Apply").click()
     expect(page.get_by_role("link", name="Sync roles now…")).to_be_visible()
     assert [each["version"] for each in graphs.listed()] == [0, 1]
+
+
+def test_cards_show_their_counts_and_a_test_lights_one_that_warns(page_of, owner, server, api, graphs):
+    save(api, server, VETERAN)
+    graphs.add("Boosts", graph(("boost_ended", {}), ("remove_role", {"role": "Veteran"})))
+    for name in ("Wren", "Fox"):
+        fire(server, [(name, Event("level_up", Member.from_row(server.members.get(name=name)), {"level": 25}))])
+    page = page_of(owner, f"/servers/{server.pk}/rewards/")
+    expect(card(page, "c1")).to_contain_text("ran 2")
+    button(page, "Test").click()
+    page.get_by_label("booster").first.check()
+    expect(card(page, "c3").locator(".card.lit.warning")).to_contain_text("ran 1")
+    looks_right(page, "counts")
+    card(page, "c3").get_by_role("link", name="ran 1").click()
+    expect(page.get_by_text("Fox reaches level 25")).to_be_visible()
+    expect(page.get_by_text("Wren reaches level 25")).to_have_count(0)

@@ -1,6 +1,7 @@
 import { ReactFlowProvider, useOptionsStore, useReactFlow } from "@xyflow/react";
 import { useEffect, useMemo, useReducer, useRef, useState } from "react";
 import { Panel } from "../assistant/Panel";
+import { useRunCounts } from "../runs/useRunCounts";
 import { api } from "../shared/api";
 import { Button, Icon } from "../shared/controls";
 import { useTeamEvents } from "../shared/live";
@@ -74,9 +75,14 @@ function Workbench({ draft, revision, recheck }: { draft: Draft; revision: numbe
   const [tried, setTried] = useState<Tried>();
   const [event, setEvent] = useState(ANY_EVENT);
   const marks = useMemo(() => {
-    const lit = testing && tried ? lightPath(draft.graph, tried) : [];
-    return new Map([...lit, ...marksOf(checked)]);
+    const all = testing && tried ? lightPath(draft.graph, tried) : new Map<string, Mark>();
+    for (const [id, found] of marksOf(checked)) {
+      const lit = all.get(id);
+      all.set(id, lit?.look === "lit" ? { ...lit, ...found, look: `lit ${found.look}` } : found);
+    }
+    return all;
   }, [checked, testing, tried, draft.graph]);
+  const runCounts = useRunCounts(id);
   const selection = useSelection(draft.graph, asked.getAll("card"));
   const { focus, enter } = selection;
   // A form that opened while a box is being drawn would cover the cards.
@@ -160,7 +166,7 @@ function Workbench({ draft, revision, recheck }: { draft: Draft; revision: numbe
           />
         )}
         <div className="stage">
-          <Board draft={draft} marks={marks} selection={selection} onAdd={setAdding} />
+          <Board draft={draft} marks={marks} footers={runCounts} selection={selection} onAdd={setAdding} />
           {isEmpty && (
             <EmptyGraph onAsk={() => setAssisting(true)} onAdd={() => setAdding({})} onBrowse={() => open("library")} />
           )}

@@ -4,6 +4,7 @@ import { Button, ErrorNotice } from "../shared/controls";
 import { fill } from "../shared/text";
 import { useAction } from "../shared/useAction";
 import { useTabState } from "../shared/useTabState";
+import { remove } from "./edits";
 import { useSetting } from "./setting";
 import type { Graph } from "./types";
 import { useAnswer } from "./useAnswer";
@@ -32,12 +33,14 @@ function Offer({ draft, onDecline }: { draft: Draft; onDecline: () => void }) {
     const { fold } = await api<Api.FoldOffer>("POST", path, { graph: asked });
     if (!fold || draft.latestGraph() !== asked) throw new Error(gettext("The graph changed meanwhile. Try again."));
     const staying = new Set(fold.rest.cards.map((card) => card.id));
-    const position = asked.cards.find((card) => !staying.has(card.id))?.position;
-    const cards = [
-      { id, type: "level_roles", fields: fold.table, position },
-      ...asked.cards.filter(({ id }) => staying.has(id)),
-    ];
-    draft.edit((graph) => ({ ...graph, cards, links: fold.rest.links as Graph["links"] }));
+    const gone = asked.cards.filter((card) => !staying.has(card.id));
+    const table = { id, type: "level_roles", fields: fold.table, position: gone[0]?.position };
+    const rest = remove(
+      asked,
+      gone.map((card) => card.id),
+    );
+    // It comes first, so that cards which stay see the role that it gave.
+    draft.edit(() => ({ ...rest, cards: [table, ...rest.cards], links: fold.rest.links as Graph["links"] }));
   }
 
   const figures = {

@@ -2,6 +2,7 @@ import type * as Api from "../shared/apiTypes";
 import { fill } from "../shared/text";
 import type { Mark } from "./CardNode";
 import { linkId } from "./edits";
+import { Emphasised } from "./messages/Emphasised";
 import type { Graph, Link } from "./types";
 
 /** The cards and links that the test went through are lit, and the rest dimmed. */
@@ -34,7 +35,7 @@ export function TestPath({ path }: { path: Api.TestedCard[] }) {
           {iteration && iteration !== path[place - 1]?.iteration && (
             <span className="badge">{fill(gettext("Item %(number)s"), { number: itemOf(iteration) })}</span>
           )}{" "}
-          {text}
+          <Emphasised text={text} />
         </li>
       ))}
     </ol>

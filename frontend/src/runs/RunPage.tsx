@@ -1,6 +1,6 @@
 import { ReactFlowProvider, useReactFlow, useViewportStore } from "@xyflow/react";
 import { useEffect, useEffectEvent, useMemo, useState } from "react";
-import { Canvas } from "../editor/Canvas";
+import { Canvas, FIT } from "../editor/Canvas";
 import { placeNewCards } from "../editor/layout";
 import { type Setting, SettingContext } from "../editor/setting";
 import { showTime } from "../shared/dates";
@@ -32,7 +32,7 @@ function LitGraph({ run }: { run: RunProps }) {
 
   const room = useViewportStore(({ width, height }) => `${width} ${height}`);
   const frame = useEffectEvent(() =>
-    flow.fitView({ nodes: (selected ? [selected] : focus)?.map((id) => ({ id })), maxZoom: 1, padding: 0.15 }),
+    flow.fitView({ ...FIT, nodes: (selected ? [selected] : focus)?.map((id) => ({ id })) }),
   );
   // biome-ignore lint/correctness/useExhaustiveDependencies: a change of `room` is a reason to frame again
   useEffect(() => {
@@ -41,7 +41,7 @@ function LitGraph({ run }: { run: RunProps }) {
 
   function goTo(cardId: string) {
     setSelected(cardId);
-    flow.fitView({ nodes: [{ id: cardId }], maxZoom: 1 });
+    flow.fitView({ ...FIT, nodes: [{ id: cardId }] });
   }
 
   const version = run.isLive ? gettext("version %(number)s") : gettext("version %(number)s, which is no longer live");

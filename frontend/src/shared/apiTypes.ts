@@ -429,6 +429,8 @@ export interface GraphShape {
   kind: GraphShapeKindEnum;
   cards: CardShape[];
   links?: LinkShape[];
+  notes?: NoteShape[];
+  groups?: GroupShape[];
 }
 /**
  * The shape of a request or an answer that is not a model.
@@ -469,6 +471,28 @@ export interface LinkShape {
  * The shape of a request or an answer that is not a model.
  *
  * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "NoteShape".
+ */
+export interface NoteShape {
+  id: string;
+  text: string;
+  position?: PositionShape;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "GroupShape".
+ */
+export interface GroupShape {
+  id: string;
+  name: string;
+  cards: string[];
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "CardPreview".
  */
 export interface CardPreview {
@@ -490,6 +514,23 @@ export interface CardPreview {
   names: {
     [k: string]: string;
   };
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "CardRunCount".
+ */
+export interface CardRunCount {
+  card: string;
+  /**
+   * The runs that reached it.
+   */
+  ran: number;
+  /**
+   * Those in which it failed, or Discord refused it.
+   */
+  failed: number;
 }
 /**
  * The shape of a request or an answer that is not a model.
@@ -545,6 +586,15 @@ export interface ChannelChoice {
   name: string;
   holds_messages: boolean;
   bot_can_write: boolean;
+  is_category: boolean;
+  /**
+   * The name of the category that it is in, if any.
+   */
+  category: string;
+  /**
+   * Why the bot cannot post there. Empty if it can.
+   */
+  obstacle: string;
 }
 /**
  * The shape of a request or an answer that is not a model.
@@ -2161,6 +2211,10 @@ export interface RoleChoice {
   name: string;
   color: number;
   bot_can_give: boolean;
+  /**
+   * Why the bot cannot give it. Empty if it can.
+   */
+  obstacle: string;
 }
 /**
  * The shape of a request or an answer that is not a model.
@@ -2172,6 +2226,19 @@ export interface RoleCount {
   name: string;
   gained: number;
   lost: number;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "RunCounts".
+ */
+export interface RunCounts {
+  /**
+   * The run log of this graph. Add `&card=` for one card's runs.
+   */
+  log_url: string;
+  cards: CardRunCount[];
 }
 /**
  * The shape of a request or an answer that is not a model.

@@ -1,1 +1,1 @@
-import{i,r}from"./suggestions.js";import{n}from"./react.js";var t=n();function e({placeholders:n,...e}){let a=Object.entries(n).map(([i,r])=>({name:i,help:r}));return t.jsx(i,{...e,offer:(i,n)=>r(a,i,n)})}export{e as t};
+import{l as e,u as t}from"./serverEntries.js";import{n}from"./react.js";var r=n();function i({placeholders:n,...i}){let a=Object.entries(n).map(([e,t])=>({name:e,help:t}));return r.jsx(t,{...i,offer:(t,n)=>e(a,t,n)})}export{i as t};

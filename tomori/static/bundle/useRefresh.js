@@ -1,1 +1,0 @@
-import{r}from"./rolldown-runtime.js";import{i}from"./react.js";var n=r(i(),1),e=5e3;function t(r){n.useEffect(()=>{let i=()=>document.hidden||r(),n=setInterval(i,e);return document.addEventListener(`visibilitychange`,i),()=>{clearInterval(n),document.removeEventListener(`visibilitychange`,i)}},[r])}export{t};
