@@ -69,7 +69,9 @@ def topics_for(kind: Kind) -> dict[str, Topic]:
     cards: dict[str, list[type[CardType]]] = defaultdict(list, {name: [] for name in GUIDES})
     for each in further_cards(kind):
         cards[guided.get(each.type, each.__module__)].append(each)
-    return {name: Topic(name, kind, listed, GUIDES.get(name)) for name, listed in cards.items()}
+    # A guide whose cards all belong to the other kind of graph is left out.
+    usable = {name: listed for name, listed in cards.items() if listed or not GUIDES[name].cards}
+    return {name: Topic(name, kind, listed, GUIDES.get(name)) for name, listed in usable.items()}
 
 
 def called_for(

@@ -3,7 +3,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from graphs.editor.impact import MAX_NAMES, impact_of
+from graphs.editor.change_impact import MAX_NAMES, impact_of
 from graphs.editor.saving_api import GraphField
 from graphs.runtime.versions import saved_graph_for
 from tomori.servers.access import require_edit

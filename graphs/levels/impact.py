@@ -14,7 +14,7 @@ from django.utils.translation import ngettext
 from graphs.cards.conditions import HasRole, IsBooster, TimeInServer
 from graphs.document.curves import MAX_LEVEL
 from graphs.document.graph import Graph
-from graphs.editor.impact import MAX_NAMES, RoleImpact, RolesImpact
+from graphs.editor.change_impact import MAX_NAMES, RoleImpact, RolesImpact
 from graphs.editor.past_events import PastEvent
 from graphs.language.events import LEVEL_UP
 from graphs.levels import bulk

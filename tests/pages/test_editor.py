@@ -58,8 +58,13 @@ def add_card(page, search):
 
 
 def save_as(page, version):
+    """The sample server's members have only just joined, so a change to what joining does is shown first."""
     button(page, "Save").click()
-    expect(page.get_by_text(f"Version {version} is live")).to_be_visible()
+    is_live, confirm = page.get_by_text(f"Version {version} is live"), button(page, "Save and go live")
+    expect(is_live.or_(confirm)).to_be_visible()
+    if confirm.is_visible():
+        confirm.click()
+    expect(is_live).to_be_visible()
 
 
 def looks_right(page, name):
@@ -142,6 +147,8 @@ def test_a_graph_is_built_linked_moved_and_saved_by_keyboard_alone(open_editor, 
     keys.press("Enter")
     expect(page.get_by_label("Text", exact=True)).to_be_focused()
     keys.press("Control+s")
+    expect(page.get_by_role("dialog")).to_contain_text("joins the server")
+    button(page, "Save and go live").press("Enter")
     expect(page.get_by_text("Version 1 is live")).to_be_visible()
     assert [" ".join(each.values()) for each in live()["links"]] == ["c1 no c2", "c3 next c1"]
 

@@ -125,7 +125,7 @@ def test_a_new_reward_reaches_members_through_a_previewed_sync(open_page, levels
     page.get_by_label("even if given by hand").check()
     expect(page.get_by_role("row", name="Moth")).to_contain_text("@Regular")
     check_page(page, "levels-sync-preview")
-    page.get_by_role("button", name="Start").click()
+    page.get_by_role("button", name="Start", exact=True).click()
     expect(page.get_by_text("The last sync is done. Roles changed: 4.")).to_be_visible()
     assert levels.roles_of("Wren") == {"Regular", "Veteran", "Wordle Wizard"}
     page.get_by_label("Give reward roles back").check()

@@ -148,7 +148,7 @@ def test_cards_show_their_counts_and_a_test_lights_one_that_warns(page_of, owner
     page = page_of(owner, f"/servers/{server.pk}/rewards/")
     expect(card(page, "c1")).to_contain_text("ran 2")
     button(page, "Test").click()
-    page.get_by_label("Booster").first.check()
+    pick(page.get_by_label("As a real member"), "Fox")
     expect(card(page, "c3").locator(".card.lit.warning")).to_contain_text("ran 1")
     looks_right(page, "counts")
     card(page, "c3").get_by_role("link", name="ran 1").click()

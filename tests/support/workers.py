@@ -1,7 +1,10 @@
+from types import SimpleNamespace
+
 import pytest
 from celery.signals import before_task_publish, task_postrun
 
 from tests.support.waiting import until
+from tomori.core.memory_broker import Channel
 from tomori.ops.workers import start_workers
 
 unfinished = set()
@@ -29,8 +32,18 @@ def celery_workers():
         worker.stop()
 
 
+@pytest.fixture(autouse=True)
+def broker(monkeypatch):
+    """Workers outlive the test that started them, and must not race a later one that runs its tasks itself."""
+    state, put = SimpleNamespace(delivers=False), Channel._put
+    monkeypatch.setattr(Channel, "_put", lambda *args, **options: state.delivers and put(*args, **options))
+    return state
+
+
 @pytest.fixture
-def workers(transactional_db, celery_workers):
+def workers(transactional_db, celery_workers, broker):
+    unfinished.clear()
+    broker.delivers = True
     yield
     # A task that outlived its test would write into the next one's database.
     wait_for_tasks()

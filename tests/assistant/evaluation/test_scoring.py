@@ -40,7 +40,7 @@ def slips(graph):
     for card in graph.cards:
         for name, value in card.fields.items():
             if isinstance(value, int):
-                wrong = value + 1
+                wrong = not value if isinstance(value, bool) else value + 1
             elif name in ("role", "channel"):
                 wrong = OTHER.get(value.lstrip("@#"), "Regular" if name == "role" else "general")
             elif name in ("duration", "period", "at_least"):
