@@ -91,7 +91,7 @@ def test_in_two_browsers_with_the_sandbox(installation, endpoint, new_page):
     expect(form.locator("option")).to_have_count(2)
     form.get_by_label("Model", exact=True).fill("scripted")
     form.get_by_role("button", name="Save").click()
-    expect(owner.locator("#main > .success")).to_be_visible()
+    expect(owner.get_by_text("The assistant uses")).to_be_visible()
     screenshot(owner, "model")
     owner.get_by_role("link", name="Teammates").click()
     owner.get_by_role("button", name="Invite someone").click()

@@ -1,7 +1,7 @@
 """Separate processes with a team, the sandbox as their Discord, and a scripted model."""
 
 import json
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 import websocket
@@ -103,9 +103,10 @@ def open_socket(site, session, *, team="lantern", origin=None):
 
 
 def events(socket):
-    """Ends when the socket is closed."""
-    while text := socket.recv():
-        yield json.loads(text)
+    """Ends when the socket is closed. The server waits only a second for our side of the closing."""
+    with suppress(ConnectionResetError, BrokenPipeError):
+        while text := socket.recv():
+            yield json.loads(text)
 
 
 @pytest.fixture
