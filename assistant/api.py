@@ -4,7 +4,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from assistant import changes, conversations, proposals, reviews, runs, sending, shapes, steering
+from assistant import approvals, changes, conversations, proposals, reviews, runs, sending, shapes, steering
 from assistant.briefing import switches_of
 from assistant.conversations import conversation_for
 from assistant.models import Message, Step, Switches
@@ -120,6 +120,16 @@ class StepView(View):
         if step.private and step.run.asker_id != self.user.pk:
             raise NotAllowed(_("This came from a source that the asker switched on, so only they can open it."))
         return Response(shapes.OpenedStep(step).data)
+
+
+class DecisionView(View):
+    @extend_schema(request=shapes.Decision, responses={204: None})
+    def post(self, request: Request, step_id: int) -> Response:
+        """Allow or decline a tool whose step is waiting."""
+        step = get_object_or_404(Step, pk=step_id, run__team__members=self.user)
+        approvals.require_decider(self.user, step.run)
+        approvals.decide(step, allows=self.read(shapes.Decision)["allow"], by=self.user)
+        return Response(status=204)
 
 
 class StopView(View):

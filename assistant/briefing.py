@@ -1,13 +1,14 @@
 """What one run may read and call. It is built for each question from the asker's switches, and never stored."""
 
 import re
-from functools import cached_property
+from functools import cached_property, partial
 
 from django.utils.translation import gettext as _
 
 from assistant.conversations import agent_of
 from assistant.models import Message, Proposal, Run, Switches
 from assistant.other_servers import OtherServers
+from assistant.runs import Watch
 from assistant.topics import DESCRIBE_CARDS
 from commands.agents import commands_of
 from commands.tools import Command, Context, Result, subject_of
@@ -36,7 +37,10 @@ class Briefing:
     def __init__(self, run: Run) -> None:
         self.run, self.agent, self.switches = run, agent_of(run.conversation), switches_of(run.asker)
         scope = scope_of(run.graph)
-        self.context = Context(run.asker, run.graph, clean_graph(read_graph(run.screen), scope), scope)
+        screen, keep_alive = clean_graph(read_graph(run.screen), scope), partial(Watch(run), "")
+        self.context = Context(run.asker, run.graph, screen, scope, keep_alive=keep_alive)
+        # For a person to allow a tool. It does not count against the run's time.
+        self.seconds_waited = 0.0
         self.keys = stored_keys(run.team)
         self.other_servers = OtherServers(run.team, scope) if self.switches.other_servers else None
         self.skill_commands = commands_of(self.agent)

@@ -36,7 +36,8 @@ def earlier_turns(briefing: Briefing) -> list[PromptMessage]:
     replayed = Step.objects.filter(state=Step.State.DONE, private=False, subjects=None)
     kept: list[PromptMessage] = []
     exchange: list[PromptMessage] = []
-    skill_commands = set(SkillCommand.objects.filter(skill__agents=briefing.agent).values_list("name", flat=True))
+    written = SkillCommand.objects.filter(skill__agents=briefing.agent, mcp_tool__isnull=True)
+    skill_commands = set(written.values_list("name", flat=True))
     withdrawn = withdrawn_questions(briefing.run.conversation)
     for message in _messages(briefing, replayed).filter(pk__lt=briefing.run.question_id).reverse().iterator(50):
         if message.question_id in withdrawn:

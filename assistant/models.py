@@ -151,6 +151,8 @@ class Step(models.Model):
         TOOL = "tool"
 
     class State(models.TextChoices):
+        # For a person to allow it.
+        WAITING = "waiting"
         RUNNING = "running"
         DONE = "done"
         FAILED = "failed"
@@ -165,6 +167,10 @@ class Step(models.Model):
     arguments = models.TextField(blank=True)
     result = models.TextField(blank=True)
     instructions = models.TextField(blank=True)
+    host = models.CharField(max_length=255, blank=True, default="", help_text=_("The MCP server that it calls."))
+    decided_by = models.ForeignKey(
+        User, models.SET_NULL, null=True, blank=True, related_name="+", help_text=_("Who allowed or declined it.")
+    )
     forced = models.BooleanField(default=False, help_text=_("The asker typed its command."))
     private = models.BooleanField(default=False, help_text=_("Only the asker may see its input and result."))
     at = models.DateTimeField(auto_now_add=True)

@@ -99,7 +99,7 @@ def arguments_prompts(briefing: Briefing, command: Command) -> Iterator[Prompt]:
     """Two ways to ask for a command's arguments: as a call of that tool, then as plain JSON."""
     tool = _tool(command, briefing)
     server = data("this server", server_for_model(briefing.context.scope))
-    known = f"{server}\n{data('graph on screen', _screen(briefing))}"
+    known = "" if command.host else f"{server}\n{data('graph on screen', _screen(briefing))}"
     task = f"Turn the person's words into the arguments of the tool {tool.name}. {tool.description}\n{known}"
     asked = PromptMessage("user", briefing.run.subject)
     yield Prompt(_masked([PromptMessage("system", task), asked], briefing), tools=[tool], forced_tool=tool.name)

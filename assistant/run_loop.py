@@ -86,7 +86,7 @@ class RunLoop:
         raise Refused(message % {"limit": settings.RUN_STEPS})
 
     def ask(self, prompt: Prompt) -> Completion:
-        seconds = self.deadline - time.monotonic()
+        seconds = self.deadline + self.briefing.seconds_waited - time.monotonic()
         watch, notify = runs.Watch(self.run), partial(runs.show_notice, self.run)
         return model_client.ask(self.endpoint, prompt, self.caller, seconds=seconds, watch=watch, notify=notify)
 
@@ -97,8 +97,21 @@ class RunLoop:
     def forced_call(self) -> ToolCall:
         """No endpoint can be trusted to call a named tool, so we call it. At most, the model supplies arguments."""
         command = self.briefing.commands.get(self.run.command)
+        if command and command.host:
+            return ToolCall(command.name, self.remote_arguments_for(command))
         arguments = self.arguments_for(command) if command and command.arguments and self.run.subject else None
         return ToolCall(self.run.command, {**(arguments or {}), "subject": self.run.subject})
+
+    def remote_arguments_for(self, command: Command) -> Json:
+        """Where the model gives none, the person's words are the one text that the tool needs."""
+        parameters, subject = command.parameters(self.briefing.context), self.run.subject
+        if not (subject and parameters["properties"]):
+            return {}
+        if arguments := self.arguments_for(command):
+            return arguments
+        return {
+            name: subject for name in parameters["required"][:1] if parameters["properties"][name]["type"] == "string"
+        }
 
     def arguments_for(self, command: Command) -> Json | None:
         for prompt in arguments_prompts(self.briefing, command):

@@ -97,7 +97,8 @@ def fail(run: Run, reason: Label) -> None:
     """Report in the conversation and free the team, unless the run is over already."""
     with transaction.atomic(), translation.override(run.language):
         if Run.objects.filter(pk=run.pk, active=True).update(active=False, reasoning=""):
-            run.steps.filter(state=Step.State.RUNNING).update(state=Step.State.FAILED, result=str(reason))
+            unfinished = run.steps.filter(state__in=[Step.State.WAITING, Step.State.RUNNING])
+            unfinished.update(state=Step.State.FAILED, result=str(reason))
             run.conversation.messages.create(kind=Message.Kind.FAILURE, question_id=run.question_id, text=str(reason))
             announce_change(run.conversation, run.question_id)
 

@@ -46,7 +46,13 @@ class StepShape(Shape):
     private = serializers.BooleanField(help_text="Only the asker can open it.")
 
 
+class Decision(Shape):
+    allow = serializers.BooleanField()
+
+
 class OpenedStep(StepShape):
+    host = serializers.CharField(help_text="The MCP server that gets the arguments, if any.")
+    decided_by = serializers.CharField(source="decided_by.name", allow_null=True)
     arguments = serializers.CharField()
     result = serializers.CharField()
     instructions = serializers.CharField()

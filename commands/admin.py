@@ -1,6 +1,6 @@
 from django.contrib import admin
 
-from commands.models import Agent, Skill, SkillCommand
+from commands.models import Agent, McpServer, Skill, SkillCommand
 from tomori.web.admin import RecordAdmin
 
 
@@ -16,6 +16,13 @@ class SkillAdmin(RecordAdmin):
     list_display = ["name", "team", "description"]
     list_filter = ["team"]
     search_fields = ["name", "description", "team__name", "team__slug"]
+
+
+@admin.register(McpServer)
+class McpServerAdmin(RecordAdmin):
+    list_display = fields = ("__str__", "skill")
+    list_select_related = ["skill"]
+    search_fields = ["skill__name", "skill__team__name"]
 
 
 @admin.register(SkillCommand)

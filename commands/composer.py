@@ -63,4 +63,4 @@ def warning_before_sending(word: str, commands: Collection[str], skills: Mapping
     """The warning for a message that starts with this /word and has more text. Empty if the word is a command."""
     if read_message(f"/{word} …", commands, skills).command:
         return ""
-    return f"{why_not_a_command(word, commands, skills)} {_('This will be sent as an ordinary message.')}"
+    return why_not_a_command(word, commands, skills) + " " + _("This will be sent as an ordinary message.")

@@ -3,6 +3,7 @@ from django.utils.translation import gettext_lazy as _
 
 from commands import api as endpoints
 from commands import views
+from commands.mcp import views as mcp_views
 from tomori.web.pages import MenuItem
 
 pages = [
@@ -14,6 +15,9 @@ pages = [
     path("teams/<slug:slug>/agents/skills/<int:skill_id>/", views.edit_skill, name="skill"),
     path("teams/<slug:slug>/agents/skills/<int:skill_id>/SKILL.md", views.export_skill, name="export_skill"),
     path("teams/<slug:slug>/agents/skills/<int:skill_id>/delete/", views.delete_skill, name="delete_skill"),
+    path("teams/<slug:slug>/agents/mcp/new/", mcp_views.add_server, name="new_mcp_server"),
+    path("teams/<slug:slug>/agents/mcp/<int:mcp_id>/", mcp_views.edit_server, name="mcp_server"),
+    path("teams/<slug:slug>/agents/mcp/<int:mcp_id>/refresh/", mcp_views.refresh_tools, name="refresh_mcp_tools"),
 ]
 
 api = [

@@ -21,9 +21,7 @@ def text_of(skill: Skill) -> SkillText:
 def save_skill(skill: Skill, text: SkillText, *, by: User, attach_to: Sequence[Agent] | None = None) -> None:
     """`attach_to` replaces the list of agents that have the skill."""
     begin_change(skill.team, by)
-    if skill.team.skills.filter(name=text.name).exclude(pk=skill.pk).exists():
-        message = _("Your team already has a skill called “%(name)s”. Rename or delete one.")
-        raise Refused(message % {"name": text.name}, field="name")
+    require_free_name(skill, text.name)
     _require_exportable(text)
     skill.name, skill.description, skill.instructions = text.name, text.description, text.instructions
     skill.extras = text.extras
@@ -34,6 +32,12 @@ def save_skill(skill: Skill, text: SkillText, *, by: User, attach_to: Sequence[A
         skill.agents.set(attach_to)
     for agent in skill.agents.all():
         require_distinct_commands(agent)
+
+
+def require_free_name(skill: Skill, name: str) -> None:
+    if skill.team.skills.filter(name=name).exclude(pk=skill.pk).exists():
+        message = _("Your team already has a skill called “%(name)s”. Rename or delete one.")
+        raise Refused(message % {"name": name}, field="name")
 
 
 def _require_exportable(text: SkillText) -> None:

@@ -1,4 +1,7 @@
-"""A skill holds commands, and a command is one tool. A tool reads, and returns text or operations. It never writes."""
+"""A skill holds commands, and a command is one tool.
+
+Our own tools only read, and return text or operations. An MCP server's tool may do anything, so it asks a person.
+"""
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
@@ -6,11 +9,16 @@ from dataclasses import dataclass, field
 from graphs.document.graph import Graph, Json
 from graphs.document.scope import Scope
 from graphs.models import SavedGraph
+from tomori.core.errors import Refused
 from tomori.core.text import Label
 from tomori.teams.models import User
 
 # The most characters of one result that the model gets. A longer result is cut, and the model is told so.
 MAX_RESULT = 24_000
+
+
+class ToolUnavailable(Refused):
+    """It ends the run, since calling the tool again would only keep the team waiting."""
 
 
 @dataclass(frozen=True)
@@ -22,6 +30,8 @@ class Context:
     screen: Graph
     scope: Scope
     sources: list[str] = field(default_factory=list)
+    # A slow tool calls this while it waits. It raises once the run has been stopped.
+    keep_alive: Callable[[], object] = tuple
 
     def cite(self, url: str) -> str:
         """A short mark that the answer can use, and that becomes this link. Models miscopy long addresses."""
@@ -56,6 +66,9 @@ class Command:
     arguments: Callable[[Context], Json] | None = None
     # The command needs one of the asker's switches, so only the asker may open its steps.
     private: bool = False
+    # For an MCP server's tool: the host that gets its arguments.
+    host: str = ""
+    needs_approval: bool = False
 
     def parameters(self, context: Context) -> Json:
         if self.arguments:

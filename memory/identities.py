@@ -1,25 +1,54 @@
-"""Whom a `/personal` command is about: the caller's account, or one of its members. Never anybody else."""
+"""Whose memories a person may manage: their account's and its members'. Never anybody else's."""
 
 import contextlib
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from memory.models import Profile
+from memory.notes import memory_is_on
 from memory.profiles import profile_of
 from proxy.links import LinkUnconfirmed, confirm_links
 from proxy.message_kinds import name_key
 from proxy.models import SystemMember
-from proxy.speakers import Speaker
+from proxy.speakers import Speaker, hosts_of, strictest_privacy
+from tomori.accounts.models import Privacy
 from tomori.core.errors import Refused
 from tomori.discord.events import CommandUsed
+from tomori.servers.models import Server
 
 ACCOUNT = "account"
 
 
+def profiles_of(account_id: int) -> QuerySet[Profile]:
+    """Call `confirm_links` first."""
+    return Profile.objects.filter(Q(account_id=account_id) | Q(member__system__accounts=account_id)).distinct()
+
+
+def members_of(account_id: int) -> QuerySet[SystemMember]:
+    """Call `confirm_links` first."""
+    return SystemMember.objects.filter(system__accounts=account_id).order_by("name_key", "pk")
+
+
+def owner_of(profile: Profile, account_id: int, account_name: str) -> Speaker:
+    member = profile.member
+    return Speaker(account_id, member.shown_name if member else account_name, member, is_proxied=bool(member))
+
+
+def keeps_memories(speaker: Speaker) -> bool:
+    return strictest_privacy(hosts_of([speaker])[speaker.key]) == Privacy.MINIMAL
+
+
+def require_remembering(speaker: Speaker, server: Server | None = None) -> None:
+    if not keeps_memories(speaker):
+        raise Refused(_("Your privacy level keeps no memories. Change it with `/personal privacy`."))
+    if server and not memory_is_on(server):
+        raise Refused(_("AI Memory is off in this server, so nothing was saved."))
+
+
 def _members_of(call: CommandUsed) -> QuerySet[SystemMember]:
     confirm_links(call.member.id)
-    return SystemMember.objects.filter(system__accounts=call.member.id).order_by("name_key", "pk")
+    return members_of(call.member.id)
 
 
 def suggest_identities(call: CommandUsed) -> dict[str, str]:

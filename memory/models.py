@@ -7,6 +7,7 @@ from django.db.models.deletion import Collector
 from django.utils.translation import gettext_lazy as _
 
 from memory.reach import DMS_ONLY, Extent, Reach
+from proxy.message_kinds import name_key
 from proxy.models import SystemMember
 from tomori.encryption import EncryptedTextField
 from tomori.servers.models import Server
@@ -23,12 +24,18 @@ class Persona(Revisioned):
     name = models.CharField(_("name"), max_length=80)
     instructions = models.TextField(_("instructions"), max_length=4000)
     trigger_words = models.JSONField(_("trigger words"), default=list, blank=True)
+    answers_to_name = models.BooleanField(_("Answers to its name"), default=True, db_default=True)
 
     class Meta:
         ordering = ["name", "pk"]
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def answers_to(self) -> list[str]:
+        name = name_key(self.name) if self.answers_to_name else ""
+        return [*([self.name, name] if name else []), *self.trigger_words]
 
     def server_ids(self) -> Iterable[int]:
         """Includes the servers of the persona's previous team, if it is being moved."""

@@ -7,9 +7,9 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from memory.models import ServerNote
-from memory.naming import names_of_people_in
 from memory.notes import notes_for
 from memory.reach import Reach
+from memory.subjects import people_named_in
 from memory.writing import Change, checked_text, fact_key
 from proxy.message_text import MENTION
 from proxy.models import SystemMember
@@ -20,20 +20,26 @@ from tomori.servers.models import Server
 MAX_NOTES = 100
 
 
-def checked_note(text: object, server: Server) -> str:
+class NamesSomeone(Refused):
+    """An admin may overrule this one."""
+
+
+def checked_note(text: object, server: Server, *, allow_names: bool = False) -> str:
     line = checked_text(text)
-    named = [naming.written for naming in names_of_people_in(line, server)] + MENTION.findall(line)
-    if named:
-        raise Refused(
-            _("A server note cannot be about a person, and “%(name)s” is someone's name here.") % {"name": named[0]}
-        )
+    if MENTION.search(line):
+        raise Refused(_("A server note cannot be about a person."))
+    if not allow_names and (named := people_named_in(line, server)):
+        message = _("A server note cannot be about a person, and “%(name)s” is someone's name here.")
+        raise NamesSomeone(message % {"name": named[0].written})
     return line
 
 
 @transaction.atomic
-def add_note(server: Server, text: str, *, channel_id: int | None = None, by: Speaker | None = None) -> list[Change]:
+def add_note(
+    server: Server, text: str, *, channel_id: int | None = None, by: Speaker | None = None, allow_names: bool = False
+) -> list[Change]:
     """With no `channel_id` it is for the whole server, and with no `by` it is the team's."""
-    note = ServerNote(server=server, text=checked_note(text, server), channel_id=channel_id)
+    note = ServerNote(server=server, text=checked_note(text, server, allow_names=allow_names), channel_id=channel_id)
     note.account_id, note.member = _writer(by)
     _lock(server)
     # The team's note is saved even if a member's says the same, since that member can delete theirs.
@@ -47,7 +53,9 @@ def add_note(server: Server, text: str, *, channel_id: int | None = None, by: Sp
 
 
 @transaction.atomic
-def correct_note(note: ServerNote, text: str, reach: Reach, *, by: Speaker | None = None) -> list[Change]:
+def correct_note(
+    note: ServerNote, text: str, reach: Reach, *, by: Speaker | None = None, allow_names: bool = False
+) -> list[Change]:
     """The new text's reach is no wider than the old text's, and no wider than `reach`."""
     versions = _versions(note)
     if (before := next((each for each in versions if each == note), None)) is None:
@@ -57,7 +65,8 @@ def correct_note(note: ServerNote, text: str, reach: Reach, *, by: Speaker | Non
     if checked_text(text) == before.text:
         return []
     after = copy(before)
-    after.text, after.channel_id = checked_note(text, note.server), before.channel_id or reach.channel_id
+    after.text = checked_note(text, note.server, allow_names=allow_names)
+    after.channel_id = before.channel_id or reach.channel_id
     after.account_id, after.member = _writer(by)
     if (after.account_id, after.member_id, after.reach) == (before.account_id, before.member_id, before.reach):
         after.save()
@@ -78,9 +87,9 @@ def delete_note(note: ServerNote, *, by: Speaker | None = None) -> list[Change]:
 
 
 @transaction.atomic
-def save_for_team(note: ServerNote, text: str, *, in_whole_server: bool) -> None:
+def save_for_team(note: ServerNote, text: str, *, in_whole_server: bool, allow_names: bool) -> None:
     """An edit in the dashboard keeps the note's reach, unless the team widens it."""
-    changes = correct_note(note, text, note.reach)
+    changes = correct_note(note, text, note.reach, allow_names=allow_names)
     saved = changes[0].after if changes else note
     if saved and in_whole_server:
         ServerNote.objects.filter(pk=saved.pk).update(channel_id=None, place_is_unknown=False)

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from django.db import models
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from proxy.audience import is_public
-from tomori.servers.models import Server
+from tomori.servers.models import Channel, Server
 
 
 class Extent(models.TextChoices):
@@ -53,3 +54,13 @@ def reach_of_words_in(server: Server | None, channel_id: int | None) -> Reach:
     if server is None or channel_id is None:
         return DMS_ONLY
     return Reach.around(Extent.SERVER if is_public(server, channel_id) else Extent.CHANNEL, server.pk, channel_id)
+
+
+def reach_in_words(reach: Reach) -> str:
+    if reach.server_id is None:
+        return gettext("anywhere") if reach == ANYWHERE else gettext("only in your DMs")
+    names = {
+        "server": Server.objects.filter(pk=reach.server_id).first() or reach.server_id,
+        "channel": Channel.objects.filter(pk=reach.channel_id or 0).first() or f"#{reach.channel_id}",
+    }
+    return (gettext("in %(channel)s of %(server)s") if reach.channel_id else gettext("in %(server)s")) % names

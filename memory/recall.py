@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from django.db.models import Q
 
 from memory.models import Memory, Persona, Profile
+from memory.relevance import most_relevant
 from proxy.speakers import Speaker, hosts_of, is_opted_in, strictest_privacy
 from tomori.accounts.models import HostAccount, Privacy
 from tomori.llm.models import Payer
@@ -44,7 +45,9 @@ class Person:
     memories: list[Memory]
 
 
-def recall(speakers: list[Speaker], reader: Reader, persona: Persona | None, *, with_memories: bool) -> list[Person]:
+def recall(
+    speakers: list[Speaker], reader: Reader, persona: Persona | None, *, with_memories: bool, question: str
+) -> list[Person]:
     """Loads the speakers whom chat may read.
 
     The first is being answered, and gets all their memories that may be used here.
@@ -71,10 +74,14 @@ def recall(speakers: list[Speaker], reader: Reader, persona: Persona | None, *, 
             speaker,
             hosts[speaker.key],
             profiles.get(speaker.key),
-            memories[speaker.key] if speaker == speakers[0] else memories[speaker.key][-MEMORIES_OF_OTHERS:],
+            memories[speaker.key] if speaker == speakers[0] else _relevant(memories[speaker.key], question),
         )
         for speaker in visible
     ]
+
+
+def _relevant(memories: list[Memory], question: str) -> list[Memory]:
+    return most_relevant(memories[::-1], lambda memory: memory.text, question, MEMORIES_OF_OTHERS)[::-1]
 
 
 def _is_visible(speaker: Speaker, hosts: list[HostAccount]) -> bool:

@@ -7,21 +7,27 @@ from django.db.models import Model
 from django.utils.translation import gettext, gettext_lazy
 
 from memory import writing
+from memory.chat.places import place_of
 from memory.chat.undo import undo_unconfirmed
-from memory.identities import chosen_speaker, profile_to_change, stored_profile, suggest_identities
-from memory.models import Memory, Persona, Profile
-from memory.notes import memory_is_on
+from memory.identities import (
+    chosen_speaker,
+    keeps_memories,
+    profile_to_change,
+    require_remembering,
+    stored_profile,
+    suggest_identities,
+)
+from memory.models import Memory, Profile
 from memory.profiles import change_profile
-from memory.reach import ANYWHERE, Extent, Reach, reach_of_words_in
-from proxy.speakers import Speaker, hosts_of, strictest_privacy
-from tomori.accounts.models import Privacy
+from memory.reach import Extent, Reach, reach_in_words, reach_of_words_in
+from proxy.speakers import Speaker
 from tomori.core.errors import Refused
 from tomori.core.text import shorten, storable
 from tomori.discord.events import CommandUsed
 from tomori.discord.markdown import escape
 from tomori.discord.messages import MAX_CONTENT
 from tomori.discord.slash import Option, OptionType, Reply, slash_command
-from tomori.servers.models import Channel, Server
+from tomori.servers.models import Server
 
 ALL = "all"
 MAX_SUGGESTION = 100
@@ -96,13 +102,12 @@ def _suggest_memories(call: CommandUsed) -> dict[str, str]:
 def memories(call: CommandUsed) -> Reply:
     undo_unconfirmed()
     speaker = chosen_speaker(call)
-    is_private = strictest_privacy(hosts_of([speaker])[speaker.key]) != Privacy.MINIMAL
-    heading = _change_memories(call, speaker, is_private=is_private)
-    if is_private:
+    heading = _change_memories(call, speaker)
+    if not keeps_memories(speaker):
         heading.append(gettext("Your privacy level keeps these out of chat."))
     heading.append(gettext("What the bot remembers about **%(name)s**:") % {"name": escape(speaker.name)})
     kept = _memories_of(speaker)
-    places = {reach: _in_words(reach) for reach in {memory.reach for memory in kept}}
+    places = {reach: reach_in_words(reach) for reach in {memory.reach for memory in kept}}
     lines = [f"#{memory.pk} ({places[memory.reach]}{_persona_of(memory)}) {memory.text}" for memory in kept]
     listed = [f"- {escape(line)}" for line in lines] or [gettext("Nothing. Tell it something in chat, or use `add:`.")]
     if len(text := "\n".join(heading + listed)) <= MAX_CONTENT:
@@ -111,10 +116,10 @@ def memories(call: CommandUsed) -> Reply:
 
 
 @transaction.atomic
-def _change_memories(call: CommandUsed, speaker: Speaker, *, is_private: bool) -> list[str]:
+def _change_memories(call: CommandUsed, speaker: Speaker) -> list[str]:
     """Returns a sentence for each change. If any is refused, none is made."""
     options, server = call.options, Server.objects.filter(pk=call.server_id or 0).first()
-    _check_options(options, server, is_private=is_private)
+    _check_options(options, server, speaker)
     team_id, here = server.team_id if server else None, reach_of_words_in(server, call.channel_id)
     chosen = Reach.around(options["reach"], call.server_id, call.channel_id) if "reach" in options else here
     changes: list[writing.Change] = []
@@ -123,7 +128,7 @@ def _change_memories(call: CommandUsed, speaker: Speaker, *, is_private: bool) -
     if "correct" in options:
         changes += writing.correct(_chosen_memory(speaker, options["correct"]), options["to"], here, team_id=team_id)
     if "add" in options:
-        persona = Persona.objects.filter(team=team_id, speaks_in__server=call.server_id or 0).first()
+        persona = place.persona_in(call.channel_id) if (place := place_of(call.server_id)) else None
         is_global, profile = not options.get("this-persona-only"), profile_to_change(speaker)
         changes += writing.remember(
             profile, options["add"], chosen, team_id=team_id, is_global=is_global, persona=persona
@@ -138,7 +143,7 @@ def _change_memories(call: CommandUsed, speaker: Speaker, *, is_private: bool) -
     return told
 
 
-def _check_options(options: dict[str, Any], server: Server | None, *, is_private: bool) -> None:
+def _check_options(options: dict[str, Any], server: Server | None, speaker: Speaker) -> None:
     if ("correct" in options) != ("to" in options):
         raise Refused(gettext("To correct a memory, pick it under `correct:` and write its new text under `to:`."))
     if ("memory" in options) != ("reach" in options) and ("memory" in options or "add" not in options):
@@ -146,10 +151,7 @@ def _check_options(options: dict[str, Any], server: Server | None, *, is_private
     if options.get("reach") in (Extent.CHANNEL, Extent.SERVER) and server is None:
         raise Refused(gettext("Run this in the server or channel that you mean."))
     if options.keys() & {"add", "correct"}:
-        if is_private:
-            raise Refused(gettext("Your privacy level keeps no memories. Change it with `/personal privacy`."))
-        if server and not memory_is_on(server):
-            raise Refused(gettext("AI Memory is off in this server, so nothing was saved."))
+        require_remembering(speaker, server)
 
 
 def _chosen_memory(speaker: Speaker, typed: str) -> Memory:
@@ -177,16 +179,6 @@ def _numbers(rows: Sequence[Model]) -> str:
 
 def _label(memory: Memory) -> str:
     return shorten(f"#{memory.pk} {memory.text}", MAX_SUGGESTION)
-
-
-def _in_words(reach: Reach) -> str:
-    if reach.server_id is None:
-        return gettext("anywhere") if reach == ANYWHERE else gettext("only in your DMs")
-    names = {
-        "server": Server.objects.filter(pk=reach.server_id).first() or reach.server_id,
-        "channel": Channel.objects.filter(pk=reach.channel_id or 0).first() or f"#{reach.channel_id}",
-    }
-    return (gettext("in %(channel)s of %(server)s") if reach.channel_id else gettext("in %(server)s")) % names
 
 
 def _persona_of(memory: Memory) -> str:

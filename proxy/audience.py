@@ -39,17 +39,23 @@ def channels_visible_from(server: Server, here_id: int, channel_ids: Collection[
     here = channels_in(configuration).get(here_id)
     own_ids = {here_id, here.parent_id} if here and here.type in THREADS else {here_id}
     own_overwrites = [
-        overwrites for _channel, overwrites in _with_overwrites(configuration, list(filter(None, own_ids)))
+        _on_reading(overwrites) for _channel, overwrites in _with_overwrites(configuration, list(filter(None, own_ids)))
     ]
     return [
         *_public_channels(configuration, channel_ids),
         *(
             channel
             for channel, overwrites in _with_overwrites(configuration, channel_ids)
-            if overwrites in own_overwrites
+            if _on_reading(overwrites) in own_overwrites
         ),
         *([here] if here else []),
     ]
+
+
+def _on_reading(overwrites: dict[str, dict[str, int]]) -> dict[str, tuple[int, int]]:
+    """Two channels have the same readers even if, say, only one can be written in."""
+    parts = {holder: (each["allow"] & READING, each["deny"] & READING) for holder, each in overwrites.items()}
+    return {holder: part for holder, part in parts.items() if any(part)}
 
 
 def _with_overwrites(

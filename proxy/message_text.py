@@ -65,7 +65,7 @@ def text_of(payload: Payload) -> str:
     """Of a message or a forwarded copy, with ids still in place."""
     parts = [
         payload.get("content") or "",
-        *(f"[attached: {file.get('filename', 'a file')}]" for file in payload.get("attachments") or ()),
+        *map(_attachment_text, payload.get("attachments") or ()),
         *(f"[sticker: {sticker.get('name', '')}]" for sticker in payload.get("sticker_items") or ()),
         *(f"[embed: {text}]" for embed in payload.get("embeds") or () if (text := _embed_text(embed))),
         *_component_texts(payload.get("components") or ()),
@@ -74,6 +74,11 @@ def text_of(payload: Payload) -> str:
         choices = [poll["question"], *(answer["poll_media"] for answer in poll.get("answers", ()))]
         parts.append(f"[poll: {' | '.join(choice.get('text', '') for choice in choices)}]")
     return " ".join(parts).strip()
+
+
+def _attachment_text(file: Payload) -> str:
+    alt_text = f", described as: {file['description']}" if file.get("description") else ""
+    return f"[attached: {file.get('filename', 'a file')}{alt_text}]"
 
 
 def _embed_text(embed: Payload) -> str:

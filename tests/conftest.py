@@ -11,6 +11,7 @@ pytest_plugins = [
     "tests.support.discord",
     "tests.support.endpoint",
     "tests.support.network",
+    "tests.support.mcp_server",
     "tests.support.workers",
     "tests.support.chat",
     "tests.support.assistant",

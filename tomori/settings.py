@@ -62,6 +62,7 @@ INSTALLED_APPS = [
     "graphs.custom_commands",
     "proxy",
     "memory",
+    "memory.documents",
     "memory.chat",
     "commands",
     "assistant",

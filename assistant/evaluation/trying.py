@@ -13,7 +13,7 @@ from assistant.conversations import start_conversation
 from assistant.evaluation.cases import Case, named_graph
 from assistant.evaluation.scoring import difference, keeps_the_rest
 from assistant.evaluation.sequences import difference_over
-from assistant.evaluation.stage import make_team, open_graph
+from assistant.evaluation.stage import open_graph
 from assistant.models import Conversation, Message, Proposal, Run
 from assistant.proposals import apply_proposal
 from assistant.reviews import review
@@ -25,6 +25,7 @@ from graphs.runtime.versions import scope_of
 from tomori.core.errors import Refused
 from tomori.core.text import shorten
 from tomori.llm.calls import Endpoint
+from tomori.ops.evaluation import make_team
 
 
 @dataclass

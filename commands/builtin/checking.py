@@ -40,7 +40,8 @@ def _line(problem: Problem, context: Context) -> str:
     card = context.screen.by_id.get(problem.card or "")
     card_type = card_types().get(card.type) if card else None
     place = f"{card_type.label} ({problem.card}): " if card_type else f"{problem.card}: " if problem.card else ""
-    return f"{_('Blocks saving') if problem.blocks else _('Warning')} · {place}{problem.message}"
+    kind = _("Blocks saving") if problem.blocks else _("Warning")
+    return f"{kind} · {place}{problem.message}"
 
 
 def _repairs(problems: list[Problem], context: Context) -> Iterator[Json]:

@@ -8,6 +8,7 @@ class CustomCommandsConfig(AppConfig):
     offers = Offers(
         routes="graphs.custom_commands.routes",
         performers="graphs.custom_commands.performers",
+        chat_facts="graphs.custom_commands.chat_facts",
         listeners="graphs.custom_commands.listeners",
         slash_commands="graphs.custom_commands.slash_commands",
         jobs="graphs.custom_commands.jobs",

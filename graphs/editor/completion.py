@@ -82,7 +82,8 @@ def try_formula(text: str, card_id: str, graph: Graph, scope: Scope, trial: Tria
             "reason": failure_in_words(error.code, error.details)
         }
         return {"type": "", "result": "", "problem": problem}
-    result = value_type.label if shown is None else f"{shorten(shown, 200) or _('empty')} ({value_type.label})"
+    empty = _("empty")
+    result = value_type.label if shown is None else f"{shorten(shown, 200) or empty} ({value_type.label})"
     return {"type": value_type.value, "result": result, "problem": ""}
 
 

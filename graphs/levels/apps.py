@@ -11,6 +11,7 @@ class LevelsConfig(AppConfig):
         performers="graphs.levels.performers",
         notices="graphs.levels.notices",
         impact="graphs.levels.impact",
+        chat_facts="graphs.levels.chat_facts",
         listeners="graphs.levels.listeners",
         slash_commands="graphs.levels.slash_commands",
         jobs="graphs.levels.jobs",

@@ -1,6 +1,6 @@
 from django.contrib import admin
 
-from memory.chat.models import Allowance, Block, ChatSettings, Turn, UndoRecord
+from memory.chat.models import Allowance, Block, ChannelPersona, ChatSettings, Turn, UndoRecord
 from tomori.web.admin import RecordAdmin
 
 
@@ -10,6 +10,13 @@ class ChatSettingsAdmin(RecordAdmin):
     list_select_related = ["server", "persona"]
     list_filter = ["enabled"]
     search_fields = ["server__name"]
+
+
+@admin.register(ChannelPersona)
+class ChannelPersonaAdmin(RecordAdmin):
+    list_display = ("server", "channel_id", "persona")
+    list_select_related = ["server", "persona"]
+    search_fields = ["server__name", "=channel_id"]
 
 
 @admin.register(Block)

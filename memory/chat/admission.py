@@ -1,6 +1,8 @@
 """Decides whether a line gets a turn, and where in its channel's queue. All of it runs under the channel's lock."""
 
-from django.utils import timezone, translation
+from datetime import timedelta
+
+from django.utils import translation
 
 from memory.chat import turns, undo
 from memory.chat.allowances import OverTheLimit, charge
@@ -16,6 +18,10 @@ from tomori.accounts.models import Privacy
 State = Turn.State
 
 MAX_INTERRUPTIONS = 3
+# An interrupted answer starts again after this long, so that a run of quick messages costs one more model call.
+PAUSE = timedelta(seconds=1.5)
+# Others in the channel wait during a pause, so one person can extend it only this often.
+MAX_PAUSES = 8
 
 
 def consider(resolved: Resolved) -> None:
@@ -76,34 +82,36 @@ def _queue(turn: Turn, place: Place, *, is_addressed: bool) -> None:
         return
     if latest and latest.line_id > turn.line_id:
         # Reposts can be verified out of order. The newer one's answer covers this one too.
-        turn.state, turn.message = State.INTERRUPTED, ""
+        turn.state, turn.message, turn.place = State.INTERRUPTED, "", latest.place
         turn.save()
-    elif latest and (latest != waiting[0] or latest.interruptions < MAX_INTERRUPTIONS):
-        turns.end(latest, State.INTERRUPTED)
-        turn.place, turn.heard_before_at = latest.place, latest.heard_before_at
-        turn.interruptions = latest.interruptions + (latest == waiting[0])
-        _enqueue(turn)
+    elif latest and (latest != waiting[0] or latest.interruptions < MAX_INTERRUPTIONS or turns.is_paused(latest)):
+        _replace(latest, turn, is_first=latest == waiting[0])
     else:
         if is_follow_up:
             # This turn goes next, but cannot be interrupted or followed up, so that other people are answered too.
             turn.place, turn.interruptions = waiting[0].place, MAX_INTERRUPTIONS + 1
-        _charge_and_enqueue(turn, place, is_follow_up=is_follow_up)
+        _charge_and_enqueue(turn, place)
 
 
-def _charge_and_enqueue(turn: Turn, place: Place, *, is_follow_up: bool) -> None:
+def _replace(earlier: Turn, turn: Turn, *, is_first: bool) -> None:
+    """The new turn takes the earlier one's place in the queue, and is not charged again."""
+    turns.end(earlier, State.INTERRUPTED)
+    replaced = Turn.objects.filter(channel_id=turn.channel_id, place=earlier.place)
+    may_pause = is_first and replaced.count() <= MAX_PAUSES
+    extends_a_pause = may_pause and turns.is_paused(earlier)
+    turn.place, turn.heard_before_at = earlier.place, earlier.heard_before_at
+    turn.interruptions = earlier.interruptions + (is_first and not extends_a_pause)
+    turns.enqueue(turn, after=PAUSE if may_pause else timedelta())
+
+
+def _charge_and_enqueue(turn: Turn, place: Place) -> None:
     with translation.override(language_of(place.server)):
         try:
             if turn.pk is None:
-                charge(turn, place.chat, is_follow_up=is_follow_up)
+                charge(turn, place.chat)
         except OverTheLimit as refusal:
             turn.state, turn.message = State.REFUSED, ""
             turn.save()
             send_reply(turn, str(refusal))
         else:
-            _enqueue(turn)
-
-
-def _enqueue(turn: Turn) -> None:
-    turn.state, turn.queued_at, turn.error, turn.lease_until = State.QUEUED, timezone.now(), "", None
-    turn.save()
-    turns.wake_channel(turn.channel_id)
+            turns.enqueue(turn)

@@ -8,6 +8,7 @@ class ChatConfig(AppConfig):
     offers = Offers(
         routes="memory.chat.routes",
         listeners="memory.chat.listeners",
+        slash_commands="memory.chat.slash_commands",
         jobs="memory.chat.jobs",
         personal_data="memory.chat.personal_data",
         restores="memory.chat.restores",

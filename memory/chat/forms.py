@@ -5,18 +5,18 @@ from django import forms
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from memory.chat.channel_choices import chat_channels, obstacle_to_chat, persona_channels
 from memory.chat.models import ChatSettings
+from memory.chat.personas import checked_trigger_words
 from memory.models import Persona, ServerNote
 from memory.notes import memory_is_on, switch_memory
-from proxy.message_kinds import name_key
+from tomori.core.errors import Refused
 from tomori.saving.forms import MergingForm
 from tomori.servers.members import find_members
 from tomori.servers.models import Server
-from tomori.servers.permissions import HOLDS_MESSAGES, THREADS, ChannelType
+from tomori.servers.permissions import ChannelType
+from tomori.servers.snapshot import snapshot_of
 from tomori.web.pages import SignedInRequest
-
-MAX_TRIGGER_WORDS = 20
-MAX_TRIGGER_LENGTH = 50
 
 
 class ChatSettingsForm(MergingForm, forms.ModelForm[ChatSettings]):
@@ -32,13 +32,14 @@ class ChatSettingsForm(MergingForm, forms.ModelForm[ChatSettings]):
         widget=forms.CheckboxSelectMultiple,
         help_text=_("Tick none for every channel. A thread follows its channel."),
     )
-    field_order = ["enabled", "has_memory", "persona", "channel_ids"]
+    field_order = ["enabled", "has_memory", "reads_attachments", "persona", "channel_ids"]
 
     class Meta:
         model = ChatSettings
-        fields = ["enabled", "persona", "channel_ids", "cooldown_seconds", "daily_quota"]
+        fields = ["enabled", "reads_attachments", "persona", "channel_ids", "cooldown_seconds", "daily_quota"]
         help_texts = {
-            "enabled": _("It answers a mention, a reply, or one of its persona's trigger words."),
+            "enabled": _("It answers a mention, a reply, or its persona's name or trigger words."),
+            "reads_attachments": _("Those on the message that it answers. Each picture costs about 1,000 tokens."),
             "cooldown_seconds": _("After asking the bot something, an account gets no answer for this long."),
             "daily_quota": _("Counted from midnight UTC. The members of a plural system share their account's."),
         }
@@ -46,15 +47,11 @@ class ChatSettingsForm(MergingForm, forms.ModelForm[ChatSettings]):
     def __init__(self, data: Any, server: Server, request: SignedInRequest) -> None:
         chat = ChatSettings.objects.filter(server=server).first() or ChatSettings(server=server)
         super().__init__(data, instance=chat, initial={"has_memory": memory_is_on(server)}, request=request)
-        kinds = HOLDS_MESSAGES - THREADS | {ChannelType.FORUM}
-        channels = server.channels.filter(type__in=kinds).order_by("position", "pk")
+        snapshot = snapshot_of(server)
+        obstacles = {each: obstacle_to_chat(snapshot, each) for each in chat_channels(snapshot, chat.channel_ids)}
+        self.unusable_channels = [text for each, text in obstacles.items() if text and each.pk in chat.channel_ids]
         fields: dict[str, Any] = self.fields
-        # A chosen channel stays listed once deleted, or saving would quietly open chat to every channel.
-        fields["channel_ids"].choices = [
-            (each.pk, gettext("%(channel)s (deleted)") % {"channel": each} if each.deleted else str(each))
-            for each in channels
-            if not (each.deleted or each.hidden) or each.pk in chat.channel_ids
-        ]
+        fields["channel_ids"].choices = [(each.pk, text or str(each)) for each, text in obstacles.items()]
         fields["persona"].queryset = Persona.objects.filter(team=server.team_id or 0)
         fields["persona"].empty_label = gettext("Tomori (the default)")
 
@@ -64,8 +61,24 @@ class ChatSettingsForm(MergingForm, forms.ModelForm[ChatSettings]):
         return super().save(commit)
 
 
+class ChannelPersonaForm(forms.Form):
+    channel = forms.TypedChoiceField(label=_("Channel or category"), coerce=int)
+    speaker = forms.ModelChoiceField(Persona.objects.none(), label=_("Speaks as"), required=False)
+
+    def __init__(self, data: Any, server: Server) -> None:
+        super().__init__(data)
+        fields: dict[str, Any] = self.fields
+        fields["channel"].choices = [("", "")] + [
+            (each.pk, each.name if each.type == ChannelType.CATEGORY else str(each))
+            for each in persona_channels(snapshot_of(server))
+        ]
+        fields["speaker"].queryset = Persona.objects.filter(team=server.team_id or 0)
+        fields["speaker"].empty_label = gettext("Tomori (the default)")
+
+
 class NoteForm(MergingForm, forms.Form):
     text = forms.CharField(label=_("Note"), widget=forms.Textarea({"rows": 2}))
+    may_overrule = False
 
     def __init__(self, data: Any, note: ServerNote | None, request: SignedInRequest) -> None:
         if note:
@@ -111,10 +124,11 @@ class PersonaForm(MergingForm, forms.ModelForm[Persona]):
 
     class Meta:
         model = Persona
-        fields = ["name", "instructions", "trigger_words"]
+        fields = ["name", "answers_to_name", "instructions", "trigger_words"]
         widgets = {"instructions": forms.Textarea(attrs={"rows": 8})}
         help_texts = {
             "name": _("What it calls itself. The bot's name in Discord stays the same."),
+            "answers_to_name": _("Untick this if its name is an everyday word."),
             "instructions": _("Its character and tone, and what it should or should not talk about."),
         }
 
@@ -124,14 +138,7 @@ class PersonaForm(MergingForm, forms.ModelForm[Persona]):
         )
 
     def clean_trigger_words(self) -> list[str]:
-        words = list(
-            dict.fromkeys(filter(None, map(str.strip, re.split("[,，、]", self.cleaned_data["trigger_words"]))))
-        )
-        if len(words) > MAX_TRIGGER_WORDS or not all(
-            name_key(each) and len(each) <= MAX_TRIGGER_LENGTH for each in words
-        ):
-            raise forms.ValidationError(
-                gettext("Give at most %(count)d trigger words, each of 1 to %(length)d letters, digits and spaces.")
-                % {"count": MAX_TRIGGER_WORDS, "length": MAX_TRIGGER_LENGTH}
-            )
-        return words
+        try:
+            return checked_trigger_words(re.split("[,，、]", self.cleaned_data["trigger_words"]))
+        except Refused as refusal:
+            raise forms.ValidationError(str(refusal)) from None

@@ -1,6 +1,7 @@
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import Q
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from memory.models import Persona, Profile
@@ -25,12 +26,29 @@ class ChatSettings(Revisioned):
     daily_quota = models.PositiveIntegerField(
         _("Replies per account a day"), default=100, validators=[MinValueValidator(1), MaxValueValidator(100_000)]
     )
+    reads_attachments = models.BooleanField(_("The bot reads pictures and text files"), default=True, db_default=True)
 
     class Meta:
         verbose_name_plural = "chat settings"
 
     def __str__(self) -> str:
         return str(self.server)
+
+
+class ChannelPersona(Revisioned):
+    """Whom the bot speaks as in one channel or category, in place of the server's persona."""
+
+    server = models.ForeignKey(Server, models.CASCADE, related_name="channel_personas", db_index=False)
+    channel_id = models.BigIntegerField()
+    persona = models.ForeignKey(
+        Persona, models.CASCADE, null=True, blank=True, related_name="channels", help_text=_("Empty for the default.")
+    )
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["server", "channel_id"], name="one_persona_per_channel")]
+
+    def __str__(self) -> str:
+        return f"Persona of channel {self.channel_id}"
 
 
 class Block(models.Model):
@@ -92,11 +110,17 @@ class Turn(Leased):
     sources = models.JSONField(
         null=True, blank=True, editable=False, help_text=_("Fingerprints of the accounts that its answer drew on.")
     )
+    recalled = models.JSONField(
+        null=True,
+        blank=True,
+        editable=False,
+        help_text=_("Which memories and notes the model was given."),
+    )
     read_at = models.DateTimeField(
         null=True, blank=True, help_text=_("When it read the channel. Empty if no model may read its answer.")
     )
     created_at = models.DateTimeField(auto_now_add=True, db_index=True)
-    queued_at = models.DateTimeField(auto_now_add=True)
+    queued_at = models.DateTimeField(default=timezone.now, help_text=_("It does not start before then."))
 
     class Meta:
         indexes = [models.Index(fields=["channel_id"], condition=Q(state__in=["queued", "running"]), name="open_turns")]

@@ -41,13 +41,15 @@ def notes(request: SignedInRequest, server_id: int, note_id: int | None = None) 
     if note and form.is_bound and note not in allowed_notes(server):
         raise NoteIsGone
     if form.is_valid():
+        text, allow_names = form.cleaned_data["text"], "allow_names" in request.POST
         try:
             if note:
-                text = form.cleaned_data["text"]
-                note_writing.save_for_team(note, text, in_whole_server="whole_server" in request.POST)
+                is_widened = "whole_server" in request.POST
+                note_writing.save_for_team(note, text, in_whole_server=is_widened, allow_names=allow_names)
             else:
-                note_writing.add_note(server, form.cleaned_data["text"])
+                note_writing.add_note(server, text, allow_names=allow_names)
         except Refused as refusal:
+            form.may_overrule = isinstance(refusal, note_writing.NamesSomeone)
             form.add_error("text", str(refusal))
         else:
             form.record_author()

@@ -5,14 +5,21 @@ from dataclasses import replace
 from django.utils.translation import gettext as _
 
 from tomori.accounts.models import HostAccount
-from tomori.llm.calls import Endpoint, ModelError
+from tomori.llm.calls import Endpoint, EndpointRefused, ModelError
 from tomori.llm.endpoints import endpoint_for, origin_of, platform_endpoint, require_allowed
 from tomori.llm.models import Payer, TeamEndpoint
+from tomori.llm.refusals import is_about_the_key, is_out_of_credit
 from tomori.servers.models import Server
 
 
 class OwnKeyUnusable(ModelError):
     """Someone who meant to pay for their own chat is not answered at another's cost."""
+
+
+def is_the_keys_fault(error: ModelError) -> bool:
+    if isinstance(error, EndpointRefused):
+        return is_about_the_key(error) or is_out_of_credit(error)
+    return isinstance(error, OwnKeyUnusable)
 
 
 def endpoint_for_chat(account_id: int, server: Server | None) -> Endpoint:

@@ -1,7 +1,7 @@
 """Where the bot chats, as whom, and with whom."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from django.conf import settings
@@ -18,7 +18,7 @@ from tomori.discord.models import BotStatus
 from tomori.servers.configuration import configuration_of, configurations_of
 from tomori.servers.models import Channel, Server
 from tomori.servers.permissions import THREADS
-from tomori.servers.snapshot import roles_in
+from tomori.servers.snapshot import parents_of, roles_in
 
 
 @dataclass
@@ -27,20 +27,20 @@ class Place:
 
     server: Server | None
     chat: ChatSettings
+    channel_personas: dict[int, Persona | None] = field(default_factory=dict)
 
-    @cached_property
-    def persona(self) -> Persona | None:
-        # A server that changed teams does not keep the old team's persona.
+    def persona_in(self, channel_id: int | None) -> Persona | None:
+        """A thread follows its channel, and a channel its category."""
         persona = self.chat.persona
-        return persona if persona and self.server and persona.team_id == self.server.team_id else None
+        if self.server and self.channel_personas:
+            around = (channel_id or 0, *parents_of(channel_id, configuration_of(self.server.pk)))
+            persona = next((self.channel_personas[each] for each in around if each in self.channel_personas), persona)
+        # A server that changed teams does not keep the old team's persona.
+        return persona if persona and persona.team_id == self.team_id else None
 
     @cached_property
     def bot_id(self) -> int | None:
         return self.server.bot_id if self.server else BotStatus.objects.values_list("bot_id", flat=True).first()
-
-    @cached_property
-    def trigger_words(self) -> list[str]:
-        return self.persona.trigger_words if self.persona else []
 
     @property
     def team_id(self) -> int | None:
@@ -57,7 +57,8 @@ class Place:
         roles = roles_in(configuration_of(self.server.pk)) if role_ids else {}
         if any(each in roles and roles[each].bot_id == (self.bot_id or 0) for each in role_ids):
             return True
-        return bool(self.trigger_words) and has_trigger_word(text, self.trigger_words)
+        persona = self.persona_in(resolved.message.channel_id)
+        return persona is not None and has_trigger_word(text, persona.answers_to)
 
     def chats_in(self, channel_id: int) -> bool:
         """A thread follows its channel."""
@@ -108,4 +109,7 @@ def place_of(server_id: int | None) -> Place | None:
 def _load_place(cached: Server) -> Place | None:
     claimed = Server.objects.filter(pk=cached.pk, team__isnull=False)
     server = claimed.select_related("team", "chat_settings__persona").first()
-    return Place(server, getattr(server, "chat_settings", None) or ChatSettings(server=server)) if server else None
+    if server is None:
+        return None
+    personas = {each.channel_id: each.persona for each in server.channel_personas.select_related("persona")}
+    return Place(server, getattr(server, "chat_settings", None) or ChatSettings(server=server), personas)

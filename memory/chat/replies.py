@@ -14,8 +14,8 @@ from tomori.discord.slash import language_for
 from tomori.servers.models import Server
 
 # Discord's small print. Only the application writes lines that start like this.
-CONFIRMATION = "-# 📝 "
-_CONFIRMATIONS = re.compile(r"^[^\S\n]*-#\s*📝.*$", re.MULTILINE)
+CONFIRMATION, CITATION = "-# 📝 ", "-# 📖 "
+_SMALL_PRINT = re.compile(r"^[^\S\n]*-#\s*[📝📖].*$", re.MULTILINE)
 FENCE = "```"
 # Leaves room to close a code block, and to open it again in the next part.
 PART_LENGTH = MAX_CONTENT - 40
@@ -25,18 +25,19 @@ def language_of(server: Server | None) -> str:
     return language_for(server.locale) if server else settings.LANGUAGE_CODE
 
 
-def send_reply(turn: Turn, text: str, outcomes: Sequence[str] = ()) -> OutboxItem | None:
-    """Each outcome is confirmed in small print, on a line that is never split.
+def send_reply(turn: Turn, text: str, outcomes: Sequence[str] = (), citations: Sequence[str] = ()) -> OutboxItem | None:
+    """Each citation and outcome is in small print, on a line that is never split.
 
     Returns the outbox item that holds the first confirmation.
     """
     parts, confirming = split(text), None
-    for line in (CONFIRMATION + outcome for outcome in outcomes):
+    for line in [*(CITATION + each for each in citations), *(CONFIRMATION + each for each in outcomes)]:
         if parts and len(parts[-1]) + len(line) < MAX_CONTENT and parts[-1].count(FENCE) % 2 == 0:
             parts[-1] += f"\n{line}"
         else:
             parts.append(line)
-        confirming = len(parts) - 1 if confirming is None else confirming
+        if confirming is None and line.startswith(CONFIRMATION):
+            confirming = len(parts) - 1
     effects = []
     for index, part in enumerate(parts):
         body = message_body(part, reply_to=None if index else turn.message_id)
@@ -45,12 +46,12 @@ def send_reply(turn: Turn, text: str, outcomes: Sequence[str] = ()) -> OutboxIte
     return None if confirming is None else effects[confirming]
 
 
-def without_confirmations(text: str) -> str:
-    """Removes the confirmation lines.
+def without_small_print(text: str) -> str:
+    """Removes citations and confirmations.
 
-    They quote memories, which must not reach a later prompt through the channel's history.
+    Confirmations quote memories, which must not reach a later prompt through the channel's history.
     """
-    return _CONFIRMATIONS.sub("", text).strip()
+    return _SMALL_PRINT.sub("", text).strip()
 
 
 def delete_reply(turn: Turn) -> None:

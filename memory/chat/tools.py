@@ -12,8 +12,8 @@ from django.utils.translation import ngettext
 from memory import note_writing, writing
 from memory.chat.scene import Scene
 from memory.models import Memory, Profile, ServerNote
-from memory.naming import names_of_people_in
 from memory.notes import memory_is_on
+from memory.subjects import is_about_someone_else, people_named_in
 from memory.writing import Change
 from tomori.accounts.models import Privacy
 from tomori.core.errors import Refused
@@ -34,9 +34,26 @@ def _tool(name: str, description: str, *required: str, **properties: Json) -> To
 _TEXT = {"type": "string", "description": "One short fact."}
 _ID = {"type": "string", "description": "The id of one of the speaker's memories, or of a server note."}
 _SCOPE = {"type": "string", "enum": ["global", "persona"], "description": "persona: known only to this character."}
+SPEAKER, SERVER, SOMEONE_ELSE = "the speaker", "the server", "someone else"
+_ABOUT = {"type": "string", "enum": [SPEAKER, SERVER, SOMEONE_ELSE], "description": "Whom the fact is about."}
 
-REMEMBER = _tool("remember", "Save a fact about the speaker, and nobody else.", "text", text=_TEXT, scope=_SCOPE)
-NOTE = _tool("save_server_note", "Save a fact about this server. Never about a person.", "text", text=_TEXT)
+REMEMBER = _tool(
+    "remember",
+    "Save a fact about the speaker, and nobody else.",
+    "text",
+    "about",
+    text=_TEXT,
+    about=_ABOUT,
+    scope=_SCOPE,
+)
+NOTE = _tool(
+    "save_server_note",
+    "Save a fact about this server. Never about a person.",
+    "text",
+    "about",
+    text=_TEXT,
+    about=_ABOUT,
+)
 CORRECT = _tool("correct_memory", "Replace the text of a memory.", "id", "text", id=_ID, text=_TEXT)
 FORGET = _tool(
     "forget_memory", f'Delete a memory. The id "{EVERYTHING}" deletes every memory of the speaker.', "id", id=_ID
@@ -55,6 +72,11 @@ def tools_for(scene: Scene) -> list[Tool]:
 
 def handle_of(stored: Memory | ServerNote) -> str:
     return f"{'m' if isinstance(stored, Memory) else 'n'}{stored.pk}"
+
+
+def handles_in(scene: Scene) -> list[str]:
+    memories = (memory for person in (scene.speaker, *scene.present, *scene.named) for memory in person.memories)
+    return [*map(handle_of, memories), *map(handle_of, scene.notes)]
 
 
 def may_change(note: ServerNote) -> bool:
@@ -113,7 +135,9 @@ class Writer:
         server = self.scene.place.server
         if server and not memory_is_on(server):
             raise Refused(_("AI Memory is off in this server."))
-        if name == REMEMBER.name:
+        if name in (REMEMBER.name, NOTE.name) and arguments.get("about") == SOMEONE_ELSE:
+            raise Refused(_("The bot only remembers what people say about themselves."))
+        if name == REMEMBER.name or (name == NOTE.name and arguments.get("about") == SPEAKER):
             return self._remember(arguments.get("text"), is_global=arguments.get("scope") != "persona")
         if name == NOTE.name:
             return self._note(arguments.get("text"))
@@ -130,7 +154,7 @@ class Writer:
     def _remember(self, wanted: object, *, is_global: bool = True) -> str:
         place, profile, text = self.scene.place, self._profile(), self._about_the_speaker(wanted)
         changes = writing.remember(
-            profile, text, self.scene.reach, team_id=place.team_id, is_global=is_global, persona=place.persona
+            profile, text, self.scene.reach, team_id=place.team_id, is_global=is_global, persona=self.scene.persona
         )
         return self._confirm(changes, _("Remembered for %(name)s: %(text)s"), text)
 
@@ -139,7 +163,7 @@ class Writer:
         if server is None:
             raise Refused(_("A DM has no server notes."))
         self._require_consent()
-        named = [naming.person and naming.person.key for naming in names_of_people_in(text, server)]
+        named = [naming.person and naming.person.key for naming in people_named_in(text, server)]
         if set(named) == {speaker.key} or _ABOUT_ONESELF.match(text):
             return self._remember(text)
         changes = note_writing.add_note(server, text, channel_id=self.scene.reach.channel_id, by=speaker)
@@ -184,12 +208,9 @@ class Writer:
         return self.scene.speaker.profile
 
     def _about_the_speaker(self, wanted: object) -> str:
-        """A fact that starts with another person's name is about that person, and not the speaker."""
-        text, server = writing.checked_text(wanted), self.scene.place.server
-        for naming in names_of_people_in(text, server) if server else ():
-            keys = {person.key for person in naming.people}
-            if naming.opens_the_text and keys and self.scene.line.speaker.key not in keys:
-                raise Refused(_("The bot only remembers what people say about themselves."))
+        text, server, line = writing.checked_text(wanted), self.scene.place.server, self.scene.line
+        if server and is_about_someone_else(text, said=line.message.content, speaker=line.speaker, server=server):
+            raise Refused(_("The bot only remembers what people say about themselves."))
         return text
 
     def _find(self, handle: object) -> Memory | ServerNote:

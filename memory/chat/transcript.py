@@ -79,10 +79,12 @@ def _history(turn: Turn) -> list[Message]:
 def _current_message(turn: Turn, history: list[Message]) -> Message | None:
     if found := next((message for message in history if message.id == turn.message_id), None):
         return found
+    # A turn that was interrupted and then resumed has no stored copy.
+    stored = unpack(turn.message) if turn.message else None
     try:
-        return rest.fetch_message(turn.channel_id, turn.message_id) if history else unpack(turn.message)
+        return stored if stored and not history else rest.fetch_message(turn.channel_id, turn.message_id)
     except DiscordError as error:
         if error.code != UNKNOWN_MESSAGE:
-            return unpack(turn.message)
+            return stored
         withdraw(MessageDeleted(turn.message_id, turn.server_id, turn.channel_id))
         return None

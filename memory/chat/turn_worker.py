@@ -1,43 +1,33 @@
 """Runs one turn: reads the channel, asks the model, and commits the reply together with what it remembers."""
 
-import contextlib
 import logging
-import re
 import time
 from dataclasses import dataclass, replace
 
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
-from pydantic import BaseModel, Field, ValidationError
 
 from memory.chat import tools, turns, undo
 from memory.chat.allowances import refund
+from memory.chat.conversing import CutOff, converse
 from memory.chat.models import Turn
-from memory.chat.paying import OwnKeyUnusable, endpoint_for_chat
+from memory.chat.paying import OwnKeyUnusable, endpoint_for_chat, is_the_keys_fault
 from memory.chat.places import Place, place_of
-from memory.chat.prompt import turns_for
-from memory.chat.replies import language_of, send_reply, without_confirmations
+from memory.chat.replies import language_of, send_reply
 from memory.chat.scene import Scene, gather
 from memory.chat.sources import is_withdrawn
 from memory.chat.transcript import read_transcript, was_edited
+from memory.documents.citing import citations_for
 from memory.recall import Reader
 from proxy.links import LinkUnconfirmed, confirm_links
 from proxy.locks import channel_lock
-from proxy.message_text import MENTION
 from tomori.accounts.models import Privacy
-from tomori.core.text import storable
 from tomori.discord import rest
-from tomori.llm import calls, model_client
-from tomori.llm.calls import Caller, Endpoint, ModelError, Prompt, ToolCall
+from tomori.llm.calls import Endpoint, ModelError
 from tomori.llm.models import Payer, Usage
 
 logger = logging.getLogger(__name__)
 
-TURN_SECONDS = 120
-MAX_ROUNDS = 3
-MAX_TOKENS = 4000
-# Far more than those tokens can write. It stops an endpoint that ignores the cap from flooding a channel.
-MAX_CHARACTERS = 100_000
 CHECK_SECONDS = 0.5
 RENEW_SECONDS = 5
 
@@ -48,18 +38,6 @@ class Dropped(Exception):
 
 class Outdated(Exception):
     """The message was edited, or someone whom the prompt drew on has become more private."""
-
-
-class CutOff(ModelError):
-    def __init__(self) -> None:
-        super().__init__(_("The model's answer was cut off or too long, so it was not posted."))
-
-
-class EchoedLine(BaseModel):
-    """A model may answer in the form in which it read the channel."""
-
-    speaker: str = Field(alias="from")
-    text: str
 
 
 @dataclass
@@ -110,7 +88,7 @@ def answer_next(channel_id: int) -> None:
                 text = _(
                     "Sorry, I could not answer that on your own API key. Check or remove it with `/personal api-key`."
                 )
-                fail(turn, _("A call on a member's own key failed."), text)
+                fail(turn, _("A call on a member's own key failed."), text if is_the_keys_fault(error) else "")
             else:
                 fail(turn, error.cause)
         except Exception:
@@ -140,7 +118,12 @@ def _answer(turn: Turn, endpoint: Endpoint, place: Place | None) -> None:
     scene = gather(place, transcript, reader, turn.heard_before_at) if transcript else None
     if scene is None:
         raise Dropped
-    text, wanted = _converse(turn, scene, endpoint, heartbeat)
+
+    def check() -> None:
+        heartbeat.check()
+        _check_sources(turn, scene)
+
+    text, wanted = converse(scene, endpoint, watch=heartbeat, before_asking=check)
     # An edit's gateway event may not have arrived yet, and memories must not be saved from the old text.
     if wanted and was_edited(scene.line.message):
         raise Outdated
@@ -153,9 +136,9 @@ def _answer(turn: Turn, endpoint: Endpoint, place: Place | None) -> None:
         _check_sources(turn, scene)
         outcomes = (writer := tools.Writer(scene, privacy)).run(wanted)
         sources = None if scene.sources is None else sorted(scene.sources)
-        turn.held().update(sources=sources, read_at=turn.read_at)
+        turn.held().update(sources=sources, read_at=turn.read_at, recalled=tools.handles_in(scene))
         turns.end(turn, Turn.State.ANSWERED)
-        if confirmation := send_reply(turn, text, outcomes):
+        if confirmation := send_reply(turn, text, outcomes, citations_for(text, scene.line.text, scene.excerpts)):
             undo.record(turn, writer.changes, confirmation)
 
 
@@ -175,40 +158,3 @@ def _reader(turn: Turn, endpoint: Endpoint, place: Place) -> Reader:
 def _check_sources(turn: Turn, scene: Scene) -> None:
     if turn.read_at and is_withdrawn(scene.sources, turn.read_at):
         raise Outdated
-
-
-def _converse(turn: Turn, scene: Scene, endpoint: Endpoint, heartbeat: Heartbeat) -> tuple[str, list[ToolCall]]:
-    """Asks the model. If it only calls tools, it is given their results and asked again for a reply."""
-    offered, deadline = tools.tools_for(scene), time.monotonic() + TURN_SECONDS
-    conversation, server = turns_for(scene, offered), scene.place.server
-    caller = Caller("chat", team=server.team if server else None, account_id=turn.account_id, server=server)
-    wanted: list[ToolCall] = []
-    for _round in range(MAX_ROUNDS):
-        heartbeat.check()
-        _check_sources(turn, scene)
-        prompt = Prompt(conversation, tools=offered, max_tokens=MAX_TOKENS)
-        answer = model_client.ask(endpoint, prompt, caller, seconds=deadline - time.monotonic(), watch=heartbeat)
-        if answer.cut_off or len(answer.text) > MAX_CHARACTERS:
-            raise CutOff
-        new = [call for call in answer.tool_calls if call not in wanted]
-        wanted += new
-        if (text := _fit_for_discord(answer.text, scene)) or not new:
-            break
-        outcomes = tools.Writer(scene, scene.line.privacy).rehearse(wanted)
-        report = "\n".join(["Your tool calls were handled:", *outcomes, "Now answer the message, in plain text."])
-        conversation = [*conversation, calls.PromptMessage("user", report)]
-    if not text and not wanted:
-        raise ModelError(_("The model's answer was empty."))
-    return text, wanted
-
-
-def _fit_for_discord(text: str, scene: Scene) -> str:
-    """Replaces mentions with names, since mentioning a system's member would ping their host account."""
-    with contextlib.suppress(ValidationError):
-        text = EchoedLine.model_validate_json(text).text
-    speaker = scene.line.speaker
-    names = {line.speaker.account_id: line.speaker.name for line in scene.history} | {speaker.account_id: speaker.name}
-    text = MENTION.sub(lambda mention: names.get(int(mention[1]), _("someone")), storable(text))
-    for person in (scene.speaker, *scene.present, *scene.named):
-        text = re.sub(rf"(?<!\w)@(?={re.escape(person.speaker.name)})", "", text)
-    return without_confirmations(text)

@@ -21,6 +21,8 @@ State = Turn.State
 OPEN = (State.QUEUED, State.RUNNING)
 MAX_STARTS = 5
 LEASE = timedelta(seconds=15)
+# A worker's clock may be this far behind the bot's.
+CLOCK_DIFFERENCE = timedelta(milliseconds=100)
 
 
 def open_turns(channel_id: int) -> QuerySet[Turn]:
@@ -32,10 +34,22 @@ def wake_channel(channel_id: int) -> None:
     wake(tasks.take_turn, channel_id)
 
 
+def enqueue(turn: Turn, *, after: timedelta = timedelta()) -> None:
+    turn.state, turn.queued_at, turn.error, turn.lease_until = State.QUEUED, timezone.now() + after, "", None
+    turn.save()
+    wake(tasks.take_turn, turn.channel_id, countdown=after.total_seconds() or None)
+
+
+def is_paused(turn: Turn) -> bool:
+    return turn.queued_at > timezone.now() + CLOCK_DIFFERENCE
+
+
 def claim_next(channel_id: int) -> Turn | None:
     with channel_lock(channel_id):
         turn = open_turns(channel_id).first()
-        return turn if turn and turn.state == State.QUEUED and turn.take(LEASE, state=State.RUNNING) else None
+        if turn is None or turn.state != State.QUEUED or is_paused(turn):
+            return None
+        return turn if turn.take(LEASE, state=State.RUNNING) else None
 
 
 def end(turn: Turn, state: str, *, error: str = "") -> None:
@@ -57,6 +71,7 @@ def retract(message_id: int) -> None:
     """Handles a message that was deleted, or reposted under a name that the bot does not answer."""
     for turn in Turn.objects.filter(message_id=message_id):
         if cancel(turn):
+            _resume_replaced(turn)
             continue
         if was_copied(message_id) and not Hold.objects.filter(pk=message_id).exists():
             undo.undo_all(turn)
@@ -64,6 +79,15 @@ def retract(message_id: int) -> None:
         elif timezone.now() - turn.queued_at < undo.UNDO_FOR:
             undo.undo_what_was_said(turn)
         withdraw_from_channel(turn)
+
+
+def _resume_replaced(dropped: Turn) -> None:
+    """The message that the dropped one interrupted is still in the channel, and has had no answer."""
+    theirs = Turn.objects.filter(channel_id=dropped.channel_id, place=dropped.place, profile=dropped.profile_id)
+    earlier = theirs.exclude(state__in=[State.DROPPED, State.REFUSED]).order_by("line_id").last()
+    if earlier and earlier.state == State.INTERRUPTED:
+        earlier.interruptions = dropped.interruptions
+        enqueue(earlier)
 
 
 def start_again(turn: Turn) -> None:
@@ -77,6 +101,6 @@ def start_again(turn: Turn) -> None:
 def note_edit(message: Message) -> None:
     """A link's preview also arrives as an edit, and changes no text."""
     for turn in open_turns(message.channel_id).filter(message_id=message.id):
-        if unpack(turn.message).content != message.content:
+        if not turn.message or unpack(turn.message).content != message.content:
             Turn.objects.filter(pk=turn.pk).update(message=pack(message))
             start_again(turn)

@@ -5,10 +5,11 @@ import random
 import pytest
 from django.db import transaction
 
-from memory.chat import tasks, transcript, turn_worker
+from memory.chat import tasks, transcript
 from memory.models import Memory
 from tests.support.chat import BOT
 from tests.support.endpoint import calls, says
+from tomori.llm import model_client
 
 STORIES_PER_SEED = 12
 SECRETS = {"Mirri": "green tea", "Rowan": "Keeps bees", "Wren": "host-secret", "Heron": "heron-secret"}
@@ -78,14 +79,14 @@ def test_at_most_one_reply_and_no_memory_of_anyone_absent_and_unnamed(plural, mo
     plural.model.otherwise = lambda exchange: (
         says("Noted.") if "were handled" in str(exchange.body) else calls("remember", text="A new fact")
     )(exchange)
-    ask, answered = turn_worker.model_client.ask, []
+    ask, answered = model_client.ask, []
 
     def ask_while_things_happen(*arguments, **options):
         answer = ask(*arguments, **options)
         story.steps(story.chance.randrange(4))
         return answer
 
-    monkeypatch.setattr(turn_worker.model_client, "ask", ask_while_things_happen)
+    monkeypatch.setattr(model_client, "ask", ask_while_things_happen)
     monkeypatch.setattr(transcript, "LAST_REPLY_SECONDS", 0)
     for number in range(STORIES_PER_SEED):
         plural.move_on()

@@ -178,6 +178,8 @@ def test_a_turn_takes_the_same_queries_however_many_members_are_known(known):
         # The checks for an interruption go by the clock.
         return len([query for query in captured if "chat_turn" not in query["sql"]])
 
+    # The first turn also reads the server's configuration.
+    queries()
     few, system = queries(), System.objects.get()
     members = [SystemMember(uuid.uuid4(), system.pk, f"N{n}", name_key=f"n{n}") for n in range(300)]
     SystemMember.objects.bulk_create(members)

@@ -7,6 +7,7 @@ import pytest
 from memory import writing
 from memory.models import Memory, Profile
 from memory.notes import notes_for, switch_memory
+from proxy.models import Repost
 from tests.support.endpoint import calls, refuses, says
 
 
@@ -121,7 +122,7 @@ def test_a_server_note_is_saved_and_read_in_later_turns(chat):
 
 
 @pytest.mark.parametrize(
-    "text", ["Rowan keeps bees", "ask rowan", "Heron is ill", "Tidepool has three members", "<@5> is ill"]
+    "text", ["Rowan keeps bees", "Ask Rowan", "Heron is ill", "Tidepool has three members", "<@5> is ill"]
 )
 def test_a_server_note_about_a_person_is_not_stored(plural, server, text):
     plural.proxy("Rowan", "hello")
@@ -151,3 +152,76 @@ def test_no_note_is_read_while_ai_memory_is_off(server):
     assert notes_for(server) == [note]
     switch_memory(server, on=False)
     assert notes_for(server) == []
+
+
+@pytest.mark.parametrize("tool", ["remember", "save_server_note"])
+def test_a_fact_that_the_model_says_is_about_someone_else_is_refused_though_it_names_nobody(chat, server, tool):
+    chat.will_call(tool, text="The new moderator is ill", about="someone else")
+    chat.ask("Fox")
+    assert (server.notes.count(), Memory.objects.count()) == (0, 0)
+    assert "only remembers what people say about themselves" in chat.replies()[0]["content"]
+
+
+def test_an_ordinary_word_that_is_also_a_name_does_not_refuse_a_note(chat, api, server):
+    chat.ask("Fox")
+    chat.will_call("save_server_note", text="The server mascot is a fox.", about="the server")
+    chat.ask("Heron")
+    api.submit(f"/servers/{server.pk}/notes/", text="We play fox and hounds on Fridays.")
+    assert server.notes.count() == 2
+
+
+def test_a_member_who_writes_their_name_in_lower_case_is_still_a_person(plural, api, server):
+    plural.member("Rowan")["name"] = "rowan"
+    plural.proxy("rowan", "hello")
+    for text in ("rowan keeps bees", "Our emblem is a rowan tree"):
+        api.submit(f"/servers/{server.pk}/notes/", text=text)
+    assert [note.text for note in server.notes.all()] == ["Our emblem is a rowan tree"]
+
+
+@pytest.mark.parametrize("where", ["in the server", "with the bot"])
+@pytest.mark.parametrize(
+    ("said", "fact", "is_saved"),
+    [
+        ("I like green tea", "Likes green tea", True),
+        ("Fox likes green tea", "Likes green tea", True),
+        ("heron keeps bees", "Heron keeps bees", False),
+        ("I think that she is ill", "Heron is ill", False),
+    ],
+)
+def test_someone_called_likes_does_not_stop_what_others_like(chat, where, said, fact, is_saved):
+    if where == "in the server":
+        chat.world.change_member(chat.guild["id"], str(chat.id_of("Moth")), nick="Likes")
+    else:
+        chat.command("Moth", "personal config", nickname="Likes")
+    chat.ask("Moth")
+    chat.will_call("remember", text=fact, about="the speaker")
+    chat.ask("Fox", said)
+    assert chat.memories("Fox") == [fact] * is_saved
+
+
+def test_no_refusal_gives_away_a_private_nickname_or_a_member_who_never_spoke_here(plural, api, server):
+    plural.command("Fox", "personal config", nickname="Marmalade")
+    plural.proxy("Rowan", "hello")
+    Repost.objects.update(channel_id=1)
+    for text in ("Marmalade is served on Fridays", "Rowan is our emblem", "Tidepool walks are on Sundays"):
+        assert api.submit(f"/servers/{server.pk}/notes/", text=text).status_code == 302
+
+
+def test_an_admin_overrules_a_name_but_not_a_mention(api, server):
+    path = f"/servers/{server.pk}/notes/"
+    assert 'name="allow_names"' in api.submit(path, text="Fox hunting is banned").text
+    assert api.submit(path, text="Fox hunting is banned", allow_names="").status_code == 302
+    assert "cannot be about a person" in api.submit(path, text="<@5> is ill", allow_names="").text
+    assert server.notes.get().text == "Fox hunting is banned"
+
+
+def test_an_old_note_and_another_persons_old_memory_are_found_by_what_is_asked(chat, server):
+    server.notes.create(text="The telescope is kept in the shed.")
+    chat.command("Heron", "personal memories", add="Grinds mirrors for telescopes")
+    for number in range(40):
+        server.notes.create(text=f"Quiz number {number} is over.")
+        chat.command("Heron", "personal memories", add=f"Won quiz number {number}")
+    chat.ask("Fox", "does Heron know where the telescope is?")
+    assert len(chat.known()["server_notes"]) == 30
+    assert "The telescope is kept in the shed." in chat.known()["server_notes"]
+    assert "Grinds mirrors for telescopes" in chat.known()["named_but_not_here"][0]["memories"]

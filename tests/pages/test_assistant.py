@@ -12,6 +12,7 @@ from tests.support.commands import Commands
 from tests.support.endpoint import calls, proposes, refuses, says
 from tests.support.graphs import VETERAN, VETERAN_OPERATIONS, graph, save
 from tests.support.looks import check_page
+from tests.support.mcp_server import TOKEN, URL
 from tests.support.waiting import until
 
 
@@ -444,3 +445,31 @@ def test_the_review_shows_lists_and_formulas_whole(open_panel, model, api, serve
     shown.scroll_into_view_if_needed()
     assert shown.evaluate("each => each.scrollWidth <= each.clientWidth && each.scrollHeight <= each.clientHeight + 1")
     screenshot(panel.page, "review-of-formulas")
+
+
+def test_an_mcp_server_is_added_and_its_tool_waits_for_the_asker(
+    wiki, open_panel, page_of, model, owner, team, teammate
+):
+    builder = page_of(owner, f"/teams/{team.slug}/agents/")
+    builder.get_by_role("link", name="Add an MCP server").click()
+    for label, text in {"Name": "wiki", "Address": URL, "Token": "wrong-token"}.items():
+        builder.get_by_label(label, exact=True).fill(text)
+    builder.get_by_role("button", name="Connect").click()
+    expect(builder.get_by_role("alert")).to_contain_text("did not accept the token")
+    check_page(builder, "mcp-new")
+    builder.get_by_label("Token", exact=True).fill(TOKEN)
+    builder.get_by_role("button", name="Connect").click()
+    expect(builder.get_by_role("list", name="Tools")).to_contain_text("Searches the wiki.")
+    check_page(builder, "mcp-server")
+
+    panel, onlooker = open_panel(), open_panel(teammate)
+    model.will(calls("search-pages", query="bees"), proposes(message="Bees are on page 4."))
+    panel.send("/search-pages anything about bees")
+    expect(onlooker.log).to_contain_text("Waiting for the person who asked")
+    expect(panel.page.get_by_role("region", name="Allow search-pages?")).to_contain_text(
+        'tools.example{"query": "bees"}'
+    )
+    check_page(panel.page, "mcp-approval")
+    panel.button("Allow once").dblclick()
+    expect(onlooker.log).to_contain_text("Bees are on page 4.")
+    assert wiki.calls == ["bees"]

@@ -3,18 +3,25 @@
 import json
 import re
 import time
+import uuid
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
+from memory.documents import jobs
+from memory.documents.models import Passage
 from memory.models import Memory, Profile
 from proxy.models import System
 from tests.support.endpoint import calls, refuses, says
 from tests.support.looks import check_page
 from tests.support.sandbox_page import become, newest, run, send
+from tests.support.waiting import until
+from tomori.accounts.linking import remember_account
 from tomori.accounts.models import HostAccount, Privacy
+from tomori.sandbox.systems import system_of
 from tomori.servers.models import Channel
+from tomori.teams.links import Purpose, make_link
 
 
 @pytest.fixture
@@ -78,7 +85,7 @@ def test_private_replies_and_dms_are_seen_by_one_person_and_a_cross_deletes_a_re
 def test_an_admin_writes_a_persona_and_a_note_blocks_someone_and_reads_a_failure(page, model):
     page.get_by_role("link", name="Personas").click()
     page.get_by_role("link", name="New persona").click()
-    page.get_by_label("Name").fill("Captain")
+    page.get_by_label("Name", exact=True).fill("Captain")
     page.get_by_label("Instructions").fill("Talk like a pirate.")
     page.get_by_label("Trigger words").fill("captain, ahoy")
     check_page(page, "persona")
@@ -93,7 +100,7 @@ def test_an_admin_writes_a_persona_and_a_note_blocks_someone_and_reads_a_failure
     page.get_by_role("button", name="Add note").click()
     check_page(page, "server-notes")
     page.get_by_role("link", name="Chat", exact=True).click()
-    page.get_by_label("Persona").select_option(label="Captain")
+    page.get_by_label("Persona", exact=True).select_option(label="Captain")
     page.get_by_role("button", name="Save").click()
     expect(page.get_by_text("Saved.")).to_be_visible()
     page.get_by_label("Name or Discord id").fill("Moth")
@@ -154,3 +161,119 @@ def test_members_type_a_date_and_a_duration_into_options_made_in_the_form(page, 
     expect(newest(page)).to_contain_text("needs a length of time")
     run(page, "plan", on="14 March", lasting="1h30")
     expect(newest(page)).to_contain_text("March 14, for 90 minutes")
+
+
+def test_a_command_typed_with_its_options_is_run_and_never_posted_or_stored(page, model):
+    box = page.get_by_role("textbox", name="Message ")
+    send(page, "/personal api-ky key:typed-secret")
+    expect(page.get_by_role("alert")).to_contain_text("not a command")
+    assert "typed-secret" not in page.evaluate("JSON.stringify(sessionStorage)")
+    send(page, "/personal api-key key:typed-secret")
+    expect(newest(page)).to_contain_text("Only you can see this")
+    assert HostAccount.objects.get().key == "typed-secret"
+    send(page, f"/personal memories add:{'x' * 501}")
+    expect(page.get_by_role("alert")).to_contain_text("at most 500 characters. This has 501.")
+    expect(box).to_have_value(re.compile("x{501}"))
+    send(page, "/personal memories add:Likes green tea reach:Anywhere")
+    expect(newest(page)).to_contain_text("(anywhere) Likes green tea")
+
+    send(page, "@Tomori write to name@fox.com")
+    expect(newest(page)).to_contain_text("Hello!")
+    assert ("name@fox.com" in model.prompt(), "typed-secret" in model.prompt()) == (True, False)
+    send(page, "/personal sources")
+    expect(newest(page)).to_contain_text("Likes green tea")
+    check_page(page, "sandbox-sources")
+
+
+def test_on_a_slow_connection_a_message_goes_once_to_the_chosen_place_as_the_chosen_person(page):
+    become(page, "Heron")
+    run(page, "personal config")
+    page.get_by_label("nickname").fill("Heron's own")
+    become(page, "Moth")
+    expect(page.get_by_label("nickname")).to_have_count(0)
+    page.reload()
+    expect(page.get_by_label("You are").locator("option:checked")).to_have_text("Moth")
+
+    held = []
+    page.route("**/sandbox/**", lambda route: held.append(route))
+    page.get_by_role("button", name="DMs with the bot").click()
+    with page.expect_request("**/sandbox/messages/"):
+        send(page, "just between us")
+    page.keyboard.press("Enter")
+    page.evaluate("fetch('/api/v1/servers/')")
+    assert [route.request.post_data_json["channel"] for route in held if route.request.method == "POST"] == ["dm"]
+    page.close()
+
+
+def test_an_options_suggestions_can_be_tapped_on_a_phone(page):
+    page.set_viewport_size({"width": 390, "height": 700})
+    run(page, "personal memories")
+    page.get_by_label("identity").click()
+    expect(page.get_by_role("button", name="(your account)")).to_be_in_viewport(ratio=0.9)
+
+
+def test_an_admin_adds_a_document_overrules_a_name_and_gives_a_channel_its_persona(page, model):
+    send(page, "Raids start at nine on Sundays")
+    expect(newest(page)).to_contain_text("Raids start")
+    page.get_by_role("link", name="Documents").click()
+    page.get_by_role("link", name="New document").click()
+    page.get_by_label("Title").fill("Schedule")
+    page.get_by_label("Source").select_option(label="A channel's messages")
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("Choose the channel to read.")).to_be_visible()
+    check_page(page, "document")
+    page.get_by_label("Channel", exact=True).select_option(label="#general")
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_role("list", name="Documents")).to_contain_text("Schedule")
+    jobs.read_due_channels()
+    until(Passage.objects.exists)
+    page.reload()
+    expect(page.get_by_role("list", name="Documents")).to_contain_text("1 passage")
+    check_page(page, "documents")
+
+    page.get_by_role("link", name="Server notes").click()
+    page.get_by_label("New note").fill("Fox hunting is banned.")
+    page.get_by_role("button", name="Add note").click()
+    page.get_by_role("button", name="It is not about a person").click()
+    expect(page.get_by_text("Written by the team")).to_be_visible()
+    page.get_by_role("link", name="Chat", exact=True).click()
+    page.get_by_label("Channel or category").select_option(label="#levels")
+    page.get_by_role("button", name="Set", exact=True).click()
+    expect(page.get_by_role("button", name="Remove #levels")).to_be_visible()
+    check_page(page, "chat-channel-persona")
+
+    model.will(says("At nine. [1]"))
+    page.get_by_role("link", name="Sandbox chat").click()
+    send(page, "@Tomori when do raids start?")
+    expect(newest(page).get_by_role("link")).to_have_attribute("href", re.compile("discord.com/channels/"))
+    check_page(page, "sandbox-citation")
+
+
+def test_a_host_manages_memories_in_two_tabs(site, new_page, server, sandbox):
+    account = remember_account(server.members.get(name="Wren").account_id, "wren")
+    system = System.objects.create(pk=system_of(sandbox.world, str(account.pk))["uuid"])
+    system.accounts.add(account)
+    system.members.create(pk=uuid.uuid4(), name="Mirri")
+    page = new_page(site)
+    page.goto("/" + make_link(Purpose.DISCORD, account=account).split("/", 3)[3])
+    page.get_by_role("main").get_by_role("button").first.click()
+    page.get_by_role("link", name="Your memories").click()
+    page.get_by_role("link", name="Mirri").click()
+    for fact in ("Plays the cello", "Keeps bees"):
+        form = page.get_by_role("form", name="Add a memory")
+        form.get_by_label("Memory").fill(fact)
+        form.get_by_label("Where the bot may use it").select_option(label="#general")
+        form.get_by_role("button", name="Remember").click()
+        expect(page.get_by_role("list", name="Memories")).to_contain_text(fact)
+    check_page(page, "my-memories")
+
+    page.get_by_role("link", name="Edit Keeps bees").click()
+    expect(page.get_by_role("heading", name="A memory of Mirri")).to_be_visible()
+    (other := page.context.new_page()).goto(page.url)
+    other.get_by_label("Where the bot may use it").select_option(label="Only in your DMs")
+    other.get_by_role("button", name="Save").click()
+    expect(other.get_by_text("Saved.")).to_be_visible()
+    page.get_by_label("Memory", exact=True).fill("Keeps wasps")
+    check_page(page, "my-memory")
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_role("listitem").filter(has_text="Keeps wasps")).to_contain_text("Only in your DMs")

@@ -72,9 +72,9 @@ def test_on_every_page_typed_text_survives_a_reload_and_no_secret_is_stored(thin
 def test_a_form_restored_after_a_reload_merges_and_asks_about_a_clash(team, owner, editor, tab):
     persona = Persona.objects.create(team=team, name="Lamp", instructions="Glow.")
     mine, theirs = (tab(user, f"/teams/lantern/personas/{persona.pk}/") for user in (owner, editor))
-    mine.get_by_label("Name").fill("Candle")
+    mine.get_by_label("Name", exact=True).fill("Candle")
     mine.get_by_label("Trigger words").fill("wax")
-    theirs.get_by_label("Name").fill("Torch")
+    theirs.get_by_label("Name", exact=True).fill("Torch")
     theirs.get_by_label("Instructions").fill("Burn.")
     button(theirs, "Save").click()
     expect(theirs.get_by_text(SAVED)).to_be_visible()
@@ -90,7 +90,7 @@ def test_a_form_restored_after_a_reload_merges_and_asks_about_a_clash(team, owne
     expect(mine.get_by_text(SAVED)).to_be_visible()
     assert Persona.objects.values_list("name", "instructions", "trigger_words").get() == ("Torch", "Burn.", ["wax"])
     mine.go_back()
-    expect(mine.get_by_label("Name")).to_have_value("Torch")
+    expect(mine.get_by_label("Name", exact=True)).to_have_value("Torch")
     expect(mine.get_by_text("were restored")).to_have_count(0)
 
 
@@ -166,7 +166,7 @@ def test_a_reload_a_double_click_or_a_lost_answer_makes_nothing_twice(api, serve
     assert (owner.api_tokens.count(), team.invitations.count()) == (1, 1)
 
     page.goto("/teams/lantern/personas/new/")
-    page.get_by_label("Name").fill("Lamp")
+    page.get_by_label("Name", exact=True).fill("Lamp")
     page.get_by_label("Instructions").fill("Glow.")
     lose_next_answer(page, "POST")
     button(page, "Save").click()

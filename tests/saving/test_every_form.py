@@ -8,7 +8,7 @@ from tests.support.tabs import Forms
 from tomori.saving.api import MergingView
 
 # Their filled-in fields are suggestions for something new, so there is nothing stored to erase.
-ONLY_ADD = {"teams/{slug}/agents/"}
+ONLY_ADD = {"teams/{slug}/agents/", "teams/{slug}/agents/mcp/new/"}
 NEED_NO_MERGE = {
     # A stale version is refused, and the editor merges.
     "api/v1/graphs/{graph_id}/",

@@ -35,12 +35,13 @@ READERS = {
         "teams/",
         "me/",
         "me/password/",
+        "me/memories/*",
         "me/unlink-discord/",
         "backup-passphrase/",
         "api/v1/me/*",
         "api/v1/servers/",
     ],
-    EDITOR: [f"{SERVER}commands/new/", f"{SERVER}values/", f"api/v1/{SERVER}values/*"],
+    EDITOR: [f"{SERVER}commands/new/", f"{SERVER}documents/?*", f"{SERVER}values/", f"api/v1/{SERVER}values/*"],
     OWNER: ["me/tokens/*"],
 }
 WRITERS = {
@@ -67,6 +68,9 @@ WRITERS = {
         f"{TEAM}agents/*/",
         f"{TEAM}personas/*/",
         f"{SERVER}chat/*",
+        f"api/v1/{TEAM}personas/*",
+        f"api/v1/{SERVER}chat/",
+        f"{SERVER}documents/?*",
         f"{SERVER}held/",
         f"{SERVER}notes/*",
         f"{SERVER}runs/",
@@ -89,11 +93,16 @@ WRITERS = {
         f"{TEAM}model/*",
         f"{SERVER}release/",
         "me/tokens/*",
+        # The person who asked may also decide.
+        "api/v1/steps/*/decision/",
     ],
 }
-# Rules of their own, tested where they are made: only staff make teams, and claiming takes Manage Server.
+# Rules of their own, tested where they are made: only staff make teams, claiming takes Manage Server, and a host's
+# memories take proof of their Discord account.
 REFUSE_EVEN_THE_OWNER = [
     "teams/",
+    "me/memories/",
+    "me/memories/{memory_id}/",
     f"{TEAM}claim/{{server_id}}/",
     f"{TEAM}model/",
     f"{TEAM}model/list/",

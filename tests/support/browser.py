@@ -15,6 +15,14 @@ from tests.support.waiting import until
 
 expect.set_options(timeout=20_000)
 
+# Playwright clicks sooner than a person can, before the page's scripts have run. This makes it wait for them.
+NO_CLICKS_WHILE_LOADING = """{
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync("* { pointer-events: none !important }");
+  document.adoptedStyleSheets = [sheet];
+  addEventListener("DOMContentLoaded", () => { document.adoptedStyleSheets = []; });
+}"""
+
 
 def missing(what):
     """A machine may lack Chromium or a server, but CI may not."""
@@ -34,12 +42,21 @@ def daphne():
         server.run()
 
     threading.Thread(target=run, name="daphne", daemon=True).start()
-    return f"http://127.0.0.1:{until(lambda: server.listening_addresses)[0][1]}"
+    until(lambda: server.listening_addresses)
+    return server
 
 
 @pytest.fixture
 def site(transactional_db, daphne):
-    return daphne
+    from daphne.http_protocol import WebRequest
+
+    def requests():
+        connections = list(daphne.connections.items())
+        return [each.get("application_instance") for protocol, each in connections if isinstance(protocol, WebRequest)]
+
+    yield f"http://127.0.0.1:{daphne.listening_addresses[0][1]}"
+    # A closed page's last request would otherwise find the database gone, and log that during the next test.
+    until(lambda: all(each is None or each.done() for each in requests()))
 
 
 @pytest.fixture(scope="module")
@@ -64,6 +81,7 @@ def new_page(chromium):
         contexts.append(
             chromium.new_context(base_url=base_url, **{"viewport": {"width": 1440, "height": 900}, **options})
         )
+        contexts[-1].add_init_script(NO_CLICKS_WHILE_LOADING)
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: errors.append(str(error)))
         page.on("console", lambda line: "Content Security Policy" in line.text and errors.append(line.text))

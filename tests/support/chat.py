@@ -9,13 +9,14 @@ import contextlib
 import json
 import logging
 import time
+from datetime import timedelta
 from unittest import mock
 
 import pytest
 from django.utils import timezone
 from limits import RateLimitItemPerSecond
 
-from memory.chat import tasks, turns
+from memory.chat import admission, tasks, turns
 from memory.chat.models import ChatSettings, Turn
 from memory.chat.prompt import DATA_RULES
 from memory.chat.transcript import HISTORY_LENGTH
@@ -269,6 +270,7 @@ def chat(server, sandbox, guild, wiretap, endpoint, settings, monkeypatch, no_lo
     # Steps follow each other faster than any real channel's messages.
     monkeypatch.setattr(pluralkit, "RATE", RateLimitItemPerSecond(10_000))
     monkeypatch.setattr("tomori.sandbox.pluralkit.LOOKUPS_PER_SECOND", 10_000)
+    monkeypatch.setattr(admission, "PAUSE", timedelta())
     monkeypatch.setattr(rest, "clients", [])
     BotStatus.objects.create(pk=1, bot_id=BOT_ID)
     yield SteppedChat(sandbox, guild, wiretap, endpoint)

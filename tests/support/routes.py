@@ -7,13 +7,14 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import get_resolver
 
 from assistant.models import Message, Proposal, Run, Step
-from commands.models import Agent, Skill
+from commands.models import Agent, McpServer, Skill
 from graphs.language.events import LEVEL_UP, Event
 from graphs.models import ValueDefinition
 from graphs.runtime.live import fire
 from graphs.runtime.stored_values import write_value
 from graphs.runtime.versions import reward_graph_of
-from memory.chat.models import Block
+from memory.chat.models import Block, ChannelPersona
+from memory.documents.models import Document
 from memory.models import Persona, ServerNote
 from tests.support.graphs import VETERAN, VETERAN_OPERATIONS, save
 from tests.support.people import person_id
@@ -51,6 +52,10 @@ def things(api, owner, team, server, guild, teammate):
     api.patch(f"servers/{server.pk}/commands/{command.json()['id']}/", {"mode": "graph"})
     skill = Skill.objects.create(team=team, name="welcome", description="Writes a welcome.")
     skill.commands.create(name="welcome", description="Writes a welcome.", instructions="Be warm.")
+    wiki = Skill.objects.create(team=team, name="wiki", description="The tools of the MCP server at tools.example.")
+    wiki.commands.create(name="search", description="Searches.", mcp_tool={"name": "search", "schema": {}})
+    # Refused before any lookup, so that no sweep of the routes dials anything.
+    McpServer.objects.create(skill=wiki, url="http://tools.example/mcp")
     xp_file = SimpleUploadedFile("xp.csv", f"id,xp\n{person_id(guild, 'Fox')},5000\n".encode())
     coins = ValueDefinition.objects.create(server=server, name="member.coins", type="number")
     write_value(coins, int(person_id(guild, "Fox")), 120, None)
@@ -73,6 +78,10 @@ def things(api, owner, team, server, guild, teammate):
         "skill_id": skill.pk,
         "persona_id": Persona.objects.create(team=team, name="Lamp", instructions="Glow.").pk,
         "note_id": ServerNote.objects.create(server=server, text="Game night is on Friday.").pk,
+        "mcp_id": wiki.pk,
+        "document_id": Document.objects.create(server=server, title="Rules", text="Be kind.").pk,
+        "choice_id": ChannelPersona.objects.create(server=server, channel_id=server.channels.get(name="levels").pk).pk,
+        "memory_id": 1,
         "block_id": Block.objects.create(server=server, fingerprint="f", account_id=5, name="Blocked").pk,
         "import_id": api.submit(f"servers/{server.pk}/levels/imports/", file=xp_file).json()["id"],
         "member_id": int(person_id(guild, "Fox")),

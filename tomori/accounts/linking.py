@@ -1,3 +1,5 @@
+import time
+
 from django.db import transaction
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
@@ -6,6 +8,9 @@ from tomori.accounts.models import HostAccount
 from tomori.core.errors import NotAllowed, Refused
 from tomori.teams.models import User
 from tomori.teams.recovery import sign_in_without_password
+
+PROVED_ACCOUNT = "proved_discord_account"
+PROOF_SECONDS = 12 * 3600
 
 
 def remember_account(account_id: int, name: str) -> HostAccount:
@@ -22,12 +27,24 @@ def sign_in_or_link(request: HttpRequest, account_id: int) -> None:
     account = HostAccount.objects.select_for_update().get(pk=account_id)
     if isinstance(request.user, User):
         _link(account, request.user)
-        return
-    user = account.user or _new_user(account)
-    if not user.is_active:
-        raise NotAllowed(_("This user was deactivated. Ask the operator."))
-    _link(account, user)
-    sign_in_without_password(request, user)
+    else:
+        user = account.user or _new_user(account)
+        if not user.is_active:
+            raise NotAllowed(_("This user was deactivated. Ask the operator."))
+        _link(account, user)
+        sign_in_without_password(request, user)
+    request.session[PROVED_ACCOUNT] = [account_id, time.time()]
+
+
+def proved_account(request: HttpRequest) -> HostAccount | None:
+    """The Discord account that this browser has lately proved to be its own.
+
+    A password is not enough, since the operator can set anyone's.
+    """
+    account_id, proved_at = request.session.get(PROVED_ACCOUNT, (0, 0))
+    if time.time() - proved_at > PROOF_SECONDS:
+        return None
+    return HostAccount.objects.filter(pk=account_id, user=request.user.pk or 0).first()
 
 
 def _link(account: HostAccount, user: User) -> None:

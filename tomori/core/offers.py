@@ -18,6 +18,7 @@ class Offers:
     performers: str = ""
     notices: str = ""
     impact: str = ""
+    chat_facts: str = ""
     listeners: str = ""
     slash_commands: str = ""
     jobs: str = ""

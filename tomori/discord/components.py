@@ -67,9 +67,13 @@ def rows(menu: Payload | None, buttons: Sequence[Payload]) -> list[Payload]:
     return [{"type": ROW, "components": group} for group in ([[menu]] if menu else []) + groups]
 
 
-def question(custom_id: str, label: str, *, long: bool, required: bool, max_length: int) -> Payload:
+def question(custom_id: str, label: str, *, long: bool, required: bool, max_length: int, value: str = "") -> Payload:
     answer = {"type": TEXT_INPUT, "custom_id": custom_id, "style": 2 if long else 1, "required": required}
-    return {"type": LABEL, "label": label, "component": answer | {"max_length": max_length}}
+    return {
+        "type": LABEL,
+        "label": label,
+        "component": answer | {"max_length": max_length} | ({"value": value} if value else {}),
+    }
 
 
 def form(custom_id: str, title: str, questions: Sequence[Payload]) -> Payload:

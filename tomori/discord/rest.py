@@ -7,10 +7,11 @@ from typing import Any
 
 from django.utils import timezone
 
-from tomori.discord.events import Message
+from tomori.discord.events import Message, Payload
 from tomori.discord.http import Connection, DiscordError, Http
 
 TIMEOUT_SECONDS = 15
+MAX_PINS, PINS_A_PAGE = 250, 50
 
 ClientOnLoop = tuple[Http, asyncio.AbstractEventLoop]
 
@@ -24,6 +25,18 @@ def recent_messages(channel_id: int, *, limit: int = 50, before: int | None = No
     query = {"limit": limit} | ({"before": before} if before else {})
     payloads = _request("GET", "/channels/{channel_id}/messages", query=query, channel_id=channel_id)
     return sorted((Message.from_payload(payload, timezone.now()) for payload in payloads), key=lambda m: m.id)
+
+
+def pinned_messages(channel_id: int) -> list[Message]:
+    """Oldest first."""
+    items: list[Payload] = []
+    for _page in range(MAX_PINS // PINS_A_PAGE):
+        query = {"limit": PINS_A_PAGE} | ({"before": items[-1]["pinned_at"]} if items else {})
+        page = _request("GET", "/channels/{channel_id}/messages/pins", query=query, channel_id=channel_id)
+        items += page["items"]
+        if not page["has_more"]:
+            break
+    return sorted((Message.from_payload(item["message"], timezone.now()) for item in items), key=lambda m: m.id)
 
 
 def fetch_message(channel_id: int, message_id: int) -> Message:

@@ -60,6 +60,8 @@ class PromptMessage:
 
     role: Literal["system", "user", "assistant"]
     text: str
+    # Data URLs. They are left out for a model that takes none.
+    pictures: Sequence[str] = ()
 
 
 @dataclass(frozen=True)

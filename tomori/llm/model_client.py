@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 from django.utils.translation import gettext as _
 
-from tomori.llm import usage
+from tomori.llm import quirks, usage
 from tomori.llm.calls import Caller, Completion, Endpoint, ModelError, Prompt
 from tomori.llm.caps import within_cap
 from tomori.llm.responses import model_names
@@ -43,6 +43,11 @@ def ask(
     finally:
         meter.finish(call.tokens, estimated=call.estimated, failed=answer is None)
     return masked_answer(answer, endpoint)
+
+
+def takes_pictures(endpoint: Endpoint) -> bool:
+    """True until the endpoint has refused one."""
+    return quirks.Quirk.NO_PICTURES not in quirks.remembered(endpoint)
 
 
 def list_models(endpoint: Endpoint) -> list[str]:

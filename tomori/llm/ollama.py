@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from tomori.core.text import grouped
 from tomori.llm.calls import Endpoint, Json, ModelError
 from tomori.llm.refusals import TOO_LONG
+from tomori.llm.request_body import without_pictures
 from tomori.llm.responses import Draft
 from tomori.llm.transport import http_client
 
@@ -37,7 +38,7 @@ class PromptWasCut(ModelError):
 
 async def require_whole_prompt(endpoint: Endpoint, body: Json, draft: Draft) -> None:
     is_ollama, tokens = draft.fingerprint == FINGERPRINT, draft.reported_tokens()
-    context = None
+    context, body = None, body | {"messages": without_pictures(body["messages"])[0]}
     if is_ollama:
         context, was_cut = await _ask_ollama(endpoint, body, sum(tokens or ()))
         if was_cut:

@@ -32,10 +32,12 @@ class Quirk(StrEnum):
     NO_SYSTEM_ROLE = "no_system_role"
     NO_MAX_TOKENS = "no_max_tokens"
     NO_TOKEN_CAP = "no_token_cap"
+    NO_PICTURES = "no_pictures"
 
 
 # In order: the words with which a refusal names a feature, and the quirks to try for it.
 FEATURES = [
+    (r"image|vision|multi.?modal|content.{0,30}string", [Quirk.NO_PICTURES]),
     (r"stream_options|include_usage", [Quirk.NO_STREAM_OPTIONS]),
     (r"max_(completion_)?tokens", [Quirk.NO_MAX_TOKENS, Quirk.NO_TOKEN_CAP]),
     (r"reasoning_effort", [Quirk.TOOLS_NEED_NO_REASONING]),
@@ -64,7 +66,8 @@ NOT_SUPPORTED = re.compile(
 # These are about one request or one moment, although they may name a feature as not supported.
 ONLY_THIS_TIME = re.compile(
     r"too (many|large|complex|big|deep)|invalid schema|exceed|(less|greater) than|at (most|least)|[<>]="
-    r"|temporar|try again|retry|overloaded|time[d ]*out|upstream|service.{0,4}unavailable|contact support",
+    r"|temporar|try again|retry|overloaded|time[d ]*out|upstream|service.{0,4}unavailable|contact support"
+    r"|(unsupported|invalid) image|image (format|data|size)",
     re.IGNORECASE,
 )
 # Statuses with which endpoints refuse the form of a request, rather than its key or its timing.
@@ -92,6 +95,8 @@ def remedies(refusal: EndpointRefused, model: str) -> Iterator[tuple[Quirk, bool
     # A model's name may hold a word such as "tool".
     words = re.sub(rf"(?<![\w-]){re.escape(model)}(?![\w-])", "it", refusal.explanation)
     is_about_the_form = refusal.endpoint_status in FORM_REFUSALS and not is_about_the_key(refusal)
+    if refusal.endpoint_status == 413 or TOO_LONG.search(words):
+        yield Quirk.NO_PICTURES, False
     if not is_about_the_form or TOO_LONG.search(words) or UNKNOWN_MODEL.search(words):
         return
     if MODEL_SLIPPED in words:
@@ -103,5 +108,7 @@ def remedies(refusal: EndpointRefused, model: str) -> Iterator[tuple[Quirk, bool
     for feature, tries in FEATURES:
         if re.search(feature, words, re.IGNORECASE):
             yield from ((quirk, is_plain) for quirk in tries)
+    # Endpoints refuse pictures in too many ways to list.
+    yield Quirk.NO_PICTURES, False
     if VAGUE.search(words):
         yield from ((quirk, False) for quirk in AFTER_A_VAGUE_REFUSAL)

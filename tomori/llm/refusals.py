@@ -56,6 +56,10 @@ def is_about_the_key(refusal: EndpointRefused) -> bool:
     return _refuses_key(refusal.endpoint_status, refusal.explanation)
 
 
+def is_out_of_credit(refusal: EndpointRefused) -> bool:
+    return refusal.endpoint_status == 402 or bool(OUT_OF_CREDIT.search(refusal.explanation))
+
+
 def _refuses_key(status: int, explanation: str) -> bool:
     # Gemini and xAI answer 400 to a wrong key.
     return status in (401, 403) or (status == 400 and bool(re.search("api.key", explanation, re.IGNORECASE)))

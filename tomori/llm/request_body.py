@@ -22,7 +22,20 @@ def request_body(prompt: Prompt, quirks: frozenset[str]) -> Json:
         )
     if prompt.max_tokens and Quirk.NO_TOKEN_CAP not in quirks:
         body["max_completion_tokens" if Quirk.NO_MAX_TOKENS in quirks else "max_tokens"] = prompt.max_tokens
-    return body | {"messages": alternating(turns, system_role="user" if Quirk.NO_SYSTEM_ROLE in quirks else "system")}
+    messages = alternating(turns, system_role="user" if Quirk.NO_SYSTEM_ROLE in quirks else "system")
+    pictures = [] if Quirk.NO_PICTURES in quirks else [picture for turn in turns for picture in turn.pictures]
+    if pictures:
+        parts = [{"type": "image_url", "image_url": {"url": picture}} for picture in pictures]
+        messages[-1]["content"] = [{"type": "text", "text": messages[-1]["content"]}, *parts]
+    return body | {"messages": messages}
+
+
+def without_pictures(messages: list[Json]) -> tuple[list[Json], int]:
+    """A request's messages with only their text, and how many pictures they had."""
+    *earlier, last = messages
+    if isinstance(last["content"], str):
+        return messages, 0
+    return [*earlier, last | {"content": last["content"][0]["text"]}], len(last["content"]) - 1
 
 
 def _uses_native_tools(prompt: Prompt, quirks: frozenset[str]) -> bool:

@@ -15,7 +15,7 @@ from tomori.core.loops import background_loop
 from tomori.llm import quirks, usage
 from tomori.llm.calls import Completion, Endpoint, EndpointRefused, Json, ModelError, Prompt, ToolCall
 from tomori.llm.refusals import CAP_REACHED, is_busy
-from tomori.llm.request_body import request_body
+from tomori.llm.request_body import request_body, without_pictures
 from tomori.llm.responses import Draft, reasoning_field
 from tomori.llm.strict_schema import without_nulls
 from tomori.llm.temperature import note_engine, temperature_for
@@ -29,6 +29,7 @@ MAX_WAITS = 4
 # Doubled each time, where the endpoint does not say how long to wait.
 FIRST_WAIT_SECONDS = 1.0
 REASONING_TOKENS = 14_000
+PICTURE_TOKENS = 1100
 
 # Called in the caller's thread. Whatever it raises ends the call.
 Watcher = Callable[[str], object]
@@ -164,6 +165,7 @@ def wait_for(work: Coroutine[Any, Any, T], deadline: float, tick: Callable[[], o
 
 
 def _estimated_tokens(body: Json, draft: Draft) -> tuple[int, int]:
-    asked = json.dumps([body["messages"], body.get("tools", [])], ensure_ascii=False)
+    messages, pictures = without_pictures(body["messages"])
+    asked = json.dumps([messages, body.get("tools", [])], ensure_ascii=False)
     written = "".join([*draft.reasoning, *draft.content, *(call["arguments"] for call in draft.calls)])
-    return usage.estimate_tokens(asked), usage.estimate_tokens(written)
+    return usage.estimate_tokens(asked) + pictures * PICTURE_TOKENS, usage.estimate_tokens(written)

@@ -16,7 +16,7 @@ MAX_ANSWER_BYTES = 4 * 2**20
 # Only for connecting: the caller's deadline bounds the rest.
 TIMEOUT = httpx2.Timeout(None, connect=10)
 # Uncompressed, so that the size limit counts what we would hold in memory.
-HEADERS = {"accept": "application/json", "accept-encoding": "identity", "user-agent": "Tomori"}
+HEADERS = {"accept-encoding": "identity", "user-agent": "Tomori"}
 
 
 async def resolve(host: str, port: int) -> list[str]:
@@ -34,24 +34,21 @@ def _tls() -> ssl.SSLContext:
 
 
 def http_client(endpoint: Endpoint) -> httpx2.AsyncClient:
-    return httpx2.AsyncClient(transport=Transport(endpoint), trust_env=False, timeout=TIMEOUT)
+    return httpx2.AsyncClient(transport=EndpointTransport(endpoint), trust_env=False, timeout=TIMEOUT)
 
 
-class Transport(httpx2.AsyncBaseTransport):
-    def __init__(self, endpoint: Endpoint) -> None:
-        self.endpoint, self.inner = endpoint, connector()
+def guarded_client(headers: dict[str, str] | None = None) -> httpx2.AsyncClient:
+    """For any other address that came from outside."""
+    transport = GuardedTransport(public_only=True)
+    return httpx2.AsyncClient(transport=transport, headers=HEADERS | (headers or {}), trust_env=False, timeout=TIMEOUT)
+
+
+class GuardedTransport(httpx2.AsyncBaseTransport):
+    def __init__(self, *, public_only: bool) -> None:
+        self.public_only, self.inner = public_only, connector()
 
     async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
-        # The SDK's own headers are all dropped, because it fills them from OPENAI_* variables whatever the host.
-        headers = HEADERS | {"content-type": "application/json"}
-        if self.endpoint.key:
-            headers["authorization"] = f"Bearer {self.endpoint.key}"
-        request = httpx2.Request(
-            request.method, request.url, headers=headers, content=request.content, extensions=request.extensions
-        )
-        response = await (
-            self.dial_public(request) if self.endpoint.public_only else self.inner.handle_async_request(request)
-        )
+        response = await (self.dial_public(request) if self.public_only else self.inner.handle_async_request(request))
         if response.headers.get("content-encoding", "identity").lower() != "identity":
             await response.aclose()
             raise ModelError(_("The endpoint compressed its answer, although it was asked not to."))
@@ -70,7 +67,11 @@ class Transport(httpx2.AsyncBaseTransport):
             raise ModelError(
                 _("A team's endpoint must be at a public address, and %(host)s is not.") % {"host": url.host}
             )
-        request.extensions = {**request.extensions, "sni_hostname": name}
+        # A copy, so that the caller's request keeps its host name.
+        extensions = {**request.extensions, "sni_hostname": name}
+        request = httpx2.Request(
+            request.method, url, headers=request.headers, stream=request.stream, extensions=extensions
+        )
         for address in addresses[:-1]:
             request.url = url.copy_with(host=address)
             try:
@@ -82,6 +83,22 @@ class Transport(httpx2.AsyncBaseTransport):
 
     async def aclose(self) -> None:
         await self.inner.aclose()
+
+
+class EndpointTransport(GuardedTransport):
+    def __init__(self, endpoint: Endpoint) -> None:
+        super().__init__(public_only=endpoint.public_only)
+        self.key = endpoint.key
+
+    async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
+        # The SDK's own headers are all dropped, because it fills them from OPENAI_* variables whatever the host.
+        headers = HEADERS | {"accept": "application/json", "content-type": "application/json"}
+        if self.key:
+            headers["authorization"] = f"Bearer {self.key}"
+        request = httpx2.Request(
+            request.method, request.url, headers=headers, content=request.content, extensions=request.extensions
+        )
+        return await super().handle_async_request(request)
 
 
 class Limited(httpx2.AsyncByteStream):

@@ -63,6 +63,7 @@ class Rest:
             ("GET", "/oauth2/applications/@me", self.application),
             ("POST", "/users/@me/channels", lambda body, **_: world.dm_channel(str(body["recipient_id"]))),
             ("GET", "/channels/{channel}/messages", self.history),
+            ("GET", "/channels/{channel}/messages/pins", self.pinned),
             ("GET", "/channels/{channel}/messages/{message}", self.message),
             *self.message_routes(),
             *self.thread_routes(),
@@ -181,6 +182,13 @@ class Rest:
         return [each for each in newest_first if int(each["id"]) < before and not each["flags"] & messages.EPHEMERAL][
             :limit
         ]
+
+    def pinned(self, request: web.Request, channel: str, **_: Any) -> Json:
+        self.require_reading(channel)
+        if not self.world.may(BOT_ID, self.world.channel(channel), Permission.READ_MESSAGE_HISTORY):
+            return {"items": [], "has_more": False}
+        query = request.query
+        return pins.page(self.world, channel, limit=int(query.get("limit", 50)), before=query.get("before"))
 
     def message(self, channel: str, message: str, **_: Any) -> Json:
         self.require_reading(channel, Permission.READ_MESSAGE_HISTORY)

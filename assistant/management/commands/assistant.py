@@ -1,19 +1,15 @@
 import json
 from argparse import ArgumentParser, FileType
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any, TextIO
 
-from django.conf import settings
 from django.core.management.base import CommandError
 
 from assistant.evaluation.cases import GROUPS, Case, all_cases
 from assistant.evaluation.report import summary, verdict
-from assistant.evaluation.stage import scratch_database
 from assistant.evaluation.trying import Result, try_case
-from tomori.installation.upgrading import require_current_database
-from tomori.llm.calls import Endpoint
-from tomori.llm.endpoints import platform_endpoint
 from tomori.management.base import TomoriCommand
+from tomori.ops.evaluation import endpoint_to_score, scratch_database
 
 # This many requests in a row without one token mean that the endpoint is at fault, and not the model.
 MAX_SILENT = 3
@@ -34,7 +30,7 @@ class Command(TomoriCommand):
         )
 
     def handle(self, *args: Any, model: str | None, only: list[str], file: TextIO | None, **options: Any) -> None:
-        cases, endpoint, results = _chosen(only), _endpoint(model), list[Result]()
+        cases, endpoint, results = _chosen(only), endpoint_to_score(model), list[Result]()
         self.stdout.write(f"Asking {endpoint.model} {len(cases)} requests. Ctrl-C stops, with the figures so far.")
         try:
             with scratch_database():
@@ -61,12 +57,3 @@ def _chosen(words: list[str]) -> list[Case]:
     if unknown := set(words).difference(*(tags for _case, tags in tagged)):
         raise CommandError(f"No group, language or request is called {', '.join(sorted(unknown))}.")
     return [case for case, tags in tagged if not words or tags.intersection(words)]
-
-
-def _endpoint(model: str | None) -> Endpoint:
-    if not settings.LLM_BASE_URL:
-        require_current_database()
-    endpoint = platform_endpoint()
-    if not endpoint.base_url or not (model or endpoint.model):
-        raise CommandError("No model is set. Set LLM_BASE_URL and LLM_MODEL, or the platform's model in the dashboard.")
-    return replace(endpoint, model=model or endpoint.model)

@@ -190,7 +190,7 @@ export function Panel({ open, draft, onFixed, onOpen, onClose }: Props) {
                 onOpenPage={(path) => carryTo(path, requestOf(message))}
               />
               {message.steps.map((step) => (
-                <StepView key={step.id} step={step} />
+                <StepView key={step.id} step={step} mayDecide={user.isOwner || user.id === busy?.user_id} />
               ))}
             </Fragment>
           ))}

@@ -1,42 +1,32 @@
-import { useRef, useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { Button, ErrorNotice } from "../shared/controls";
 import { useAction } from "../shared/useAction";
-import type { Choice, Command, CommandOption, Named, View } from "./types";
+import { choicesOf, isNumeric, optionValues, type Texts } from "./typedCommand";
+import type { Choice, Command, CommandOption, View } from "./types";
 
 export type Post = <T>(path: string, body: object) => Promise<T>;
 
-// Discord's numbers for the types of option.
-const [INTEGER, BOOLEAN, USER, CHANNEL, ROLE, NUMBER] = [4, 5, 6, 7, 8, 10];
+type Props = { command: Command; texts: Texts; view: View; post: Post; onDone: () => void };
 
-function choicesOf(option: CommandOption, view: View): Choice[] | undefined {
-  const truths = ["true", "false"].map((id) => ({ id, name: id }));
-  const lists: Record<number, Named[]> = {
-    [BOOLEAN]: truths,
-    [USER]: view.people,
-    [CHANNEL]: view.channels,
-    [ROLE]: view.roles,
-  };
-  return option.choices?.length ? option.choices : lists[option.type]?.map(({ id, name }) => ({ name, value: id }));
-}
-
-const isNumeric = ({ type }: CommandOption) => type === INTEGER || type === NUMBER;
-
-type Props = { command: Command; view: View; post: Post; onDone: () => void };
-
-export function CommandForm({ command, view, post, onDone }: Props) {
-  const { run, error } = useAction();
+export function CommandForm({ command, texts, view, post, onDone }: Props) {
+  const { run, error, pending } = useAction();
+  const suggesting = useAction();
   const [suggested, setSuggested] = useState<{ input: HTMLInputElement; choices: Choice[] }>();
   // As in Discord, a picked suggestion shows its label and sends its value.
   const picked = useRef<Record<string, Choice>>({}).current;
+  const list = useRef<HTMLDivElement>(null);
+
+  // On a phone they are below the other options.
+  useEffect(() => {
+    if (suggested?.choices.length) list.current?.scrollIntoView({ block: "nearest" });
+  }, [suggested]);
 
   function optionsIn(form: HTMLFormElement) {
-    const entries = command.options.flatMap((option): [string, unknown][] => {
-      const text = String(new FormData(form).get(option.name));
-      if (picked[option.name]?.name === text) return [[option.name, picked[option.name]?.value]];
-      const value = isNumeric(option) ? Number(text) : option.type === BOOLEAN ? text === "true" : text;
-      return text ? [[option.name, value]] : [];
-    });
-    return Object.fromEntries(entries);
+    const textOf = (name: string) => {
+      const text = String(new FormData(form).get(name));
+      return picked[name]?.name === text ? String(picked[name]?.value) : text;
+    };
+    return optionValues(command, Object.fromEntries(command.options.map(({ name }) => [name, textOf(name)])));
   }
 
   async function suggest(input: HTMLInputElement) {
@@ -57,6 +47,7 @@ export function CommandForm({ command, view, post, onDone }: Props) {
     const shared = {
       id: `option-${option.name}`,
       name: option.name,
+      defaultValue: texts[option.name],
       required: option.required,
       title: option.description,
       placeholder: option.description,
@@ -64,7 +55,7 @@ export function CommandForm({ command, view, post, onDone }: Props) {
     const choices = choicesOf(option, view);
     if (choices) return <select {...shared}>{optionTags([{ name: "", value: "" }, ...choices])}</select>;
     if (!option.autocomplete) return <input {...shared} type={isNumeric(option) ? "number" : "text"} step="any" />;
-    const ask = (event: { currentTarget: HTMLInputElement }) => run(() => suggest(event.currentTarget));
+    const ask = (event: { currentTarget: HTMLInputElement }) => suggesting.run(() => suggest(event.currentTarget));
     return <input {...shared} autoComplete="off" onClick={ask} onInput={ask} />;
   }
 
@@ -73,8 +64,8 @@ export function CommandForm({ command, view, post, onDone }: Props) {
       className="command-form stack tight"
       onSubmit={(event) => {
         event.preventDefault();
-        const options = optionsIn(event.currentTarget);
-        run(() => post("commands", { path: command.path, options }).then(onDone));
+        const form = event.currentTarget;
+        run(() => post("commands", { path: command.path, options: optionsIn(form) }).then(onDone));
       }}
     >
       <p>
@@ -88,16 +79,16 @@ export function CommandForm({ command, view, post, onDone }: Props) {
           </div>
         ))}
       </div>
-      <div className="offered">
+      <div className="offered" ref={list}>
         {suggested?.choices.map((choice) => (
           <button key={choice.value} type="button" onClick={() => pick(suggested.input, choice)}>
             {choice.name}
           </button>
         ))}
       </div>
-      <ErrorNotice error={error} />
+      <ErrorNotice error={error || suggesting.error} />
       <div className="row">
-        <Button type="submit" className="primary">
+        <Button type="submit" className="primary" disabled={pending}>
           {gettext("Run")}
         </Button>
         <Button onClick={onDone}>{gettext("Cancel")}</Button>

@@ -4,6 +4,7 @@ import { ErrorNotice } from "../shared/controls";
 import { fill } from "../shared/text";
 import { useAction } from "../shared/useAction";
 import { useResource } from "../shared/useResource";
+import { useTabState } from "../shared/useTabState";
 import { ChatBox } from "./ChatBox";
 import { FormDialog } from "./MessageDialogs";
 import { MessageRow } from "./MessageRow";
@@ -14,6 +15,7 @@ import "./sandbox.css";
 
 // The sandbox stands in for Discord, so it announces nothing to the dashboard.
 const POLL_MS = 600;
+const NOWHERE = { person: "", channel: "" };
 
 function titleOf({ name, kind, closed, private: isPrivate }: Channel): string {
   const sign = { text: "#", voice: "🔊 ", thread: isPrivate ? "🔒 " : "🧵 " }[kind];
@@ -21,11 +23,12 @@ function titleOf({ name, kind, closed, private: isPrivate }: Channel): string {
 }
 
 export function SandboxChat({ server, canEdit }: { server: string; canEdit: boolean }) {
-  const [place, setPlace] = useState({ person: "", channel: "" });
+  const [place, setPlace] = useTabState(`place ${location.pathname}`, NOWHERE);
   const [replyTo, setReplyTo] = useState<Message>();
   const [opened, setOpened] = useState<Answer>();
   const acting = useAction();
   const {
+    data: current,
     lastData: view,
     error,
     reload,
@@ -36,8 +39,15 @@ export function SandboxChat({ server, canEdit }: { server: string; canEdit: bool
     return () => clearInterval(timer);
   }, [reload]);
 
+  // The person that this tab remembers may have left the server.
+  useEffect(() => {
+    if (!view && error?.status === 400) setPlace(NOWHERE);
+  }, [view, error, setPlace]);
+
   if (!view) return <ErrorNotice error={error?.message} />;
-  const here = { person: place.person || view.person, channel: view.channel };
+  // Until the chosen channel has loaded, `view` still describes the previous one.
+  const here = { person: place.person || view.person, channel: current?.channel ?? (place.channel || view.channel) };
+  const messages = here.person === view.person && here.channel === view.channel ? view.messages : undefined;
   const channels = [
     ...view.channels.map((each) => ({ id: each.id, name: titleOf(each) })),
     { id: "dm", name: `${gettext("DMs with the bot")} (${view.dm_count})` },
@@ -68,7 +78,7 @@ export function SandboxChat({ server, canEdit }: { server: string; canEdit: bool
               key={id}
               type="button"
               className="button small"
-              aria-pressed={id === view.channel}
+              aria-pressed={id === here.channel}
               onClick={() => go({ channel: id })}
             >
               {name}
@@ -79,10 +89,10 @@ export function SandboxChat({ server, canEdit }: { server: string; canEdit: bool
         {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard */}
         <div className="chat-log" role="log" tabIndex={0}>
           <div>
-            {!view.messages.length && (
+            {messages?.length === 0 && (
               <p className="empty">{gettext("Say something, or type / for the bot's commands.")}</p>
             )}
-            {view.messages.map((message) => (
+            {messages?.map((message) => (
               <MessageRow
                 key={message.id}
                 message={message}
@@ -97,8 +107,10 @@ export function SandboxChat({ server, canEdit }: { server: string; canEdit: bool
           </div>
         </div>
         <ChatBox
+          key={here.person}
           view={view}
-          channelName={channels.find(({ id }) => id === view.channel)?.name ?? ""}
+          person={here.person}
+          channelName={channels.find(({ id }) => id === here.channel)?.name ?? ""}
           replyTo={replyTo}
           onReplied={() => setReplyTo(undefined)}
           post={post}

@@ -20,6 +20,9 @@ export type CommandOption = {
   description: string;
   required?: boolean;
   autocomplete?: boolean;
+  max_length?: number;
+  min_value?: number;
+  max_value?: number;
   choices?: Choice[];
 };
 

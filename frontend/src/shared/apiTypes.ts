@@ -73,6 +73,7 @@ export type MessageShapeKindEnum = "question" | "steering" | "answer" | "attempt
  */
 export type ProposalState = "open" | "refused" | "applied" | "discarded" | "superseded";
 /**
+ * * `waiting` - Waiting
  * * `running` - Running
  * * `done` - Done
  * * `failed` - Failed
@@ -80,7 +81,7 @@ export type ProposalState = "open" | "refused" | "applied" | "discarded" | "supe
  * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "StepState".
  */
-export type StepState = "running" | "done" | "failed";
+export type StepState = "waiting" | "running" | "done" | "failed";
 /**
  * * `auto` - auto
  * * `file` - file
@@ -600,6 +601,37 @@ export interface ChannelChoice {
  * The shape of a request or an answer that is not a model.
  *
  * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ChatShape".
+ */
+export interface ChatShape {
+  enabled?: boolean;
+  has_memory?: boolean;
+  reads_attachments?: boolean;
+  /**
+   * Null for the default persona.
+   */
+  persona?: number | null;
+  /**
+   * By channel or category.
+   */
+  channel_personas?: {
+    /**
+     * Null for the default persona.
+     */
+    [k: string]: number | null;
+  };
+  /**
+   * Empty for every channel.
+   */
+  channel_ids?: string[];
+  cooldown_seconds?: number;
+  daily_quota?: number;
+  unusable_channels: string[];
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "Checked".
  */
 export interface Checked {
@@ -888,6 +920,15 @@ export interface CurvePlot {
    * The XP for levels 0 to 100.
    */
   totals: number[];
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Decision".
+ */
+export interface Decision {
+  allow: boolean;
 }
 /**
  * The shape of a request or an answer that is not a model.
@@ -1907,6 +1948,11 @@ export interface OpenedStep {
    * Only the asker can open it.
    */
   private: boolean;
+  /**
+   * The MCP server that gets the arguments, if any.
+   */
+  host: string;
+  decided_by: string | null;
   arguments: string;
   result: string;
   instructions: string;
@@ -1919,6 +1965,37 @@ export interface OpenedStep {
  */
 export interface PatchedAgentChoice {
   agent?: number;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "PatchedChatShape".
+ */
+export interface PatchedChatShape {
+  enabled?: boolean;
+  has_memory?: boolean;
+  reads_attachments?: boolean;
+  /**
+   * Null for the default persona.
+   */
+  persona?: number | null;
+  /**
+   * By channel or category.
+   */
+  channel_personas?: {
+    /**
+     * Null for the default persona.
+     */
+    [k: string]: number | null;
+  };
+  /**
+   * Empty for every channel.
+   */
+  channel_ids?: string[];
+  cooldown_seconds?: number;
+  daily_quota?: number;
+  unusable_channels?: string[];
 }
 /**
  * Not DRF's `partial`, which would also let an option leave out its name.
@@ -2025,6 +2102,13 @@ export interface PatchedLevelSettingsShape {
   announce_text?: string;
   restore_roles_on_rejoin?: boolean;
 }
+export interface PatchedPersonaChange {
+  id?: number;
+  name?: string;
+  answers_to_name?: boolean;
+  instructions?: string;
+  trigger_words?: string[];
+}
 /**
  * The shape of a request or an answer that is not a model.
  *
@@ -2047,6 +2131,13 @@ export interface PatchedServerTime {
 export interface PatchedSwitchesShape {
   other_servers?: boolean;
   server_notes?: boolean;
+}
+export interface PersonaShape {
+  id: number;
+  name: string;
+  answers_to_name?: boolean;
+  instructions: string;
+  trigger_words?: string[];
 }
 /**
  * The shape of a request or an answer that is not a model.
