@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from dataclasses import replace
 
-from django.db.models import Max, Prefetch, QuerySet
+from django.db.models import Max, Prefetch, Q, QuerySet
 
 from assistant.briefing import Briefing
 from assistant.compact import data
@@ -38,7 +38,8 @@ def earlier_turns(briefing: Briefing) -> list[PromptMessage]:
     exchange: list[PromptMessage] = []
     written = SkillCommand.objects.filter(skill__agents=briefing.agent, mcp_tool__isnull=True)
     skill_commands = set(written.values_list("name", flat=True))
-    withdrawn = withdrawn_questions(briefing.run.conversation)
+    if withdrawn := withdrawn_questions(briefing.run.conversation):
+        replayed = replayed.filter(Q(host="") | ~Q(run__question__in=withdrawn))
     for message in _messages(briefing, replayed).filter(pk__lt=briefing.run.question_id).reverse().iterator(50):
         if message.question_id in withdrawn:
             message.as_written = "(This answer is no longer available.)"

@@ -2,7 +2,7 @@
 
 import re
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from assistant import runs
@@ -29,7 +29,9 @@ def withdrawn_questions(conversation: Conversation) -> set[int]:
 def erase_subjects(subjects: QuerySet[StepSubject]) -> None:
     """Erases what was read about these accounts, the answers written from it, and later answers that name them."""
     erased = _("Erased at the request of someone that it told of.")
-    steps = Step.objects.filter(pk__in=subjects.values("step_id"))
+    # An MCP tool's arguments may repeat what its run had read.
+    passed_on = Q(run__question__in=subjects.values("question_id")) & ~Q(host="")
+    steps = Step.objects.filter(Q(pk__in=subjects.values("step_id")) | passed_on)
     names = _names_of(set(subjects.values_list("account_id", flat=True)))
     questions = Message.objects.filter(pk__in=subjects.values("question_id"))
     for run in Run.objects.filter(question__in=questions, active=True):

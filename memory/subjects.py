@@ -12,6 +12,7 @@ from tomori.servers.models import Server
 
 # In English, French and Portuguese.
 ARTICLES = frozenset({"a", "an", "the", "un", "une", "le", "la", "les", "des", "um", "uma", "o", "os", "as"})
+FIRST_PERSON = ("i", "we", "je", "eu")
 FOLLOW_A_SUBJECT = frozenset(
     {"s", "is", "was", "has", "had", "does", "can", "will", "est", "avait", "é", "tem", "está"}
 )
@@ -41,8 +42,10 @@ def is_about_someone_else(fact: str, *, said: str, speaker: Speaker, server: Ser
     for naming in people_named_in(fact, server):
         if naming.opens_the_text and naming.people and speaker.key not in {each.key for each in naming.people}:
             name = name_key(naming.written)
-            rest = name_key(said).replace(f"{name_key(speaker.name)} {name}", "")
-            was_named = f" {name} " in f" {rest} " or any(
+            rest = f" {name_key(said)} "
+            for oneself in (name_key(speaker.name), *FIRST_PERSON):
+                rest = rest.replace(f" {oneself} {name} ", " ")
+            was_named = f" {name} " in rest or any(
                 f"{each.account_id}>" in said for each in naming.people if each.account_id
             )
             return was_named or naming.word_after.casefold() in FOLLOW_A_SUBJECT

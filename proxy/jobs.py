@@ -7,6 +7,7 @@ from proxy.models import Hold, Lookup, Repost
 from proxy.waits import overdue_holds
 from tomori.core import leases
 from tomori.core.database import delete_in_batches
+from tomori.core.offers import collect
 from tomori.core.queueing import wake
 from tomori.core.scheduler import every
 
@@ -30,4 +31,8 @@ def recover_waits() -> None:
 def prune_attributions() -> None:
     old = timezone.now() - KEEP_ATTRIBUTIONS
     delete_in_batches(Hold.objects.filter(written_at__lt=old))
-    delete_in_batches(Repost.objects.filter(created_at__lt=old))
+    reposts = Repost.objects.filter(created_at__lt=old)
+    # Without its row, a repost has no known speaker and may not be read.
+    for needed_ids in collect("jobs", "needed_reposts"):
+        reposts = reposts.exclude(pk__in=needed_ids())
+    delete_in_batches(reposts)

@@ -63,6 +63,8 @@ def _reassign(turn: Turn, profile: Profile | None, privacy: Privacy) -> bool:
     Returns whether it can still be answered for that speaker.
     """
     if turns.cancel(turn):
+        if turn.profile != profile:
+            turns.resume_replaced(turn)
         return True
     if turn.state == State.DROPPED or (turn.state == State.INTERRUPTED and turn.profile != profile):
         return True

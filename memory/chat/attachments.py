@@ -1,4 +1,4 @@
-"""Downloads the pictures and small text files of the message being answered, and of the one that it replies to."""
+"""Downloads the pictures and small text files of the messages being answered, and of the one replied to."""
 
 import asyncio
 import base64
@@ -36,7 +36,7 @@ class Attachments:
 
 def read_attachments(scene: Scene, endpoint: Endpoint, watch: Watcher | None) -> Attachments:
     """A scene has only lines that privacy allows. A file that cannot be had keeps its name and alt text."""
-    lines = filter(None, [scene.line, scene.replied_to]) if scene.place.chat.reads_attachments else ()
+    lines = filter(None, [*scene.asked, scene.replied_to]) if scene.place.chat.reads_attachments else ()
     attached = [each for line in lines for each in line.message.payload.get("attachments") or ()]
     pictures = [each for each in attached if _type_of(each) in PICTURE_TYPES][:MAX_PICTURES]
     if pictures and not model_client.takes_pictures(endpoint):

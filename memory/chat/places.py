@@ -9,6 +9,7 @@ from django.conf import settings
 from memory.chat.models import Block, ChatSettings
 from memory.chat.triggers import has_trigger_word
 from memory.models import Persona
+from proxy.history import Line
 from proxy.message_text import ROLE_MENTION, ids_in
 from proxy.outcomes import Resolved
 from proxy.speakers import Speaker, hosts_of, is_opted_in, strictest_privacy
@@ -75,6 +76,10 @@ class Place:
             Block.objects.filter(server=self.server, fingerprint__in=prints) if self.server else Block.objects.none()
         )
         return {prints[each] for each in blocks.values_list("fingerprint", flat=True)}
+
+    def unblocked(self, lines: list[Line]) -> list[Line]:
+        blocked = self.blocked_among({host.pk for line in lines for host in line.hosts})
+        return [line for line in lines if not any(host.pk in blocked for host in line.hosts)]
 
     def privacy_of(self, speaker: Speaker) -> Privacy:
         """The speaker's privacy level. Someone whom the bot may not talk to here counts as being on full privacy."""

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from functools import partial
 
 from memory.chat.places import Place
 from memory.chat.replies import without_small_print
@@ -38,6 +37,8 @@ class Scene:
     persona: Persona | None
     history: list[Line]
     line: Line
+    # Newest first: the line, and those whose answer it interrupted.
+    asked: list[Line]
     replied_to: Line | None
     thread: Channel | None
     speaker: Person
@@ -58,13 +59,12 @@ def gather(place: Place, transcript: Transcript, reader: Reader, heard_before_at
     """Returns None if chat may no longer read the speaker's messages."""
     server, message = place.server, transcript.message
     answers: dict[int, Sources] = {}
-    keep_unblocked = partial(_unblocked, place=place)
 
     def keep(lines: list[Line]) -> list[Line]:
         answers.update(readable_answers([line.message for line in lines if line.speaker.account_id == place.bot_id]))
         return [
             line
-            for line in keep_unblocked(lines)
+            for line in place.unblocked(lines)
             if line.speaker.account_id != place.bot_id or line.message.id in answers
         ]
 
@@ -76,7 +76,8 @@ def gather(place: Place, transcript: Transcript, reader: Reader, heard_before_at
     persona = place.persona_in(message.channel_id)
     named = _named(line, present, server, persona) if server else []
     replied_to = next((each for each in earlier if each.message.id == transcript.replied_to_id), None)
-    question = _question(line, replied_to)
+    asked = [line, *(each for each in reversed(earlier) if each.message.id in transcript.interrupted_ids)]
+    question = _question(asked, replied_to)
     has_memory = server is None or memory_is_on(server)
     people = recall(present + named, reader, persona, with_memories=has_memory, question=question)
     host_ids = {host.pk for person in people for host in person.hosts}
@@ -86,12 +87,13 @@ def gather(place: Place, transcript: Transcript, reader: Reader, heard_before_at
         return None
     notes = notes_reaching(server, message.channel_id) if server and has_memory else []
     notes = most_relevant(notes, lambda note: note.text, question, MAX_NOTES)
-    excerpts = excerpts_for(question, server, message.channel_id, keep=keep_unblocked) if server else []
+    excerpts = excerpts_for(question, server, message.channel_id, keep=place.unblocked) if server else []
     return Scene(
         place=place,
         persona=persona,
         history=earlier,
         line=line,
+        asked=asked,
         replied_to=replied_to,
         thread=transcript.thread,
         speaker=people[0],
@@ -112,9 +114,9 @@ def gather(place: Place, transcript: Transcript, reader: Reader, heard_before_at
     )
 
 
-def _question(line: Line, replied_to: Line | None) -> str:
+def _question(asked: list[Line], replied_to: Line | None) -> str:
     """What to search for. A short reply, such as "and on Sundays?", gets its subject from what it replies to."""
-    said = ROLE_MENTION.sub(" ", MENTION.sub(" ", line.message.content))
+    said = ROLE_MENTION.sub(" ", MENTION.sub(" ", " ".join(line.message.content for line in asked)))
     is_short = len(terms_of(said)) <= SHORT_REPLY_TERMS
     return f"{said} {without_small_print(replied_to.text)}" if replied_to and is_short else said
 
@@ -126,11 +128,6 @@ def _offered_facts(server: Server, account_id: int, question: str) -> Json:
         name: most_relevant(fact, str, question, MAX_LISTED_FACTS) if isinstance(fact, list) else fact
         for name, fact in facts.items()
     }
-
-
-def _unblocked(lines: list[Line], place: Place) -> list[Line]:
-    blocked = place.blocked_among({host.pk for line in lines for host in line.hosts})
-    return [line for line in lines if not any(host.pk in blocked for host in line.hosts)]
 
 
 def _sources(lines: list[Line], people: list[Person], notes: list[ServerNote]) -> Sources:

@@ -6,13 +6,16 @@ from functools import partial
 from django.utils.translation import gettext, gettext_lazy
 
 from memory import note_writing, writing
+from memory.chat.places import place_of
 from memory.chat.recalled import answered_turn, within_reach_of
 from memory.chat.tools import handle_of, may_change
 from memory.chat.undo import undo_unconfirmed
 from memory.identities import owner_of, require_remembering
 from memory.models import Memory, ServerNote
+from memory.notes import memory_is_on
 from memory.reach import reach_of_words_in
 from proxy.speakers import Speaker
+from tomori.accounts.models import Privacy
 from tomori.core.database import chunks
 from tomori.core.errors import Refused
 from tomori.core.text import shorten
@@ -90,6 +93,8 @@ def _act(action: str, handle: str, use: ComponentUsed) -> Reply:
     stored = next((each for each in _within_reach(use) if handle_of(each) == handle), None)
     if stored is None or (isinstance(stored, ServerNote) and not may_change(stored)):
         raise Refused(gettext("That memory no longer exists."))
+    if isinstance(stored, ServerNote):
+        _require_chat(use)
     if action == "pick":
         buttons = [
             components.button(f"sources:correct:{handle}", gettext("Correct"), style="blue"),
@@ -104,6 +109,14 @@ def _act(action: str, handle: str, use: ComponentUsed) -> Reply:
         return Reply(form=components.form(f"sources:save:{handle}", gettext("Correct"), [box]))
     done = _forget(stored, use) if action == "forget" else _correct(stored, (use.answers or {}).get("text", ""), use)
     return Reply(body=message_body(done) | {"components": []}, edits=use.is_message_private)
+
+
+def _require_chat(use: ComponentUsed) -> None:
+    """A note may be changed from here only by someone who could change it by telling the bot."""
+    place, speaker = place_of(use.server_id), Speaker(use.member.id, use.member.name)
+    is_open = place and place.server and place.chats_in(use.channel_id or 0) and memory_is_on(place.server)
+    if not (place and is_open) or place.privacy_of(speaker) == Privacy.FULL:
+        raise Refused(gettext("That is not a memory that %(name)s can change here.") % {"name": escape(speaker.name)})
 
 
 def _forget(stored: Stored, use: ComponentUsed) -> str:

@@ -2,6 +2,7 @@
 
 import contextlib
 import time
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from memory.chat.models import Turn
@@ -28,6 +29,8 @@ class Transcript:
     earlier: list[Message]
     replied_to_id: int | None
     thread: Channel | None
+    # The speaker's messages whose answer this one interrupted.
+    interrupted_ids: Collection[int] = ()
 
 
 def read_transcript(turn: Turn) -> Transcript | None:
@@ -48,7 +51,12 @@ def read_transcript(turn: Turn) -> Transcript | None:
             with contextlib.suppress(DiscordError):
                 found[message_id] = rest.fetch_message(channel_id, message_id)
     found.pop(message.id, None)
-    return Transcript(message, sorted(found.values(), key=lambda each: each.id), target_id, thread)
+    return Transcript(message, sorted(found.values(), key=lambda each: each.id), target_id, thread, _interrupted(turn))
+
+
+def _interrupted(turn: Turn) -> list[int]:
+    theirs = Turn.objects.filter(channel_id=turn.channel_id, place=turn.place, profile=turn.profile_id)
+    return list(theirs.filter(state=Turn.State.INTERRUPTED).values_list("message_id", flat=True))
 
 
 def was_edited(message: Message) -> bool:

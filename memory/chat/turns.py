@@ -71,7 +71,7 @@ def retract(message_id: int) -> None:
     """Handles a message that was deleted, or reposted under a name that the bot does not answer."""
     for turn in Turn.objects.filter(message_id=message_id):
         if cancel(turn):
-            _resume_replaced(turn)
+            resume_replaced(turn)
             continue
         if was_copied(message_id) and not Hold.objects.filter(pk=message_id).exists():
             undo.undo_all(turn)
@@ -81,7 +81,7 @@ def retract(message_id: int) -> None:
         withdraw_from_channel(turn)
 
 
-def _resume_replaced(dropped: Turn) -> None:
+def resume_replaced(dropped: Turn) -> None:
     """The message that the dropped one interrupted is still in the channel, and has had no answer."""
     theirs = Turn.objects.filter(channel_id=dropped.channel_id, place=dropped.place, profile=dropped.profile_id)
     earlier = theirs.exclude(state__in=[State.DROPPED, State.REFUSED]).order_by("line_id").last()

@@ -12,6 +12,7 @@ from memory.documents.messages import Written, readable_messages
 from memory.documents.models import Document, Passage
 from memory.documents.search import server_term
 from memory.relevance import terms_of
+from proxy.history import LineFilter
 from tomori.core.text import storable
 from tomori.discord import rest
 from tomori.discord.events import Message
@@ -46,10 +47,10 @@ def index(document: Document) -> None:
     Document.objects.filter(pk=document.pk).update(due_at=timezone.now(), read_at=None, error="")
 
 
-def read_channel(document: Document) -> None:
+def read_channel(document: Document, *, keep: LineFilter) -> None:
     unchanged = Document.objects.filter(pk=document.pk, source=document.source, channel_id=document.channel_id)
     try:
-        written = readable_messages(_messages_of(document), document.server)
+        written = readable_messages(_messages_of(document), document.server, keep=keep)
     except DiscordError as error:
         with translation.override(language_for(document.server.locale)):
             unchanged.update(error=_("The channel could not be read (%(error)s).") % {"error": error})

@@ -1,10 +1,14 @@
 from datetime import timedelta
+from typing import Any
 
 from django.conf import settings
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from memory.chat.places import place_of
 from memory.documents.indexing import read_channel
-from memory.documents.models import Document
+from memory.documents.models import Document, Passage
+from tomori.core.database import delete_in_batches
 from tomori.core.scheduler import HOUSEKEEPING, every
 
 READ_EVERY = timedelta(minutes=15)
@@ -21,5 +25,20 @@ def read_due_channels() -> None:
     )
     for document in due.select_related("server").order_by("due_at")[:AT_ONCE]:
         # Every process runs this job, and only one of them moves the date.
-        if Document.objects.filter(pk=document.pk, due_at=document.due_at).update(due_at=timezone.now() + READ_EVERY):
-            read_channel(document)
+        unclaimed = Document.objects.filter(pk=document.pk, due_at=document.due_at)
+        if unclaimed.update(due_at=timezone.now() + READ_EVERY) and (place := place_of(document.server_id)):
+            read_channel(document, keep=place.unblocked)
+
+
+@every(seconds=300)
+def forget_channels_out_of_reach() -> None:
+    """The bot can no longer see whether those messages have been deleted."""
+    unread = Q(document__server__has_bot=False) | Q(document__server__team=None)
+    delete_in_batches(Passage.objects.filter(unread, message_id__isnull=False))
+
+
+def reposts_in_documents() -> QuerySet[Passage, Any]:
+    return Passage.objects.filter(message_id__isnull=False).values("message_id")
+
+
+needed_reposts = [reposts_in_documents]

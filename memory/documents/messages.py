@@ -22,17 +22,14 @@ class Written:
 
 
 def readable_messages(messages: list[Message], server: Server, *, keep: LineFilter = list) -> list[Written]:
-    """By the same rules as chat's history, except that an admin's own webhook counts, and forwards do not."""
-    own = [each for each in messages if not each.forwarded and not _may_be_a_chat_answer(each, server)]
+    """By the same rules as chat's history, except that an admin's own webhook counts.
+
+    Forwards and the bot's own messages do not, since they can quote someone whom we could not find again to erase.
+    """
+    own = [each for each in messages if not each.forwarded and each.author.id != server.bot_id]
     found = [Written(line.text, line.message.id, line) for line in lines_of(own, server, keep=keep)]
     # Rules are often posted through a webhook. Proxy bots, which repost people's words, have an application's id.
     if posted := [each for each in own if each.webhook_id and not each.application_id]:
         names = names_in(posted, server, posted[0].channel_id)
         found += [Written(names.fill_in(text_of(each.payload)), each.id) for each in posted]
     return list({each.message_id: each for each in reversed(found)}.values())
-
-
-def _may_be_a_chat_answer(message: Message, server: Server) -> bool:
-    """One can quote a memory that has since been forgotten. It never has buttons, or an embed of its own."""
-    has_embed = any(each.get("type", "rich") == "rich" for each in message.payload.get("embeds") or ())
-    return message.author.id == server.bot_id and not (has_embed or message.payload.get("components"))

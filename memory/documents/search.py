@@ -6,15 +6,17 @@ passages, the rare terms choose the candidates, and only those are ranked.
 
 from collections import Counter
 from collections.abc import Collection
+from itertools import islice
 
 from django.db import connection
 
 from memory.documents.models import Passage
 from memory.relevance import terms_of, weight
 
-MAX_TERMS = 12
+# Of a long question, this many terms are looked up, until that many have matched.
+MAX_LOOKUPS, MAX_TERMS = 60, 12
 # A term that is in this many passages counts as common.
-MAX_MATCHES = 300
+MAX_MATCHES = 150
 MAX_CANDIDATES = 60
 # A passage has to hold this share of the question's terms, or at least two.
 LEAST_SHARE = 1 / 3
@@ -28,14 +30,15 @@ QUERIES = {
 
 
 def server_term(server_id: int) -> str:
-    """Every passage has its server's, so that the index skips other servers' passages."""
+    """Every passage has its server's, so that FTS5 skips other servers' passages. PostgreSQL does that by document."""
     return f"0s{server_id}"
 
 
 def search(question: str, server_id: int, document_ids: Collection[int], *, limit: int) -> list[Passage]:
     """Best first."""
-    terms = terms_of(question)[:MAX_TERMS]
-    matches = {term: ids for term in terms if (ids := _holding([term], server_id, document_ids))}
+    terms = _from_both_ends(terms_of(question))[:MAX_LOOKUPS]
+    looked_up = ((term, _holding([term], server_id, document_ids)) for term in terms)
+    matches = dict(islice(((term, ids) for term, ids in looked_up if ids), MAX_TERMS))
     weights = {term: weight(len(ids), MAX_MATCHES) for term, ids in matches.items()}
     common = [term for term, ids in matches.items() if len(ids) == MAX_MATCHES]
     scores: Counter[int] = Counter()
@@ -54,10 +57,17 @@ def search(question: str, server_id: int, document_ids: Collection[int], *, limi
     return [found[key] for key in best if key in found]
 
 
+def _from_both_ends(terms: list[str]) -> list[str]:
+    """In a long message, the question usually comes first or last."""
+    return list(dict.fromkeys(term for pair in zip(terms[::-1], terms, strict=True) for term in pair))
+
+
 def _holding(terms: list[str], server_id: int, document_ids: Collection[int]) -> list[int]:
     """A term has only letters and digits, so quoting it is enough."""
-    quote, joint = ('"', " AND ") if connection.vendor == "sqlite" else ("'", " & ")
-    wanted = joint.join(f"{quote}{term}{quote}" for term in (*terms, server_term(server_id)))
+    if connection.vendor == "sqlite":
+        wanted = " AND ".join(f'"{term}"' for term in (*terms, server_term(server_id)))
+    else:
+        wanted = " & ".join(f"'{term}'" for term in terms)
     sql = QUERIES[connection.vendor].format(documents=", ".join(["%s"] * len(document_ids)))
     with connection.cursor() as cursor:
         cursor.execute(sql, [wanted, *document_ids, MAX_MATCHES])

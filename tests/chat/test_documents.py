@@ -1,14 +1,21 @@
 """A server's documents: what is found, cited, and kept from those who cannot read it."""
 
+from datetime import timedelta
+
 import pytest
+from django.utils import timezone
 
 from memory.documents import jobs
 from memory.documents.indexing import PASSAGE_LENGTH, index, split
 from memory.documents.models import Document, Passage
 from memory.documents.search import MAX_MATCHES, search
+from proxy.jobs import prune_attributions
+from proxy.models import Repost
+from tests.support.chat import BOT
 from tests.support.endpoint import says
 from tomori.sandbox import messages, pins
 from tomori.sandbox.world import BOT_ID
+from tomori.servers.claims import release_server
 
 FAQ = """How do I appeal a ban?
 
@@ -98,14 +105,14 @@ def test_a_message_is_no_longer_used_the_moment_that_it_may_not_be(chat, add, ap
     chat.ask("Fox", "what is the vault code?")
     assert "4711" not in chat.model.prompt()
     jobs.read_due_channels()
-    assert any("4711" in each.text for each in Passage.objects.all()) == (change in ("blocked", "closed"))
+    assert any("4711" in each.text for each in Passage.objects.all()) == (change == "closed")
 
 
-def test_rules_from_a_webhook_count_but_not_another_proxy_bots_words_or_chats_answers(chat, add):
+def test_rules_from_a_webhook_count_but_not_another_proxy_bots_words_or_what_our_bot_quotes(chat, add):
     channel, author = chat.world.channel(chat.channel("levels")), {"id": "7", "username": "Rules", "bot": True}
     messages.publish(chat.world, channel, author, {"embeds": [{"title": "No spam"}]}, webhook_id="7")
     messages.publish(chat.world, channel, author, {"content": "I am ill"}, webhook_id="7", application_id="8")
-    messages.send(chat.world, channel["id"], BOT_ID, {"content": "You take insulin"})
+    messages.send(chat.world, channel["id"], BOT_ID, {"embeds": [{"description": "Heron said: I take insulin"}]})
     add("messages", "levels")
     assert [each.text for each in Passage.objects.all()] == ["[embed: No spam]"]
 
@@ -120,6 +127,26 @@ def test_a_channel_that_cannot_be_read_is_refused_or_reported(chat, add, api, se
     assert "could not be read (Missing Access)" in api.get(path).text
 
 
+def test_a_follow_up_still_gets_the_passage_for_the_question_that_it_interrupted(chat, add):
+    add("text", text=FAQ)
+    chat.say("Fox", f"{BOT} how are bans appealed?")
+    chat.ask("Fox", "please")
+    assert (len(chat.model.requests), len(found(chat))) == (1, 1)
+
+
+def test_a_proxied_rule_outlives_pruning_but_no_message_outlives_the_bots_leaving(plural, add, server):
+    plural.proxy("Mirri", "Raids start at nine", "levels")
+    plural.proxy("Mirri", "Nobody will need this")
+    add("messages", "levels")
+    Repost.objects.update(created_at=timezone.now() - timedelta(days=40))
+    prune_attributions()
+    plural.ask("Fox", "when are raids?")
+    assert (found(plural), Repost.objects.count()) == (["Raids start at nine"], 1)
+    release_server(server)
+    jobs.forget_channels_out_of_reach()
+    assert not Passage.objects.exists()
+
+
 def written(server, text):
     index(document := Document.objects.create(server=server, title="Guide", text=text))
     return lambda question: [each.text for each in search(question, server.pk, [document.pk], limit=1)]
@@ -132,6 +159,8 @@ def written(server, text):
         ("Les règles sont épinglées.", "ou sont les regles ?"),
         ("イベントは金曜日です。", "イベントはいつ?"),
         ("활동은 금요일입니다", "활동 언제야"),
+        ("𝐒𝐩𝐨𝐢𝐥𝐞𝐫𝐬", "spoilers?"),
+        ("イベントは金曜日です。", "すみません、ちょっと聞きたいのですが、イベントはいつですか"),
         ("Правила закреплены.", "где правила?"),
         ('Say "near" or NOT.', '"near" OR * NOT (\' \\ & | :'),
     ],

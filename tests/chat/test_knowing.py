@@ -5,6 +5,7 @@ import base64
 import pytest
 
 from graphs.levels.models import MemberXp
+from tests.support.chat import BOT
 from tests.support.endpoint import refuses, says
 from tests.support.graphs import VETERAN, save
 from tests.support.people import role_id
@@ -67,6 +68,8 @@ def test_a_picture_is_fetched_small_sent_as_data_and_counted(chat, downloads, ne
         ("No endpoints found that support image input", 404, True),
         ("image input is not supported - hint: you may need to provide the mmproj", 500, False),
         ("You uploaded an unsupported image.", 400, False),
+        ("The image length and width must be larger than 10", 400, False),
+        ("image/webp is not supported", 422, False),
         ("Request Entity Too Large", 413, False),
     ],
 )
@@ -93,6 +96,12 @@ def test_a_picture_from_elsewhere_or_too_large_is_left_out(chat, downloads, netw
     chat.ask("Fox", attachments=[PICTURE | details])
     assert (pictures(chat), chat.replies()[0]["content"]) == ([], "Hello!")
     assert set(network.lookups) <= {"cdn.discordapp.com"}
+
+
+def test_a_follow_up_keeps_the_picture_of_the_question_that_it_interrupted(chat, downloads):
+    chat.say("Fox", f"{BOT} what is this?", attachments=[PICTURE])
+    chat.ask("Fox", "please")
+    assert (len(chat.model.requests), len(pictures(chat))) == (1, 1)
 
 
 @pytest.mark.parametrize("obstacle", ["", "privacy", "setting"])

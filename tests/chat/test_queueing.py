@@ -111,3 +111,12 @@ def test_a_message_that_tupperbox_reposts_is_answered_at_most_once(chat, is_opte
     chat.settle()
     assert chat.answered() == [original["id"]] * answers_first
     assert not Turn.objects.filter(message_id=repost["id"]).exists()
+
+
+def test_a_follow_up_that_turns_out_to_be_a_members_leaves_the_accounts_question_answered(plural):
+    asked, follow_up = plural.say("Wren", f"{BOT} what is a quasar?"), plural.say("Wren", "r: back soon")
+    plural.hear()
+    plural.end_waits()
+    plural.repost(follow_up, "Rowan")
+    plural.settle()
+    assert plural.answered() == [asked["id"]]

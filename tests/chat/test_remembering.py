@@ -69,6 +69,12 @@ def test_memory_works_on_an_endpoint_with_no_tool_calling(chat):
     assert chat.replies()[0]["content"] == "Nice!\n-# 📝 Remembered for Fox: Plays the oboe"
 
 
+def test_a_call_that_lacks_its_last_brace_is_run_and_not_posted(chat):
+    chat.model.will(says('{"tool_call":{"name":"remember","arguments":{"text":"Plays the oboe"}}'), says("Nice!"))
+    chat.ask("Fox")
+    assert chat.replies()[0]["content"] == "Nice!\n-# 📝 Remembered for Fox: Plays the oboe"
+
+
 def test_a_model_that_only_repeats_its_call_saves_once_and_is_not_asked_for_ever(chat):
     chat.model.otherwise = calls("remember", text="Plays the oboe")
     chat.ask("Fox")
@@ -184,6 +190,7 @@ def test_a_member_who_writes_their_name_in_lower_case_is_still_a_person(plural, 
     [
         ("I like green tea", "Likes green tea", True),
         ("Fox likes green tea", "Likes green tea", True),
+        ("I will be away", "Will be away", True),
         ("heron keeps bees", "Heron keeps bees", False),
         ("I think that she is ill", "Heron is ill", False),
     ],
@@ -193,6 +200,7 @@ def test_someone_called_likes_does_not_stop_what_others_like(chat, where, said, 
         chat.world.change_member(chat.guild["id"], str(chat.id_of("Moth")), nick="Likes")
     else:
         chat.command("Moth", "personal config", nickname="Likes")
+    chat.world.change_member(chat.guild["id"], str(chat.id_of("Otter")), nick="Will")
     chat.ask("Moth")
     chat.will_call("remember", text=fact, about="the speaker")
     chat.ask("Fox", said)

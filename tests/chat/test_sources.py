@@ -70,3 +70,10 @@ def test_fifty_long_memories_come_as_a_file_with_a_menu_for_each_twenty_five(liv
     until(live.replies)
     listed = live.command("Fox", "personal sources")
     assert (len(listed["components"]), listed["attachments"][0]["text"].count("\n")) == (2, 49)
+
+
+def test_a_blocked_account_changes_no_note(live, api, server, answer):
+    picked = live.choose("Fox", live.command("Fox", "personal sources"), "Server note: Quiz on Monday").message
+    api.submit(f"/servers/{server.pk}/chat/", account="Fox")
+    assert "can change here" in live.press("Fox", picked, "Forget").message["content"]
+    assert server.notes.count() == 2

@@ -15,6 +15,7 @@ from tests.support.endpoint import calls, proposes
 from tests.support.mcp_server import TOKEN, URL
 from tests.support.people import Client
 from tests.support.waiting import until
+from tomori.accounts.export_and_erasure import erase_account
 
 
 def connect(api, team, **fields):
@@ -157,3 +158,12 @@ def test_a_server_in_trouble_ends_the_run_with_the_cause(page, wiki, api, team, 
     assert (ending["kind"], talk.state()["busy"], talk.steps()[0]["state"]) == ("failure", None, "failed")
     assert cause in ending["text"]
     assert "address-secret" not in ending["text"]
+
+
+def test_erasing_someone_erases_what_the_run_passed_on_about_them(page, api, team, server, talk, llm):
+    allow(api, page, team, "search-pages")
+    llm.will(calls("search-pages", query="Wren's level"), proposes())
+    talk.ask("/why did Wren get nothing?")
+    assert "Wren's level" in str(talk.steps())
+    erase_account(server.members.get(name="Wren").account_id)
+    assert "Wren's level" not in str(talk.steps())

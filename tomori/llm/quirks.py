@@ -37,7 +37,7 @@ class Quirk(StrEnum):
 
 # In order: the words with which a refusal names a feature, and the quirks to try for it.
 FEATURES = [
-    (r"image|vision|multi.?modal|content.{0,30}string", [Quirk.NO_PICTURES]),
+    (r"image_url|image input|\bvision\b|multi.?modal|support images|content.{0,30}a string", [Quirk.NO_PICTURES]),
     (r"stream_options|include_usage", [Quirk.NO_STREAM_OPTIONS]),
     (r"max_(completion_)?tokens", [Quirk.NO_MAX_TOKENS, Quirk.NO_TOKEN_CAP]),
     (r"reasoning_effort", [Quirk.TOOLS_NEED_NO_REASONING]),
@@ -67,7 +67,7 @@ NOT_SUPPORTED = re.compile(
 ONLY_THIS_TIME = re.compile(
     r"too (many|large|complex|big|deep)|invalid schema|exceed|(less|greater) than|at (most|least)|[<>]="
     r"|temporar|try again|retry|overloaded|time[d ]*out|upstream|service.{0,4}unavailable|contact support"
-    r"|(unsupported|invalid) image|image (format|data|size)",
+    r"|(unsupported|invalid) image|image[ /](format|data|size|length|width|webp|png|jpe?g)",
     re.IGNORECASE,
 )
 # Statuses with which endpoints refuse the form of a request, rather than its key or its timing.

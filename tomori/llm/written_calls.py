@@ -59,6 +59,7 @@ CLOSING_WRAPPER = re.compile(rf"(?:\s*(?:,(?=\s*\Z)|]))?(?:\s*(?:{CLOSES_CALLS})
 LONGEST_WRAPPER = 200
 # Llama and Gemma also write calls as Python, on a line of their own.
 PYTHON_CALL = re.compile(r"(?:^|(?<=\|>))\[?\w{1,100}\(.{0,20000}\)]?(?=[ \t]*$|<\|)", re.MULTILINE)
+UNCLOSED_CALL = re.compile(rf'^\{{ ?"{CALL_KEY}": ?(?P<inner>\{{.{{0,20000}}}})[ \t]*$', re.MULTILINE)
 INTRODUCES_AN_EXAMPLE = re.compile(
     r"\b(?:ex[ae]mpl[eo]s?|like (?:this|so)|such as|looks?|e\.g|format|comme ceci|ressemble|assim)\b.*:\s*\Z", re.I
 )
@@ -80,7 +81,7 @@ class Span:
 def calls_in_text(text: str, offered: Sequence[Tool]) -> tuple[str, list[ToolCall]]:
     """The text without the calls and their markup, and those calls."""
     tools = {tool.name: tool for tool in offered}
-    finders: list[Callable[[str, Tools], Iterator[Span]]] = [_code, _json, _markup, _python]
+    finders: list[Callable[[str, Tools], Iterator[Span]]] = [_code, _json, _unclosed_json, _markup, _python]
     spans = sorted((span for find in finders for span in find(text, tools)), key=_outermost_first)
     calls: list[ToolCall] = []
     kept, rests, taken_to, passed = [], [], 0, 0
@@ -142,6 +143,13 @@ def _json(text: str, tools: Tools) -> Iterator[Span]:
         # A tool's definition has a description, and its call has none.
         is_bare = _name(value) in tools and "description" not in value and not INTRODUCES_AN_EXAMPLE.search(before)
         yield Span(start, end, [_call(value)] if _name(value) and (is_marked or is_bare) else [])
+
+
+def _unclosed_json(text: str, tools: Tools) -> Iterator[Span]:
+    """Small models often end a call one brace short."""
+    for line in itertools.islice(UNCLOSED_CALL.finditer(text), MAX_CALLS):
+        if (inner := read_arguments(line["inner"])) and _name(inner) in tools:
+            yield Span(line.start(), line.end(), [_call(inner)])
 
 
 def _name(value: Json) -> str:
