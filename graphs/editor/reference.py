@@ -79,7 +79,8 @@ def _section(card_type: type[CardType]) -> list[str]:
     ]
     supplies = card_type.supplies if issubclass(card_type, Trigger) else {}
     details = [_field_line(each) for each in card_type.fields.values() if not _is_of_every_message(each)]
-    details += ["- The [fields of a message](#fields-of-a-message)."] if issubclass(card_type, WritesMessage) else []
+    if shared := [f"{each.label} (`{each.name}`)" for each in card_type.fields.values() if _is_of_every_message(each)]:
+        details.append(f"- The [fields of a message](#fields-of-a-message): {', '.join(shared)}.")
     details += [f"- Supplies `{{{name}}}`: {label}." for name, label in supplies.items()]
     return [*lines, "", *details] if details else lines
 
