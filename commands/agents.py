@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from commands.builtin import BUILTIN_SKILLS
 from commands.mcp.calling import command_for
-from commands.models import Agent, McpServer, Skill, SkillCommand
+from commands.models import Agent, Skill, SkillCommand
 from commands.tools import Command, Context, Result, Toolkit, subject_of
 from graphs.document.graph import Json
 from tomori.core.errors import Conflict, NotAllowed, Refused
@@ -86,15 +86,17 @@ def toolkits_of(agent: Agent) -> list[Toolkit]:
     """Read afresh each time, so that a skill attached a moment ago is there."""
     own: dict[tuple[str, str], list[Command]] = {}
     rows = SkillCommand.objects.filter(skill__agents=agent).order_by("skill__name", "pk")
-    for skill, purpose, key, name, description in rows.filter(mcp_tool__isnull=True).values_list(
-        "skill__name", "skill__description", "pk", "name", "description"
+    has_remote_tools = False
+    for skill, purpose, key, name, description, server_id in rows.values_list(
+        "skill__name", "skill__description", "pk", "name", "description", "skill__mcp_server"
     ):
-        own.setdefault((skill, purpose), []).append(Command(name, description, partial(_instruct, key), subject=""))
-    for server in (
-        McpServer.objects.filter(skill__agents=agent).select_related("skill").prefetch_related("skill__commands")
-    ):
-        commands = server.skill.commands.all()
-        own[server.skill.name, server.skill.description] = [command_for(each, server) for each in commands]
+        if server_id:
+            has_remote_tools = True
+        else:
+            command = Command(name, description, partial(_instruct, key), subject="")
+            own.setdefault((skill, purpose), []).append(command)
+    for row in rows.filter(mcp_tool__isnull=False).select_related("skill__mcp_server") if has_remote_tools else ():
+        own.setdefault((row.skill.name, row.skill.description), []).append(command_for(row))
     builtin = [toolkit for key, toolkit in BUILTIN_SKILLS.items() if key in agent.builtin_skills]
     return builtin + [Toolkit(skill, purpose, commands) for (skill, purpose), commands in own.items()]
 

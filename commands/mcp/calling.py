@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from django.utils.translation import gettext as _
 
 from commands.mcp.parameters import arguments_to_send, offered_parameters
-from commands.models import McpServer, SkillCommand
+from commands.models import SkillCommand
 from commands.tools import Command, Context, Result
 from graphs.document.graph import Json
 from tomori.core.errors import Refused
@@ -17,14 +17,14 @@ if TYPE_CHECKING:
     from mcp.types import CallToolResult, ContentBlock
 
 
-def command_for(row: SkillCommand, server: McpServer) -> Command:
+def command_for(row: SkillCommand) -> Command:
     schema = (row.mcp_tool or {})["schema"]
     return Command(
         row.name,
         row.description,
         partial(_call, row.pk),
         arguments=lambda _context: offered_parameters(schema),
-        host=str(server),
+        host=str(row.skill.mcp_server),
         needs_approval=not row.runs_unasked,
     )
 

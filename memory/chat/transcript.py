@@ -55,6 +55,8 @@ def read_transcript(turn: Turn) -> Transcript | None:
 
 
 def _interrupted(turn: Turn) -> list[int]:
+    if turn.place == turn.line_id:
+        return []
     theirs = Turn.objects.filter(channel_id=turn.channel_id, place=turn.place, profile=turn.profile_id)
     return list(theirs.filter(state=Turn.State.INTERRUPTED).values_list("message_id", flat=True))
 

@@ -25,6 +25,7 @@ from tomori.accounts.models import Privacy
 from tomori.discord import rest
 from tomori.llm.calls import Endpoint, ModelError
 from tomori.llm.models import Payer, Usage
+from tomori.servers.configuration import checked_once
 
 logger = logging.getLogger(__name__)
 
@@ -115,7 +116,8 @@ def _answer(turn: Turn, endpoint: Endpoint, place: Place | None) -> None:
     reader, turn.read_at = _reader(turn, endpoint, place), timezone.now()
     transcript = read_transcript(turn)
     undo.undo_unconfirmed()
-    scene = gather(place, transcript, reader, turn.heard_before_at) if transcript else None
+    with checked_once([turn.server_id] if turn.server_id else []):
+        scene = gather(place, transcript, reader, turn.heard_before_at) if transcript else None
     if scene is None:
         raise Dropped
 
