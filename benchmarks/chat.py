@@ -46,6 +46,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 from memory.chat import places, prompt, scene, tools
+from memory.chat.attachments import Attachments
 from memory.chat.transcript import Transcript
 from memory.models import Memory, Profile
 from memory.recall import Reader
@@ -63,7 +64,7 @@ for _ in range(9):
     started = time.perf_counter()
     with CaptureQueriesContext(connection) as queries:
         gathered = scene.gather(place, Transcript(message, [], None, None), reader, None)
-        turns = prompt.turns_for(gathered, tools.tools_for(gathered))
+        turns = prompt.turns_for(gathered, tools.tools_for(gathered), Attachments())
     times.append(time.perf_counter() - started)
 assert "A fact" in turns[0].text
 print(f"{len(queries)} queries, {sorted(times)[4] * 1000:.0f} ms")

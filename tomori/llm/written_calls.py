@@ -59,7 +59,7 @@ CLOSING_WRAPPER = re.compile(rf"(?:\s*(?:,(?=\s*\Z)|]))?(?:\s*(?:{CLOSES_CALLS})
 LONGEST_WRAPPER = 200
 # Llama and Gemma also write calls as Python, on a line of their own.
 PYTHON_CALL = re.compile(r"(?:^|(?<=\|>))\[?\w{1,100}\(.{0,20000}\)]?(?=[ \t]*$|<\|)", re.MULTILINE)
-UNCLOSED_CALL = re.compile(rf'^\{{ ?"{CALL_KEY}": ?(?P<inner>\{{.{{0,20000}}}})[ \t]*$', re.MULTILINE)
+UNCLOSED_CALL = re.compile(rf'^\{{ ?"{CALL_KEY}": ?(?P<inner>\{{.{{0,20000}}}})]?[ \t]*$', re.MULTILINE)
 INTRODUCES_AN_EXAMPLE = re.compile(
     r"\b(?:ex[ae]mpl[eo]s?|like (?:this|so)|such as|looks?|e\.g|format|comme ceci|ressemble|assim)\b.*:\s*\Z", re.I
 )
@@ -146,7 +146,7 @@ def _json(text: str, tools: Tools) -> Iterator[Span]:
 
 
 def _unclosed_json(text: str, tools: Tools) -> Iterator[Span]:
-    """Small models often end a call one brace short."""
+    """Small models often end a call one brace short, or with a bracket in its place."""
     for line in itertools.islice(UNCLOSED_CALL.finditer(text), MAX_CALLS):
         if (inner := read_arguments(line["inner"])) and _name(inner) in tools:
             yield Span(line.start(), line.end(), [_call(inner)])
