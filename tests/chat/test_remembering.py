@@ -71,7 +71,9 @@ def test_memory_works_on_an_endpoint_with_no_tool_calling(chat):
 
 @pytest.mark.parametrize("ending", ["", "]"])
 def test_a_call_that_lacks_its_last_brace_is_run_and_not_posted(chat, ending):
-    chat.model.will(says('{"tool_call":{"name":"remember","arguments":{"text":"Plays the oboe"}}' + ending), says("Nice!"))
+    chat.model.will(
+        says('{"tool_call":{"name":"remember","arguments":{"text":"Plays the oboe"}}' + ending), says("Nice!")
+    )
     chat.ask("Fox")
     assert chat.replies()[0]["content"] == "Nice!\n-# 📝 Remembered for Fox: Plays the oboe"
 
