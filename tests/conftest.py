@@ -3,6 +3,7 @@ import gc
 import pytest
 from django.conf import settings
 from django.test import TransactionTestCase
+from django.utils import translation
 
 from tests.support.templates import copy_sqlite, empty_the_tables
 
@@ -38,6 +39,13 @@ def quick_flush():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(TransactionTestCase, "_fixture_teardown", lambda _test: empty_the_tables())
         yield
+
+
+@pytest.fixture(autouse=True)
+def default_language():
+    """A request leaves its language active in the test's thread, where the next test would find it."""
+    yield
+    translation.deactivate()
 
 
 def pytest_collection_finish():
