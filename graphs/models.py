@@ -94,6 +94,7 @@ class GraphRun(models.Model):
     reached_limit = models.BooleanField(
         default=False, help_text=_("Further actions from the same event were left out.")
     )
+    in_shadow = models.BooleanField(default=False, help_text=_("Nothing more of it reaches Discord, ever."))
     own_readings = models.JSONField(default=list, help_text=_("What its cards read about its member."))
     readings = models.JSONField(default=list, help_text=_("What they read or computed that is about no member."))
     failed_at = models.DateTimeField(null=True, blank=True, help_text=_("When its latest failure became known."))
@@ -283,6 +284,9 @@ class Passage(models.Model):
     graph = models.ForeignKey(SavedGraph, models.CASCADE, related_name="+", db_index=False)
     account_id = models.BigIntegerField(db_index=True)
     cards = models.JSONField(default=dict, help_text=_("The time, by card id."))
+    shadow_cards = models.JSONField(
+        default=dict, help_text=_("The same, where shadow mode withheld the whole reward. Going live empties it.")
+    )
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["graph", "account_id"], name="one_passage_per_member")]
@@ -291,7 +295,7 @@ class Passage(models.Model):
         return f"{self.account_id} in graph {self.graph_id}"
 
     def times(self) -> dict[str, datetime]:
-        return {card: datetime.fromisoformat(at) for card, at in self.cards.items()}
+        return {card: datetime.fromisoformat(at) for card, at in (self.cards | self.shadow_cards).items()}
 
 
 class ValueDefinition(Revisioned):

@@ -10,6 +10,7 @@ FAILED = "failed"
 OPTED_OUT = "opted_out"
 HELD_FOR_GOOD = "held_for_good"
 NO_CHANNEL = "no_channel"
+SHADOW = "shadow"
 # What became of a wait.
 LEFT = "left"
 REJOINED = "rejoined"
@@ -26,6 +27,7 @@ def reason_in_words(reason: str) -> str:
         OPTED_OUT: _("They turned off DMs from rewards. Only they can turn them on, with /personal dms."),
         HELD_FOR_GOOD: _("They already had this role with no time limit, so they keep it."),
         NO_CHANNEL: _("This event happened in no channel. Use “Send message” to choose one."),
+        SHADOW: _("In shadow mode, a command or a button does nothing if it would change something in Discord."),
         LEFT: _("They had left the server when the wait ended, so the cards after it did not run."),
         REJOINED: _("They left and joined again, which began the wait anew. Only the later wait counts."),
         RELEASED: _("The server had no team when the wait ended, so the cards after it did not run."),

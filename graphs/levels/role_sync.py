@@ -58,25 +58,37 @@ def _rewards_fingerprint(server: Server) -> int:
 def start_sync(
     server: Server, *, by: User, take_unearned: bool = False, undone_import: XpImport | None = None
 ) -> RoleSync:
-    rewards = _rewards_fingerprint(server)
-    preview = preview_sync(server, take_unearned=take_unearned, undone_import=undone_import)
-    if not preview.members:
+    if server.shadow_since:
+        raise Refused(_("In shadow mode the bot changes no roles. Going live syncs them."))
+    if (sync := prepare_sync(server, by=by, take_unearned=take_unearned, undone_import=undone_import)) is None:
         raise Refused(_("Everyone already has the roles of their level."))
-    if refusals := roles_out_of_reach({each.role_id for each in preview.counts}, preview.plan.scope.snapshot, by):
-        raise NotAllowed(next(iter(refusals.values())))
     try:
         with transaction.atomic():
-            sync = server.role_syncs.create(
-                started_by=by,
-                rewards_fingerprint=rewards,
-                total=preview.counts.total(),
-                take_unearned=take_unearned,
-                undone_import=undone_import,
-            )
+            sync.save()
     except IntegrityError:
         raise Conflict(_("Roles are being synced already.")) from None
     advance_sync(sync.pk)
     return sync
+
+
+def prepare_sync(
+    server: Server, *, by: User, take_unearned: bool = False, undone_import: XpImport | None = None
+) -> RoleSync | None:
+    """A sync that begins once it is saved, or None if there is nothing to change."""
+    rewards = _rewards_fingerprint(server)
+    preview = preview_sync(server, take_unearned=take_unearned, undone_import=undone_import)
+    if not preview.members:
+        return None
+    if refusals := roles_out_of_reach({each.role_id for each in preview.counts}, preview.plan.scope.snapshot, by):
+        raise NotAllowed(next(iter(refusals.values())))
+    return RoleSync(
+        server=server,
+        started_by=by,
+        rewards_fingerprint=rewards,
+        total=preview.counts.total(),
+        take_unearned=take_unearned,
+        undone_import=undone_import,
+    )
 
 
 @transaction.atomic
@@ -89,7 +101,9 @@ def advance_sync(sync_id: int) -> None:
     server = sync.server
     with translation.override(language_for(server.locale)):
         _count_outcomes(sync)
-        if server.team_id is None or _rewards_fingerprint(server) != sync.rewards_fingerprint:
+        if server.withholds(sync.started_at):
+            sync.state = State.STOPPED
+        elif server.team_id is None or _rewards_fingerprint(server) != sync.rewards_fingerprint:
             sync.state, sync.trouble = State.STOPPED, _("The rewards were changed meanwhile. Sync again.")
         elif found := _plan_of(sync).members_after(sync.last_account_id):
             _queue_next(sync, found)
@@ -118,7 +132,7 @@ def _count_outcomes(sync: RoleSync) -> None:
     for effect in OutboxItem.objects.filter(pk__in=sync.in_flight):
         if effect.state == OutboxItem.State.FAILED:
             sync.failed, sync.trouble = sync.failed + 1, explain(effect)
-        elif effect.state != OutboxItem.State.CANCELLED:
+        elif effect.state not in (OutboxItem.State.CANCELLED, OutboxItem.State.WITHHELD):
             sync.changed += 1
     sync.in_flight = []
 

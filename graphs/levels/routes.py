@@ -3,6 +3,7 @@ from django.utils.translation import gettext_lazy as _
 
 from graphs.levels import views
 from graphs.levels.api import folding, roles, settings, standings, transfer
+from graphs.levels.shadow import views as shadow
 from tomori.web.pages import MenuItem
 
 LEVELS = "servers/<int:server_id>/levels/"
@@ -16,6 +17,11 @@ pages = [
         "level_import": f"{LEVELS}import/",
         "leaderboard": "servers/<int:server_id>/leaderboard/",
     }.items()
+]
+pages += [
+    path("servers/<int:server_id>/shadow/", shadow.page, name="shadow_mode"),
+    path("servers/<int:server_id>/shadow/start/", shadow.start, name="start_shadow"),
+    path("servers/<int:server_id>/shadow/go-live/", shadow.go_live, name="go_live"),
 ]
 
 api = [
@@ -40,4 +46,5 @@ api = [
 server_menu = [
     MenuItem(_("Levels"), "level_settings", icon="trending-up", order=13),
     MenuItem(_("Leaderboard"), "leaderboard", icon="trophy", order=14),
+    MenuItem(_("Shadow mode"), "shadow_mode", icon="eye", order=46),
 ]

@@ -42,6 +42,10 @@ def reply_for(result: InteractionResult, member: Member, *, is_press: bool = Fal
 
 
 def _refusal(result: InteractionResult) -> Refused:
+    if result.is_withheld:
+        return Refused(
+            _("Nothing was done. The bot is in shadow mode here, so it gives no roles and posts nothing yet.")
+        )
     if result.failure:
         return Refused(_("Nothing was done. %(reason)s") % {"reason": escape_name(result.failure)})
     return Refused(

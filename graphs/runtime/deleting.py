@@ -29,7 +29,7 @@ def delete_graph(saved: SavedGraph) -> None:
 def _roles_taken_after(configuration: Configuration, waiting: Waiting) -> dict[tuple[int, int], datetime]:
     """By account and role, when it goes. One that a later card would give back is not among them."""
     run, taken = waiting.run, dict[tuple[int, int], datetime]()
-    if (event := event_of(run)) is None:
+    if run.in_shadow or (event := event_of(run)) is None:
         return taken
     graph, progress, facts = (
         graph_in(run.version),

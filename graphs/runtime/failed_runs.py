@@ -37,7 +37,7 @@ def is_failure(effect: Effect, skipped: str, plan: Plan) -> bool:
 
 
 def has_failed(plan: Plan) -> bool:
-    return plan.is_refused or plan.trace.is_cut_off
+    return (plan.is_refused and not plan.is_withheld) or plan.trace.is_cut_off
 
 
 def count_refused_deliveries(since: datetime) -> None:

@@ -131,6 +131,8 @@ class InteractionResult:
     is_refused: bool = False
     failure: str = ""
     version: GraphVersion | None = None
+    # It was refused because of shadow mode.
+    is_withheld: bool = False
 
 
 def run_in(
@@ -149,7 +151,7 @@ def run_interaction(
     """The caller sends the answers. `key` is unique to that interaction: a replay does nothing and has no answer."""
     done = run_in(configuration, version, key, event, anonymous=anonymous)
     failure = failure_in_words(done.failure.code, done.failure.about) if done.failure else ""
-    return InteractionResult(done.answers, _corrections(done), done.is_refused, failure, version)
+    return InteractionResult(done.answers, _corrections(done), done.is_refused, failure, version, done.is_withheld)
 
 
 @transaction.atomic

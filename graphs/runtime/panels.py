@@ -31,7 +31,7 @@ UNKNOWN_MESSAGE = 10008
 
 
 def stale_panels() -> QuerySet[Panel]:
-    return Panel.objects.filter(is_stale=True, server__has_bot=True)
+    return Panel.objects.filter(is_stale=True, server__has_bot=True, server__shadow_since=None)
 
 
 @transaction.atomic
@@ -61,7 +61,7 @@ def _refresh(panel: Panel, configuration: Configuration) -> None:
 
 def _bring_up_to_date(panel: Panel, wanted: PostMessage, configuration: Configuration) -> None:
     item, now = panel.item, timezone.now()
-    if item and item.state == State.FAILED:
+    if item and item.state in (State.FAILED, State.WITHHELD):
         panel.fingerprint = ""
         if item.kind == Kind.SEND_MESSAGE or item.error_code == UNKNOWN_MESSAGE:
             panel.message_id = None

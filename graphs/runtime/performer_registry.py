@@ -31,6 +31,8 @@ class EffectContext:
     member: Member
     iteration: Iteration
     is_after_wait: bool
+    # Of a "once" card: shadow mode withholds its whole reward.
+    is_unpaid: bool
 
     @property
     def server(self) -> Server:

@@ -21,7 +21,7 @@ __all__ = ["message_performers", "value_loading"]
 def add_role(effect: AddRole, context: EffectContext) -> Outcome:
     member = context.member
     if effect.seconds is None:
-        timed_roles.stop_timer(context.server, member.id, effect.role)
+        timed_roles.stop_timer(context, effect.role)
     else:
         timed_roles.start_timer(context, effect.role, effect.seconds)
     return Outcome(outbox.add_role(context.key, context.server, member.id, effect.role, reason=context.reason))
@@ -30,7 +30,7 @@ def add_role(effect: AddRole, context: EffectContext) -> Outcome:
 @performs(RemoveRole)
 def remove_role(effect: RemoveRole, context: EffectContext) -> Outcome:
     member = context.member
-    timed_roles.stop_timer(context.server, member.id, effect.role)
+    timed_roles.stop_timer(context, effect.role)
     return Outcome(outbox.remove_role(context.key, context.server, member.id, effect.role, reason=context.reason))
 
 
@@ -44,9 +44,12 @@ def pause(effect: Pause, context: EffectContext) -> Outcome:
 @performs(MarkPassed)
 def mark_passed(effect: MarkPassed, context: EffectContext) -> Outcome:
     run = context.run
+    if context.is_unpaid and not context.server.shadow_since:
+        return Outcome()
     passage = passage_of(run.version.graph_id, context.member.id, anonymous=run.anonymous)
-    passage.cards[context.card] = context.at.isoformat()
-    passage.save(update_fields=["cards"])
+    passage.shadow_cards.pop(context.card, None)
+    (passage.shadow_cards if context.is_unpaid else passage.cards)[context.card] = context.at.isoformat()
+    passage.save(update_fields=["cards", "shadow_cards"])
     return Outcome()
 
 

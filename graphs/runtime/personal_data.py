@@ -53,7 +53,7 @@ data_sets = [
     PersonalData(
         "once_per_member_rewards",
         lambda account_id: Passage.objects.filter(account_id=account_id),
-        ("graph__server_id", "cards"),
+        ("graph__server_id", "cards", "shadow_cards"),
     ),
     PersonalData(
         "timed_roles",

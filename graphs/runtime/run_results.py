@@ -17,7 +17,7 @@ from graphs.engine.runner import MAX_ACTIONS_A_RUN, MAX_ACTIONS_AN_EVENT
 from graphs.language.effects import AddRole, Effect, Pause, RemoveRole
 from graphs.language.message_effects import DirectMessage, PostMessage
 from graphs.language.showing import date_in_words
-from graphs.language.skipping import COMMAND_REFUSED, reason_in_words
+from graphs.language.skipping import COMMAND_REFUSED, SHADOW, reason_in_words
 from graphs.language.value_effects import ChangeValue, Failure
 from graphs.models import GraphRun, RunEffect, TimedRole
 from graphs.runtime.performer_registry import effect_kinds
@@ -92,7 +92,7 @@ def _endings(run: GraphRun, records: list[RunEffect], ends: RoleEnds, scope: Sco
     if run.anonymous:
         return endings
     for (_card, account_id, role_id), grant in grants.items():
-        if grant.delivery and grant.delivery.state == State.FAILED:
+        if grant.delivery and grant.delivery.state in (State.FAILED, State.WITHHELD):
             continue
         if until := ends.get((account_id, role_id)):
             endings[grant.pk] = _("Ends: %(date)s") % {"date": date_in_words(until, zone)}
@@ -126,13 +126,16 @@ def _result(record: RunEffect, run: GraphRun, scope: Scope, *, shows_text: bool,
         return Result(*told, _("Failed"), "error")
     if record.skipped == COMMAND_REFUSED and (cause := obstacle_to(effect, scope.snapshot)):
         return Result(*told, _("Skipped"), "error", cause)
+    if record.skipped == SHADOW:
+        return Result(*told, _("Withheld"), "info", reason_in_words(SHADOW))
     if record.skipped:
         return Result(*told, _("Skipped"), "error" if record.failed else "warning", reason_in_words(record.skipped))
     if record.ended_chain:
         why = _("Rewards had already set each other off five times in a row, so what this one caused started no run.")
         return Result(*told, _("Done"), "warning", why)
     if delivery:
-        why = explain(delivery)
+        is_withheld = delivery.state == State.WITHHELD
+        why = _("Shadow mode kept this from Discord. It is never sent.") if is_withheld else explain(delivery)
         if why and delivery.error_code:
             why += " " + _("(Discord's code: %(code)d)") % {"code": delivery.error_code}
         return Result(*told, str(delivery.get_state_display()), TONES.get(delivery.state, "info"), why)

@@ -29,7 +29,7 @@ from graphs.runtime.run_state import loaded_iteration, progress_of, stored_event
 from graphs.runtime.versions import graph_in
 from tomori.core.database import create_once
 from tomori.discord.events import Member
-from tomori.discord.outbox import QUOTE_KEY
+from tomori.discord.outbox import QUOTE_KEY, withhold
 from tomori.servers.configuration import Configuration
 
 Keyed = tuple[str, Event]
@@ -51,13 +51,15 @@ class Performed:
     skipped: set[tuple[str, bool]] = field(default_factory=set)
     failure: Failure | None = None
     is_refused: bool = False
+    is_withheld: bool = False
 
 
 def start(configuration: Configuration, version: GraphVersion, start: Start, *, anonymous: bool = False) -> Performed:
     """The caller holds the server's lock."""
     server, event = configuration.server, start.event
     facts = facts_for(configuration, version, event, start.at, notes_readings=not anonymous)
-    plan = plan_run(graph_in(version), event, facts, start.triggers)
+    in_shadow = server.withholds(start.at)
+    plan = plan_run(graph_in(version), event, facts, start.triggers, in_shadow=in_shadow)
     compiled = runner.compiled(graph_in(version))
     triggers = (card for ran in plan.trace.path if isinstance(card := compiled.cards[ran.card], Trigger))
     if not plan.effects and all(trigger.is_logged_only_if_it_acts for trigger in triggers):
@@ -82,6 +84,7 @@ def start(configuration: Configuration, version: GraphVersion, start: Start, *, 
         "path": path,
         "scratch": stored_scratch(plan.trace.facts.scratch) if plan.waits else {},
         "anonymous": anonymous,
+        "in_shadow": in_shadow,
         "own_readings": read.own,
         "readings": read.general,
         "failed_at": timezone.now() if has_failed(plan) else None,
@@ -101,7 +104,10 @@ def go_on(configuration: Configuration, wait: Waiting, event: Event) -> Performe
     version = run.version = GraphVersion.objects.defer("document").get(pk=run.version_id)
     facts = facts_for(configuration, version, event, wait.due_at, notes_readings=not run.anonymous)
     iteration = loaded_iteration(wait.iteration)
-    plan = plan_after_wait(graph_in(version), wait.card, iteration, event, facts, progress_of(run))
+    # A run that shadow mode has touched stays in it, or its later cards would build on what never happened.
+    run.in_shadow |= configuration.server.withholds(wait.due_at)
+    graph, progress = graph_in(version), progress_of(run)
+    plan = plan_after_wait(graph, wait.card, iteration, event, facts, progress, in_shadow=run.in_shadow)
     _count_cards(run, plan, counted={card for card, *_rest in run.path})
     run.path += stored_path(plan.trace.path)
     keeps_text = not run.confidential or run.event in KEEP_THEIR_TEXT
@@ -109,7 +115,7 @@ def go_on(configuration: Configuration, wait: Waiting, event: Event) -> Performe
     run.own_readings, run.readings = run.own_readings + read.own, run.readings + read.general
     run.failed_at = timezone.now() if has_failed(plan) else run.failed_at
     run.scratch = run.scratch if plan.is_refused else stored_scratch(plan.trace.facts.scratch)
-    run.save(update_fields=["path", "scratch", "own_readings", "readings", "failed_at"])
+    run.save(update_fields=["path", "scratch", "own_readings", "readings", "failed_at", "in_shadow"])
     _store_others(run, read)
     return _perform(configuration, run, event, plan, is_after_wait=True)
 
@@ -142,7 +148,8 @@ def facts_for(
 def _perform(
     configuration: Configuration, run: GraphRun, event: Event, plan: Plan, *, is_after_wait: bool = False
 ) -> Performed:
-    done, records, now = Performed(run, is_refused=plan.is_refused), [], plan.trace.facts.now
+    done = Performed(run, is_refused=plan.is_refused, is_withheld=plan.is_withheld)
+    records, now = [], plan.trace.facts.now
     for ran, number, effect, skipped in plan.effects:
         key = _short(":".join(filter(None, [run.key, ran.card, str(number), ran.iteration.key])))
         member = ran.who or event.member
@@ -156,8 +163,11 @@ def _perform(
             member,
             ran.iteration,
             is_after_wait,
+            ran.card in plan.unpaid,
         )
         outcome = Outcome(skipped=skipped) if skipped else perform(effect, context)
+        if run.in_shadow and outcome.delivery:
+            withhold(outcome.delivery)
         too_deep = bool(outcome.caused) and run.depth >= MAX_DEPTH
         done.caused += [] if too_deep else [(f"{key}>{index}", each) for index, each in enumerate(outcome.caused)]
         if outcome.is_answer:

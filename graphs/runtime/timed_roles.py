@@ -30,15 +30,18 @@ def _timer(server: Server, account_id: int, role_id: int) -> QuerySet[TimedRole]
 
 
 def start_timer(context: EffectContext, role_id: int, seconds: int) -> None:
-    """Earning it again never shortens its time."""
+    """Earning it again never shortens its time. A withheld role has no timer, which could take one given by hand."""
+    if context.run.in_shadow:
+        return
     server, account_id, until = context.server, context.member.id, context.at + timedelta(seconds=seconds)
     if not _timer(server, account_id, role_id).filter(ended=False, until__gte=until).exists():
         details = {"until": until, "ended": False, "removal": None, "run": context.run, "card": context.card}
         TimedRole.objects.update_or_create(server=server, account_id=account_id, role_id=role_id, defaults=details)
 
 
-def stop_timer(server: Server, account_id: int, role_id: int) -> None:
-    _timer(server, account_id, role_id).delete()
+def stop_timer(context: EffectContext, role_id: int) -> None:
+    if not context.run.in_shadow:
+        _timer(context.server, context.member.id, role_id).delete()
 
 
 def end_by(server: Server, account_id: int, role_id: int, until: datetime) -> None:
@@ -75,8 +78,14 @@ def retry_refused_removals() -> None:
                 outbox.retry(OutboxItem.objects.filter(pk__in=timers.filter(pk=timer.pk).values("removal")))
 
 
+def restart_withheld(timers: QuerySet[TimedRole]) -> None:
+    """Their roles were really given, so they end again once the server is live."""
+    timers.filter(removal__state=OutboxItem.State.WITHHELD).update(ended=False, removal=None)
+
+
 def forget_ended_timers() -> None:
     """One stays until its role is really gone. Without it, the member would seem to hold the role for good."""
+    restart_withheld(TimedRole.objects.all())
     stale = timezone.now() - STALE_ROLES
     ended = TimedRole.objects.filter(ended=True, until__lt=stale)
     ended.exclude(REMOVAL_NOT_DONE | Q(removal__settled_at__gte=stale)).delete()
@@ -92,7 +101,7 @@ def end_early(timers: QuerySet[TimedRole]) -> None:
 
 def _take_all_away(timers: Iterable[TimedRole]) -> None:
     for timer in timers:
-        _take_away(timer)
+        _take_away(timer, asked_for=True)
 
 
 def drop_held_grants(server_id: int, account_id: int | None, role_id: int | str) -> None:
@@ -104,7 +113,8 @@ def drop_held_grants(server_id: int, account_id: int | None, role_id: int | str)
     held.filter(pk__in=of_role).update(state=OutboxItem.State.CANCELLED)
 
 
-def _take_away(timer: TimedRole) -> OutboxItem:
+def _take_away(timer: TimedRole, *, asked_for: bool = False) -> OutboxItem:
     drop_held_grants(timer.server_id, timer.account_id, timer.role_id)
     key = f"{TIMER_KEY}{timer.pk}:{timer.until.timestamp()}"
-    return outbox.remove_role(key, timer.server, timer.account_id, timer.role_id, reason="Tomori: its time is up")
+    reason = "Tomori: its time is up"
+    return outbox.remove_role(key, timer.server, timer.account_id, timer.role_id, reason=reason, asked_for=asked_for)

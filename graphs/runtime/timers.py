@@ -34,7 +34,8 @@ def _due_waits() -> QuerySet[Waiting]:
 
 
 def _due_roles() -> QuerySet[TimedRole]:
-    return TimedRole.objects.filter(until__lte=timezone.now(), ended=False)
+    """In shadow mode they wait, since a withheld removal would leave the role for good."""
+    return TimedRole.objects.filter(until__lte=timezone.now(), ended=False, server__shadow_since=None)
 
 
 def _due_schedules() -> QuerySet[Schedule]:

@@ -58,7 +58,8 @@ class Place:
         roles = roles_in(configuration_of(self.server.pk)) if role_ids else {}
         if any(each in roles and roles[each].bot_id == (self.bot_id or 0) for each in role_ids):
             return True
-        persona = self.persona_in(resolved.message.channel_id)
+        # In shadow mode, a word in passing is not enough to make the bot speak.
+        persona = None if self.server.shadow_since else self.persona_in(resolved.message.channel_id)
         return persona is not None and has_trigger_word(text, persona.answers_to)
 
     def chats_in(self, channel_id: int) -> bool:

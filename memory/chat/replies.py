@@ -42,7 +42,8 @@ def send_reply(turn: Turn, text: str, outcomes: Sequence[str] = (), citations: S
     for index, part in enumerate(parts):
         body = message_body(part, reply_to=None if index else turn.message_id)
         key = f"{_key(turn)}{index}"
-        effects.append(outbox.send_message(key, turn.server, turn.channel_id, body, about=turn.account_id))
+        sent = outbox.send_message(key, turn.server, turn.channel_id, body, about=turn.account_id, asked_for=True)
+        effects.append(sent)
     return None if confirming is None else effects[confirming]
 
 

@@ -47,6 +47,15 @@ def test_a_trigger_word_with_a_korean_particle_is_answered(chat, team):
     assert chat.answered() == [asked["id"]]
 
 
+def test_in_shadow_mode_a_mention_is_answered_and_a_trigger_word_is_not(chat, api, team, server):
+    chat.configure(persona=Persona.objects.create(team=team, name="Sky"))
+    api.submit(f"/servers/{server.pk}/shadow/start/")
+    chat.say("Heron", "what a sky")
+    asked = chat.say("Fox", f"<@{BOT_ID}> hello")
+    chat.settle()
+    assert chat.answered() == [asked["id"]]
+
+
 def test_the_bots_own_role_addresses_it_and_no_other_role_does(chat):
     guild = chat.guild
     other_bots = role(chat.world.new_id(), "Tomori", 1, managed=True) | {"tags": {"bot_id": "77"}}

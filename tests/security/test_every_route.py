@@ -72,6 +72,7 @@ WRITERS = {
         f"api/v1/{SERVER}chat/",
         f"{SERVER}documents/?*",
         f"{SERVER}held/",
+        f"{SERVER}shadow/?*",
         f"{SERVER}notes/*",
         f"{SERVER}runs/",
         f"api/v1/{SERVER}levels/*",

@@ -40,6 +40,7 @@ class OutboxItem(Leased):
         CANCELLED = "cancelled", _("Cancelled")
         UNKNOWN = "unknown", _("Not confirmed")
         HELD = "held", _("On hold after a restore")
+        WITHHELD = "withheld", _("Withheld")
 
     key = models.CharField(max_length=200, unique=True, help_text=_("The same key is never stored or sent twice."))
     kind = models.CharField(max_length=20, choices=Kind)
@@ -49,6 +50,7 @@ class OutboxItem(Leased):
     lane = models.CharField(max_length=60, help_text=_("A lane's effects go out in order; lanes run side by side."))
     confidential = models.BooleanField(default=False, help_text=_("Once settled, it loses its text and its account."))
     for_sandbox = models.BooleanField(default=False)
+    asked_for = models.BooleanField(default=False, help_text=_("A person asked for it, so shadow mode lets it pass."))
     state = models.CharField(max_length=10, choices=State, default=State.PENDING)
     created_at = models.DateTimeField(auto_now_add=True)
     due_at = models.DateTimeField(default=timezone.now)
@@ -70,6 +72,11 @@ class OutboxItem(Leased):
 
     def unfinished(self) -> Q:
         return Q(settled_at=None)
+
+    @property
+    def must_be_withheld(self) -> bool:
+        """Shadow mode's one rule. Every item is held against it just before it would be sent."""
+        return bool(self.server and not self.asked_for and self.server.withholds(self.created_at))
 
 
 class ProvisionalId(models.Model):

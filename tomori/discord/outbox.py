@@ -31,6 +31,7 @@ class Options(TypedDict, total=False):
     lane: str
     # The provisional id of the message or the thread that it makes.
     makes: int
+    asked_for: bool
 
 
 def add_role(
@@ -74,9 +75,8 @@ def delete_message(sent: OutboxItem) -> OutboxItem:
     It is queued in that item's lane, so the message's id is known in time.
     """
     payload = {"channel": sent.lane.removeprefix("channel:"), "effect": sent.pk}
-    return _store(
-        f"delete:{sent.key}", OutboxItem.Kind.DELETE_MESSAGE, sent.server, sent.account_id, payload, {"lane": sent.lane}
-    )
+    options = Options(lane=sent.lane, asked_for=sent.asked_for)
+    return _store(f"delete:{sent.key}", OutboxItem.Kind.DELETE_MESSAGE, sent.server, sent.account_id, payload, options)
 
 
 def in_channel(
@@ -113,9 +113,8 @@ def change_member(key: str, kind: str, server: Server, account_id: int, body: Pa
 
 def set_commands(key: str, server: Server, commands: list[Payload]) -> OutboxItem:
     """Replace all of a server's own slash commands."""
-    return _store(
-        key, OutboxItem.Kind.SET_COMMANDS, server, None, {"commands": commands}, {"lane": f"commands:{server.pk}"}
-    )
+    options = Options(lane=f"commands:{server.pk}", asked_for=True)
+    return _store(key, OutboxItem.Kind.SET_COMMANDS, server, None, {"commands": commands}, options)
 
 
 def make_confidential(items: QuerySet[OutboxItem]) -> None:
@@ -131,6 +130,13 @@ def cancel(items: QuerySet[OutboxItem]) -> int:
     """Cancels the items that were never tried, and returns their number."""
     untried = items.filter(state=OutboxItem.State.PENDING, attempts=0)
     return untried.update(state=OutboxItem.State.CANCELLED, settled_at=timezone.now())
+
+
+def withhold(item: OutboxItem) -> None:
+    """For an item that was stored in this transaction, and so cannot be on its way."""
+    if item.state == OutboxItem.State.PENDING:
+        item.state, item.settled_at = OutboxItem.State.WITHHELD, timezone.now()
+        item.save(update_fields=["state", "settled_at"])
 
 
 def retry(items: QuerySet[OutboxItem]) -> None:
@@ -155,7 +161,11 @@ def _store(
     if makes and is_new and server:
         place, is_thread = int(payload.get("channel", 0)) or None, kind == OutboxItem.Kind.START_THREAD
         provisional_ids.expect(makes, server.pk, place, item, thread=is_thread)
-    transaction.on_commit(wake_bot)
+    if is_new and item.must_be_withheld:
+        # The sender would do so too. Until then, later cards would count on a role that is not coming.
+        withhold(item)
+    else:
+        transaction.on_commit(wake_bot)
     return item
 
 

@@ -29,10 +29,14 @@ def due_lanes(*, sandbox: bool) -> list[tuple[str, int | None]]:
 
 def claim_next(lane: str, *, sandbox: bool) -> OutboxItem | None:
     """Take the lane's oldest item. While a dead worker's lease on it lasts, the lane waits, to keep its order."""
-    while item := _due(sandbox=sandbox).filter(lane=lane).order_by("pk").first():
+    while item := _due(sandbox=sandbox).filter(lane=lane).select_related("server").order_by("pk").first():
         now, tried_at = timezone.now(), item.first_tried_at
         if item.lease_until and item.lease_until > now:
             return None
+        if item.must_be_withheld:
+            if item.take(LEASE):
+                settle(item, State.WITHHELD)
+            continue
         if not item.take(LEASE, state=State.SENDING, first_tried_at=tried_at or now):
             continue
         if tried_at and _could_happen_twice(item, now - tried_at):

@@ -45,6 +45,7 @@ def describe(items: QuerySet[OutboxItem], snapshot: Snapshot) -> Iterator[HeldIt
         Kind.REMOVE_ROLE: _("Take %(role)s from %(member)s"),
         Kind.SEND_MESSAGE: _("Post a message in %(channel)s"),
         Kind.SEND_DM: _("Send a DM to %(member)s"),
+        Kind.DELETE_MESSAGE: _("Delete a message in %(channel)s"),
         Kind.TIME_OUT: _("Time out %(member)s"),
         Kind.SET_NICKNAME: _("Change the nickname of %(member)s"),
     }

@@ -36,6 +36,9 @@ def missing_token_text() -> str:
 def notices_for(request: HttpRequest, server: Server | None) -> Iterator[Notice]:
     if token_is_missing():
         yield Notice("error", missing_token_text())
+    if server and server.shadow_since and request.path != (url := reverse("shadow_mode", args=[server.pk])):
+        text = _("Shadow mode: the bot gives no role here, and posts nothing by itself.")
+        yield Notice("info", text, _("See the report"), url)
     is_operator = getattr(getattr(request, "user", None), "is_superuser", False)
     if not is_operator and not server:
         return

@@ -11,7 +11,17 @@ class ServerAdmin(FixedKeyAdmin):
     list_select_related = ["team"]
     search_fields = ["name", "=id", "team__name"]
     autocomplete_fields = ["team"]
-    readonly_fields = ["name", "icon", "locale", "owner_id", "bot_id", "has_bot", "is_sandbox"]
+    readonly_fields = [
+        "name",
+        "icon",
+        "locale",
+        "owner_id",
+        "bot_id",
+        "has_bot",
+        "is_sandbox",
+        "shadow_since",
+        "live_since",
+    ]
 
 
 @admin.register(Role)

@@ -1,3 +1,4 @@
+from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -24,6 +25,8 @@ class Server(Revisioned):
     bot_id = models.BigIntegerField(null=True, blank=True, help_text=_("Empty until the bot has seen the server."))
     has_bot = models.BooleanField(default=False, help_text=_("Whether the bot is in the server now."))
     is_sandbox = models.BooleanField(default=False)
+    shadow_since = models.DateTimeField(null=True, blank=True, help_text=_("Set while it is in shadow mode."))
+    live_since = models.DateTimeField(null=True, blank=True, help_text=_("When shadow mode last ended."))
     revision = models.BigIntegerField(default=new_revision, editable=False)
     mirror_revision = models.BigIntegerField(default=new_revision, editable=False)
 
@@ -36,6 +39,10 @@ class Server(Revisioned):
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.timezone)
+
+    def withholds(self, caused_at: datetime) -> bool:
+        """In shadow mode everything, and afterwards whatever is left from before it ended."""
+        return bool(self.shadow_since or (self.live_since and caused_at < self.live_since))
 
     def save(self, *args: Any, **options: Any) -> None:
         # Saving must not restore the old revisions that this instance was loaded with.
