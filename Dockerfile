@@ -1,5 +1,8 @@
 FROM python:3.12-slim
 ENV PYTHONUNBUFFERED=1 TOMORI_DATA_DIR=/data
+# For the names on rank cards.
+RUN apt-get update && apt-get install -y --no-install-recommends fonts-noto-core fonts-noto-cjk fonts-noto-color-emoji \
+    && rm -rf /var/lib/apt/lists/*
 WORKDIR /source
 COPY requirements.txt ./
 RUN pip install --no-cache-dir -r requirements.txt

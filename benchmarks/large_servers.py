@@ -40,6 +40,7 @@ def measure(size, folder):
     from django.db import connection
 
     from graphs.levels import slash_commands
+    from graphs.levels.rank_card.commands import rank
     from graphs.levels.transfer.applying import begin_import, begin_undo, carry_on
     from graphs.levels.transfer.staging import OWN_CURVE, Choices, preview_import, stage_file
     from tomori.discord.events import CommandUsed, Member
@@ -81,9 +82,9 @@ def measure(size, folder):
         "import: bare yardstick, s": bare,
         "import: times the yardstick": (reading + sum(steps)) / bare,
         "preview, s": preview,
-        "/rank near the top, ms": command(slash_commands.rank, members[10][0]),
-        "/rank in the middle, ms": command(slash_commands.rank, members[size // 2][0]),
-        "/rank of the last, ms": command(slash_commands.rank, members[-1][0]),
+        "/rank near the top, ms": command(rank, members[10][0]),
+        "/rank in the middle, ms": command(rank, members[size // 2][0]),
+        "/rank of the last, ms": command(rank, members[-1][0]),
         "/leaderboard, first page, ms": command(slash_commands.leaderboard),
         "/leaderboard, last page, ms": command(slash_commands.leaderboard, page=size // slash_commands.PAGE_SIZE),
     }

@@ -25,7 +25,7 @@ from tomori.core.errors import Refused
 from tomori.core.text import shorten, storable
 from tomori.discord.events import CommandUsed
 from tomori.discord.markdown import escape
-from tomori.discord.messages import MAX_CONTENT
+from tomori.discord.messages import MAX_CONTENT, File
 from tomori.discord.slash import Option, OptionType, Reply, slash_command
 from tomori.servers.models import Server
 
@@ -112,7 +112,7 @@ def memories(call: CommandUsed) -> Reply:
     listed = [f"- {escape(line)}" for line in lines] or [gettext("Nothing. Tell it something in chat, or use `add:`.")]
     if len(text := "\n".join(heading + listed)) <= MAX_CONTENT:
         return Reply(text)
-    return Reply("\n".join(heading), file=("memories.txt", "\n".join(lines).encode()))
+    return Reply("\n".join(heading), file=File("memories.txt", "\n".join(lines).encode()))
 
 
 @transaction.atomic

@@ -1,22 +1,15 @@
 """Tells the bot's chat which of the server's own commands the speaker may use."""
 
-from graphs.custom_commands.models import CustomCommand
-from graphs.custom_commands.options import rules_of
+from graphs.custom_commands.usable import enabled_commands, usable_with
 from graphs.document.graph import Json
-from tomori.servers.configuration import configuration_of
 from tomori.servers.models import Server
 
 
 def command_facts(server: Server, account_id: int) -> Json:
-    if not (commands := configuration_of(server.pk).get(_enabled_commands)):
+    if not (commands := enabled_commands(server.pk)):
         return {}
     role_ids = server.members.filter(account_id=account_id).values_list("role_ids", flat=True).first() or []
-    usable = (each for each in commands if not rules_of(each).refusal(role_ids, str))
-    return {"commands_the_speaker_can_use": [f"{each}: {each.description}" for each in usable]}
-
-
-def _enabled_commands(server: Server) -> list[CustomCommand]:
-    return list(server.custom_commands.filter(enabled=True))
+    return {"commands_the_speaker_can_use": [f"{each}: {each.description}" for each in usable_with(commands, role_ids)]}
 
 
 finders = [command_facts]

@@ -19,6 +19,7 @@ class LevelSettingsAdmin(FixedKeyAdmin):
         "channel_multipliers",
         "no_xp_roles",
         "no_xp_channels",
+        "secret_roles",
         "curve_coefficients",
         "curve_rounding",
         "max_level",
@@ -62,6 +63,18 @@ class DailyXpAdmin(RecordAdmin):
     list_display = ["server", "day", "account_id", "xp", "level_ups"]
     list_filter = ["day"]
     search_fields = ["server__name", "=account_id"]
+
+
+@admin.register(models.RankCardStyle)
+class RankCardStyleAdmin(RecordAdmin):
+    list_display = ["server", "theme", "color", "members_choose_color"]
+    search_fields = ["server__name"]
+
+
+@admin.register(models.RankCardColor)
+class RankCardColorAdmin(RecordAdmin):
+    list_display = ["account_id", "color"]
+    search_fields = ["=account_id"]
 
 
 @admin.register(models.WordleResult)

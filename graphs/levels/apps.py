@@ -17,4 +17,5 @@ class LevelsConfig(AppConfig):
         jobs="graphs.levels.jobs",
         personal_data="graphs.levels.personal_data",
         restores="graphs.levels.restores",
+        checkups="graphs.levels.rank_card.missing_fonts",
     )

@@ -1,4 +1,4 @@
-"""What the bot's chat is told about the speaker's level. Anyone can see the same with /rank."""
+"""What the bot's chat is told about the speaker's level. Anyone can see the same with /rank and /rewards."""
 
 from graphs.document.graph import Json
 from graphs.levels.rewards import reward_roles_of
@@ -10,7 +10,7 @@ from tomori.servers.snapshot import snapshot_of
 
 
 def level_facts(server: Server, account_id: int) -> Json:
-    if not settings_of(server).enabled:
+    if not (settings := settings_of(server)).enabled:
         return {}
     standing = standing_of(server, account_id)
     facts = {
@@ -18,13 +18,13 @@ def level_facts(server: Server, account_id: int) -> Json:
         "xp": standing.xp,
         "rank": standing.rank,
         "xp_until_next_level": standing.xp_of_level - standing.xp_into_level if standing.xp_of_level else None,
-        "next_reward": _next_reward(server, account_id, standing.level),
-        "commands": "/rank and /leaderboard",
+        "next_reward": _next_reward(server, account_id, standing.level, set(map(int, settings.secret_roles))),
+        "commands": "/rank, /rewards and /leaderboard",
     }
     return {"level_of_the_speakers_account": {name: fact for name, fact in facts.items() if fact is not None}}
 
 
-def _next_reward(server: Server, account_id: int, level: int) -> Json | None:
+def _next_reward(server: Server, account_id: int, level: int, secret_roles: set[int]) -> Json | None:
     """The next roles that levelling up would give this member, with their present roles and boost."""
     if (row := server.members.filter(account_id=account_id).first()) is None:
         return None
@@ -34,7 +34,9 @@ def _next_reward(server: Server, account_id: int, level: int) -> Json | None:
         if gains := [each.role_id for each in rewards.changes_for(member, later) if each.give and each not in due_now]:
             snapshot = snapshot_of(server)
             if roles := [
-                snapshot.roles[each].name for each in gains if snapshot.bot_can_change(each) and each in snapshot.roles
+                snapshot.roles[each].name
+                for each in gains
+                if each not in secret_roles and snapshot.bot_can_change(each) and each in snapshot.roles
             ]:
                 return {"roles": roles, "at_level": later}
     return None

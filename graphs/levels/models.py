@@ -1,12 +1,13 @@
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.core.validators import MaxValueValidator, MinValueValidator
+from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from graphs.document.curves import MAX_LEVEL, MEE6, Curve
+from graphs.levels.rank_card.themes import HEX_COLOR, THEMES
 from tomori.servers.models import Server
 from tomori.servers.revisions import Revisioned
 from tomori.teams.models import User
@@ -60,6 +61,7 @@ class LevelSettings(Revisioned):
     announce_channel = models.BigIntegerField(null=True, blank=True)
     announce_text = models.CharField(max_length=2000, blank=True)
     restore_roles_on_rejoin = models.BooleanField(default=False)
+    secret_roles = models.JSONField(default=list, blank=True)
 
     class Meta:
         verbose_name_plural = "level settings"
@@ -141,6 +143,28 @@ class DailyXp(models.Model):
 
     def __str__(self) -> str:
         return f"{self.account_id} on {self.day}"
+
+
+class RankCardStyle(models.Model):
+    server = models.OneToOneField(Server, models.CASCADE, primary_key=True, related_name="+")
+    theme = models.CharField(max_length=20, choices={key: each.label for key, each in THEMES.items()}, default="dark")
+    color = models.CharField(max_length=7, default="#7c6cf5", validators=[RegexValidator(f"^{HEX_COLOR}$")])
+    members_choose_color = models.BooleanField(default=True)
+    # In the database, so that every process and every backup has it.
+    background = models.BinaryField(default=bytes)
+
+    def __str__(self) -> str:
+        return str(self.server)
+
+
+class RankCardColor(models.Model):
+    """The colour that a member has chosen, for every server that allows it."""
+
+    account_id = models.BigIntegerField(primary_key=True)
+    color = models.CharField(max_length=7)
+
+    def __str__(self) -> str:
+        return f"{self.account_id}: {self.color}"
 
 
 class WordleResult(models.Model):

@@ -1,4 +1,4 @@
-from graphs.levels.models import DailyXp, ImportedXp, MemberXp, WordleResult, XpImport
+from graphs.levels.models import DailyXp, ImportedXp, MemberXp, RankCardColor, WordleResult, XpImport
 from graphs.levels.ranks import delete_xp
 from tomori.accounts.export_and_erasure import PersonalData
 
@@ -11,6 +11,7 @@ data_sets = [
         lambda account_id: DailyXp.objects.filter(account_id=account_id),
         ("server_id", "day", "xp", "level_ups"),
     ),
+    PersonalData("rank_card_color", lambda account_id: RankCardColor.objects.filter(pk=account_id), ("color",)),
     PersonalData(
         "wordle_results",
         lambda account_id: WordleResult.objects.filter(account_id=account_id),

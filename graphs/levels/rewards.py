@@ -101,6 +101,16 @@ class RewardRoles:
         losses = (replaced | unearned) & held
         return [RoleChange(role, give) for give, roles in ((True, gains), (False, losses)) for role in sorted(roles)]
 
+    def replaced_by(self, member: Member, level: int) -> set[int]:
+        """The roles that the level-ups up to this one take away from this member."""
+        return {role for role, has in self._due(member, level).items() if not has}
+
+    def port_closed_at(self, card: CardType, level: int) -> str:
+        """Empty unless it is a condition on the level."""
+        if not (isinstance(card, Condition) and _is_about_level(card)):
+            return ""
+        return "no" if card.holds(self._level_up(Member(0), level)) else "yes"
+
     def _due(self, member: Member, level: int) -> dict[int, bool]:
         reached = bisect_right(self.levels, level)
         situation = self._level_up(member, level)
@@ -148,15 +158,12 @@ class RewardRoles:
 
     def _could_run(self, starts: list[str], level: int) -> Iterator[CardType]:
         """For any member at all: only conditions on the level close a way."""
-        situation = self._level_up(Member(0), level)
         seen, waiting = set(), list(starts)
         while waiting:
             if (key := waiting.pop()) not in seen:
                 seen.add(key)
                 yield (card := self.cards[key])
-                closed = ""
-                if isinstance(card, Condition) and _is_about_level(card):
-                    closed = "no" if card.holds(situation) else "yes"
+                closed = self.port_closed_at(card, level)
                 waiting += [link.to for link in self.graph.links_from[key] if link.port != closed]
 
 

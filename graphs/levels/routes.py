@@ -2,7 +2,7 @@ from django.urls import path
 from django.utils.translation import gettext_lazy as _
 
 from graphs.levels import views
-from graphs.levels.api import folding, roles, settings, standings, transfer
+from graphs.levels.api import folding, rank_card, roles, settings, standings, transfer
 from graphs.levels.shadow import views as shadow
 from tomori.web.pages import MenuItem
 
@@ -14,6 +14,7 @@ pages = [
     for name, route in {
         "level_settings": LEVELS,
         "level_roles": f"{LEVELS}roles/",
+        "level_rank_card": f"{LEVELS}rank-card/",
         "level_import": f"{LEVELS}import/",
         "leaderboard": "servers/<int:server_id>/leaderboard/",
     }.items()
@@ -31,6 +32,9 @@ api = [
     path(f"{LEVELS}members/<int:member_id>/", standings.MemberXpView.as_view()),
     path(f"{LEVELS}leaderboard/", standings.LeaderboardView.as_view()),
     path(f"{LEVELS}activity/", standings.ActivityView.as_view()),
+    path(f"{LEVELS}rank-card/", rank_card.RankCardView.as_view()),
+    path(f"{LEVELS}rank-card/background/", rank_card.BackgroundView.as_view()),
+    path(f"{LEVELS}rank-card/preview/", rank_card.RankCardPreviewView.as_view()),
     path(f"{LEVELS}roles/", roles.RewardRolesView.as_view()),
     path("graphs/<int:graph_id>/fold/", folding.FoldView.as_view()),
     path(f"{LEVELS}role-sync/", roles.SyncView.as_view()),

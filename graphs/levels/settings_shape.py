@@ -56,6 +56,7 @@ class LevelSettingsShape(serializers.ModelSerializer[LevelSettings]):
     channel_multipliers = Multipliers(required=False, help_text="By the id of a channel or a category.")
     no_xp_roles = Ids(required=False)
     no_xp_channels = Ids(required=False)
+    secret_roles = Ids(required=False, help_text="Neither /rewards nor the chat mentions them.")
     curve_preset = serializers.ChoiceField(
         list(PRESETS), required=False, allow_null=True, help_text="Sets the coefficients and the rounding."
     )

@@ -6,8 +6,10 @@ from django.utils.translation import gettext, gettext_lazy
 
 from graphs.document.curves import MAX_LEVEL, MAX_XP
 from graphs.levels.adjusting import adjust_xp, xp_for_level
+from graphs.levels.member_rewards import commands as reward_commands
 from graphs.levels.models import PaidEvent
-from graphs.levels.standings import Standing, leaderboard_page, standing_of
+from graphs.levels.rank_card import commands as rank_commands
+from graphs.levels.standings import leaderboard_page
 from graphs.levels.xp import settings_of
 from tomori.core.errors import Refused
 from tomori.core.text import Label, grouped
@@ -18,9 +20,11 @@ from tomori.discord.slash import Option, OptionType, Reply, command_group, slash
 from tomori.servers.models import Server
 from tomori.servers.permissions import Permission
 
+# Importing them registers their commands.
+__all__ = ["rank_commands", "reward_commands"]
+
 PAGE_SIZE = 10
 MAX_PAGE = 1_000_000
-BAR_LENGTH = 12
 COLOR = 0x5B4BE0
 
 WHOSE = Option("member", gettext_lazy("Whose XP to change"), OptionType.USER, required=True)
@@ -41,31 +45,6 @@ def _server(call: CommandUsed) -> Server:
 def _why_nothing(server: Server, text: str) -> Reply:
     off = gettext("Levels are off on this server. An admin can turn them on in the dashboard.")
     return Reply(text if settings_of(server).enabled else off)
-
-
-@slash_command(
-    "rank",
-    gettext_lazy("Show your level, or another member's"),
-    options=[Option("member", gettext_lazy("Whose level to show"), OptionType.USER)],
-)
-def rank(call: CommandUsed) -> Reply:
-    server, member = _server(call), call.options.get("member") or call.member
-    if member.is_bot:
-        raise Refused(gettext("Bots have no XP."))
-    standing = standing_of(server, member.id)
-    if standing.rank is None:
-        return _why_nothing(server, gettext("%(name)s has no XP yet.") % {"name": escape_name(member.name)})
-    figures = {"rank": grouped(standing.rank), "level": standing.level, "xp": grouped(standing.xp)}
-    lines = [gettext("Rank **#%(rank)s** · Level **%(level)d** · **%(xp)s** XP") % figures, _progress(standing)]
-    return Reply(embeds=[embed(title=member.name, description="\n".join(lines), color=COLOR)])
-
-
-def _progress(standing: Standing) -> str:
-    if not standing.xp_of_level:
-        return gettext("That is the highest level.")
-    filled = BAR_LENGTH * standing.xp_into_level // standing.xp_of_level
-    figures = {"xp": grouped(standing.xp_of_level - standing.xp_into_level), "level": standing.level + 1}
-    return "▰" * filled + "▱" * (BAR_LENGTH - filled) + " " + gettext("%(xp)s XP to level %(level)d") % figures
 
 
 @slash_command(

@@ -6,6 +6,10 @@ from graphs.document.curves import PRESET_NAMES, PRESETS
 from graphs.editor.views import editor_props
 from graphs.language.names import RESERVED
 from graphs.levels.announcing import default_text, why_not_announced
+from graphs.levels.api.rank_card import MAX_BACKGROUND_BYTES, RankCardShape
+from graphs.levels.rank_card import missing_fonts
+from graphs.levels.rank_card.contents import style_of
+from graphs.levels.rank_card.themes import THEMES
 from graphs.levels.settings_shape import LevelSettingsShape, curve_settings
 from graphs.levels.transfer.xp_files import MAX_FILE_BYTES
 from graphs.levels.xp import settings_of
@@ -15,7 +19,7 @@ from tomori.servers.api import channel_names, describe_server
 from tomori.servers.snapshot import snapshot_of
 from tomori.web.pages import SignedInRequest
 
-PAGES = ["level_settings", "level_roles", "level_import", "leaderboard", "reward_graph", "graphs"]
+PAGES = ["level_settings", "level_roles", "level_rank_card", "level_import", "leaderboard", "reward_graph", "graphs"]
 
 
 def page(request: SignedInRequest, server_id: int, *, name: str) -> HttpResponse:
@@ -38,4 +42,12 @@ def page(request: SignedInRequest, server_id: int, *, name: str) -> HttpResponse
     }
     if name == "level_roles":
         props["editor"] = editor_props(request, reward_graph_of(server))
+    if name == "level_rank_card":
+        props["rankCard"] = {
+            "style": RankCardShape(style_of(server)).data,
+            "themes": [{"id": key, "name": each.label} for key, each in THEMES.items()],
+            "maxBytes": MAX_BACKGROUND_BYTES,
+            "missingFonts": missing_fonts.scripts_without_a_font(),
+            "installFonts": missing_fonts.INSTALL,
+        }
     return render(request, "levels/page.html", {"server": server, "props": props})

@@ -5,20 +5,15 @@ import base64
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
-from urllib.parse import urlsplit
 
 from memory.chat.scene import Scene
 from tomori.core.text import shorten, storable
+from tomori.discord import cdn
 from tomori.discord.events import Payload
 from tomori.llm import model_client
-from tomori.llm.calls import Endpoint, Json, ModelError
+from tomori.llm.calls import Endpoint, Json
 from tomori.llm.retrying import Watcher, wait_for
 
-if TYPE_CHECKING:
-    import httpx2
-
-DISCORD_HOSTS = ("cdn.discordapp.com", "media.discordapp.net")
 PICTURE_TYPES = ("image/png", "image/jpeg", "image/webp")
 TEXT_TYPES = ("text/", "application/json")
 MAX_PICTURES, MAX_PICTURE_SIDE = 4, 1024
@@ -61,7 +56,7 @@ async def _download(pictures: list[Payload], files: list[Payload]) -> Attachment
 
     async with guarded_client() as http:
         addresses = [*map(_reduced_address, pictures), *(each.get("url", "") for each in files)]
-        responses = await asyncio.gather(*(_get(http, address) for address in addresses))
+        responses = await asyncio.gather(*(cdn.download(http, address, DOWNLOAD_SECONDS) for address in addresses))
     return Attachments(
         [
             f"data:{kind};base64,{base64.b64encode(each.content).decode()}"
@@ -83,16 +78,3 @@ def _reduced_address(picture: Payload) -> str:
         return str(address)
     size = f"width={max(1, round(width * scale))}&height={max(1, round(height * scale))}"
     return f"{address.rstrip('&')}{'&' if '?' in address else '?'}{size}"
-
-
-async def _get(http: "httpx2.AsyncClient", address: str) -> "httpx2.Response | None":
-    import httpx2
-
-    if urlsplit(address).netloc not in DISCORD_HOSTS:
-        return None
-    try:
-        async with asyncio.timeout(DOWNLOAD_SECONDS):
-            response = await http.get(address)
-    except (httpx2.HTTPError, OSError, ModelError):
-        return None
-    return response if response.is_success else None

@@ -23,7 +23,7 @@ from tomori.discord import components
 from tomori.discord.components import ComponentHandler, finds_components
 from tomori.discord.events import CommandUsed, ComponentUsed
 from tomori.discord.markdown import escape
-from tomori.discord.messages import MAX_CONTENT, message_body
+from tomori.discord.messages import MAX_CONTENT, File, message_body
 from tomori.discord.slash import Option, Reply, slash_command
 from tomori.servers.models import Server
 
@@ -62,7 +62,7 @@ def sources(call: CommandUsed) -> Reply:
     if len(text := "\n".join([heading, *(f"- {escape(line)}" for line in lines), f"-# {ending}"])) <= MAX_CONTENT:
         return Reply(body=message_body(text, components=rows))
     body = message_body(f"{heading}\n-# {ending}", components=rows)
-    return Reply(body=body, file=("sources.txt", "\n".join(lines).encode()))
+    return Reply(body=body, file=File("sources.txt", "\n".join(lines).encode()))
 
 
 def _server(call: CommandUsed | ComponentUsed) -> Server | None:

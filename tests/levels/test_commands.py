@@ -10,7 +10,9 @@ def text_of(reply):
     return "\n".join([reply["content"], *(each["description"] for each in reply["embeds"])]).strip()
 
 
-def test_rank_shows_place_level_and_the_way_to_the_next(levels, discord):
+def test_rank_is_text_where_the_bot_cannot_attach_files(levels, discord):
+    denied = {"id": levels.guild["id"], "type": 0, "allow": "0", "deny": str(int(Permission.ATTACH_FILES))}
+    levels.guild["channels"][levels.channel("general")]["permission_overwrites"].append(denied)
     levels.bring([{"id": levels.id("Wren"), "xp": 225198}, {"id": levels.id("Fox"), "xp": 137575}])
     assert text_of(discord.command("Wren", "rank")).splitlines() == [
         "Rank **#1** · Level **46** · **225,198** XP",

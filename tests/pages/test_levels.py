@@ -182,3 +182,13 @@ def test_rules_are_kept_unless_ticked_and_an_undo_offers_to_put_roles_back(
     page.get_by_role("button", name="Start").click()
     expect(page.get_by_text("The last sync is done.")).to_be_visible()
     assert levels.roles_of("Wren") == before
+
+
+def test_two_tabs_each_make_a_role_secret(open_page, levels):
+    tabs = {role: open_page("levels/roles/") for role in ("Veteran", "Regular")}
+    for role, page in tabs.items():
+        pick(page.get_by_role("combobox", name="Keep a role secret"), f"@{role}")
+        expect(page.get_by_role("button", name=f"Remove @{role}")).to_be_visible()
+    check_page(page, "levels-secret-roles")
+    page.get_by_role("button", name="Remove @Veteran").click()
+    until(lambda: settings_of(levels.server).secret_roles == [levels.role("Regular")])

@@ -18,6 +18,7 @@ from datetime import timedelta; from django.utils import timezone
 PlatformEndpoint.objects.create(key='{KEY}')
 outbox.send_message('private', None, 1, message_body('Told in private'), due_at=timezone.now() + timedelta(days=1))
 """
+CARD_STYLES = "from graphs.levels.models import *; RankCardStyle.objects"
 READ_KEY = "from tomori.llm.models import *; print(repr(PlatformEndpoint.objects.get().key))"
 
 
@@ -55,6 +56,7 @@ def test_a_lost_sqlite_installation_comes_back_on_postgresql_from_its_backup_and
     postgres, embedded, elsewhere, tmp_path
 ):
     embedded.python(STORE_SECRETS)
+    embedded.python(f"{CARD_STYLES}.create(server=Server.objects.first(), background=bytes(range(256)))")
     session = embedded.session_cookie("owner")
     assert embedded.installation.run("backup-passphrase", typed=f"{PASSPHRASE}\n").returncode == 0
     embedded.save(VETERAN)
@@ -87,6 +89,7 @@ def test_a_lost_sqlite_installation_comes_back_on_postgresql_from_its_backup_and
     assert embedded.finished(conversation) == messages
     read_outbox = "from tomori.discord.models import *; print(OutboxItem.objects.get(key='private').payload['body'])"
     assert (embedded.python(READ_KEY), "Told in private" in embedded.python(read_outbox)) == (repr(KEY), True)
+    assert embedded.python(f"{CARD_STYLES}.get(background=bytes(range(256))); print('kept')") == "kept"
     embedded.save(graph())
 
 

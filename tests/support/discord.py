@@ -10,6 +10,7 @@ from aiohttp import web
 from tests.support.discord_spec import faults_in
 from tests.support.people import channel_id, person_id, role_id
 from tests.support.waiting import TIME_SCALE, until
+from tomori.discord import cdn
 from tomori.discord.http import Connection
 from tomori.discord.interactions import Interactions
 from tomori.discord.models import OutboxItem
@@ -225,7 +226,15 @@ def sandbox(world, guild, wiretap, settings):
 
 
 @pytest.fixture
-def start_bot(transactional_db, sandbox, settings, monkeypatch):
+def avatars(monkeypatch):
+    """By account id. The sandbox has no CDN, and no test may ask the real one."""
+    pictures = {}
+    monkeypatch.setattr(cdn, "avatar_of", lambda member: pictures.get(member.id))
+    return pictures
+
+
+@pytest.fixture
+def start_bot(transactional_db, sandbox, settings, monkeypatch, avatars):
     """The bot is given the sandbox as it would be given Discord: by a token and an address."""
     bots, answer = [], Interactions.answer
 

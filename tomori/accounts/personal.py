@@ -12,6 +12,7 @@ from tomori.accounts.models import HostAccount, Privacy
 from tomori.accounts.privacy import set_privacy
 from tomori.core.errors import Refused
 from tomori.discord.events import CommandUsed
+from tomori.discord.messages import File
 from tomori.discord.slash import Option, OptionType, Reply, slash_command
 from tomori.llm.endpoints import origin_of, platform_endpoint
 
@@ -116,7 +117,7 @@ def export(call: CommandUsed) -> Reply:
     }
     content = json.dumps(data, cls=DjangoJSONEncoder, ensure_ascii=False, indent=1).encode()
     file = ("my-data.json", content) if len(content) < MAX_UPLOAD else ("my-data.json.gz", gzip.compress(content))
-    return Reply(gettext("This is what is stored about your account and its members."), file=file)
+    return Reply(gettext("This is what is stored about your account and its members."), file=File(*file))
 
 
 def _exact(value: object) -> object:

@@ -238,6 +238,8 @@ class CommandUsed:
     locale: str
     is_server_command: bool = False
     typing_in: str | None = None
+    # What the bot may do in that channel.
+    bot_permissions: int = 0
 
     @classmethod
     def from_payload(cls, payload: Payload) -> "CommandUsed":
@@ -257,6 +259,7 @@ class CommandUsed:
             locale=payload.get("locale", "en-US"),
             is_server_command="guild_id" in data,
             typing_in=next((option["name"] for option in options if option.get("focused")), None),
+            bot_permissions=int(payload.get("app_permissions", 0)),
         )
 
 

@@ -13,6 +13,7 @@ from urllib.parse import quote
 import aiohttp
 from django.conf import settings
 
+from tomori.discord.messages import File
 from tomori.discord.rate_limits import RateLimiter
 
 OPENING_DMS_TOO_FAST = 40003
@@ -81,7 +82,7 @@ class Http:
         json: Any = None,
         query: dict[str, Any] | None = None,
         reason: str | None = None,
-        file: tuple[str, bytes] | None = None,
+        file: File | None = None,
         max_wait: float = MAX_WAIT_SECONDS,
         server_id: int | None = None,
         **parts: Any,
@@ -98,7 +99,7 @@ class Http:
             headers["X-Audit-Log-Reason"] = quote(reason[:150], safe="/ ")
 
         def send() -> Awaitable[aiohttp.ClientResponse]:
-            body: dict[str, Any] = {"data": _form(json, *file)} if file else {"json": json}
+            body: dict[str, Any] = {"data": _form(json, file)} if file else {"json": json}
             return self.session.request(method, url, headers=headers, params=query, **body)
 
         attempt = partial(
@@ -146,10 +147,11 @@ class Http:
                     limiter.pause(route, resource, error.retry_after or 1)
 
 
-def _form(body: dict[str, Any], filename: str, content: bytes) -> aiohttp.FormData:
+def _form(body: dict[str, Any], file: File) -> aiohttp.FormData:
+    attachment = {"id": "0", "filename": file.name} | ({"description": file.alt_text} if file.alt_text else {})
     form = aiohttp.FormData(quote_fields=False)
-    form.add_field("payload_json", jsonlib.dumps({**body, "attachments": [{"id": "0", "filename": filename}]}))
-    form.add_field("files[0]", content, filename=filename, content_type="application/octet-stream")
+    form.add_field("payload_json", jsonlib.dumps({**body, "attachments": [attachment]}))
+    form.add_field("files[0]", file.content, filename=file.name, content_type="application/octet-stream")
     return form
 
 

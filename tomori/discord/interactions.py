@@ -4,6 +4,8 @@ import asyncio
 import logging
 import time
 from collections import deque
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, cast
 from weakref import WeakValueDictionary
 
@@ -17,7 +19,7 @@ from tomori.discord import provisional_ids
 from tomori.discord.components import ComponentHandler, find_handler
 from tomori.discord.events import CommandUsed, ComponentUsed, Payload
 from tomori.discord.http import DiscordError, Http
-from tomori.discord.messages import message_body
+from tomori.discord.messages import File, message_body
 from tomori.discord.outbox_sender import InThread
 from tomori.discord.responses import SUGGEST, Response
 from tomori.discord.slash import Reply, SlashCommand, built_in_commands, find_command, language_for
@@ -34,10 +36,14 @@ AT_ONCE_A_SERVER = 2
 # What is left of the three seconds after a deferral would have gone out, less the time that the answer travels.
 FORM_GRACE_SECONDS = 1
 MADE_WITHIN_SECONDS = 20
+DRAWN_WITHIN_SECONDS = 6
 COMMAND, COMPONENT, AUTOCOMPLETE, FORM = 2, 3, 4, 5
 
 Call = CommandUsed | ComponentUsed
 Answerer = SlashCommand | ComponentHandler
+
+# Apart from the database's threads, so that a slow avatar holds up no role and no other command.
+drawing_threads = ThreadPoolExecutor(2, "bot-drawing")
 
 
 class Interactions:
@@ -84,10 +90,27 @@ class Interactions:
         if first.form and response.has_begun:
             first = _too_late_for_a_form(call)
             body = await self.body_of(first, call)
+        if first.picture and await self.show_picture(response, first.picture, private=private or first.private):
+            return
         for reply in (first, *first.follow_ups):
             body = body if reply is first else await self.body_of(reply, call)
             if posted_id := await response.send(reply, body, private=private or reply.private):
                 await self.in_thread(provisional_ids.record, reply.provisional_id, posted_id)
+
+    async def show_picture(self, response: Response, draw: Callable[[], File], *, private: bool) -> bool:
+        drawing = asyncio.get_running_loop().run_in_executor(drawing_threads, draw)
+        if not response.has_begun:
+            await response.defer(private=private)
+        try:
+            file = await asyncio.wait_for(drawing, DRAWN_WITHIN_SECONDS)
+            await response.send(Reply(file=file), message_body(), private=private)
+        except (DiscordError, TimeoutError) as error:
+            logger.warning("A picture was not sent, so its text is: %r", error)
+        except Exception:
+            logger.exception("A picture could not be drawn")
+        else:
+            return True
+        return False
 
     async def body_of(self, reply: Reply, call: Call) -> Payload:
         """A reply that links to a new thread or message waits until the outbox has made it."""

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from tomori.core.text import shorten
 from tomori.discord.events import Payload
@@ -15,6 +16,12 @@ MAX_EMBED = 6000
 MAX_PINGS = 100
 # Discord refuses a field whose name or value is empty.
 BLANK = "\u200b"
+
+
+class File(NamedTuple):
+    name: str
+    content: bytes
+    alt_text: str = ""
 
 
 def message_body(

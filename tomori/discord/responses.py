@@ -51,10 +51,12 @@ class Response:
             return query and answer["resource"]["message"]
         if not self.has_begun:
             await self.defer(private=private)
-        thinking, self.thinking_privately = self.thinking_privately, None
-        if thinking == private:
-            return await self.webhook("PATCH", ORIGINAL, json=body, file=reply.file)
-        if thinking is not None:
+        if self.thinking_privately == private:
+            posted = await self.webhook("PATCH", ORIGINAL, json=body, file=reply.file)
+            self.thinking_privately = None
+            return posted
+        if self.thinking_privately is not None:
+            self.thinking_privately = None
             # Deferring fixed who sees that message, so a refusal of a public command needs a new one.
             await self.webhook("DELETE", ORIGINAL)
         return await self.webhook("POST", json=body | _flags(private), file=reply.file)

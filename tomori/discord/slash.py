@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
+from itertools import islice
 from typing import Any
 
 from django.conf import settings
@@ -11,11 +12,14 @@ from django.utils import translation
 from tomori.core.offers import import_offered
 from tomori.core.text import Label
 from tomori.discord.events import CommandUsed, Payload
+from tomori.discord.markdown import split
+from tomori.discord.messages import MAX_CONTENT, File
 from tomori.servers.permissions import Permission
 
 # Django's language codes, and Discord's where they differ.
 DISCORD_LOCALES = {"pt-br": "pt-BR"}
 IN_SERVERS, IN_DMS = 0, 1
+MAX_PARTS = 10
 
 
 class OptionType(IntEnum):
@@ -48,7 +52,9 @@ class Reply:
     content: str = ""
     embeds: Sequence[Payload] = ()
     ping: Sequence[int] = ()
-    file: tuple[str, bytes] | None = None
+    file: File | None = None
+    # Draws a picture to send in place of the text, which is sent if that fails. It must not use the database.
+    picture: Callable[[], File] | None = None
     follow_ups: Sequence["Reply"] = ()
     # Makes the reply private even if its command is public.
     private: bool = False
@@ -59,6 +65,12 @@ class Reply:
     # These act on the message whose button was pressed.
     edits: bool = False
     deletes: bool = False
+
+    @classmethod
+    def in_parts(cls, markdown: str) -> "Reply":
+        """As many messages as it takes, within reason."""
+        first, *rest = islice(split(markdown, MAX_CONTENT), MAX_PARTS)
+        return cls(first, follow_ups=[cls(each) for each in rest])
 
     @property
     def is_empty(self) -> bool:

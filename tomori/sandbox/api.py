@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.http import Http404
+from django.http import Http404, HttpResponse
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from tomori.core.errors import Refused
-from tomori.sandbox import chat_page, component_use, messages, people, reactions
+from tomori.sandbox import chat_page, component_use, messages, people, pictures, reactions
 from tomori.sandbox.hosting import running_sandbox
 from tomori.sandbox.interactions import FIRST_ANSWER_SECONDS, Interaction
 from tomori.sandbox.server import Sandbox
@@ -112,6 +112,15 @@ class StateView(SandboxView):
         with self.sandbox(server_id) as sandbox:
             query = request.query_params
             return Response(chat_page.view(sandbox.world, str(server_id), query.get("person"), query.get("channel")))
+
+
+class PictureView(SandboxView):
+    def get(self, request: Request, server_id: int) -> HttpResponse:
+        with self.sandbox(server_id) as sandbox:
+            found = pictures.find(sandbox.world, request.query_params.get("key", ""))
+        if found is None:
+            raise Http404
+        return HttpResponse(*found, headers={"Cache-Control": "private, max-age=86400"})
 
 
 class MessagesView(SandboxView):

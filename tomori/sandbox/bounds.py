@@ -16,6 +16,8 @@ def check_body(body: Json) -> None:
     at_most("content", content, 2000)
     at_most("nonce", str(body.get("nonce", "")), 25)
     at_most("attachments", body.get("attachments") or [], 10)
+    for attachment in body.get("attachments") or []:
+        at_most("attachments.description", attachment.get("description") or "", 1024)
     at_most("sticker_ids", body.get("sticker_ids") or [], 3)
     _check_embeds(body.get("embeds") or [])
     check_components(body)

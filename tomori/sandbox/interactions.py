@@ -121,6 +121,7 @@ class Interactions:
         if guild_id := channel.get("guild_id"):
             permissions = str(world.permissions(guild_id, user_id, channel))
             payload |= {"guild_id": guild_id, "member": {**world.member(guild_id, user_id), "permissions": permissions}}
+            payload["app_permissions"] = str(world.permissions(guild_id, BOT_ID, channel))
         else:
             payload["user"] = world.user(user_id)
         for expired in list(takewhile(lambda each: each.age > TOKEN_SECONDS, self.by_token.values())):

@@ -7,7 +7,7 @@ from typing import Any
 
 from aiohttp import web
 
-from tomori.sandbox import commands, messages, moderation, pins, reactions, threads
+from tomori.sandbox import commands, messages, moderation, pictures, pins, reactions, threads
 from tomori.sandbox.gateway import IDENTIFIES_A_DAY, PATH, Gateway
 from tomori.sandbox.interactions import Interactions
 from tomori.sandbox.world import BOT_ID, ApiError, Json, World, invalid
@@ -26,7 +26,7 @@ def json_response(body: Any, status: int = 200, headers: dict[str, str] | None =
 
 
 async def read_body(request: web.Request) -> Any:
-    """A request's JSON. Uploaded files become attachments that carry their text."""
+    """A request's JSON. Uploaded files become attachments that carry their content."""
     if request.content_type != "multipart/form-data":
         return await request.json() if request.body_exists else None
     form = await request.post()
@@ -35,7 +35,7 @@ async def read_body(request: web.Request) -> Any:
         upload = form[f"files[{index}]"]
         assert isinstance(upload, web.FileField)
         upload.file.seek(0)
-        attachment["text"] = upload.file.read().decode(errors="replace")
+        attachment.update(pictures.describe_upload(upload.file.read()))
     return body
 
 
@@ -150,6 +150,8 @@ class Rest:
                 with self.world.lock:
                     resource = parts.get("channel") or parts.get("guild") or parts.get("token") or ""
                     headers |= self.limits.count(bucket, resource, is_interaction="token" in parts)
+                    if request.content_type == "multipart/form-data":
+                        pictures.store_uploads(self.world, body)
                     result = action(request=request, body=body, **parts)
                     if result is None:
                         return web.Response(status=204, headers=headers)

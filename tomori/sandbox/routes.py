@@ -13,6 +13,7 @@ pages = [
 api = [
     path("servers/<int:server_id>/sandbox/", endpoints.StateView.as_view()),
     path("servers/<int:server_id>/sandbox/messages/", endpoints.MessagesView.as_view()),
+    path("servers/<int:server_id>/sandbox/picture/", endpoints.PictureView.as_view()),
     path("servers/<int:server_id>/sandbox/edit/", endpoints.EditView.as_view()),
     path("servers/<int:server_id>/sandbox/delete/", endpoints.DeleteView.as_view()),
     path("servers/<int:server_id>/sandbox/reactions/", endpoints.ReactionsView.as_view()),

@@ -43,6 +43,7 @@ BOT_PERMISSIONS = (
     | Permission.SEND_MESSAGES
     | Permission.SEND_MESSAGES_IN_THREADS
     | Permission.EMBED_LINKS
+    | Permission.ATTACH_FILES
     | Permission.READ_MESSAGE_HISTORY
     | Permission.CONNECT
     | Permission.MANAGE_ROLES

@@ -1,6 +1,7 @@
 import { Imports } from "./Imports";
 import { Leaderboard } from "./Leaderboard";
 import { PageContext, type PageProps } from "./page";
+import { RankCard } from "./RankCard";
 import { RewardRoles } from "./RewardRoles";
 import { SettingsForm } from "./SettingsForm";
 import "./levels.css";
@@ -9,6 +10,7 @@ export function Levels(props: PageProps) {
   const tabs = [
     { name: "level_settings", label: gettext("Settings"), Page: SettingsForm },
     { name: "level_roles", label: gettext("Reward roles"), Page: RewardRoles },
+    { name: "level_rank_card", label: gettext("Rank card"), Page: RankCard },
     { name: "level_import", label: gettext("Import and export"), Page: Imports },
   ] as const;
   const tab = tabs.find(({ name }) => name === props.page);

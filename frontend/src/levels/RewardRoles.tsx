@@ -9,6 +9,7 @@ import { usePage } from "./page";
 import { Check, Section, Table } from "./parts";
 import { RoleSync } from "./RoleSync";
 import { RoleTables } from "./RoleTables";
+import { SecretRoles } from "./SecretRoles";
 
 type Reward = Required<Api.RewardRole>;
 
@@ -24,6 +25,7 @@ export function RewardRoles() {
         <a href={links.reward_graph}>{gettext("Add conditions and other rewards in the graph")}</a>
       </Section>
       <OtherRewards />
+      <SecretRoles />
       <RoleSync />
       <Rejoining />
     </>

@@ -1,6 +1,7 @@
 import { createContext, use } from "react";
 import type { EditorProps, Server } from "../editor/types";
 import type * as Api from "../shared/apiTypes";
+import type { RankCardProps } from "./RankCard";
 
 export type CurveSettings = { curve_coefficients: string[]; curve_rounding: number | string };
 
@@ -10,7 +11,7 @@ type Typed<T> = T extends number ? number | string : T extends object ? { [Key i
 export type Settings = CurveSettings &
   Typed<Required<Omit<Api.LevelSettingsShape, keyof CurveSettings | "curve_preset">>>;
 
-export type PageName = "level_settings" | "level_roles" | "level_import" | "leaderboard";
+export type PageName = "level_settings" | "level_roles" | "level_rank_card" | "level_import" | "leaderboard";
 
 export type PageProps = {
   page: PageName;
@@ -26,6 +27,7 @@ export type PageProps = {
   links: Record<PageName | "reward_graph" | "graphs", string>;
   /** Of the first graph, on the page of reward roles. */
   editor?: EditorProps;
+  rankCard?: RankCardProps;
 };
 
 export const PageContext = createContext<PageProps | null>(null);

@@ -10,6 +10,7 @@ import type { Message, View } from "./types";
 type Props = {
   message: Message;
   view: View;
+  server: string;
   post: Post;
   /** Shows the reason above the messages if the action is refused. */
   run: (action: () => Promise<unknown>) => void;
@@ -17,7 +18,7 @@ type Props = {
   onOpen: (channel: string) => void;
 };
 
-export function MessageRow({ message, view, post, run, onReply, onOpen }: Props) {
+export function MessageRow({ message, view, server, post, run, onReply, onOpen }: Props) {
   const { id, author, command, reply_to, notice } = message;
   const [dialog, setDialog] = useState<"react" | "edit">();
   const names = [...view.people, ...view.roles, ...view.channels];
@@ -75,15 +76,23 @@ export function MessageRow({ message, view, post, run, onReply, onOpen }: Props)
           onChoose={(custom_id, values) => act("components", { custom_id, values })}
         />
         <div className="under-message row tight">
-          {message.attachments.map(({ filename, text }) => (
-            <a
-              key={filename}
-              download={filename}
-              href={`data:text/plain;charset=utf-8,${encodeURIComponent(text ?? "")}`}
-            >
-              {filename}
-            </a>
-          ))}
+          {message.attachments.map(({ filename, text, picture, description }) =>
+            picture ? (
+              <img
+                key={filename}
+                src={`/api/v1/servers/${server}/sandbox/picture/?key=${picture}`}
+                alt={description ?? filename}
+              />
+            ) : (
+              <a
+                key={filename}
+                download={filename}
+                href={`data:text/plain;charset=utf-8,${encodeURIComponent(text ?? "")}`}
+              >
+                {filename}
+              </a>
+            ),
+          )}
           {message.reactions.map(({ written, emoji, count, mine }) => (
             <Button
               key={written}

@@ -97,6 +97,7 @@ export function SandboxChat({ server, canEdit }: { server: string; canEdit: bool
                 key={message.id}
                 message={message}
                 view={view}
+                server={server}
                 onReply={() => setReplyTo(message)}
                 onOpen={(channel) => go({ channel })}
                 post={post}

@@ -52,7 +52,7 @@ export type Message = MessageBody & {
   edited: boolean;
   pinned: boolean;
   can_delete: boolean;
-  attachments: { filename: string; text?: string }[];
+  attachments: { filename: string; text?: string; picture?: string; description?: string }[];
   at: string;
   private: boolean;
   loading: boolean;

@@ -253,6 +253,16 @@ export type ValueType =
  */
 export type OwnerEnum = "member" | "server" | "message" | "speaker";
 /**
+ * * `dark` - Dark
+ * * `light` - Light
+ * * `midnight` - Midnight
+ * * `forest` - Forest
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ThemeEnum".
+ */
+export type ThemeEnum = "dark" | "light" | "midnight" | "forest";
+/**
  * * `live` - live
  * * `sending` - sending
  * * `no_bot` - no_bot
@@ -343,6 +353,15 @@ export interface AskedPlace {
    */
   path: string[];
   as_list: boolean;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "BackgroundUpload".
+ */
+export interface BackgroundUpload {
+  file: string;
 }
 /**
  * The shape of a request or an answer that is not a model.
@@ -1644,6 +1663,10 @@ export interface LevelSettingsShape {
   no_xp_roles?: string[];
   no_xp_channels?: string[];
   /**
+   * Neither /rewards nor the chat mentions them.
+   */
+  secret_roles?: string[];
+  /**
    * Sets the coefficients and the rounding.
    *
    * * `mee6` - mee6
@@ -2072,6 +2095,10 @@ export interface PatchedLevelSettingsShape {
   no_xp_roles?: string[];
   no_xp_channels?: string[];
   /**
+   * Neither /rewards nor the chat mentions them.
+   */
+  secret_roles?: string[];
+  /**
    * Sets the coefficients and the rounding.
    *
    * * `mee6` - mee6
@@ -2108,6 +2135,15 @@ export interface PatchedPersonaChange {
   answers_to_name?: boolean;
   instructions?: string;
   trigger_words?: string[];
+}
+export interface PatchedRankCardShape {
+  theme?: ThemeEnum;
+  color?: string;
+  members_choose_color?: boolean;
+  /**
+   * 0 if there is no background.
+   */
+  background_bytes?: number;
 }
 /**
  * The shape of a request or an answer that is not a model.
@@ -2194,6 +2230,15 @@ export interface Question {
  */
 export interface QuestionText {
   text: string;
+}
+export interface RankCardShape {
+  theme?: ThemeEnum;
+  color?: string;
+  members_choose_color?: boolean;
+  /**
+   * 0 if there is no background.
+   */
+  background_bytes: number;
 }
 /**
  * The shape of a request or an answer that is not a model.

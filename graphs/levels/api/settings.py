@@ -23,7 +23,7 @@ ANNOUNCING = {"announce", "announce_channel"}
 
 
 class LevelSettingsView(MergingView):
-    set_fields = ("no_xp_roles", "no_xp_channels")
+    set_fields = ("no_xp_roles", "no_xp_channels", "secret_roles")
 
     @extend_schema(responses=LevelSettingsShape)
     def get(self, request: Request, server_id: int) -> Response:

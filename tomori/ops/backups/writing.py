@@ -1,3 +1,4 @@
+import base64
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -45,7 +46,7 @@ def _write_tables(archive: zipfile.ZipFile, migrations: list[tuple[str, str]]) -
         with archive.open(layout.rows_file(table), "w", force_zip64=True) as file:
             for values in stored.iterator(layout.BATCH_ROWS):
                 row = layout.sealed(table, dict(zip(fields, values, strict=True)))
-                file.write(to_json(list(row.values())) + b"\n")
+                file.write(to_json([_as_text(each) for each in row.values()]) + b"\n")
                 rows += 1
     manifest = layout.Manifest(
         format=layout.FORMAT,
@@ -58,6 +59,11 @@ def _write_tables(archive: zipfile.ZipFile, migrations: list[tuple[str, str]]) -
     if (sandbox := settings.DATA_DIR / layout.SANDBOX).exists():
         archive.write(sandbox, layout.SANDBOX)
     return rows
+
+
+def _as_text(value: object) -> object:
+    """A `BinaryField` reads base64."""
+    return base64.b64encode(value).decode() if isinstance(value, bytes | memoryview) else value
 
 
 @contextmanager
