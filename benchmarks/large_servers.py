@@ -38,15 +38,18 @@ def bare_import(file, folder, schema):
 
 def measure(size, folder):
     from django.db import connection
+    from django.db.models import F
 
-    from graphs.levels import slash_commands
+    from graphs.levels import leaderboard_command
+    from graphs.levels.periods import today_in, week_of
     from graphs.levels.rank_card.commands import rank
     from graphs.levels.transfer.applying import begin_import, begin_undo, carry_on
     from graphs.levels.transfer.staging import OWN_CURVE, Choices, preview_import, stage_file
-    from tomori.discord.events import CommandUsed, Member
+    from tomori.discord.events import CommandUsed, ComponentUsed, Member
     from tomori.servers.models import Server
+    from tomori.teams.models import Team
 
-    dice, server = random.Random(size), Server.objects.create(pk=size)
+    dice, server = random.Random(size), Server.objects.create(pk=size, team=Team.objects.create(slug=f"team-{size}"))
     members = [(dice.randrange(10**17, 10**18), 1 + int(dice.expovariate(1 / 5000))) for _ in range(size)]
     members.sort(key=lambda member: -member[1])
     (file := folder / f"{size}.json").write_text(json.dumps([{"id": str(each), "xp": xp} for each, xp in members]))
@@ -63,8 +66,14 @@ def measure(size, folder):
 
     def command(handler, account_id=0, **options):
         call = CommandUsed(1, "", server.pk, 1, Member(account_id, name="Member"), 0, options, "en-US")
-        assert handler(call).embeds
+        assert not handler(call).is_empty
         return milliseconds(lambda: handler(call))
+
+    def press_me(period, account_id):
+        use = ComponentUsed(1, f"leaderboard:1:{period}:me:me", server.pk, 1, Member(account_id), "en-US")
+        press = leaderboard_command.find_handler(use).handler
+        assert "◀" in press(use).body["embeds"][0]["description"]
+        return milliseconds(lambda: press(use))
 
     reading, staged = seconds(stage), server.xp_imports.get()
     preview = seconds(lambda: preview_import(staged, Choices(curve=OWN_CURVE)))
@@ -85,9 +94,18 @@ def measure(size, folder):
         "/rank near the top, ms": command(rank, members[10][0]),
         "/rank in the middle, ms": command(rank, members[size // 2][0]),
         "/rank of the last, ms": command(rank, members[-1][0]),
-        "/leaderboard, first page, ms": command(slash_commands.leaderboard),
-        "/leaderboard, last page, ms": command(slash_commands.leaderboard, page=size // slash_commands.PAGE_SIZE),
+        "/leaderboard, first page, ms": command(leaderboard_command.leaderboard),
+        "/leaderboard, last page, ms": command(leaderboard_command.leaderboard, page=size // 10),
     }
+    # The worst case: everyone has earned this week.
+    server.xp.update(week=week_of(today_in(server)), week_xp=F("xp"))
+    figures |= {
+        "weekly, first page, ms": command(leaderboard_command.leaderboard, period="week"),
+        "weekly, Me in the middle, ms": press_me("week", members[size // 2][0]),
+        "weekly, Me of the last, ms": press_me("week", members[-1][0]),
+        "all time, Me of the last, ms": press_me("all", members[-1][0]),
+    }
+    server.xp.update(week_xp=0)
     begin_undo(staged, by=None)
     return figures | {"undo, s": sum(finish())}
 

@@ -37,7 +37,7 @@ REWARD = {
 
 
 class Tomori:
-    def __init__(self, installation, crowd):
+    def __init__(self, installation, crowd, **settings):
         self.installation, self.crowd = installation, crowd
         installation.env |= crowd.env
         servers = [word for guild in crowd.guilds for word in ("--server", guild["id"])]
@@ -46,7 +46,7 @@ class Tomori:
         self.database = sqlite3.connect(installation.folder / "data" / "tomori.sqlite3", timeout=30)
         everyone = sum(len(guild["members"]) for guild in crowd.guilds)
         until(lambda: self.one("SELECT count(*) FROM servers_servermember") >= everyone, 240)
-        settings = {"enabled": True, "xp_min": 1, "xp_max": 1, "cooldown_seconds": 0}
+        settings |= {"enabled": True, "xp_min": 1, "xp_max": 1, "cooldown_seconds": 0}
         for guild in crowd.guilds:
             api = f"{self.process.url}/api/v1/servers/{guild['id']}"
             assert call("PATCH", f"{api}/levels/", settings, token)[0] == 200

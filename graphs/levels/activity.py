@@ -7,7 +7,6 @@ from datetime import date, timedelta
 from django.db.models import Count, Sum
 from django.utils import timezone
 
-from graphs.levels import bulk
 from tomori.servers.models import Server
 
 DAYS_KEPT = 90
@@ -64,17 +63,5 @@ def recent_days(server: Server, count: int) -> list[Day]:
 
 
 def names_of(server: Server, account_ids: Iterable[int]) -> dict[int, str]:
+    """Of those who are in the server now."""
     return dict(server.members.filter(account_id__in=account_ids).values_list("account_id", "name"))
-
-
-def record_activity(server_id: int, gains: Iterable[tuple[int, int, int]]) -> None:
-    """Each gain is an account, its XP and its level-ups. No account comes twice."""
-    bulk.execute(
-        f"""INSERT INTO levels_dailyxp (server_id, day, account_id, xp, level_ups)
-        SELECT %s, %s, account_id, xp, level_ups FROM {bulk.given("account_id", "xp", "level_ups")} WHERE true
-        ON CONFLICT (server_id, day, account_id) DO UPDATE
-        SET xp = levels_dailyxp.xp + excluded.xp, level_ups = levels_dailyxp.level_ups + excluded.level_ups""",
-        server_id,
-        timezone.now().date(),
-        bulk.packed(gains),
-    )

@@ -58,6 +58,12 @@ class PaidEventAdmin(RecordAdmin):
     search_fields = ["=id"]
 
 
+@admin.register(models.CatchUp)
+class CatchUpAdmin(RecordAdmin):
+    list_display = ["server", "since", "until", "attempts"]
+    search_fields = ["server__name"]
+
+
 @admin.register(models.DailyXp)
 class DailyXpAdmin(RecordAdmin):
     list_display = ["server", "day", "account_id", "xp", "level_ups"]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from graphs.levels.balances import Balance
 from graphs.levels.xp import settings_of
 from tomori.servers.models import Server
 
@@ -19,11 +20,11 @@ class Cooldowns:
     def covers(self, account_id: int, at_ms: int) -> bool:
         return account_id in self.earned_ms and at_ms - self.earned_ms[account_id] < self.length_ms
 
-    def note(self, standings: Mapping[int, tuple[int, int]]) -> None:
-        """By account, as committed: the XP, and when a message last earned some."""
+    def note(self, balances: Mapping[int, Balance]) -> None:
+        """By account, as committed."""
         if not self.length_ms:
             return
-        self.earned_ms.update((account_id, at_ms) for account_id, (_xp, at_ms) in standings.items())
+        self.earned_ms.update((account_id, balance.earned_ms) for account_id, balance in balances.items())
         if len(self.earned_ms) > self.prune_at:
             newest = max(self.earned_ms.values())
             self.earned_ms = {each: at_ms for each, at_ms in self.earned_ms.items() if self.covers(each, newest)}

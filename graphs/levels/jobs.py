@@ -4,19 +4,22 @@ from django.db.models import Q
 from django.utils import timezone
 
 from graphs.levels.activity import DAYS_KEPT
-from graphs.levels.models import DailyXp, PaidEvent, RoleSync, WordleResult, XpImport
+from graphs.levels.models import CatchUp, DailyXp, PaidEvent, RoleSync, WordleResult, XpImport
 from graphs.levels.role_sync import advance_sync
-from graphs.levels.tasks import finish_import
+from graphs.levels.tasks import catch_up, finish_import
 from graphs.levels.transfer.applying import AT_WORK
 from graphs.levels.transfer.staging import delete_import
 from graphs.levels.wordle.parser import puzzle_at
 from tomori.core.database import delete_in_batches
+from tomori.core.leases import unexpired
 from tomori.core.queueing import wake
 from tomori.core.scheduler import every
 from tomori.servers.models import Server
 
 # Discord replays events only while a session can be resumed, which is a matter of minutes.
 MARKS_KEPT = timedelta(hours=6)
+# Far less than that, since the marks keep a catch-up from paying for a message twice.
+CATCH_UP_TRIED = timedelta(hours=2)
 PUZZLES_KEPT = 7
 UNDO_KEPT = timedelta(days=30)
 UPLOAD_KEPT = timedelta(days=1)
@@ -33,6 +36,16 @@ def advance_role_syncs() -> None:
 def resume_imports() -> None:
     for staged in XpImport.objects.filter(state__in=AT_WORK, moved_at__lt=timezone.now() - STALLED_AFTER):
         wake(finish_import, staged.pk)
+
+
+@every(seconds=10)
+def resume_catch_ups() -> None:
+    now = timezone.now()
+    for planned in CatchUp.objects.filter(until__lt=now - STALLED_AFTER).exclude(unexpired()):
+        if planned.until < now - CATCH_UP_TRIED:
+            planned.delete()
+        else:
+            wake(catch_up, planned.pk)
 
 
 @every(seconds=600)

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from graphs.document.curves import MAX_LEVEL, MEE6, Curve
 from graphs.levels.rank_card.themes import HEX_COLOR, THEMES
+from tomori.core.leases import Leased
 from tomori.servers.models import Server
 from tomori.servers.revisions import Revisioned
 from tomori.teams.models import User
@@ -35,6 +36,20 @@ class LevelSettings(Revisioned):
         CHANNEL = "channel"
         DM = "dm"
 
+    class RoleStacking(models.TextChoices):
+        LARGEST = "largest", _("The largest counts")
+        SMALLEST = "smallest", _("The smallest counts")
+        HIGHEST = "highest", _("The highest role counts")
+        ADD = "add", _("Add the bonuses")
+        MULTIPLY = "multiply", _("Multiply them")
+
+    class ChannelStacking(models.TextChoices):
+        MULTIPLY = "multiply", _("Multiply them")
+        ADD = "add", _("Add the bonuses")
+        LARGEST = "largest", _("The largest counts")
+        CHANNEL = "channel", _("The channel counts")
+        ROLE = "role", _("The role counts")
+
     server = models.OneToOneField(Server, models.CASCADE, primary_key=True, related_name="level_settings")
     enabled = models.BooleanField(_("Members earn XP by chatting"), default=False)
     xp_min = models.PositiveIntegerField(
@@ -52,6 +67,9 @@ class LevelSettings(Revisioned):
     multiplier = models.FloatField(default=1, validators=between(0.01, MAX_MULTIPLIER))
     role_multipliers = models.JSONField(default=dict, blank=True)
     channel_multipliers = models.JSONField(default=dict, blank=True)
+    role_stacking = models.CharField(max_length=10, choices=RoleStacking, default=RoleStacking.LARGEST)
+    channel_stacking = models.CharField(max_length=10, choices=ChannelStacking, default=ChannelStacking.MULTIPLY)
+    scheduled_multipliers = models.JSONField(default=list, blank=True)
     no_xp_roles = models.JSONField(default=list, blank=True)
     no_xp_channels = models.JSONField(default=list, blank=True)
     curve_coefficients = models.JSONField(default=default_coefficients)
@@ -62,6 +80,13 @@ class LevelSettings(Revisioned):
     announce_text = models.CharField(max_length=2000, blank=True)
     restore_roles_on_rejoin = models.BooleanField(default=False)
     secret_roles = models.JSONField(default=list, blank=True)
+    voice_enabled = models.BooleanField(_("Members earn XP in voice channels"), default=False)
+    voice_xp = models.PositiveIntegerField(_("XP per minute"), default=10, validators=between(1, MAX_XP_PER_MESSAGE))
+    voice_when_alone = models.BooleanField(default=False)
+    voice_when_muted = models.BooleanField(default=False)
+    voice_when_deafened = models.BooleanField(default=False)
+    voice_in_afk_channel = models.BooleanField(default=False)
+    public_leaderboard = models.BooleanField(default=False)
 
     class Meta:
         verbose_name_plural = "level settings"
@@ -93,11 +118,37 @@ class MemberXp(models.Model):
     earned_ms = models.BigIntegerField(
         default=0, db_default=0, help_text=_("When a message last earned XP, in milliseconds since 1970.")
     )
+    voice_ms = models.BigIntegerField(
+        default=0, db_default=0, help_text=_("Until when time in voice has been paid, in milliseconds since 1970.")
+    )
+    week = models.IntegerField(default=0, db_default=0, help_text=_("The latest in which they earned XP."))
+    week_xp = models.BigIntegerField(default=0, db_default=0)
+    month = models.IntegerField(default=0, db_default=0, help_text=_("The latest in which they earned XP."))
+    month_xp = models.BigIntegerField(default=0, db_default=0)
+    hidden = models.BooleanField(
+        default=False, db_default=False, help_text=_("Has no rank until they next earn XP by chatting or in voice.")
+    )
+    former_name = models.CharField(
+        max_length=100, blank=True, default="", db_default="", help_text=_("Their name when they left the server.")
+    )
 
     class Meta:
         verbose_name = verbose_name_plural = "member XP"
         constraints = [models.UniqueConstraint(fields=["account_id", "server"], name="one_xp_row_per_member")]
-        indexes = [models.Index(fields=["server", "-xp", "account_id"], name="leaderboard")]
+        indexes = [
+            models.Index(fields=["server", "hidden", "-xp", "account_id"], name="leaderboard"),
+            # Partial, so that an import writes to neither.
+            models.Index(
+                fields=["server", "hidden", "week", "-week_xp", "account_id"],
+                condition=Q(week_xp__gt=0),
+                name="weekly_leaderboard",
+            ),
+            models.Index(
+                fields=["server", "hidden", "month", "-month_xp", "account_id"],
+                condition=Q(month_xp__gt=0),
+                name="monthly_leaderboard",
+            ),
+        ]
 
     def __str__(self) -> str:
         return f"{self.account_id}: {self.xp} XP"
@@ -128,8 +179,20 @@ class PaidEvent(models.Model):
         return str(self.pk)
 
 
+class CatchUp(Leased):
+    """A time in which the bot did not hear a server. The row goes once the messages from then have earned their XP."""
+
+    server = models.ForeignKey(Server, models.CASCADE, related_name="+")
+    since = models.DateTimeField()
+    until = models.DateTimeField()
+    channel_ids = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"{self.server_id} from {self.since}"
+
+
 class DailyXp(models.Model):
-    """What one member earned on one day (UTC), by chatting or from a graph. Imports and /xp do not count."""
+    """What one member earned on one day (UTC), by chatting, in voice or from a graph. Imports and /xp do not count."""
 
     server = models.ForeignKey(Server, models.CASCADE, related_name="daily_xp", db_index=False)
     day = models.DateField()
@@ -274,6 +337,9 @@ class ImportedXp(models.Model):
     account_id = models.BigIntegerField()
     xp = models.BigIntegerField()
     xp_before = models.BigIntegerField(null=True, blank=True, help_text=_("Empty if the import brought them in."))
+    hides = models.BooleanField(
+        default=False, db_default=False, help_text=_("The file keeps them off the leaderboard.")
+    )
 
     class Meta:
         verbose_name = verbose_name_plural = "imported XP"

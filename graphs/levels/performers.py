@@ -2,7 +2,7 @@ from graphs.document.curves import Curve
 from graphs.language import facts
 from graphs.language.facts import Search
 from graphs.levels.cards import AddXp, RemoveXp
-from graphs.levels.ranks import rank_of
+from graphs.levels.ranks import rank_of, shown
 from graphs.levels.standings import ranked
 from graphs.levels.xp import add_xp, set_xp, settings_of, xp_of
 from graphs.runtime.fact_loading import LiveFacts, loads
@@ -47,7 +47,9 @@ def level(read: LiveFacts, _about: None) -> int:
 @loads(facts.XP_RANK)
 def xp_rank(read: LiveFacts, xp: int) -> int:
     """Their own stored total is not ahead of them, where this run has lowered it."""
-    return rank_of(read.configuration.server, read.member.id, xp) - (read(facts.XP) > xp)
+    server, account_id = read.configuration.server, read.member.id
+    is_ahead = read(facts.XP) > xp and shown(server).filter(account_id=account_id).exists()
+    return rank_of(server, account_id, xp) - is_ahead
 
 
 @loads(facts.TOP_BY_XP)

@@ -4,7 +4,10 @@ from tomori.accounts.export_and_erasure import PersonalData
 
 data_sets = [
     PersonalData(
-        "xp", lambda account_id: MemberXp.objects.filter(account_id=account_id), ("server_id", "xp"), erase=delete_xp
+        "xp",
+        lambda account_id: MemberXp.objects.filter(account_id=account_id),
+        ("server_id", "xp", "week_xp", "month_xp", "hidden", "former_name"),
+        erase=delete_xp,
     ),
     PersonalData(
         "daily_xp",

@@ -38,12 +38,17 @@ def _start_of_band(xp: int) -> int:
     return STARTS[bisect_right(STARTS, xp) - 1]
 
 
+def shown(server: Server) -> QuerySet[MemberXp]:
+    # For `hidden=False` Django writes NOT hidden, for which SQLite uses no index.
+    return server.xp.filter(hidden__in=[False])
+
+
 def rank_of(server: Server, account_id: int, xp: int) -> int:
     """Of two members with the same XP, the older account is ahead."""
-    next_start, above = STARTS[bisect_right(STARTS, xp)], server.xp.filter(xp__gt=xp)
+    next_start, above = STARTS[bisect_right(STARTS, xp)], shown(server).filter(xp__gt=xp)
     in_higher_bands = server.xp_bands.filter(start__gte=next_start).aggregate(members=Sum("members"))["members"]
     # Separate ranges of the index. Joined by OR, they would make the database read the whole server.
-    ahead = server.xp.filter(xp=xp, account_id__lt=account_id).count()
+    ahead = shown(server).filter(xp=xp, account_id__lt=account_id).count()
     if in_higher_bands is not None:
         return 1 + ahead + int(in_higher_bands) + above.filter(xp__lt=next_start).count()
     if (higher := above.count()) > COUNTED_DIRECTLY:
@@ -61,7 +66,8 @@ def _count_bands(server: Server) -> None:
             return
         bulk.execute(
             f"""INSERT INTO levels_xpband (server_id, start, members)
-            SELECT %s, low, (SELECT count(*) FROM levels_memberxp WHERE server_id = %s AND xp >= low AND xp < high)
+            SELECT %s, low, (SELECT count(*) FROM levels_memberxp
+            WHERE server_id = %s AND hidden = false AND xp >= low AND xp < high)
             FROM {bulk.given("low", "high")}""",
             server.pk,
             server.pk,
@@ -75,7 +81,7 @@ def _has_bands(server: Server) -> bool:
 
 
 def move_between_bands(configuration: Configuration, changes: Iterable[tuple[int, int]]) -> None:
-    """Each change is a member's old and new XP."""
+    """Each change is a member's old and new XP, which counts as 0 while they are hidden."""
     if not configuration.get(_has_bands):
         return
     moves = Counter[int]()

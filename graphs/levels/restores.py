@@ -1,4 +1,4 @@
-from graphs.levels.models import RoleSync
+from graphs.levels.models import CatchUp, RoleSync
 
 
 def stop_role_syncs() -> None:
@@ -6,4 +6,9 @@ def stop_role_syncs() -> None:
     RoleSync.objects.filter(state=RoleSync.State.RUNNING).update(state=RoleSync.State.STOPPED)
 
 
-on_restore = [stop_role_syncs]
+def drop_catch_ups() -> None:
+    """They ended after the backup was made, so their rewards have been sent."""
+    CatchUp.objects.all().delete()
+
+
+on_restore = [stop_role_syncs, drop_catch_ups]

@@ -1,7 +1,7 @@
 from django.urls import path
 from django.utils.translation import gettext_lazy as _
 
-from graphs.levels import views
+from graphs.levels import public_page, views
 from graphs.levels.api import folding, rank_card, roles, settings, standings, transfer
 from graphs.levels.shadow import views as shadow
 from tomori.web.pages import MenuItem
@@ -20,6 +20,7 @@ pages = [
     }.items()
 ]
 pages += [
+    path("leaderboard/<int:server_id>/", public_page.public_leaderboard, name="public_leaderboard"),
     path("servers/<int:server_id>/shadow/", shadow.page, name="shadow_mode"),
     path("servers/<int:server_id>/shadow/start/", shadow.start, name="start_shadow"),
     path("servers/<int:server_id>/shadow/go-live/", shadow.go_live, name="go_live"),
@@ -30,6 +31,8 @@ api = [
     path(f"{LEVELS}curve/", settings.CurveView.as_view()),
     path(f"{LEVELS}earning/", settings.EarningView.as_view()),
     path(f"{LEVELS}members/<int:member_id>/", standings.MemberXpView.as_view()),
+    path(f"{LEVELS}members/<int:member_id>/hidden/", standings.HiddenView.as_view()),
+    path(f"{LEVELS}leaderboard/hide-former-members/", standings.HideFormerMembersView.as_view()),
     path(f"{LEVELS}leaderboard/", standings.LeaderboardView.as_view()),
     path(f"{LEVELS}activity/", standings.ActivityView.as_view()),
     path(f"{LEVELS}rank-card/", rank_card.RankCardView.as_view()),

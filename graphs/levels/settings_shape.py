@@ -11,9 +11,10 @@ from graphs.document.curves import MAX_COEFFICIENTS, PRESETS, Curve, preset_of
 from graphs.document.formulas import PLACEHOLDER
 from graphs.language.names import RESERVED
 from graphs.levels.models import MAX_MULTIPLIER, LevelSettings
-from tomori.web.api import DiscordIdField
+from tomori.web.api import DiscordIdField, Shape
 
 MAX_LISTED = 500
+MAX_SCHEDULED = 50
 
 
 def curve_settings(curve: Curve) -> dict[str, Any]:
@@ -50,10 +51,35 @@ class Multipliers(serializers.DictField):
         return dict(zip(_id_list(values), values.values(), strict=True))
 
 
+class ScheduledMultiplier(Shape):
+    multiplier = Multiplier()
+    weekdays = serializers.ListField(
+        child=serializers.IntegerField(min_value=1, max_value=7),
+        max_length=7,
+        required=False,
+        help_text="Monday is 1. Empty for every day.",
+    )
+    first_day = serializers.DateField(required=False, allow_null=True, help_text="In the server's time zone.")
+    last_day = serializers.DateField(required=False, allow_null=True)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        """Returns it whole and as JSON, also in a PATCH, which requires no field."""
+        first, last, weekdays = attrs.get("first_day"), attrs.get("last_day"), attrs.get("weekdays", ())
+        if "multiplier" not in attrs:
+            raise serializers.ValidationError({"multiplier": self.error_messages["required"]})
+        if first and last and first > last:
+            raise serializers.ValidationError(_("The last day cannot be before the first."))
+        if not (first or last or weekdays):
+            raise serializers.ValidationError(_("Choose weekdays or dates for the multiplier."))
+        days = {"first_day": first and first.isoformat(), "last_day": last and last.isoformat()}
+        return {"multiplier": attrs["multiplier"], "weekdays": sorted(set(weekdays)), **days}
+
+
 class LevelSettingsShape(serializers.ModelSerializer[LevelSettings]):
     multiplier = Multiplier(required=False)
-    role_multipliers = Multipliers(required=False, help_text="By role id. A member's best one counts.")
+    role_multipliers = Multipliers(required=False, help_text="By role id.")
     channel_multipliers = Multipliers(required=False, help_text="By the id of a channel or a category.")
+    scheduled_multipliers = serializers.ListField(child=ScheduledMultiplier(), max_length=MAX_SCHEDULED, required=False)
     no_xp_roles = Ids(required=False)
     no_xp_channels = Ids(required=False)
     secret_roles = Ids(required=False, help_text="Neither /rewards nor the chat mentions them.")

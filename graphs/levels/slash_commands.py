@@ -5,27 +5,23 @@ from django.utils import timezone
 from django.utils.translation import gettext, gettext_lazy
 
 from graphs.document.curves import MAX_LEVEL, MAX_XP
+from graphs.levels import leaderboard_command
 from graphs.levels.adjusting import adjust_xp, xp_for_level
 from graphs.levels.member_rewards import commands as reward_commands
 from graphs.levels.models import PaidEvent
 from graphs.levels.rank_card import commands as rank_commands
-from graphs.levels.standings import leaderboard_page
 from graphs.levels.xp import settings_of
 from tomori.core.errors import Refused
 from tomori.core.text import Label, grouped
 from tomori.discord.events import CommandUsed, Member
 from tomori.discord.markdown import escape_name
-from tomori.discord.messages import embed
 from tomori.discord.slash import Option, OptionType, Reply, command_group, slash_command
 from tomori.servers.models import Server
 from tomori.servers.permissions import Permission
 
 # Importing them registers their commands.
-__all__ = ["rank_commands", "reward_commands"]
+__all__ = ["leaderboard_command", "rank_commands", "reward_commands"]
 
-PAGE_SIZE = 10
-MAX_PAGE = 1_000_000
-COLOR = 0x5B4BE0
 
 WHOSE = Option("member", gettext_lazy("Whose XP to change"), OptionType.USER, required=True)
 FOR_ADMINS = {"needs": Permission.MANAGE_GUILD, "private": True}
@@ -40,38 +36,6 @@ def _number(name: str, description: Label, low: int, high: int, *, required: boo
 
 def _server(call: CommandUsed) -> Server:
     return Server.objects.get(pk=call.server_id or 0)
-
-
-def _why_nothing(server: Server, text: str) -> Reply:
-    off = gettext("Levels are off on this server. An admin can turn them on in the dashboard.")
-    return Reply(text if settings_of(server).enabled else off)
-
-
-@slash_command(
-    "leaderboard",
-    gettext_lazy("Show who has the most XP"),
-    options=[_number("page", gettext_lazy("Which page to show"), 1, MAX_PAGE)],
-)
-def leaderboard(call: CommandUsed) -> Reply:
-    server, number = _server(call), max(1, min(call.options.get("page", 1), MAX_PAGE))
-    page = leaderboard_page(server, number, size=PAGE_SIZE)
-    if not page.standings:
-        if number > 1:
-            raise Refused(gettext("The leaderboard has no page %(page)d.") % {"page": number})
-        return _why_nothing(server, gettext("Nobody has XP yet. Chat to earn some."))
-    lines = [
-        gettext("**#%(rank)s** %(name)s · Level %(level)d · %(xp)s XP")
-        % {
-            "rank": grouped(each.rank or 0),
-            "name": escape_name(each.name) or f"<@{each.account_id}>",
-            "level": each.level,
-            "xp": grouped(each.xp),
-        }
-        for each in page.standings
-    ]
-    if page.has_more:
-        lines.append("\n" + gettext("More: `/leaderboard page:%(page)d`") % {"page": number + 1})
-    return Reply(embeds=[embed(title=gettext("Leaderboard"), description="\n".join(lines), color=COLOR)])
 
 
 @slash_command(

@@ -1,24 +1,38 @@
-"""Ranks and the leaderboard. Both read only the leaderboard's index, and only as far down as they are asked."""
+"""Ranks and the leaderboards. Each reads only its board's index, and only as far down as it is asked."""
 
 import re
 from dataclasses import dataclass
 
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import OuterRef, QuerySet, Subquery, TextChoices
 from django.db.models.functions import Coalesce
+from django.utils.translation import gettext_lazy as _
 
 from graphs.document.curves import Curve
 from graphs.levels.activity import names_of
 from graphs.levels.models import MemberXp
-from graphs.levels.ranks import rank_of
-from graphs.levels.xp import settings_of, xp_of
+from graphs.levels.periods import month_of, today_in, week_of
+from graphs.levels.ranks import rank_of, shown
+from graphs.levels.xp import settings_of
 from tomori.servers.members import find_members
 from tomori.servers.models import Server
 from tomori.web.api import MAX_ID
 
 
+class Period(TextChoices):
+    ALL_TIME = "all", _("All time")
+    MONTH = "month", _("This month")
+    WEEK = "week", _("This week")
+
+
+XP_FIELDS: dict[str, str] = {Period.ALL_TIME: "xp", Period.MONTH: "month_xp", Period.WEEK: "week_xp"}
+
+
 @dataclass(frozen=True)
 class Standing:
-    """`rank` is None without XP, `name` is empty after leaving, and `xp_of_level` is 0 at the highest level."""
+    """`rank` is None without XP or while hidden, and `xp_of_level` is 0 at the highest level.
+
+    `name` is empty after leaving, and `former_name` is then the last one that the bot saw, if any.
+    """
 
     account_id: int
     name: str
@@ -27,6 +41,9 @@ class Standing:
     level: int
     xp_into_level: int
     xp_of_level: int
+    period_xp: int = 0
+    former_name: str = ""
+    hidden: bool = False
 
 
 @dataclass(frozen=True)
@@ -35,41 +52,84 @@ class Page:
     has_more: bool
 
 
-def ranked(server: Server) -> QuerySet[MemberXp]:
+def ranked(server: Server, period: str = Period.ALL_TIME) -> QuerySet[MemberXp]:
     """Of two members with the same XP, the older account is ahead."""
-    return server.xp.filter(xp__gt=0).order_by("-xp", "account_id")
+    today, field = today_in(server), XP_FIELDS[period]
+    current: dict[str, dict[str, int]] = {
+        Period.WEEK: {"week": week_of(today)},
+        Period.MONTH: {"month": month_of(today)},
+    }
+    return shown(server).filter(**current.get(period, {}), **{f"{field}__gt": 0}).order_by(f"-{field}", "account_id")
 
 
 def standing_of(server: Server, account_id: int) -> Standing:
-    xp = xp_of(server, account_id)
-    rank = rank_of(server, account_id, xp) if xp else None
-    name = names_of(server, [account_id]).get(account_id, "")
-    return _standing(settings_of(server).curve, account_id, name, rank, xp)
+    row = server.xp.filter(account_id=account_id).first() or MemberXp(account_id=account_id)
+    rank = rank_of(server, account_id, row.xp) if row.xp and not row.hidden else None
+    return _standing(settings_of(server).curve, row, names_of(server, [account_id]), rank, row.xp)
 
 
-def leaderboard_page(server: Server, number: int, *, size: int) -> Page:
+def rank_in(server: Server, period: str, account_id: int) -> int | None:
+    board, field = ranked(server, period), XP_FIELDS[period]
+    # Not asked of the board, whose index would be read from the top in search of the account.
+    row = MemberXp.objects.filter(server=server, account_id=account_id).first()
+    if row is None or not board.filter(**{field: (xp := getattr(row, field))}, account_id=account_id).exists():
+        return None
+    if period == Period.ALL_TIME:
+        return rank_of(server, account_id, xp)
+    tied = board.filter(**{field: xp}, account_id__lt=account_id)
+    return 1 + board.filter(**{f"{field}__gt": xp}).count() + tied.count()
+
+
+def leaderboard_page(server: Server, number: int, *, size: int, period: str = Period.ALL_TIME) -> Page:
     start = (number - 1) * size
-    rows = list(ranked(server).values_list("account_id", "xp")[start : start + size + 1])
-    curve, names = settings_of(server).curve, names_of(server, [account_id for account_id, _xp in rows])
+    # The rows that are skipped are read from the index alone.
+    ids = list(ranked(server, period).values_list("account_id", flat=True)[start : start + size + 1])
+    return _page(server, ids, size, first_rank=start + 1, field=XP_FIELDS[period])
+
+
+def hidden_page(server: Server, number: int, *, size: int) -> Page:
+    start, hidden = (number - 1) * size, server.xp.filter(hidden__in=[True]).order_by("-xp", "account_id")
+    return _page(server, list(hidden.values_list("account_id", flat=True)[start : start + size + 1]), size)
+
+
+def _page(server: Server, ids: list[int], size: int, *, first_rank: int = 0, field: str = "xp") -> Page:
+    curve, names = settings_of(server).curve, names_of(server, ids)
+    rows = {row.account_id: row for row in server.xp.filter(account_id__in=ids)}
     standings = [
-        _standing(curve, account_id, names.get(account_id, ""), rank, xp)
-        for rank, (account_id, xp) in enumerate(rows[:size], start + 1)
+        _standing(curve, row, names, first_rank + place if first_rank else None, getattr(row, field))
+        for place, account_id in enumerate(ids[:size])
+        if (row := rows.get(account_id))
     ]
-    return Page(standings, has_more=len(rows) > size)
+    return Page(standings, has_more=len(ids) > size)
 
 
 def search_page(server: Server, text: str, number: int, *, size: int) -> Page:
-    """By name or id. No name is kept of someone who left, so they are found by id."""
+    """By name or id. Someone who has left is found only by id."""
     start, text = (number - 1) * size, text.strip().removesuffix(">").removeprefix("<@")
-    if re.fullmatch("[0-9]{15,19}", text) and int(text) <= MAX_ID and xp_of(server, int(text)):
-        return Page([standing_of(server, int(text))][start:], has_more=False)
+    if (
+        re.fullmatch("[0-9]{15,19}", text)
+        and int(text) <= MAX_ID
+        and (found_by_id := standing_of(server, int(text))).xp
+    ):
+        return Page([found_by_id][start:], has_more=False)
     xp = Coalesce(Subquery(server.xp.filter(account_id=OuterRef("account_id")).values("xp")), 0)
     found = find_members(server, text).order_by(xp.desc(), "account_id")
     ids = list(found.values_list("account_id", flat=True)[start : start + size + 1])
     return Page([standing_of(server, each) for each in ids[:size]], has_more=len(ids) > size)
 
 
-def _standing(curve: Curve, account_id: int, name: str, rank: int | None, xp: int) -> Standing:
-    level = curve.level_at(xp)
+def _standing(curve: Curve, row: MemberXp, names: dict[int, str], rank: int | None, period_xp: int) -> Standing:
+    level, name = curve.level_at(row.xp), names.get(row.account_id, "")
     floor = curve.xp_for(level)
-    return Standing(account_id, name, rank, xp, level, xp - floor, curve.xp_for(level + 1) - floor)
+    return Standing(
+        account_id=row.account_id,
+        name=name,
+        former_name="" if name else row.former_name,
+        hidden=row.hidden,
+        rank=rank,
+        xp=row.xp,
+        period_xp=period_xp,
+        level=level,
+        xp_into_level=row.xp - floor,
+        xp_of_level=curve.xp_for(level + 1) - floor,
+    )

@@ -14,6 +14,7 @@ from graphs.levels.settings_shape import LevelSettingsShape, curve_settings
 from graphs.levels.transfer.xp_files import MAX_FILE_BYTES
 from graphs.levels.xp import settings_of
 from graphs.runtime.versions import reward_graph_of
+from tomori.core.addresses import link_to
 from tomori.servers.access import may_edit, server_for
 from tomori.servers.api import channel_names, describe_server
 from tomori.servers.snapshot import snapshot_of
@@ -37,6 +38,8 @@ def page(request: SignedInRequest, server_id: int, *, name: str) -> HttpResponse
         "placeholders": {key: str(label) for key, label in RESERVED.items()},
         "defaultAnnouncement": default_text(),
         "announcementTrouble": why_not_announced(settings),
+        "timeZone": server.timezone,
+        "publicLeaderboard": link_to("public_leaderboard", server.pk),
         "maxFileBytes": MAX_FILE_BYTES,
         "links": {each: reverse(each, args=[server.pk]) for each in PAGES},
     }

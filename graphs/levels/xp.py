@@ -1,16 +1,16 @@
 """Every change to XP takes its server's lock first, so that none is lost and each level fires once."""
 
 from django.db import transaction
+from django.db.models.functions import Least
 
-from graphs.document.curves import MAX_XP
 from graphs.language.events import Event, level_ups
 from graphs.levels import bulk
-from graphs.levels.activity import record_activity
 from graphs.levels.announcing import announce_level
+from graphs.levels.balances import read_balances, write_balances
 from graphs.levels.models import LevelSettings, MemberXp
 from graphs.levels.ranks import move_between_bands
 from tomori.discord.events import Member
-from tomori.servers.configuration import Configuration, lock_server
+from tomori.servers.configuration import lock_server
 from tomori.servers.models import Server
 from tomori.servers.revisions import replace_revision
 
@@ -46,24 +46,25 @@ def reach_levels(
 @transaction.atomic(savepoint=False)
 def add_xp(server: Server, key: str, member: Member, amount: int, *, channel_id: int | None = None) -> list[Event]:
     """XP that a member has earned. Returns the level-ups, for the caller to fire."""
-    configuration, old = lock_server(server.pk), xp_of(server, member.id)
-    _write_xp(configuration, member.id, old, new := min(old + amount, MAX_XP))
-    events = reach_levels(configuration.get(settings_of), key, member, old, new, channel_id)
-    record_activity(server.pk, [(member.id, new - old, len(events))])
+    configuration, balances = lock_server(server.pk), read_balances({server.pk: [member.id]})
+    balance = balances[server.pk][member.id]
+    balance.add(amount)
+    settings = configuration.get(settings_of)
+    events = reach_levels(settings, key, member, balance.xp - balance.gained, balance.xp, channel_id)
+    balance.level_ups = len(events)
+    write_balances({server.pk: configuration}, balances)
     return events
 
 
 @transaction.atomic(savepoint=False)
 def set_xp(server: Server, account_id: int, xp: int) -> None:
-    """Fires nothing."""
-    _write_xp(lock_server(server.pk), account_id, xp_of(server, account_id), xp)
-
-
-def _write_xp(configuration: Configuration, account_id: int, old: int, new: int) -> None:
-    server = configuration.server
-    if not server.xp.filter(account_id=account_id).update(xp=new):
-        MemberXp.objects.create(server=server, account_id=account_id, xp=new)
-    move_between_bands(configuration, [(old, new)])
+    """Fires nothing. Nobody keeps more XP for the week or the month than they have in all."""
+    configuration, old = lock_server(server.pk), read_balances({server.pk: [account_id]})[server.pk][account_id]
+    lowered = {"week_xp": Least("week_xp", xp), "month_xp": Least("month_xp", xp)}
+    if not server.xp.filter(account_id=account_id).update(xp=xp, **lowered):
+        MemberXp.objects.create(server=server, account_id=account_id, xp=xp)
+    if not old.hidden:
+        move_between_bands(configuration, [(old.xp, xp)])
 
 
 def end_cooldown(server: Server, account_id: int) -> None:

@@ -24,34 +24,6 @@ def test_rank_is_text_where_the_bot_cannot_attach_files(levels, discord):
     assert "Levels are off" in text_of(discord.command("Moth", "rank"))
 
 
-def test_the_leaderboard_pages_and_pings_nobody(levels, discord):
-    with discord.world.lock:
-        discord.world.change_member(levels.guild["id"], levels.id("Wren"), nick="@everyone **hi**")
-    discord.settle()
-    assert text_of(discord.command("Fox", "leaderboard")) == "Nobody has XP yet. Chat to earn some."
-    gone = [{"id": str(10**17 + number), "xp": number} for number in range(1, 12)]
-    levels.bring([{"id": levels.id("Wren"), "xp": 100}, *gone])
-    first = discord.command("Fox", "leaderboard")
-    assert text_of(first).splitlines()[0] == r"**#1** \@everyone \*\*hi\*\* · Level 1 · 100 XP"
-    assert "page:2" in text_of(first)
-    assert (first["mentions"], first["mention_everyone"]) == ([], False)
-    assert [line[:7] for line in text_of(discord.command("Fox", "leaderboard", page=2)).splitlines()] == [
-        "**#11**",
-        "**#12**",
-    ]
-    assert text_of(discord.command("Fox", "leaderboard", page=3)) == "The leaderboard has no page 3."
-
-
-def test_a_rank_is_the_members_place_on_the_leaderboard_ties_included(levels, api, django_assert_max_num_queries):
-    levels.bring([{"id": str(10**17 + number), "xp": 1 + number % 4} for number in range(1, 31)])
-    with django_assert_max_num_queries(6):
-        first = api.get(f"{levels.path}leaderboard/").json()
-    second = api.get(f"{levels.path}leaderboard/?page=2").json()
-    listed = first["standings"] + second["standings"]
-    assert (first["has_more"], second["has_more"], len(listed)) == (True, False, 30)
-    assert [api.get(f"{levels.path}members/{each['id']}/").json() for each in listed] == listed
-
-
 def test_xp_by_hand_fires_each_crossed_level_once(levels, api, discord):
     save(api, levels.server, graph(("level_up", {}), ("send_message", {"channel": "levels", "text": "{level}"})))
     wren = levels.id("Wren")

@@ -35,9 +35,9 @@ def test_an_admin_sets_levels_up_and_sees_why_someone_earns_nothing(open_page, l
     page.get_by_label("× L²").fill("10")
     expect(page.get_by_role("definition").last).to_have_text("102,500")
     pick(page.get_by_label("Add a role"), "@Regular")
-    page.get_by_role("button", name="Add").first.click()
+    page.get_by_role("button", name="Add", exact=True).first.click()
     pick(page.get_by_label("Add a channel or category"), "#general")
-    page.get_by_role("button", name="Add").last.click()
+    page.get_by_role("button", name="Add", exact=True).last.click()
     page.get_by_role("group", name="#general").get_by_label("No XP").check()
     page.get_by_label("Announce", exact=True).select_option("In one channel")
     pick(page.get_by_label("Announcement channel"), "#rules")
@@ -53,6 +53,47 @@ def test_an_admin_sets_levels_up_and_sees_why_someone_earns_nothing(open_page, l
     pick(page.get_by_label("Member", exact=True), "Wren")
     expect(page.get_by_text("#general is set to “No XP”.")).to_be_visible()
     check_page(page, "levels-settings")
+
+
+def test_an_admin_turns_on_voice_a_double_weekend_and_the_public_page(open_page, levels, site, new_page):
+    levels.bring([{"id": levels.id("Wren"), "xp": 12_345}, {"id": str(10**17), "xp": 500}])
+    page, other_tab = open_page("levels/"), open_page("levels/")
+    page.get_by_label("Members earn XP in voice channels").check()
+    page.get_by_label("Also when muted").check()
+    page.get_by_role("button", name="Add a scheduled multiplier").click()
+    page.get_by_label("First day").fill("2030-05-02")
+    page.get_by_label("Last day").fill("2030-05-01")
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_role("region", name="Scheduled multipliers")).to_contain_text("cannot be before the first")
+    other_tab.get_by_label("Anyone with the link").check()
+    other_tab.get_by_role("button", name="Save").click()
+    expect(other_tab.get_by_role("link", name="/leaderboard/")).to_be_visible()
+    page.reload()
+    page.get_by_label("Last day").fill("")
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("Saved", exact=True)).to_be_visible()
+    saved = settings_of(levels.server)
+    assert (saved.voice_enabled, saved.voice_when_muted, saved.public_leaderboard) == (True, True, True)
+    assert saved.scheduled_multipliers == [
+        {"multiplier": 2, "weekdays": [6, 7], "first_day": "2030-05-02", "last_day": None}
+    ]
+    check_page(page, "levels-voice")
+
+    visitor = new_page(site)
+    visitor.goto(f"/leaderboard/{levels.server.pk}/")
+    expect(visitor.get_by_role("row").last).to_have_text("1 Wren 15 12,345", use_inner_text=True)
+    check_page(visitor, "levels-public")
+
+    page.goto(f"/servers/{levels.server.pk}/leaderboard/")
+    page.get_by_role("button", name="Hide everyone who has left").click()
+    expect(page.get_by_text("Moved to “Hidden members”: 1.")).to_be_visible()
+    page.get_by_role("button", name="Hide Wren").click()
+    expect(page.get_by_role("row")).to_have_count(0)
+    page.get_by_label("Board", exact=True).select_option("Hidden members")
+    expect(page.get_by_role("row")).to_have_count(3)
+    check_page(page, "levels-hidden")
+    page.get_by_role("button", name="Show Wren again").click()
+    expect(page.get_by_role("row")).to_have_count(2)
 
 
 def test_a_teammate_without_the_right_can_only_look(open_page, teammate):

@@ -28,7 +28,16 @@ WEBHOOK = "hooks/{secret}"
 
 # The least that someone must be, to read and to write. The first pattern that fits a route counts.
 READERS = {
-    STRANGER: ["sign-in/", "*/link/*", "discord/login/*", "translations.js", "language/", "api/v1/schema/", WEBHOOK],
+    STRANGER: [
+        "sign-in/",
+        "*/link/*",
+        "discord/login/*",
+        "translations.js",
+        "language/",
+        "api/v1/schema/",
+        WEBHOOK,
+        "leaderboard/*",
+    ],
     OUTSIDER: [
         "",
         "sign-out/",

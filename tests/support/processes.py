@@ -47,7 +47,7 @@ def call(method, url, body=None, token=None):
 class Installation:
     def __init__(self, folder):
         self.folder, self.processes = folder, []
-        self.env = {name: os.environ[name] for name in ("PATH", "HOME") if name in os.environ}
+        self.env = {name: os.environ[name] for name in ("PATH", "HOME", "PYTHONPATH") if name in os.environ}
         self.env |= {"TOMORI_DATA_DIR": str(folder / "data"), "PYTHONUNBUFFERED": "1"}
 
     def run(self, *arguments, typed=""):

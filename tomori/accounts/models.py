@@ -26,6 +26,7 @@ class HostAccount(Revisioned):
     name = models.CharField(max_length=100, blank=True)
     user = models.OneToOneField(User, models.SET_NULL, null=True, blank=True, related_name="discord_account")
     accepts_reward_dms = models.BooleanField(default=True)
+    on_public_leaderboards = models.BooleanField(default=True)
     uses_pluralkit = models.BooleanField(default=False)
     privacy = models.IntegerField(choices=Privacy, default=Privacy.MINIMAL)
     shares_memories = models.BooleanField(

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
+from nextcord.utils import time_snowflake
+
 from tomori.servers.models import ServerMember
 
 Payload = dict[str, Any]
@@ -217,11 +219,41 @@ class VoiceMoved:
     received_at: datetime
 
 
+@dataclass(frozen=True, slots=True)
+class InVoice:
+    account_id: int
+    is_bot: bool
+    is_muted: bool
+    is_deafened: bool
+
+
+@dataclass(slots=True)
+class TimeInVoice:
+    """A time in which nothing changed in a voice channel, and through all of which the bot was connected."""
+
+    server_id: int
+    channel_id: int
+    is_afk_channel: bool
+    present: list[InVoice]
+    start_ms: int
+    end_ms: int
+
+
+@dataclass(frozen=True, slots=True)
+class Outage:
+    """A time whose events Discord will not send. `last_message_ids` are by channel id."""
+
+    since: datetime
+    until: datetime
+    last_message_ids: dict[int, int]
+
+
 @dataclass(slots=True)
 class ServerSeen:
     """The bot joined a server, or found it again after connecting."""
 
     server_id: int
+    outage: Outage | None = None
 
 
 @dataclass(slots=True)
@@ -303,6 +335,11 @@ def _option_value(option: Payload, resolved: Payload) -> Any:
         user = resolved.get("users", {}).get(value, {"id": value})
         return Member.from_payload(user, resolved.get("members", {}).get(value))
     return optional_id(value) if option["type"] in (7, 8) else value
+
+
+def first_id_at(moment: datetime) -> int:
+    """Discord's ids start with the time at which they were made."""
+    return time_snowflake(moment)
 
 
 def optional_id(text: str | None) -> int | None:

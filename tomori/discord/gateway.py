@@ -10,6 +10,7 @@ import logging
 import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
+from datetime import UTC, datetime
 
 import aiohttp
 import nextcord
@@ -39,6 +40,7 @@ MAX_RETRY_SECONDS = 8
 # Discord allows one identify in five seconds, and resets the token of a bot that identifies 1,000 times in a day.
 IDENTIFY_SECONDS = 5.1
 MAX_IDENTIFY_SECONDS = 300
+COUNT_VOICE_SECONDS = 10
 NORMAL_CLOSE, RESUMABLE_CLOSE = 1000, 4000
 
 Parser = Callable[[Payload], object]
@@ -134,6 +136,8 @@ class Shard:
         self.session_id: str | None = None
         self.sequence: int | None = None
         self.resume_url = url
+        # When something last came through this shard, also to an earlier process or another bot.
+        self.heard_at = gateway.share.heard_at.get(shard_id)
         self.identified_at, self.identify_pause = float("-inf"), IDENTIFY_SECONDS
 
     async def run(self) -> None:
@@ -185,6 +189,7 @@ class Shard:
 
     async def listen(self, socket: DiscordWebSocket) -> None:
         self.socket, close_code = socket, RESUMABLE_CLOSE
+        self.gateway.inbox.voice.socket_opened(self.id, self.gateway.share.count)
         try:
             # A gateway address can send HELLO and then never answer the resume.
             async with asyncio.timeout(RESUME_TIMEOUT_SECONDS if self.session_id else CONNECT_TIMEOUT_SECONDS):
@@ -209,12 +214,16 @@ class Shard:
         second.
         """
         longest_silence, socket._max_heartbeat_timeout = socket._max_heartbeat_timeout, 0
-        clock, moved_at = asyncio.get_running_loop().time, 0.0
+        clock, moved_at, counted_at = asyncio.get_running_loop().time, 0.0, 0.0
         async with asyncio.timeout(longest_silence) as silence:
             while True:
                 await socket.poll_event()
                 if (now := clock()) > moved_at + 1:
                     silence.reschedule((moved_at := now) + longest_silence)
+                    self.heard_at = datetime.now(UTC)
+                if now > counted_at + COUNT_VOICE_SECONDS:
+                    counted_at = now
+                    self.gateway.inbox.note_still_connected(self.id)
                 if self.gateway.inbox.is_behind:
                     await self.gateway.inbox.catch_up()
 

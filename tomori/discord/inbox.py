@@ -22,7 +22,7 @@ from tomori.core.database import UNAVAILABLE, is_temporary, reconnecting
 from tomori.core.offers import import_offered
 from tomori.discord.events import Message, MessageDeleted, MessageEdited, Payload, ReactionChanged, optional_id
 from tomori.discord.mirroring import Mirror
-from tomori.discord.voice import VoiceStates
+from tomori.discord.voice import STILL_CONNECTED, VoiceStates
 from tomori.servers.configuration import checked_once
 
 logger = logging.getLogger(__name__)
@@ -34,7 +34,7 @@ Listener = Callable[[list[E]], object]
 Item = tuple[str, Any, float]
 
 MAX_BATCH = 1000
-# At about 3 KB each. Past this, new messages are dropped, and changes to the mirror are still kept.
+# At about 3 KB each. Past this, new messages are dropped, and changes to the mirror or in voice are kept.
 MAX_WAITING = 30_000
 CATCH_UP_SECONDS = 0.25
 RETRY_SECONDS = 1
@@ -80,7 +80,7 @@ MESSAGE_EVENTS: dict[str, Callable[[Payload, datetime], list[object]]] = {
 }
 VOICE_EVENT = "VOICE_STATE_UPDATE"
 # These change nothing in the mirror.
-BATCHED = {*MESSAGE_EVENTS, VOICE_EVENT}
+BATCHED = {*MESSAGE_EVENTS, VOICE_EVENT, STILL_CONNECTED}
 
 
 ABOUT_A_SERVER = ("GUILD_CREATE", "GUILD_UPDATE", "GUILD_DELETE")
@@ -92,13 +92,17 @@ def _is_named(name: str, item: Item) -> bool:
     return item[0] == name
 
 
+def _by_type(events: list[object]) -> list[list[object]]:
+    return [[event for event in events if type(event) is kind] for kind in dict.fromkeys(map(type, events))]
+
+
 class Inbox(threading.Thread):
     def __init__(self, *, sandbox: bool) -> None:
         super().__init__(name="inbox", daemon=True)
         self.mirror = Mirror(sandbox=sandbox)
         self.voice = VoiceStates()
-        self.readers = MESSAGE_EVENTS | {VOICE_EVENT: self.voice.moves}
-        self.event_names = [*BATCHED, *self.mirror.handlers]
+        self.readers = MESSAGE_EVENTS | {VOICE_EVENT: self.voice.change, STILL_CONNECTED: self.voice.still_connected}
+        self.event_names = [*MESSAGE_EVENTS, VOICE_EVENT, *self.mirror.handlers]
         self.waiting: deque[Item] = deque()
         self.by_server: dict[str | None, deque[Item]] = defaultdict(deque)
         self.arrived = threading.Event()
@@ -110,7 +114,7 @@ class Inbox(threading.Thread):
         import_offered("listeners")
 
     def put(self, name: str, payload: Any) -> None:
-        if name in BATCHED and self.put_count - self.handled_count >= MAX_WAITING:
+        if name in MESSAGE_EVENTS and self.put_count - self.handled_count >= MAX_WAITING:
             if self.dropped_count % MAX_BATCH == 0:
                 logger.error("%d events wait for the database, so new messages are dropped", MAX_WAITING)
             self.dropped_count += 1
@@ -119,6 +123,10 @@ class Inbox(threading.Thread):
         self.put_count += 1
         if not self.arrived.is_set():
             self.arrived.set()
+
+    def note_still_connected(self, shard: int) -> None:
+        for server_id in self.voice.occupied_servers(shard):
+            self.put(STILL_CONNECTED, {"guild_id": str(server_id)})
 
     @property
     def is_behind(self) -> bool:
@@ -165,7 +173,8 @@ class Inbox(threading.Thread):
                 # Listeners get each change to the mirror before the next is made, so an event always matches the
                 # mirror.
                 for events in [list(itertools.chain.from_iterable(reads))] if name in BATCHED else reads:
-                    self.dispatch(events)
+                    for alike in _by_type(events) if name == VOICE_EVENT else [events]:
+                        self.dispatch(alike)
             self.handled_count, self.batch = self.handled_count + len(batch), []
         running_here.remove(self)
         connection.close()
@@ -191,8 +200,7 @@ class Inbox(threading.Thread):
         try:
             if name in BATCHED:
                 return self.readers[name](payload, datetime.fromtimestamp(at, UTC))
-            if name == "GUILD_CREATE":
-                self.voice.server_seen(payload)
+            self.voice.note(name, payload, at)
             event = self.retry_during_outage(self.mirror.apply, name, payload) if name else payload()
         except Exception:
             logger.exception("Could not read a %s event", name)

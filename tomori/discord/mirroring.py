@@ -18,6 +18,7 @@ from tomori.discord.events import (
     ServerSeen,
     optional_id,
 )
+from tomori.discord.outages import OUTAGE
 from tomori.servers.models import Channel, Role, Server, ServerMember
 from tomori.servers.permissions import HIDDEN_CHANNEL, THREADS
 
@@ -91,7 +92,7 @@ class Mirror:
         self._store_members(server_id, guild.get("members", []))
         if not needs_member_list(guild):
             self._drop_unlisted_members(server_id)
-        return ServerSeen(server_id)
+        return ServerSeen(server_id, guild.get(OUTAGE))
 
     def server_changed(self, guild: Payload) -> None:
         fields = {

@@ -112,6 +112,7 @@ class Shard(models.Model):
     number = models.IntegerField()
     is_sandbox = models.BooleanField(default=False)
     owner = models.ForeignKey(BotProcess, models.SET_NULL, null=True, blank=True, related_name="shards")
+    heard_at = models.DateTimeField(null=True, blank=True, help_text=_("Its events until then have been handled."))
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["is_sandbox", "number"], name="one_row_per_shard")]

@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from tomori.discord.models import OutboxItem
+from tomori.discord.models import OutboxItem, Shard
 from tomori.discord.outbox import wake_bot
 from tomori.installation.held import HeldItem, HeldKind
 from tomori.servers.snapshot import Snapshot
@@ -62,7 +62,12 @@ def describe(items: QuerySet[OutboxItem], snapshot: Snapshot) -> Iterator[HeldIt
         )
 
 
-on_restore = [hold_effects]
+def forget_when_heard() -> None:
+    """The time since the backup was no outage: its level-ups have been announced and rewarded."""
+    Shard.objects.update(heard_at=None)
+
+
+on_restore = [hold_effects, forget_when_heard]
 held = [
     HeldKind(
         "effects",

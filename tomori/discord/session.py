@@ -5,6 +5,7 @@ import contextlib
 import itertools
 import logging
 from collections.abc import Callable, Coroutine
+from datetime import UTC, datetime
 from functools import partial
 from typing import Any
 
@@ -18,6 +19,7 @@ from tomori.discord.inbox import Inbox
 from tomori.discord.interactions import Interactions
 from tomori.discord.mirroring import needs_member_list
 from tomori.discord.models import BotStatus
+from tomori.discord.outages import OUTAGE, Outages
 from tomori.discord.outbox_sender import InThread, OutboxSender
 from tomori.discord.shard_leases import ShardLease, Share
 from tomori.discord.slash import global_definitions
@@ -47,6 +49,7 @@ class Session:
             "READY": self.on_ready,
             "RESUMED": self.on_resumed,
             "GUILD_CREATE": self.on_server,
+            "GUILD_DELETE": self.on_server_gone,
             "GUILD_MEMBERS_CHUNK": self.on_members,
             "RATE_LIMITED": self.on_rate_limited,
             "INTERACTION_CREATE": lambda payload: self.spawn(self.interactions.answer(payload)),
@@ -61,6 +64,7 @@ class Session:
         self.all_servers_seen = asyncio.Event()
         self.was_ready = False
         self.share: Share | None = None
+        self.outages = Outages()
 
     async def run(self) -> None:
         client = (self.http, asyncio.get_running_loop())
@@ -82,6 +86,9 @@ class Session:
                 await asyncio.wait_for(self.in_thread(self.lease.leave), LEAVE_SECONDS)
 
     async def renew_lease(self, advised_count: int, connected: set[int]) -> Share:
+        heard_at = {number: shard.heard_at for number, shard in self.gateway.shards.items()}
+        if due := self.outages.to_record(heard_at, self.inbox.age_seconds):
+            await self.in_thread(self.lease.record_heard, due)
         share: Share = await self.in_thread(self.lease.renew, advised_count, connected, self.inbox.age_seconds)
         return share
 
@@ -118,7 +125,8 @@ class Session:
         application_id = int((payload.get("application") or bot)["id"])
         logger.info("Connected as %s", bot["username"])
         self.report(bot_id=int(bot["id"]), bot_name=bot["username"], application_id=application_id)
-        self.note_connected(payload)
+        heard_at = self.gateway.shards[self.note_connected(payload)].heard_at
+        self.outages.begin([guild["id"] for guild in payload["guilds"]], heard_at)
         self.awaited_servers |= {guild["id"] for guild in payload["guilds"]}
         self.note_servers_seen()
         if not self.was_ready:
@@ -153,12 +161,17 @@ class Session:
         self.report(state=State.UNREACHABLE if cause else State.CONNECTING, detail=cause, settled=bool(cause))
 
     def on_server(self, guild: Payload) -> None:
-        self.inbox.put("GUILD_CREATE", guild)
+        self.inbox.put("GUILD_CREATE", guild | {OUTAGE: self.outages.end(guild)})
         if needs_member_list(guild):
             self.awaited_member_lists.add(int(guild["id"]))
             self.spawn(self.request_members(int(guild["id"])))
         self.awaited_servers.discard(guild["id"])
         self.note_servers_seen()
+
+    def on_server_gone(self, guild: Payload) -> None:
+        self.inbox.put("GUILD_DELETE", guild)
+        if guild.get("unavailable"):
+            self.outages.begin([guild["id"]], datetime.now(UTC))
 
     def note_servers_seen(self) -> None:
         if not self.awaited_servers and len(self.connected_shards) == len(self.gateway.shards):

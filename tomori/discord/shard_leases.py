@@ -1,8 +1,8 @@
 """Shares the shards among the bots that are running. Each shard has one owner, who alone delivers for its servers."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
-from datetime import timedelta
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -20,6 +20,7 @@ class Share:
     # Of the whole bot.
     count: int
     shards: frozenset[int] = frozenset()
+    heard_at: Mapping[int, datetime | None] = field(default_factory=dict, compare=False)
 
     def has_server(self, server_id: int | None) -> bool:
         """Discord sends DMs to shard 0."""
@@ -55,7 +56,12 @@ class ShardLease:
                 self._hand(shard, me.pk)
             elif shard.owner_id == me.pk and shard.number not in connected:
                 self._hand(shard, None)
-        return Share(len(shards), frozenset(mine))
+        return Share(len(shards), frozenset(mine), {shard.number: shard.heard_at for shard in shards})
+
+    def record_heard(self, heard_at: Mapping[int, datetime]) -> None:
+        """For whoever connects these shards next."""
+        for number, at in heard_at.items():
+            Shard.objects.filter(is_sandbox=self.sandbox, number=number, owner__name=self.name).update(heard_at=at)
 
     def leave(self) -> None:
         BotProcess.objects.filter(name=self.name).delete()
@@ -83,7 +89,8 @@ class ShardLease:
         if len(shards) == advised_count or any(shard.owner_id not in (None, me.pk) for shard in shards):
             return shards
         rows.filter(number__gte=advised_count).delete()
-        wanted = (Shard(is_sandbox=self.sandbox, number=number) for number in range(advised_count))
+        heard_at = min((shard.heard_at for shard in shards if shard.heard_at), default=None)
+        wanted = (Shard(is_sandbox=self.sandbox, number=number, heard_at=heard_at) for number in range(advised_count))
         Shard.objects.bulk_create(wanted, ignore_conflicts=True)
         return list(rows.all())
 

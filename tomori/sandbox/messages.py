@@ -130,6 +130,7 @@ def publish(world: World, channel: Json, author: Json, body: Json, **extra: Any)
     if reference := body.get("message_reference"):
         _make_reply(world, message, reference, body.get("allowed_mentions"))
     history(world, channel["id"]).append(message)
+    channel["last_message_id"] = message["id"]
     _make_room(world, message)
     announce(world, "MESSAGE_CREATE", channel, message)
     return message

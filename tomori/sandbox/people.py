@@ -1,7 +1,7 @@
 """What a server's people do, apart from talking."""
 
-from tomori.sandbox.world import TIMEOUT, ApiError, Json, World, is_timed_out, member, now
-from tomori.servers.permissions import VOICE_CHANNELS, Permission
+from tomori.sandbox.world import TIMEOUT, ApiError, Json, World, invalid, is_timed_out, member, now
+from tomori.servers.permissions import VOICE_CHANNELS, ChannelType, Permission
 
 
 def set_boosting(world: World, guild_id: str, user_id: str, *, boosting: bool) -> None:
@@ -54,3 +54,22 @@ def move_in_voice(world: World, guild_id: str, user_id: str, channel_id: str | N
         world.require(user_id, channel, Permission.CONNECT)
         states[user_id] = state
     world.emit("VOICE_STATE_UPDATE", {**state, "guild_id": guild_id, "member": world.member(guild_id, user_id)})
+
+
+def set_voice_switches(world: World, guild_id: str, user_id: str, **switches: bool) -> None:
+    """Such as `self_mute`. As in Discord's app, deafening oneself also mutes."""
+    if not voice_channel_of(world, guild_id, user_id):
+        raise ApiError(400, 40032, "Target user is not connected to voice")
+    state = world.state["voice_states"][guild_id][user_id]
+    state.update(switches)
+    state["self_mute"] = state["self_mute"] or state["self_deaf"]
+    world.emit("VOICE_STATE_UPDATE", {**state, "guild_id": guild_id, "member": world.member(guild_id, user_id)})
+
+
+def set_afk_channel(world: World, guild_id: str, channel_id: str | None) -> None:
+    guild = world.guild(guild_id)
+    if channel_id and guild["channels"].get(channel_id, {}).get("type") != ChannelType.VOICE:
+        raise invalid("afk_channel_id must be a voice channel")
+    guild["afk_channel_id"] = channel_id
+    fields = {name: value for name, value in guild.items() if name not in ("channels", "members")}
+    world.emit("GUILD_UPDATE", fields | {"roles": list(guild["roles"].values())})

@@ -15,7 +15,7 @@ from tomori.servers.models import Server
 from tomori.servers.revisions import on_new_revision
 
 T = TypeVar("T")
-Parts = dict[Callable[[Server], Any], Any]
+Parts = dict[Callable[[Any], Any], Any]
 
 
 @dataclass(frozen=True)
@@ -35,10 +35,14 @@ class Configuration:
         """Like `get`, but also loaded again when a role or a channel changes."""
         return _loaded(self.mirror_parts, load, self.server)
 
+    def derive(self, build: Callable[["Configuration"], T]) -> T:
+        """Like `get_from_mirror`, for what is built from other parts."""
+        return _loaded(self.mirror_parts, build, self)
 
-def _loaded(parts: Parts, load: Callable[[Server], T], server: Server) -> T:
+
+def _loaded(parts: Parts, load: Callable[[Any], T], source: Server | Configuration) -> T:
     if load not in parts:
-        parts[load] = load(server)
+        parts[load] = load(source)
     found: T = parts[load]
     return found
 
@@ -75,12 +79,16 @@ def lock_server(server_id: int) -> Configuration:
 
     It is held until the transaction ends. On SQLite, every transaction holds the whole database already.
     """
-    if not connection.in_atomic_block:
-        raise RuntimeError("A lock needs a transaction")
-    locking = "FOR NO KEY UPDATE" if connection.features.has_select_for_update else ""
-    if configuration := _current([server_id], locking).get(server_id):
+    if configuration := lock_servers([server_id]).get(server_id):
         return configuration
     raise Server.DoesNotExist
+
+
+def lock_servers(server_ids: Collection[int]) -> dict[int, Configuration]:
+    """In order of id, as everyone who takes several must. A server that has no row is left out."""
+    if not connection.in_atomic_block:
+        raise RuntimeError("A lock needs a transaction")
+    return _current(server_ids, "ORDER BY id FOR NO KEY UPDATE" if connection.features.has_select_for_update else "")
 
 
 def _current(server_ids: Collection[int], locking: str = "") -> dict[int, Configuration]:

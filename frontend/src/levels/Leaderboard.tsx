@@ -1,4 +1,5 @@
 import { useState } from "react";
+import { api } from "../shared/api";
 import type * as Api from "../shared/apiTypes";
 import { BarChart } from "../shared/charts";
 import { Button, ErrorNotice, IconButton } from "../shared/controls";
@@ -12,12 +13,21 @@ import { XpWindow } from "./XpWindow";
 type Standing = Api.Standing;
 type Measure = "xp" | "members" | "level_ups";
 
+const boards = () => [
+  { id: "all", name: gettext("All time") },
+  { id: "month", name: gettext("This month") },
+  { id: "week", name: gettext("This week") },
+  { id: "hidden", name: gettext("Hidden members") },
+];
+
 export function Leaderboard() {
   const { base, settings, links, canEdit } = usePage();
   const [page, setPage] = useState(1);
   const [search, setSearch] = useState("");
   const [editing, setEditing] = useState<Standing>();
-  const path = `${base}leaderboard/?page=${page}&q=${encodeURIComponent(search)}`;
+  const [period, setPeriod] = useState("all");
+  const [outcome, setOutcome] = useState<{ done?: string; error?: string }>({});
+  const path = `${base}leaderboard/?board=${period}&page=${page}&q=${encodeURIComponent(search)}`;
   const board = useResource<{ standings: Standing[]; has_more: boolean }>(path);
   const standings = board.lastData?.standings;
   const isEmpty = board.data?.standings.length === 0 && page === 1;
@@ -27,6 +37,30 @@ export function Leaderboard() {
     setEditing(undefined);
     board.reload();
   }
+
+  /** `request` resolves to what the page then says. */
+  function hiding(request: Promise<string>) {
+    request
+      .then(
+        (done) => setOutcome({ done }),
+        (error) => setOutcome({ error: error.message }),
+      )
+      .then(board.reload);
+  }
+
+  const toggleHidden = ({ id, hidden }: Standing) =>
+    hiding(
+      api("POST", `${base}members/${id}/hidden/`, { hidden: !hidden }).then(() =>
+        hidden ? "" : gettext("They are under “Hidden members” until they next earn XP."),
+      ),
+    );
+
+  const hideFormerMembers = () =>
+    hiding(
+      api<Api.HiddenCount>("POST", `${base}leaderboard/hide-former-members/`).then(({ members }) =>
+        fill(gettext("Moved to “Hidden members”: %(count)s."), { count: grouped(members) }),
+      ),
+    );
 
   return (
     <>
@@ -50,12 +84,24 @@ export function Leaderboard() {
               setPage(1);
             }}
           />
+          <Select
+            label={gettext("Board")}
+            choices={boards()}
+            value={search ? "all" : period}
+            disabled={Boolean(search)}
+            onValue={(value) => {
+              setPeriod(value);
+              setPage(1);
+            }}
+          />
         </div>
-        <ErrorNotice error={board.error?.message} />
+        <ErrorNotice error={board.error?.message ?? outcome.error} />
+        {outcome.done && <output className="notice success">{outcome.done}</output>}
+        {isEmpty && !search && period !== "all" && <p className="empty">{gettext("Nobody is listed here.")}</p>}
         {isEmpty && search && (
           <p className="empty">{gettext("Nobody matches. To find someone who has left, type their Discord id.")}</p>
         )}
-        {isEmpty && !search && (
+        {isEmpty && !search && period === "all" && (
           <p className="empty">
             {gettext("Nobody has XP yet.")} <a href={links.level_import}>{gettext("Import XP from another bot")}</a>
           </p>
@@ -66,9 +112,14 @@ export function Leaderboard() {
             headings={[gettext("Rank"), gettext("Member"), gettext("Level"), `#${gettext("XP")}`]}
           >
             {standings?.map((each) => (
-              <Row key={each.id} standing={each} onEdit={canEdit ? () => setEditing(each) : undefined} />
+              <Row key={each.id} standing={each} onEdit={() => setEditing(each)} onToggle={() => toggleHidden(each)} />
             ))}
           </Table>
+        )}
+        {canEdit && standings?.some((each) => !each.name && !each.hidden) && (
+          <div className="row">
+            <Button onClick={hideFormerMembers}>{gettext("Hide everyone who has left")}</Button>
+          </div>
         )}
         {(page > 1 || board.data?.has_more) && (
           <div className="row">
@@ -87,13 +138,19 @@ export function Leaderboard() {
   );
 }
 
-function Row({ standing, onEdit }: { standing: Standing; onEdit?: () => void }) {
-  const { id, name, rank, level, xp, xp_into_level, xp_of_level } = standing;
+function Row({ standing, onEdit, onToggle }: { standing: Standing; onEdit: () => void; onToggle: () => void }) {
+  const { id, name, former_name, hidden, rank, level, xp, period_xp, xp_into_level, xp_of_level } = standing;
+  const { canEdit } = usePage();
+  const who = { name: name || former_name || id };
   return (
     <tr>
       <td className="levels-slim">{rank ? grouped(rank) : "–"}</td>
       <td className="levels-name">
-        {name ? <strong>{name}</strong> : <span className="muted">{fill(gettext("%(id)s (left)"), { id })}</span>}
+        {name ? (
+          <strong>{name}</strong>
+        ) : (
+          <span className="muted">{fill(gettext("%(id)s (left)"), { id: who.name })}</span>
+        )}
       </td>
       <td>
         <span className="row nowrap levels-level">
@@ -103,13 +160,15 @@ function Row({ standing, onEdit }: { standing: Standing; onEdit?: () => void }) 
       </td>
       <td className="number">
         <span className="levels-xp">
-          {grouped(xp)}
-          {onEdit && (
-            <IconButton
-              icon="pencil"
-              label={fill(gettext("Change the XP of %(name)s"), { name: name || id })}
-              onClick={onEdit}
-            />
+          {grouped(period_xp)}
+          {canEdit && hidden && (
+            <IconButton icon="eye" label={fill(gettext("Show %(name)s again"), who)} onClick={onToggle} />
+          )}
+          {canEdit && !hidden && xp > 0 && (
+            <IconButton icon="eye-off" label={fill(gettext("Hide %(name)s"), who)} onClick={onToggle} />
+          )}
+          {canEdit && (
+            <IconButton icon="pencil" label={fill(gettext("Change the XP of %(name)s"), who)} onClick={onEdit} />
           )}
         </span>
       </td>

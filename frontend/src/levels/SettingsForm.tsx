@@ -10,6 +10,8 @@ import { EarningCheck } from "./EarningCheck";
 import { channelChoices, roleChoices, type Settings, unlistedChannels, usePage } from "./page";
 import { Check, Choose, Field, Input, Section, Select } from "./parts";
 import { RuleList } from "./RuleList";
+import { ScheduledMultipliers } from "./ScheduledMultipliers";
+import { VoiceSettings } from "./VoiceSettings";
 
 export type Editing = {
   draft: Settings;
@@ -27,6 +29,22 @@ const announcementPlaces = () => [
   { id: "dm", name: gettext("By DM") },
 ];
 
+const roleStackings = () => [
+  { id: "largest", name: gettext("The largest counts") },
+  { id: "smallest", name: gettext("The smallest counts") },
+  { id: "highest", name: gettext("The highest role counts") },
+  { id: "add", name: gettext("Add the bonuses") },
+  { id: "multiply", name: gettext("Multiply them") },
+];
+
+const channelStackings = () => [
+  { id: "multiply", name: gettext("Multiply them") },
+  { id: "add", name: gettext("Add the bonuses") },
+  { id: "largest", name: gettext("The largest counts") },
+  { id: "channel", name: gettext("The channel counts") },
+  { id: "role", name: gettext("The role counts") },
+];
+
 /** A tick has only two values, so it cannot clash. */
 const labels = () => ({
   xp_min: gettext("Least XP per message"),
@@ -35,6 +53,10 @@ const labels = () => ({
   multiplier: gettext("Server multiplier"),
   role_multipliers: gettext("Multiplier"),
   channel_multipliers: gettext("Multiplier"),
+  role_stacking: gettext("Several roles"),
+  channel_stacking: gettext("A role and a channel"),
+  scheduled_multipliers: gettext("Scheduled multipliers"),
+  voice_xp: gettext("XP per minute"),
   no_xp_roles: gettext("No XP"),
   no_xp_channels: gettext("No XP"),
   curve_coefficients: gettext("Curve"),
@@ -46,7 +68,7 @@ const labels = () => ({
 });
 
 export function SettingsForm() {
-  const { base, canEdit, server, settings } = usePage();
+  const { base, canEdit, server, settings, publicLeaderboard } = usePage();
   const edits = useEdits(base, settings);
   const { saved, draft, errors, error, pending, isUnsaved } = edits;
   const editing: Editing = {
@@ -66,7 +88,13 @@ export function SettingsForm() {
     edits.save((body) => api("PATCH", base, body));
   }
 
-  const names = [...roleChoices(server), ...channelChoices(server.channels), ...announcementPlaces()];
+  const names = [
+    ...roleChoices(server),
+    ...channelChoices(server.channels),
+    ...announcementPlaces(),
+    ...roleStackings(),
+    ...channelStackings(),
+  ];
   const status = isUnsaved ? gettext("Unsaved changes") : saved === settings ? "" : gettext("Saved");
   return (
     <>
@@ -91,11 +119,10 @@ export function SettingsForm() {
               <Input label={gettext("Server multiplier")} min={0.01} max={100} step="any" {...bound("multiplier")} />
             </div>
           </Section>
+          <VoiceSettings {...editing} />
           <Section
             title={gettext("Multipliers and no-XP lists")}
-            about={gettext(
-              "A member's best role counts, times the channel. Threads follow their channel, and channels their category. “No XP” always wins.",
-            )}
+            about={gettext("Threads follow their channel, and channels their category. “No XP” always wins.")}
           >
             <div className="levels-halves">
               <RuleList kind="role" label={gettext("Add a role")} choices={roleChoices(server)} {...editing} />
@@ -105,10 +132,38 @@ export function SettingsForm() {
                 choices={channelChoices(server.channels)}
                 {...editing}
               />
+              <Select
+                label={gettext("Several roles")}
+                choices={roleStackings()}
+                value={draft.role_stacking}
+                onValue={(value) => change({ role_stacking: value as Settings["role_stacking"] })}
+              />
+              <Select
+                label={gettext("A role and a channel")}
+                choices={channelStackings()}
+                value={draft.channel_stacking}
+                onValue={(value) => change({ channel_stacking: value as Settings["channel_stacking"] })}
+              />
             </div>
           </Section>
+          <ScheduledMultipliers {...editing} />
           <CurveEditor {...editing} />
           <Announcements {...editing} />
+          <Section
+            title={gettext("Public leaderboard")}
+            about={gettext("It shows names, levels and XP. Members keep themselves off it with /personal leaderboard.")}
+          >
+            <Check
+              label={gettext("Anyone with the link can open the leaderboard")}
+              checked={draft.public_leaderboard}
+              onCheck={(public_leaderboard) => change({ public_leaderboard })}
+            />
+            {saved.public_leaderboard && (
+              <a className="clip" href={publicLeaderboard}>
+                {publicLeaderboard}
+              </a>
+            )}
+          </Section>
           <Clashes edits={edits} labels={labels()} names={names} />
           <div className={`row levels-save ${isUnsaved ? "unsaved" : ""}`}>
             <Button type="submit" className="primary" disabled={pending}>

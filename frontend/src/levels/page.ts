@@ -23,6 +23,8 @@ export type PageProps = {
   placeholders: Record<string, string>;
   defaultAnnouncement: string;
   announcementTrouble: string;
+  timeZone: string;
+  publicLeaderboard: string;
   maxFileBytes: number;
   links: Record<PageName | "reward_graph" | "graphs", string>;
   /** Of the first graph, on the page of reward roles. */

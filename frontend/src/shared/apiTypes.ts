@@ -27,6 +27,17 @@ export type AnnounceEnum = "off" | "same_channel" | "channel" | "dm";
  */
 export type GraphShapeKindEnum = "reward" | "command";
 /**
+ * * `multiply` - Multiply them
+ * * `add` - Add the bonuses
+ * * `largest` - The largest counts
+ * * `channel` - The channel counts
+ * * `role` - The role counts
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ChannelStackingEnum".
+ */
+export type ChannelStackingEnum = "multiply" | "add" | "largest" | "channel" | "role";
+/**
  * * `simple` - Simple
  * * `graph` - Graph
  *
@@ -200,6 +211,17 @@ export type ImportState = "reading" | "ready" | "applying" | "applied" | "undoin
  */
 export type SyncProgressStateEnum = "running" | "done" | "stopped";
 export type NullEnum = null;
+/**
+ * * `largest` - The largest counts
+ * * `smallest` - The smallest counts
+ * * `highest` - The highest role counts
+ * * `add` - Add the bonuses
+ * * `multiply` - Multiply them
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "RoleStackingEnum".
+ */
+export type RoleStackingEnum = "largest" | "smallest" | "highest" | "add" | "multiply";
 /**
  * * `number` - number
  * * `text` - text
@@ -1391,6 +1413,24 @@ export interface GraphToSave {
  * The shape of a request or an answer that is not a model.
  *
  * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Hidden".
+ */
+export interface Hidden {
+  hidden: boolean;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "HiddenCount".
+ */
+export interface HiddenCount {
+  members: number;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "ImpactShape".
  */
 export interface ImpactShape {
@@ -1640,8 +1680,17 @@ export interface Standing {
    * Empty for someone who is not in the server.
    */
   name: string;
+  /**
+   * Their name when they left, if the bot saw them leave.
+   */
+  former_name: string;
+  hidden: boolean;
   rank: number | null;
   xp: number;
+  /**
+   * Earned in the board's week or month. Otherwise the same as xp.
+   */
+  period_xp: number;
   level: number;
   xp_into_level: number;
   xp_of_level: number;
@@ -1649,7 +1698,7 @@ export interface Standing {
 export interface LevelSettingsShape {
   multiplier?: number;
   /**
-   * By role id. A member's best one counts.
+   * By role id.
    */
   role_multipliers?: {
     [k: string]: number;
@@ -1660,6 +1709,10 @@ export interface LevelSettingsShape {
   channel_multipliers?: {
     [k: string]: number;
   };
+  /**
+   * @maxItems 50
+   */
+  scheduled_multipliers?: ScheduledMultiplier[];
   no_xp_roles?: string[];
   no_xp_channels?: string[];
   /**
@@ -1691,11 +1744,40 @@ export interface LevelSettingsShape {
    * A member earns XP at most once in this time.
    */
   cooldown_seconds?: number;
+  role_stacking?: RoleStackingEnum;
+  channel_stacking?: ChannelStackingEnum;
   curve_rounding?: number;
   max_level?: number;
   announce?: AnnounceEnum;
   announce_text?: string;
   restore_roles_on_rejoin?: boolean;
+  voice_enabled?: boolean;
+  voice_xp?: number;
+  voice_when_alone?: boolean;
+  voice_when_muted?: boolean;
+  voice_when_deafened?: boolean;
+  voice_in_afk_channel?: boolean;
+  public_leaderboard?: boolean;
+}
+/**
+ * The shape of a request or an answer that is not a model.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ScheduledMultiplier".
+ */
+export interface ScheduledMultiplier {
+  multiplier: number;
+  /**
+   * Monday is 1. Empty for every day.
+   *
+   * @maxItems 7
+   */
+  weekdays?: number[];
+  /**
+   * In the server's time zone.
+   */
+  first_day?: string | null;
+  last_day?: string | null;
 }
 /**
  * The shape of a request or an answer that is not a model.
@@ -2081,7 +2163,7 @@ export interface PatchedGraphSettings {
 export interface PatchedLevelSettingsShape {
   multiplier?: number;
   /**
-   * By role id. A member's best one counts.
+   * By role id.
    */
   role_multipliers?: {
     [k: string]: number;
@@ -2092,6 +2174,10 @@ export interface PatchedLevelSettingsShape {
   channel_multipliers?: {
     [k: string]: number;
   };
+  /**
+   * @maxItems 50
+   */
+  scheduled_multipliers?: ScheduledMultiplier[];
   no_xp_roles?: string[];
   no_xp_channels?: string[];
   /**
@@ -2123,11 +2209,20 @@ export interface PatchedLevelSettingsShape {
    * A member earns XP at most once in this time.
    */
   cooldown_seconds?: number;
+  role_stacking?: RoleStackingEnum;
+  channel_stacking?: ChannelStackingEnum;
   curve_rounding?: number;
   max_level?: number;
   announce?: AnnounceEnum;
   announce_text?: string;
   restore_roles_on_rejoin?: boolean;
+  voice_enabled?: boolean;
+  voice_xp?: number;
+  voice_when_alone?: boolean;
+  voice_when_muted?: boolean;
+  voice_when_deafened?: boolean;
+  voice_in_afk_channel?: boolean;
+  public_leaderboard?: boolean;
 }
 export interface PatchedPersonaChange {
   id?: number;

@@ -11,7 +11,8 @@ from rest_framework.response import Response
 from graphs.document.curves import MAX_LEVEL, MAX_XP
 from graphs.levels.activity import DAYS_KEPT, recent_days
 from graphs.levels.adjusting import adjust_xp, xp_for_level
-from graphs.levels.standings import leaderboard_page, search_page, standing_of
+from graphs.levels.hiding import hide_former_members, set_hidden
+from graphs.levels.standings import Period, hidden_page, leaderboard_page, search_page, standing_of
 from graphs.levels.xp import end_cooldown, lock_xp, settings_of, xp_of
 from tomori.discord.events import Member
 from tomori.saving.api import MergingView
@@ -19,13 +20,17 @@ from tomori.servers.access import editable_server_for, server_for
 from tomori.web.api import MAX_ID, DiscordIdField, Shape, View
 
 PAGE_SIZE = 25
+HIDDEN = "hidden"
 
 
 class Standing(Shape):
     id = DiscordIdField(source="account_id")
     name = serializers.CharField(help_text="Empty for someone who is not in the server.")
+    former_name = serializers.CharField(help_text="Their name when they left, if the bot saw them leave.")
+    hidden = serializers.BooleanField()
     rank = serializers.IntegerField(allow_null=True)
     xp = serializers.IntegerField()
+    period_xp = serializers.IntegerField(help_text="Earned in the board's week or month. Otherwise the same as xp.")
     level = serializers.IntegerField()
     xp_into_level = serializers.IntegerField()
     xp_of_level = serializers.IntegerField()
@@ -67,6 +72,30 @@ class MemberXpView(MergingView):
         return self.get(request, server_id, member_id)
 
 
+class Hidden(Shape):
+    hidden = serializers.BooleanField()
+
+
+class HiddenView(View):
+    @extend_schema(request=Hidden, responses=Standing)
+    def post(self, request: Request, server_id: int, member_id: int) -> Response:
+        """Keep a member off the leaderboards until they next earn XP by chatting or in voice, or show them again."""
+        server = editable_server_for(self.user, server_id)
+        set_hidden(server, _checked(member_id), hidden=self.read(Hidden)["hidden"])
+        return Response(Standing(standing_of(server, member_id)).data)
+
+
+class HiddenCount(Shape):
+    members = serializers.IntegerField()
+
+
+class HideFormerMembersView(View):
+    @extend_schema(request=None, responses=HiddenCount)
+    def post(self, request: Request, server_id: int) -> Response:
+        """Hide everyone who is not in the server now."""
+        return Response({"members": hide_former_members(editable_server_for(self.user, server_id))})
+
+
 def _checked(member_id: int) -> int:
     if member_id > MAX_ID:
         raise Http404
@@ -76,6 +105,7 @@ def _checked(member_id: int) -> int:
 class PageNumber(Shape):
     page = serializers.IntegerField(min_value=1, max_value=10**9, default=1)
     q = serializers.CharField(default="", allow_blank=True, max_length=100, help_text="Part of a name, or an id.")
+    board = serializers.ChoiceField([*Period.values, HIDDEN], default=Period.ALL_TIME, help_text="A search ignores it.")
 
 
 class LeaderboardPage(Shape):
@@ -89,10 +119,14 @@ class LeaderboardView(View):
         """25 members a page, with the most XP first."""
         server, query = server_for(self.user, server_id), PageNumber(data=request.query_params)
         query.is_valid(raise_exception=True)
-        number, text = query.validated_data["page"], query.validated_data["q"]
+        number, text, board = (query.validated_data[name] for name in ("page", "q", "board"))
         if text:
-            return Response(LeaderboardPage(search_page(server, text, number, size=PAGE_SIZE)).data)
-        return Response(LeaderboardPage(leaderboard_page(server, number, size=PAGE_SIZE)).data)
+            page = search_page(server, text, number, size=PAGE_SIZE)
+        elif board == HIDDEN:
+            page = hidden_page(server, number, size=PAGE_SIZE)
+        else:
+            page = leaderboard_page(server, number, size=PAGE_SIZE, period=board)
+        return Response(LeaderboardPage(page).data)
 
 
 class ActivityPeriod(Shape):

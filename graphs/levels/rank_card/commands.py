@@ -28,6 +28,8 @@ def rank(call: CommandUsed) -> Reply:
     if member.is_bot:
         raise Refused(gettext("Bots have no XP."))
     standing = standing_of(server, member.id)
+    if standing.hidden:
+        raise Refused(gettext("%(name)s has no rank until they next earn XP.") % {"name": escape_name(member.name)})
     if standing.rank is None:
         if not settings_of(server).enabled:
             return Reply(gettext("Levels are off on this server. An admin can turn them on in the dashboard."))

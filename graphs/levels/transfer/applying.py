@@ -5,14 +5,14 @@ if the process dies, any other can carry on from there.
 """
 
 from django.db import IntegrityError, transaction
-from django.db.models import F, OuterRef, QuerySet, Subquery
+from django.db.models import Exists, F, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce, Greatest, Least
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from graphs.document.curves import MAX_XP
 from graphs.levels import bulk
-from graphs.levels.models import ImportedXp, XpImport
+from graphs.levels.models import ImportedXp, MemberXp, XpImport
 from graphs.levels.ranks import drop_bands
 from graphs.levels.reward_cards import add_rewards, remove_rewards
 from graphs.levels.transfer.rule_changes import put_back
@@ -140,6 +140,14 @@ def _apply(staged: XpImport, rows: QuerySet[ImportedXp], last: int) -> None:
         staged.last_account_id,
         last,
     )
+    # So that an undo shows again only those whom the import hid.
+    is_hidden = Exists(staged.server.xp.filter(account_id=OuterRef("account_id"), hidden=True))
+    rows.filter(is_hidden, hides=True).update(hides=False)
+    _hidden_by(staged, rows).update(hidden=True)
+
+
+def _hidden_by(staged: XpImport, rows: QuerySet[ImportedXp]) -> QuerySet[MemberXp]:
+    return staged.server.xp.filter(account_id__in=rows.filter(hides=True).values("account_id"))
 
 
 def _undo(staged: XpImport, rows: QuerySet[ImportedXp]) -> None:
@@ -149,4 +157,5 @@ def _undo(staged: XpImport, rows: QuerySet[ImportedXp]) -> None:
     difference = staged.rows.filter(account_id=OuterRef("account_id")).annotate(made=after - before).values("made")
     members = staged.server.xp.filter(account_id__in=rows.values("account_id"))
     members.update(xp=Least(Greatest(F("xp") - Subquery(difference), 0), MAX_XP))
+    _hidden_by(staged, rows).update(hidden=False)
     staged.server.xp.filter(account_id__in=rows.filter(xp_before=None).values("account_id"), xp=0).delete()

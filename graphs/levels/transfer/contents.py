@@ -24,6 +24,7 @@ class Members:
 
     xp: dict[int, int] = field(default_factory=dict)
     without_xp: list[int] = field(default_factory=list)
+    hidden: set[int] = field(default_factory=set)
     # They tell the curve.
     levels: dict[int, int] = field(default_factory=dict)
     # Each with its row, until the whole column has been read.
@@ -47,7 +48,9 @@ class Contents:
         self.members = Members()
         self.source_id: int | None = None
 
-    def add(self, row: int, raw_id: Any, raw_xp: Any, raw_level: Any = None, raw_server: Any = None) -> None:
+    def add(
+        self, row: int, raw_id: Any, raw_xp: Any, raw_level: Any = None, raw_server: Any = None, *, hidden: bool = False
+    ) -> None:
         self.rows += 1
         if self.rows > cells.MAX_ROWS:
             raise cells.too_many_rows()
@@ -62,6 +65,8 @@ class Contents:
         if is_missing(raw_xp):
             members.without_xp.append(account_id)
             return
+        if hidden:
+            members.hidden.add(account_id)
         if (xp := self.amounts.read(raw_xp)) is None:
             members.ambiguous.append((row, account_id, raw_xp))
         else:
@@ -98,6 +103,7 @@ class Contents:
         if members is not unnamed:
             members.xp = unnamed.xp | members.xp
             members.without_xp += unnamed.without_xp
+            members.hidden |= unnamed.hidden
             members.ambiguous += unnamed.ambiguous
 
     def _check_ids_are_whole(self) -> None:

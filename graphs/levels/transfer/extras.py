@@ -73,6 +73,8 @@ def _notes_on_members(contents: Contents) -> Iterator[str]:
             "count": len(without_xp),
             "ids": ids,
         }
+    if hidden := len(contents.members.hidden):
+        yield _("Hidden from the leaderboard until they next earn XP, as in the file: %(count)d.") % {"count": hidden}
     if contents.by_server:
         yield _("The file also holds other servers' members, who were left out.")
     if contents.amounts.has_fractions:
@@ -124,6 +126,10 @@ def _settings(parts: Json) -> Json:
         boosts = {str(read_id(each["id"])): each["boost"] for each in polaris["multipliers"].get(f"{kind}s", ())}
         found[f"{kind}_multipliers"] = {key: boost for key, boost in boosts.items() if boost}
         found[f"no_xp_{kind}s"] = [key for key, boost in boosts.items() if not boost]
+    if "multipliers" in polaris:
+        of_roles = polaris["multipliers"].get("rolePriority", "largest")
+        found["role_stacking"] = "multiply" if of_roles == "combine" else of_roles
+        found["channel_stacking"] = polaris["multipliers"].get("channelStacking", "multiply")
     return found
 
 

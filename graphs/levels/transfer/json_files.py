@@ -169,7 +169,8 @@ class _Reader:
             self.add_member(names, values)
         else:
             xp, level = (None if column is None else values[column] for column in _xp_and_level(names))
-            self.contents.add(self.row, key, xp, level, self.server)
+            hidden = "hidden" in names and values[names.index("hidden")] is True
+            self.contents.add(self.row, key, xp, level, self.server, hidden=hidden)
 
     def build(self, kind: str) -> Any:
         builder = ijson.ObjectBuilder()

@@ -35,6 +35,9 @@ def rule_changes(settings: LevelSettings, values: Json) -> Iterator[RuleChange]:
     for name, label in numbers.items():
         if (old := getattr(settings, name)) != (new := getattr(changed, name)):
             yield RuleChange(label, _number(old), _number(new))
+    for name, label in {"role_stacking": _("Several roles"), "channel_stacking": _("A role and a channel")}.items():
+        if getattr(settings, name) != getattr(changed, name):
+            yield RuleChange(label, *(getattr(each, f"get_{name}_display")() for each in (settings, changed)))
     for kind, name_of in (("role", snapshot.role_name), ("channel", snapshot.channel_name)):
         before, after = _rules_in_words(settings, kind), _rules_in_words(changed, kind)
         for key in before | after:

@@ -64,6 +64,8 @@ def stage_file(server: Server, file: IO[bytes], name: str, *, by: User | None) -
         )
         if len(ids) == ROWS_AT_ONCE:
             let_others_write()
+    for ids in chunks(sorted(contents.members.hidden), 10_000):
+        staged.rows.filter(account_id__in=ids).update(hides=True)
     staged.state = XpImport.State.READY
     staged.save()
     return staged
