@@ -44,7 +44,7 @@ def measure(size, folder):
     from graphs.levels.periods import today_in, week_of
     from graphs.levels.rank_card.commands import rank
     from graphs.levels.transfer.applying import begin_import, begin_undo, carry_on
-    from graphs.levels.transfer.staging import OWN_CURVE, Choices, preview_import, stage_file
+    from graphs.levels.transfer.staging import OWN_CURVE, Choices, preview_import, stage_files
     from tomori.discord.events import CommandUsed, ComponentUsed, Member
     from tomori.servers.models import Server
     from tomori.teams.models import Team
@@ -56,7 +56,7 @@ def measure(size, folder):
 
     def stage():
         with file.open("rb") as opened:
-            stage_file(server, opened, file.name, by=None)
+            stage_files(server, [(file.name, opened)], by=None)
 
     def finish():
         steps = [seconds(lambda: carry_on(staged))]

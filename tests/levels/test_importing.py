@@ -269,7 +269,7 @@ def test_the_command_line_imports_xp_even_where_rewards_cannot_be_added(levels, 
 
 
 def test_the_command_line_names_what_is_wrong(cli, tmp_path):
-    with pytest.raises(CommandError, match=r"nothing changed\. Row 2: The id 1\.23E\+17"):
+    with pytest.raises(CommandError, match=r"nothing changed\. xp: Row 2: The id 1\.23E\+17"):
         cli("import", content="id,xp\n1.23E+17,5")
     with pytest.raises(CommandError, match=r"Cannot read .*No such file"):
         cli("import", tmp_path / "missing.csv")

@@ -100,7 +100,7 @@ REFUSED = [
     ({OTHER: BY_ID, B: BY_ID}, "several other servers"),
     (workbook([["ID", "XP"], [int(A), 5]]), "Row 2: The id 1.23457E+17 has lost its last digits."),
     (workbook(SHEET, SHEET), "Several of this workbook's sheets"),
-    (workbook(SHEET)[:2000], "not a workbook that Tomori can open"),
+    (workbook(SHEET)[:2000], "not a workbook or a zip that Tomori can open"),
     (f"id,xp\n{A},1.23E+05", "is not a number"),
     (f"{A} - -5", "Row 1: The XP “-5”"),
     (f"id,xp\n{A}", "No member in this file has any XP."),

@@ -144,6 +144,19 @@ def test_a_mee6_file_is_previewed_imported_and_undone(open_page, levels, workers
     assert levels.everyone() == {}
 
 
+def test_several_files_are_chosen_at_once(open_page, levels):
+    page = open_page("levels/import/")
+    pages = [{"page": at, "players": [{"id": levels.id(name), "xp": 100}]} for at, name in ((0, "Wren"), (2, "Fox"))]
+    files = [
+        {"name": f"{at}.json", "mimeType": "text/plain", "buffer": json.dumps(each).encode()}
+        for at, each in enumerate(pages)
+    ]
+    page.get_by_label("XP files").set_input_files(files)
+    expect(page.get_by_role("dialog", name="0.json and 1 more")).to_contain_text("are missing: 1.")
+    expect(page.get_by_role("row", name="0 → 1")).to_have_count(2)
+    check_page(page, "levels-import-several")
+
+
 def test_a_file_larger_than_any_other_request_can_be_uploaded(open_page, levels, tmp_path, settings):
     padding = "x" * (settings.DATA_UPLOAD_MAX_MEMORY_SIZE + 2**20)
     (file := tmp_path / "xp.json").write_text(json.dumps([{"id": levels.id("Wren"), "xp": 100, "avatar": padding}]))

@@ -4,7 +4,7 @@ import logging
 from typing import Any, cast
 
 from django.conf import settings
-from django.core.exceptions import RequestDataTooBig
+from django.core.exceptions import RequestDataTooBig, TooManyFilesSent
 from django.http import Http404
 from django.utils.translation import gettext as _
 from rest_framework import exceptions, serializers, views
@@ -56,6 +56,9 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
     if isinstance(error, RequestDataTooBig):
         size = settings.DATA_UPLOAD_MAX_MEMORY_SIZE // 2**20
         error = Refused(_("A request may be at most %(size)d MB.") % {"size": size})
+    if isinstance(error, TooManyFilesSent):
+        too_many = _("A request may have at most %(count)d files. Put them in a zip.")
+        error = Refused(too_many % {"count": settings.DATA_UPLOAD_MAX_NUMBER_FILES})
     if isinstance(error, Http404):
         error = exceptions.NotFound(_("This does not exist any more, or belongs to a team that you are not in."))
     if isinstance(error, UNAVAILABLE):

@@ -20,17 +20,17 @@ export function Imports() {
   useTeamEvents(team, ({ topic }) => ["xp_import", "connected"].includes(topic) && reload());
 
   function send(input: HTMLInputElement) {
-    const file = input.files?.[0];
+    const files = [...(input.files ?? [])];
     // So that the same file can be chosen again once it is mended.
     input.value = "";
-    if (!file) return;
+    if (!files.length) return;
     setSent(0);
     run(async () => {
       const size = maxFileBytes / 2 ** 20;
-      if (file.size > maxFileBytes) {
-        throw new Error(fill(gettext("An XP file may be at most %(size)s MB. Split it."), { size }));
+      if (files.reduce((sum, file) => sum + file.size, 0) > maxFileBytes) {
+        throw new Error(fill(gettext("An import may be at most %(size)s MB in all. Split it."), { size }));
       }
-      setOpen(await upload<XpImport>(`${base}imports/`, file, setSent));
+      setOpen(await upload<XpImport>(`${base}imports/`, files, setSent));
     });
   }
 
@@ -46,13 +46,19 @@ export function Imports() {
         about={gettext("You see what would change first. Nothing is announced, and you can undo it for 30 days.")}
       >
         <Field
-          label={gettext("XP file")}
+          label={gettext("XP files")}
           hint={gettext(
-            "From MEE6, Polaris, Lurkr, Amari, Tatsu or Experienced, or any spreadsheet with the columns “ID” and “XP”.",
+            "From MEE6, Polaris, Lurkr, Amari, Tatsu or Experienced, or any spreadsheet with the columns “ID” and “XP”. Choose one file, several, or a zip.",
           )}
         >
           {(wiring) => (
-            <input {...wiring} type="file" disabled={!canEdit || pending} onChange={(event) => send(event.target)} />
+            <input
+              {...wiring}
+              type="file"
+              multiple
+              disabled={!canEdit || pending}
+              onChange={(event) => send(event.target)}
+            />
           )}
         </Field>
         {pending && sent < 1 && <Progress label={gettext("Uploading…")} done={sent} total={1} />}
@@ -94,7 +100,11 @@ function Mee6Help() {
             {gettext("Open the leaderboard's data, and save it as a file.")}
           </a>
         </li>
-        <li>{gettext("It holds 1,000 members. For more, change page=0 to page=1 and so on, and import each.")}</li>
+        <li>
+          {gettext(
+            "It holds 1,000 members. For more, change page=0 to page=1 and so on. Then choose all the files at once.",
+          )}
+        </li>
       </ol>
     </details>
   );

@@ -130,7 +130,7 @@ function Background({ path, onChange }: { path: string; onChange: () => void }) 
     if (!file) return;
     run(async () => {
       if (file.size > maxBytes) throw new Error(fill(gettext("A background may be at most %(size)s MB."), { size }));
-      show(await upload<Style>(path, file, () => {}));
+      show(await upload<Style>(path, [file], () => {}));
     });
   }
 

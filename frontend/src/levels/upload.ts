@@ -1,9 +1,9 @@
 import { csrfToken, sessionEnded, unreachable } from "../shared/request";
 
 /** Unlike fetch, XMLHttpRequest tells how much has been sent. */
-export function upload<T>(path: string, file: File, onProgress: (share: number) => void): Promise<T> {
+export function upload<T>(path: string, files: File[], onProgress: (share: number) => void): Promise<T> {
   const [request, form] = [new XMLHttpRequest(), new FormData()];
-  form.append("file", file);
+  for (const file of files) form.append("file", file);
   request.open("POST", `/api/v1/${path}`);
   request.responseType = "json";
   request.setRequestHeader("X-CSRFToken", csrfToken());

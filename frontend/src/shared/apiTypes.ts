@@ -2866,5 +2866,10 @@ export interface XpImportShape {
  * via the `definition` "XpUpload".
  */
 export interface XpUpload {
-  file: string;
+  /**
+   * Repeat it for several files. Each may be a zip.
+   *
+   * @minItems 1
+   */
+  file: string[];
 }

@@ -26,7 +26,7 @@ from graphs.levels.transfer.staging import (
     is_from_other_server,
     preview_import,
     sort_rewards,
-    stage_file,
+    stage_files,
     with_curve_decided,
 )
 from graphs.levels.transfer.xp_files import check_size
@@ -55,7 +55,11 @@ class XpImportShape(serializers.ModelSerializer[XpImport]):
 
 
 class XpUpload(Shape):
-    file = serializers.FileField()
+    file = serializers.ListField(
+        child=serializers.FileField(allow_empty_file=True),
+        min_length=1,
+        help_text="Repeat it for several files. Each may be a zip.",
+    )
 
 
 class ImportsView(View):
@@ -69,12 +73,12 @@ class ImportsView(View):
 
     @extend_schema(request=XpUpload, responses={201: XpImportShape})
     def post(self, request: Request, server_id: int) -> Response:
-        """Read an XP file and keep it for a preview. No XP changes yet."""
+        """Read XP files as one import, and keep it for a preview. No XP changes yet."""
         server = editable_server_for(self.user, server_id)
         length = request.headers.get("Content-Length", "")
         check_size(int(length) - ENVELOPE_BYTES if length.isdecimal() else 0)
-        upload = self.read(XpUpload)["file"]
-        return Response(XpImportShape(stage_file(server, upload.file, upload.name, by=self.user)).data, 201)
+        files = [(each.name, each.file) for each in self.read(XpUpload)["file"]]
+        return Response(XpImportShape(stage_files(server, files, by=self.user)).data, 201)
 
 
 def _import_of(server: Server, import_id: int) -> XpImport:

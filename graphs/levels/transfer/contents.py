@@ -18,6 +18,11 @@ MAX_SERVERS = 10_000
 SPREADSHEET_DIGITS = 15
 
 
+class NoMembers(Refused):
+    def __init__(self) -> None:
+        super().__init__(_("No members were found."))
+
+
 @dataclass
 class Members:
     """Those of one server."""
@@ -40,8 +45,12 @@ class Members:
 class Contents:
     """After `finish`, `members` are those to import, and `source_id` is the server that the file says they are from."""
 
-    def __init__(self, server_id: int) -> None:
+    def __init__(self, server_id: int, rows_before: int = 0) -> None:
         self.server_id, self.rows, self.amounts = server_id, 0, AmountColumn()
+        # Those of the import's earlier files.
+        self.rows_before = rows_before
+        # How many members each of MEE6's pages has, by its number.
+        self.pages: dict[int, int] = {}
         # A JSON file's other parts.
         self.parts: dict[str, Any] = {}
         self.by_server: dict[int | None, Members] = defaultdict(Members)
@@ -52,7 +61,7 @@ class Contents:
         self, row: int, raw_id: Any, raw_xp: Any, raw_level: Any = None, raw_server: Any = None, *, hidden: bool = False
     ) -> None:
         self.rows += 1
-        if self.rows > cells.MAX_ROWS:
+        if self.rows_before + self.rows > cells.MAX_ROWS:
             raise cells.too_many_rows()
         account_id, server_id = read_id(raw_id), None if raw_server is None else whole_number(raw_server)
         # Some bots key their file by member first, and then by server.
@@ -84,7 +93,7 @@ class Contents:
                 raise refusal_at(row, error) from None
         members.without_xp = [each for each in dict.fromkeys(members.without_xp) if each not in members.xp]
         if not members.xp:
-            raise Refused(_("No member in this file has any XP.") if self.rows else _("No members were found."))
+            raise Refused(_("No member in this file has any XP.")) if self.rows else NoMembers()
         self._check_ids_are_whole()
 
     @property

@@ -30,6 +30,7 @@ KEPT_PARTS = {"settings", "rolerewards", "xppermessage", "guild"}
 KEPT_FIELDS = {"xprate", "guildid"}
 OPENS, CLOSES = {"start_map", "start_array"}, {"end_map", "end_array"}
 MAX_DEPTH = 5
+MAX_PAGES = 10_000
 MAX_PART_EVENTS = 200_000
 MAX_VALUE_CHARACTERS = 8 * 2**20
 
@@ -97,10 +98,17 @@ class _Reader:
                 self.item(inner, depth + 1)
 
     def member_or_page(self, depth: int) -> None:
+        rows_before = self.row
         names, values, is_page = self.read_object(depth)
         if is_page:
-            fields = zip(map(plain_name, names), values, strict=True)
-            self.contents.parts |= {name: value for name, value in fields if name in KEPT_FIELDS}
+            fields = dict(zip(map(plain_name, names), values, strict=True))
+            self.contents.parts |= {name: value for name, value in fields.items() if name in KEPT_FIELDS}
+            if (
+                "players" in self.contents.parts
+                and isinstance(number := fields.get("page"), int)
+                and 0 <= number < MAX_PAGES
+            ):
+                self.contents.pages[number] = self.row - rows_before
             return
         self.row += 1
         self.add_member(names, values)

@@ -3,9 +3,8 @@
 import time
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, replace
-from typing import IO
 
 from django.db import connection
 from django.utils.translation import gettext as _
@@ -19,7 +18,7 @@ from graphs.levels.rewards import reward_roles_of
 from graphs.levels.role_table import Reward
 from graphs.levels.settings_shape import curve_settings
 from graphs.levels.transfer.extras import Json, extras_in
-from graphs.levels.transfer.xp_files import read_xp_file
+from graphs.levels.transfer.several_files import NamedFile, read_xp_files
 from graphs.levels.xp import settings_of
 from graphs.runtime.versions import reward_graph_of, scope_of
 from tomori.core.database import chunks
@@ -43,13 +42,14 @@ class Choices:
     other_server: bool = False
 
 
-def stage_file(server: Server, file: IO[bytes], name: str, *, by: User | None) -> XpImport:
-    contents = read_xp_file(file, server.pk)
-    extras, xp = extras_in(contents, settings_of(server)), contents.members.xp
+def stage_files(server: Server, files: Iterable[NamedFile], *, by: User | None) -> XpImport:
+    joined = read_xp_files(files, server.pk)
+    extras, xp = extras_in(joined.contents, settings_of(server)), joined.contents.members.xp
+    extras.notes[:0] = joined.notes
     bots = server.members.filter(is_bot=True).values_list("account_id", flat=True)
     left_out = [xp.pop(account_id) for account_id in bots if account_id in xp]
     staged = server.xp_imports.create(
-        file_name=storable(shorten(name, 200)),
+        file_name=storable(shorten(joined.name, 200)),
         uploaded_by=by,
         extras=asdict(extras),
         members=len(xp),
@@ -64,7 +64,7 @@ def stage_file(server: Server, file: IO[bytes], name: str, *, by: User | None) -
         )
         if len(ids) == ROWS_AT_ONCE:
             let_others_write()
-    for ids in chunks(sorted(contents.members.hidden), 10_000):
+    for ids in chunks(sorted(joined.contents.members.hidden), 10_000):
         staged.rows.filter(account_id__in=ids).update(hides=True)
     staged.state = XpImport.State.READY
     staged.save()

@@ -34,7 +34,7 @@ def workbook_as_csv(file: IO[bytes], *, max_bytes: int) -> Iterator[IO[bytes]]:
         except subprocess.TimeoutExpired:
             code = None
         if code == workbook_to_csv.UNREADABLE:
-            cause = _("This is not a workbook that Tomori can open. Unzip an archive, or save the sheet as CSV.")
+            cause = _("This is not a workbook or a zip that Tomori can open. Save the sheet as CSV, or zip it again.")
             raise Refused(cause)
         if code == workbook_to_csv.SEVERAL_SHEETS:
             raise Refused(_("Several of this workbook's sheets list members. Save the right one as a file of its own."))

@@ -23,19 +23,20 @@ def check_size(size: int) -> None:
         raise Refused(_("An XP file may be at most %(size)d MB. Split it.") % {"size": MAX_FILE_BYTES // 2**20})
 
 
-def read_xp_file(file: IO[bytes], server_id: int) -> Contents:
+def read_xp_file(file: IO[bytes], server_id: int, *, rows_before: int = 0) -> Contents:
     """Of a file that holds several servers, only this one's members are kept."""
     check_size(file.seek(0, io.SEEK_END))
     file.seek(0)
     is_workbook = file.read(4) in SIGNATURES
     file.seek(0)
+    contents = Contents(server_id, rows_before)
     if is_workbook:
         with workbook_as_csv(file, max_bytes=MAX_FILE_BYTES) as table:
-            return _read_text(table, server_id)
-    return _read_text(file, server_id)
+            return _read_text(table, contents)
+    return _read_text(file, contents)
 
 
-def _read_text(file: IO[bytes], server_id: int) -> Contents:
+def _read_text(file: IO[bytes], contents: Contents) -> Contents:
     # UTF-16 if it starts with that mark. Only ids and numbers are read, so a name in another encoding does no harm.
     rest, _encoding = webencodings.iter_decode(iter(partial(file.read, CHUNK_BYTES), b""), "utf-8")
     head = next(rest, "")
@@ -45,7 +46,7 @@ def _read_text(file: IO[bytes], server_id: int) -> Contents:
         raise Refused(
             _("This is a web page, not an XP file. If the site refused you, wait a minute and save it again.")
         )
-    chunks, contents = itertools.chain([head], rest), Contents(server_id)
+    chunks = itertools.chain([head], rest)
     if head.lstrip().startswith(("{", "[")):
         read_json(chunks, contents)
     else:

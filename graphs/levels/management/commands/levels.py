@@ -1,6 +1,7 @@
 import io
 import sys
 from argparse import ArgumentParser
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from graphs.levels.role_sync import preview_sync
 from graphs.levels.transfer.applying import AT_WORK, RewardsRefused, begin_import, begin_undo, carry_on, undoable_import
 from graphs.levels.transfer.exporting import WRITERS
 from graphs.levels.transfer.rule_changes import rule_changes
+from graphs.levels.transfer.several_files import NamedFile
 from graphs.levels.transfer.staging import (
     AUTO_CURVE,
     CURVE_CHOICES,
@@ -22,7 +24,7 @@ from graphs.levels.transfer.staging import (
     is_from_other_server,
     preview_import,
     sort_rewards,
-    stage_file,
+    stage_files,
     with_curve_decided,
 )
 from graphs.levels.xp import settings_of
@@ -43,12 +45,12 @@ class Command(TomoriCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         actions = parser.add_subparsers(dest="action", required=True)
-        bring = actions.add_parser("import", help="Replace the XP of the members in a file.")
+        bring = actions.add_parser("import", help="Replace the XP of the members in some files, or a zip.")
         export = actions.add_parser("export", help="Print everyone's XP.")
         undo = actions.add_parser("undo", help="Take back the latest import.")
         for each in (bring, export, undo):
             each.add_argument("server_id", type=int, metavar="SERVER_ID")
-        bring.add_argument("file", type=Path, metavar="FILE")
+        bring.add_argument("files", type=Path, nargs="+", metavar="FILE")
         bring.add_argument("--add", action="store_true", help="Add to members' XP instead of replacing it.")
         bring.add_argument(
             "--curve",
@@ -78,20 +80,20 @@ class Command(TomoriCommand):
             choices = Choices(
                 mode, options["curve"], not options["no_rewards"], options["with_settings"], options["other_server"]
             )
-            self.bring(server, options["file"], choices, dry_run=options["dry_run"])
+            self.bring(server, options["files"], choices, dry_run=options["dry_run"])
 
-    def bring(self, server: Server, path: Path, choices: Choices, *, dry_run: bool) -> None:
+    def bring(self, server: Server, paths: list[Path], choices: Choices, *, dry_run: bool) -> None:
         try:
-            with path.open("rb") as file:
-                staged = stage_file(server, file, path.name, by=None)
+            staged = stage_files(server, opened(paths), by=None)
         except OSError as error:
-            raise CommandError(f"Cannot read {path}: {error.strerror or error}.") from error
+            raise CommandError(f"Cannot read {error.filename or 'the file'}: {error.strerror or error}.") from error
         except Refused as error:
-            raise CommandError(f"{path.name} was not imported, and nothing changed. {error}") from error
+            raise CommandError(f"Nothing was imported, and nothing changed. {error}") from error
         if is_from_other_server(staged) and not choices.other_server:
             delete_import(staged)
             raise CommandError(
-                f"{path.name} comes from another Discord server, so nothing changed. Add --other-server to import it."
+                f"{staged.file_name} comes from another Discord server, so nothing changed. "
+                "Add --other-server to import it."
             )
         if not dry_run:
             self.finish_others(server)
@@ -154,6 +156,12 @@ class Command(TomoriCommand):
     def finish(self, staged: XpImport) -> None:
         while carry_on(staged):
             self.stderr.write(f"{staged.file_name}: {staged.done:,} of {staged.members:,}", style_func=str)
+
+
+def opened(paths: list[Path]) -> Iterator[NamedFile]:
+    for path in paths:
+        with path.open("rb") as file:
+            yield path.name, file
 
 
 def owner_of(server: Server) -> User | None:
