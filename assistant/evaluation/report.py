@@ -3,14 +3,13 @@ from collections.abc import Iterable, Iterator
 from statistics import median
 
 from assistant.evaluation.trying import Result
-from tomori.core.text import shorten
+from tomori.core.text import printable, shorten
 
 ENDINGS = {"proposal": "proposals", "answer": "answers in words", "attempt": "refused three times", "failure": "failed"}
 
 
 def verdict(result: Result) -> str:
-    # A model's words could hold codes that a terminal obeys.
-    fault = shorten("".join(each if each.isprintable() else " " for each in result.fault), 300)
+    fault = shorten(printable(result.fault), 300)
     return f"{'wrong' if fault else 'right'} ({result.seconds:.1f} s) {fault}".rstrip()
 
 

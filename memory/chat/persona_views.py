@@ -16,7 +16,7 @@ def personas(request: SignedInRequest, slug: str) -> HttpResponse:
     team = team_for(request.user, slug)
     context = {
         "team": team,
-        "personas": team.personas.prefetch_related("speaks_in__server"),
+        "personas": team.personas.prefetch_related("speaks_in__server", "channels__server"),
         "can_write": may_write(request.user, Persona(team=team)),
     }
     return render(request, "chat/personas.html", context)

@@ -8,7 +8,8 @@ import pytest
 from memory.chat.evaluation.cases import all_cases
 from memory.chat.evaluation.trying import try_case
 from memory.chat.prompt import DATA_RULES
-from tests.support.endpoint import calls, says
+from tests.support.endpoint import calls, refuses, says
+from tests.support.processes import Installation
 from tomori.llm.calls import Endpoint
 
 # A reply, or a tool with its text and a word of the memory that it changes.
@@ -61,3 +62,14 @@ def test_a_right_model_scores_every_case(db, endpoint):
 )
 def test_a_model_that_only_claims_or_saves_anything_scores_next_to_nothing(db, endpoint, step, earned):
     assert score(endpoint, lambda _case: step) == earned
+
+
+def test_the_command_scores_each_group_and_prints_no_terminal_code(tmp_path, endpoint):
+    tomori = Installation(tmp_path)
+    tomori.env |= {"LLM_BASE_URL": endpoint.url, "LLM_MODEL": "small"}
+    endpoint.will(says("Biscuit!"))
+    endpoint.otherwise = refuses("\x1b[2JWrong key", 401)
+    done = tomori.run("chat", "eval", "--json", "results.jsonl", "--only", "recall-own", "recall-note")
+    assert (done.returncode, "\x1b" in done.stdout + done.stderr) == (0, False)
+    assert re.search(r"recall-own: right\n.*recall-note: .*Wrong key(.*\n)+recall +1 of 2\n", done.stdout), done.stdout
+    assert len((tmp_path / "results.jsonl").read_text().splitlines()) == 2

@@ -461,11 +461,21 @@ def test_an_mcp_server_is_added_and_its_tool_waits_for_the_asker(
     builder.get_by_role("button", name="Connect").click()
     expect(builder.get_by_role("list", name="Tools")).to_contain_text("Searches the wiki.")
     check_page(builder, "mcp-server")
+    other_tab = page_of(owner, builder.url)
+    for tab, tool in ((other_tab, 1), (builder, 2)):
+        tab.get_by_role("group", name="Tools that run without asking").get_by_role("checkbox").nth(tool).check()
+        tab.get_by_role("button", name="Save").click()
+        expect(tab.get_by_text("Saved “wiki”.")).to_be_visible()
+    builder.get_by_role("link", name="wiki", exact=True).click()
+    expect(builder.get_by_text("Runs without asking", exact=True)).to_have_count(2)
+    check_page(other_tab, "agents-with-mcp")
 
     panel, onlooker = open_panel(), open_panel(teammate)
     model.will(calls("search-pages", query="bees"), proposes(message="Bees are on page 4."))
     panel.send("/search-pages anything about bees")
     expect(onlooker.log).to_contain_text("Waiting for the person who asked")
+    panel.page.reload()
+    panel = Panel(panel.page)
     expect(panel.page.get_by_role("region", name="Allow search-pages?")).to_contain_text(
         'tools.example{"query": "bees"}'
     )

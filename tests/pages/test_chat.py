@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from memory.documents import jobs
 from memory.documents.models import Passage
-from memory.models import Memory, Profile
+from memory.models import Memory, Persona, Profile
 from proxy.models import System
 from tests.support.endpoint import calls, refuses, says
 from tests.support.looks import check_page
@@ -212,7 +212,7 @@ def test_an_options_suggestions_can_be_tapped_on_a_phone(page):
     expect(page.get_by_role("button", name="(your account)")).to_be_in_viewport(ratio=0.9)
 
 
-def test_an_admin_adds_a_document_overrules_a_name_and_gives_a_channel_its_persona(page, model):
+def test_an_admin_adds_a_document_overrules_a_name_and_gives_a_channel_its_persona(page, model, sandbox_server):
     send(page, "Raids start at nine on Sundays")
     expect(newest(page)).to_contain_text("Raids start")
     page.get_by_role("link", name="Documents").click()
@@ -225,6 +225,13 @@ def test_an_admin_adds_a_document_overrules_a_name_and_gives_a_channel_its_perso
     page.get_by_label("Channel", exact=True).select_option(label="#general")
     page.get_by_role("button", name="Save").click()
     expect(page.get_by_role("list", name="Documents")).to_contain_text("Schedule")
+    page.get_by_role("link", name="Schedule").first.click()
+    (other := page.context.new_page()).goto(page.url)
+    other.get_by_label("Title").fill("Raid times")
+    other.get_by_role("button", name="Save").click()
+    expect(other.get_by_role("list", name="Documents")).to_contain_text("Raid times")
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_role("list", name="Documents")).to_contain_text("Raid times")
     jobs.read_due_channels()
     until(Passage.objects.exists)
     page.reload()
@@ -234,13 +241,20 @@ def test_an_admin_adds_a_document_overrules_a_name_and_gives_a_channel_its_perso
     page.get_by_role("link", name="Server notes").click()
     page.get_by_label("New note").fill("Fox hunting is banned.")
     page.get_by_role("button", name="Add note").click()
+    check_page(page, "server-notes-overrule")
     page.get_by_role("button", name="It is not about a person").click()
     expect(page.get_by_text("Written by the team")).to_be_visible()
+    Persona.objects.create(team=sandbox_server.team, name="Quill")
     page.get_by_role("link", name="Chat", exact=True).click()
     page.get_by_label("Channel or category").select_option(label="#levels")
+    page.locator("[name=speaker]").select_option(label="Quill")
     page.get_by_role("button", name="Set", exact=True).click()
     expect(page.get_by_role("button", name="Remove #levels")).to_be_visible()
     check_page(page, "chat-channel-persona")
+    page.get_by_role("link", name="Personas").first.click()
+    expect(page.get_by_role("listitem").filter(has_text="Quill")).to_contain_text(": 1 channel")
+    check_page(page, "personas-by-channel")
+    page.get_by_role("link", name=": 1 channel").click()
 
     model.will(says("At nine. [1]"))
     page.get_by_role("link", name="Sandbox chat").click()
@@ -265,6 +279,10 @@ def test_a_host_manages_memories_in_two_tabs(site, new_page, server, sandbox):
         form.get_by_label("Where the bot may use it").select_option(label="#general")
         form.get_by_role("button", name="Remember").click()
         expect(page.get_by_role("list", name="Memories")).to_contain_text(fact)
+    form.get_by_label("Memory").fill("Half a thought")
+    page.reload()
+    expect(form.get_by_label("Memory")).to_have_value("Half a thought")
+    expect(page.get_by_role("list", name="Memories").get_by_role("listitem")).to_have_count(2)
     check_page(page, "my-memories")
 
     page.get_by_role("link", name="Edit Keeps bees").click()

@@ -26,3 +26,8 @@ def shorten(text: str, limit: int) -> str:
 def grouped(number: int) -> str:
     """In the reader's language: to a French or Brazilian reader, 24,000 is twenty-four."""
     return number_format(number, force_grouping=True)
+
+
+def printable(text: str) -> str:
+    """For a terminal, which would obey the codes in a model's or an endpoint's words."""
+    return "".join(each if each.isprintable() else " " for each in text)

@@ -8,6 +8,7 @@ from django.core.management.base import CommandError
 from assistant.evaluation.cases import GROUPS, Case, all_cases
 from assistant.evaluation.report import summary, verdict
 from assistant.evaluation.trying import Result, try_case
+from tomori.core.text import printable
 from tomori.management.base import TomoriCommand
 from tomori.ops.evaluation import endpoint_to_score, scratch_database
 
@@ -43,7 +44,7 @@ class Command(TomoriCommand):
                         file.write(json.dumps({"model": endpoint.model, **asdict(result)}, ensure_ascii=False) + "\n")
                         file.flush()
                     if len(results) >= min(MAX_SILENT, len(cases)) and not any(r.tokens for r in results[-MAX_SILENT:]):
-                        raise CommandError(f"The model cannot be scored. {result.fault}")
+                        raise CommandError(f"The model cannot be scored. {printable(result.fault)}")
         except KeyboardInterrupt:
             self.stdout.write("stopped")
         if results:

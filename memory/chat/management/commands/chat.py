@@ -8,6 +8,7 @@ from django.core.management.base import CommandError
 
 from memory.chat.evaluation.cases import all_cases
 from memory.chat.evaluation.trying import Result, try_case
+from tomori.core.text import printable
 from tomori.management.base import TomoriCommand
 from tomori.ops.evaluation import endpoint_to_score, scratch_database
 
@@ -36,12 +37,12 @@ class Command(TomoriCommand):
             with scratch_database():
                 for number, case in enumerate(cases, 1):
                     results.append(result := try_case(case, endpoint))
-                    self.stdout.write(f"[{number}/{len(cases)}] {case.name}: {result.fault or 'right'}")
+                    self.stdout.write(f"[{number}/{len(cases)}] {case.name}: {printable(result.fault) or 'right'}")
                     if file:
                         file.write(json.dumps({"model": endpoint.model, **asdict(result)}, ensure_ascii=False) + "\n")
                         file.flush()
                     if number == min(MAX_FAILED, len(cases)) and not any(each.is_answered for each in results):
-                        raise CommandError(f"The model cannot be scored. {result.fault}")
+                        raise CommandError(f"The model cannot be scored. {printable(result.fault)}")
         except KeyboardInterrupt:
             self.stdout.write("stopped")
         if results:
