@@ -1,4 +1,4 @@
-# Scaled mode on one machine. Put DISCORD_TOKEN, POSTGRES_PASSWORD and TOMORI_PUBLIC_URL in .env first.
+# Scaled mode on one machine. Put POSTGRES_PASSWORD and TOMORI_PUBLIC_URL in .env first.
 x-tomori: &tomori
   build: .
   env_file: .env

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from django.conf import settings
 
 from proxy import pluralkit
+from tomori.discord.connections import has_token
 from tomori.ops.doctor import Finding
 
 # It has the shape of a message's id, and is older than PluralKit.
@@ -10,8 +11,8 @@ NO_SUCH_MESSAGE = 10**17
 
 
 def check_pluralkit() -> Iterator[Finding]:
-    if not settings.DISCORD_TOKEN:
-        yield Finding("PluralKit", "off", "The sandbox has its own. The real one is used once DISCORD_TOKEN is set.")
+    if not has_token():
+        yield Finding("PluralKit", "off", "The sandbox has its own. The real one is used once there is a bot token.")
         return
     try:
         pluralkit.find_message(NO_SUCH_MESSAGE)

@@ -27,7 +27,7 @@ def confirm_links(account_id: int) -> None:
         current = pluralkit.find_system(account_id)
         for system in systems:
             # A system that was deleted in PluralKit stays with its last account, or nobody could erase its memories.
-            if system.pk != current and (system.pk in shared_ids or pluralkit.find_system(system.pk)):
+            if system.pk != current and (system.pk in shared_ids or pluralkit.find_system(account_id, system.pk)):
                 system.accounts.remove(account_id)
     except pluralkit.Unavailable as error:
         # A system's only known account keeps its access, so that an outage does not stop an export or an erasure.

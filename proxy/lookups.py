@@ -48,7 +48,7 @@ def _ask(lookup: Lookup) -> None:
     if not lookup.message and not Hold.objects.filter(pk=lookup.pk, state=Hold.State.DELETED).exists():
         _finish(lookup)
         return
-    proxied = pluralkit.find_message(lookup.pk)
+    proxied = pluralkit.find_message(lookup.pk, lookup.channel_id)
     if (proxied.id if lookup.message else proxied.original) != lookup.pk or proxied.channel != lookup.channel_id:
         _finish(lookup)
         return

@@ -16,6 +16,7 @@ from limits.strategies import MovingWindowRateLimiter
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError
 
 from tomori.core.text import storable
+from tomori.discord.connections import sandbox_for
 
 TIMEOUT_SECONDS = 3
 # PluralKit allows an address ten a second, and refuses the last of a burst.
@@ -83,20 +84,22 @@ class Refusal(BaseModel):
     code: int
 
 
-def find_message(message_id: int) -> Proxied:
+def find_message(message_id: int, channel_id: int = 0) -> Proxied:
     """By the id of a repost or of its original."""
-    found = _get(f"messages/{message_id}", Proxied)
+    found = _get(_api_url(channel_id), f"messages/{message_id}", Proxied)
     if found is None:
         raise NotFound
     return found
 
 
-def find_system(reference: int | UUID) -> UUID | None:
-    """Finds a system by its id or an account's id. A person is waiting, so a long rate limit raises `Unavailable`."""
+def find_system(account_id: int, system_id: UUID | None = None) -> UUID | None:
+    """The account's system, or one that it had. A person is waiting, so a long rate limit raises `Unavailable`."""
     deadline = time.monotonic() + PATIENCE_SECONDS
     while True:
         try:
-            system = _get(f"systems/{reference}", PublicSystem, missing_code=SYSTEM_NOT_FOUND)
+            system = _get(
+                _api_url(account_id), f"systems/{system_id or account_id}", PublicSystem, missing_code=SYSTEM_NOT_FOUND
+            )
         except Throttled as throttled:
             if time.monotonic() + throttled.seconds > deadline:
                 raise Unavailable(str(throttled)) from throttled
@@ -105,13 +108,18 @@ def find_system(reference: int | UUID) -> UUID | None:
             return system.uuid if system else None
 
 
-def _get(path: str, shape: type[Shape], *, missing_code: int | None = None) -> Shape | None:
+def _api_url(discord_id: int) -> str:
+    """The real PluralKit knows nothing of the sandbox's channels and accounts, and must not be asked about them."""
+    return sandbox.pluralkit_url if (sandbox := sandbox_for(discord_id)) else settings.PLURALKIT_API_URL
+
+
+def _get(api_url: str, path: str, shape: type[Shape], *, missing_code: int | None = None) -> Shape | None:
     """`None` for a 404. A wrong address gives one too, which `missing_code` tells apart."""
     if not _in_flight.acquire(blocking=False):
         raise Throttled(SHORTEST_PAUSE_SECONDS)
     try:
-        reserve_request()
-        response = _client().get(f"{settings.PLURALKIT_API_URL}/{path}")
+        reserve_request(api_url)
+        response = _client().get(f"{api_url}/{path}")
         if response.status_code == 404 and (
             missing_code is None or Refusal.model_validate_json(response.content).code == missing_code
         ):
@@ -127,9 +135,9 @@ def _get(path: str, shape: type[Shape], *, missing_code: int | None = None) -> S
         _in_flight.release()
 
 
-def reserve_request() -> None:
+def reserve_request(api_url: str = "") -> None:
     """The count is kept in Redis where there is one, since all our processes may share an address."""
-    limiter, key = _limiter(settings.REDIS_URL), settings.PLURALKIT_API_URL
+    limiter, key = _limiter(settings.REDIS_URL), api_url or settings.PLURALKIT_API_URL
     if not limiter.hit(RATE, key):
         raise Throttled(limiter.get_window_stats(RATE, key).reset_time - time.time())
 

@@ -38,7 +38,7 @@ SETTINGS = {
         ("TOMORI_PUBLIC_URL", "", "Where people open Tomori. It sets every link, the allowed host and the origin."),
         ("TOMORI_ANYONE_CREATES_TEAMS", "false", "Let every user create teams, and not only staff."),
         ("TOMORI_SUPPORT_URL", "", "The link that `/support discord` gives."),
-        ("DISCORD_TOKEN", "", "The bot's token. With none, the bot connects to the sandbox."),
+        ("DISCORD_TOKEN", "", "The bot's token. It wins over one that was pasted in the dashboard."),
         ("DISCORD_API_URL", "https://discord.com/api/v10", "Discord's API."),
         ("DISCORD_CLIENT_ID", "", "The application's id, for signing in with Discord."),
         ("DISCORD_CLIENT_SECRET", "", "Turns that on. The redirect to register ends in `/discord/login/callback/`."),

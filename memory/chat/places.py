@@ -4,8 +4,6 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from django.conf import settings
-
 from memory.chat.models import Block, ChatSettings
 from memory.chat.triggers import has_trigger_word
 from memory.models import Persona
@@ -15,6 +13,7 @@ from proxy.outcomes import Resolved
 from proxy.speakers import Speaker, hosts_of, is_opted_in, strictest_privacy
 from tomori.accounts.fingerprints import fingerprint
 from tomori.accounts.models import Privacy
+from tomori.discord.connections import is_in_sandbox
 from tomori.discord.models import BotStatus
 from tomori.servers.configuration import configuration_of, configurations_of
 from tomori.servers.models import Channel, Server
@@ -39,9 +38,14 @@ class Place:
         # A server that changed teams does not keep the old team's persona.
         return persona if persona and persona.team_id == self.team_id else None
 
-    @cached_property
+    @property
     def bot_id(self) -> int | None:
-        return self.server.bot_id if self.server else BotStatus.objects.values_list("bot_id", flat=True).first()
+        return self.server.bot_id if self.server else None
+
+    @cached_property
+    def bot_ids(self) -> set[int | None]:
+        """A DM may be with Discord's bot or with the sandbox's."""
+        return {self.bot_id} if self.server else set(BotStatus.objects.values_list("bot_id", flat=True))
 
     @property
     def team_id(self) -> int | None:
@@ -97,7 +101,7 @@ def _may_dm(account_id: int) -> bool:
     """Only members of a claimed server may DM the bot, so that strangers never spend the operator's key."""
     shared = Server.objects.filter(members__account_id=account_id, team__isnull=False, has_bot=True)
     return (
-        shared.filter(is_sandbox=not settings.DISCORD_TOKEN)
+        shared.filter(is_sandbox=is_in_sandbox(account_id))
         .exclude(chat_settings__enabled=False)
         .exclude(chat_blocks__fingerprint=block_fingerprint(account_id))
         .exists()

@@ -129,7 +129,7 @@ def _history(scene: Scene, labels: dict[str, str]) -> list[PromptMessage]:
         if not _starts_the_thread(line, scene):
             text = shorten(text, MAX_EARLIER_LINE + (0 if line is scene.replied_to else room))
             room -= max(0, len(text) - MAX_EARLIER_LINE)
-        if line.speaker.account_id != scene.place.bot_id:
+        if line.speaker.account_id not in scene.place.bot_ids:
             turns.append(PromptMessage("user", _json(_said(line, text, scene, labels))))
         elif text:
             turns.append(PromptMessage("assistant", text))

@@ -61,11 +61,11 @@ def gather(place: Place, transcript: Transcript, reader: Reader, heard_before_at
     answers: dict[int, Sources] = {}
 
     def keep(lines: list[Line]) -> list[Line]:
-        answers.update(readable_answers([line.message for line in lines if line.speaker.account_id == place.bot_id]))
+        answers.update(readable_answers([line.message for line in lines if line.speaker.account_id in place.bot_ids]))
         return [
             line
             for line in place.unblocked(lines)
-            if line.speaker.account_id != place.bot_id or line.message.id in answers
+            if line.speaker.account_id not in place.bot_ids or line.message.id in answers
         ]
 
     lines = lines_of([*transcript.earlier, message], server, keep=keep)

@@ -1,7 +1,6 @@
 from datetime import timedelta
 from typing import Any
 
-from django.conf import settings
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
@@ -10,6 +9,7 @@ from memory.documents.indexing import read_channel
 from memory.documents.models import Document, Passage
 from tomori.core.database import delete_in_batches
 from tomori.core.scheduler import HOUSEKEEPING, every
+from tomori.discord.connections import connections_here
 
 READ_EVERY = timedelta(minutes=15)
 AT_ONCE = 5
@@ -21,7 +21,7 @@ def read_due_channels() -> None:
         due_at__lte=timezone.now(),
         server__has_bot=True,
         server__team__isnull=False,
-        server__is_sandbox=not settings.DISCORD_TOKEN,
+        server__is_sandbox__in=[each.is_sandbox for each in connections_here()],
     )
     for document in due.select_related("server").order_by("due_at")[:AT_ONCE]:
         # Every process runs this job, and only one of them moves the date.

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from tests.support.deployment import events, open_socket
 from tests.support.endpoint import proposes
 from tests.support.graphs import VETERAN_OPERATIONS, graph
-from tests.support.processes import call
+from tests.support.processes import call, free_port
 from tests.support.waiting import until
 
 FIFTY_TEAMMATES = """
@@ -178,3 +178,29 @@ def test_each_timer_ends_once_although_the_bot_and_two_workers_all_look_for_it(s
     scaled.start_bot()
     until(lambda: len(discord.bot_messages("levels")) == 5, 60)
     assert not [each.output() for each in (scaled.bot, *scaled.workers.values()) if "Traceback" in each.output()]
+
+
+def test_a_separate_bot_follows_the_token_that_is_pasted_into_a_web_process(
+    postgres, redis_server, deployment, new_page
+):
+    installation, discord = deployment.installation, deployment.discord
+    del installation.env["DISCORD_TOKEN"]
+    installation.env |= {"DATABASE_URL": postgres.url, "REDIS_URL": redis_server.url}
+    deployment.token = installation.bootstrap(server=deployment.server_id)
+    deployment.python("from tomori.teams.models import User; User.objects.update(is_superuser=True)")
+    deployment.start_bot()
+    port = free_port()
+    deployment.webs = [web := installation.when_ready(installation.start("tomori", "web", "--port", port), port)]
+    until(lambda: "Waiting for a bot token" in deployment.bot.output())
+    page = new_page(web.url)
+    page.context.add_cookies([{"name": "sessionid", "value": deployment.session_cookie("owner"), "url": web.url}])
+    page.goto("/teams/lantern/discord/")
+    page.get_by_label("Bot token").fill(discord.world.token)
+    page.get_by_role("button", name="Check and save").click()
+    until(lambda: deployment.api("GET", f"servers/{deployment.server_id}/")["roles"])
+    until(lambda: discord.world.state["commands"])
+    assert "/discord/link/" in discord.command("Otter", "dashboard")["content"]
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Remove the token").click()
+    until(lambda: "the bot disconnects" in deployment.bot.output())
+    assert discord.world.token not in deployment.bot.output() + web.output()

@@ -96,7 +96,7 @@ WRITERS = {
         "api/v1/proposals/*/discard/",
     ],
     OWNER: [
-        f"{TEAM}discord/",
+        f"{TEAM}discord/*",
         f"{TEAM}add-sandbox/",
         f"{TEAM}teammates/*",
         f"{TEAM}invitations/*",
@@ -114,6 +114,7 @@ REFUSE_EVEN_THE_OWNER = [
     "me/memories/",
     "me/memories/{memory_id}/",
     f"{TEAM}claim/{{server_id}}/",
+    f"{TEAM}discord/token/",
     f"{TEAM}model/",
     f"{TEAM}model/list/",
     "backup-passphrase/",

@@ -29,6 +29,9 @@ LOOKS_SECRET = re.compile(
     re.VERBOSE | re.ASCII,
 )
 
+# The operator's secrets that are in the database, once this process has read them.
+pasted_secrets: set[str] = set()
+
 
 def mask(text: str, secrets: Iterable[str] = ()) -> str:
     """Hide the operator's secrets, the given ones, and anything shaped like a key."""
@@ -54,7 +57,7 @@ def mask_known(text: str, secrets: Iterable[str] = ()) -> str:
         settings.SECRET_KEY,
         settings.ENCRYPTION_KEY,
     )
-    for secret in (*ours, *secrets):
+    for secret in (*ours, *pasted_secrets, *secrets):
         if len(secret) >= SHORTEST_SECRET and secret.casefold() not in PLACEHOLDER_KEYS:
             for spelling in _spellings(secret):
                 text = _without_cut_secret(text.replace(spelling, MASK), spelling)

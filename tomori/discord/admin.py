@@ -4,7 +4,7 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from tomori.discord.models import BotProcess, BotStatus, OutboxItem, ProvisionalId, Shard
+from tomori.discord.models import BotProcess, BotStatus, BotToken, OutboxItem, ProvisionalId, Shard
 from tomori.web.admin import RecordAdmin
 
 
@@ -26,6 +26,18 @@ class BotStatusAdmin(RecordAdmin):
     list_display = ["bot_name", "state", "is_sandbox", "heard_at"]
     list_filter = ["state"]
     search_fields = ["bot_name"]
+
+
+@admin.register(BotToken)
+class BotTokenAdmin(RecordAdmin):
+    list_display = ["application_name", "application_id", "saved_at"]
+    list_filter = ["saved_at"]
+    search_fields = ["application_name"]
+    exclude = ["token"]
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        """Only the operator removes it, under Connect Discord."""
+        return False
 
 
 @admin.register(BotProcess)

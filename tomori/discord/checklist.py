@@ -1,12 +1,15 @@
 """The steps from a bot token to a working server, each with whether it is done and what to do if not."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 from urllib.parse import urlencode
 
 from django.conf import settings
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from tomori.discord.models import BotStatus
+from tomori.discord.connections import has_token
+from tomori.discord.models import BotStatus, BotToken
 from tomori.servers.models import Server
 from tomori.servers.permissions import BOT_PERMISSIONS, Permission
 from tomori.servers.snapshot import snapshot_of
@@ -15,6 +18,7 @@ from tomori.teams.models import Team
 State = BotStatus.State
 
 PORTAL = "https://discord.com/developers/applications"
+STARTS_WITHIN = timedelta(seconds=20)
 
 
 @dataclass(frozen=True)
@@ -28,26 +32,33 @@ class ChecklistItem:
 
 
 def checklist(team: Team, *, claimable: list[Server]) -> list[ChecklistItem]:
-    status = BotStatus.current() if settings.DISCORD_TOKEN else BotStatus()
+    status, pasted = BotStatus.current() if has_token() else BotStatus(), BotToken.in_use()
     servers = list(team.servers.filter(is_sandbox=False, has_bot=True))
     return [
-        token_step(status),
-        intents_step(status),
-        invite_step(status, servers + claimable),
+        token_step(status, pasted),
+        intents_step(status, pasted),
+        invite_step(pasted.application_id if pasted else status.application_id, servers + claimable),
         claim_step(servers),
         role_step(servers),
     ]
 
 
-def token_step(status: BotStatus) -> ChecklistItem:
+def is_starting(status: BotStatus, pasted: BotToken | None) -> bool:
+    """A token that was checked a moment ago, and that the bot is about to connect with."""
+    return bool(pasted and status.state == State.CONNECTING and timezone.now() - pasted.saved_at < STARTS_WITHIN)
+
+
+def token_step(status: BotStatus, pasted: BotToken | None) -> ChecklistItem:
     portal = (_("Open the developer portal"), PORTAL)
     title = _("Give Tomori a bot token")
-    if not settings.DISCORD_TOKEN:
+    if not (pasted or settings.DISCORD_TOKEN):
         text = _(
-            "Create an application in Discord's developer portal and copy the token from its Bot page. Put "
-            "DISCORD_TOKEN=… in a file called .env beside Tomori, and restart it."
+            "Create an application in Discord's developer portal. On its Bot page, turn on Server Members Intent and "
+            "Message Content Intent, then press Reset Token and copy the token."
         )
         return ChecklistItem("token", title, False, text, link=portal)
+    if is_starting(status, pasted):
+        return ChecklistItem("token", title, True, _("Discord accepted the token."))
     if not status.is_running:
         return ChecklistItem(
             "token",
@@ -57,9 +68,13 @@ def token_step(status: BotStatus) -> ChecklistItem:
             failed=True,
         )
     if status.state == State.BAD_TOKEN:
-        text = _(
-            "Discord refused the token. Press Reset Token on the application's Bot page, put the new one in "
-            "DISCORD_TOKEN, and restart Tomori."
+        text = (
+            _("Discord refused the token. Press Reset Token on the application's Bot page, and paste the new one.")
+            if pasted
+            else _(
+                "Discord refused the token. Press Reset Token on the application's Bot page, put the new one in "
+                "DISCORD_TOKEN, and restart Tomori."
+            )
         )
         return ChecklistItem("token", title, False, text, failed=True, link=portal)
     if status.state == State.UNREACHABLE:
@@ -75,22 +90,24 @@ def token_step(status: BotStatus) -> ChecklistItem:
     return ChecklistItem("token", title, True, _("Discord accepted the token."))
 
 
-def intents_step(status: BotStatus) -> ChecklistItem:
+def intents_step(status: BotStatus, pasted: BotToken | None) -> ChecklistItem:
     title = _("Turn on two intents")
     if status.is_running and status.state == State.CONNECTED:
         return ChecklistItem("intents", title, True, _("Connected as %(name)s.") % {"name": status.bot_name})
+    if is_starting(status, pasted):
+        return ChecklistItem("intents", title, True, _("Both are on."))
     failed = status.state == State.MISSING_INTENTS
     names = (failed and status.detail) or "Server Members Intent, Message Content Intent"
     text = _("On the application's Bot page, under Privileged Gateway Intents, turn on: %(names)s.") % {"names": names}
     return ChecklistItem("intents", title, False, text, failed=failed, link=(_("Open the developer portal"), PORTAL))
 
 
-def invite_step(status: BotStatus, servers: list[Server]) -> ChecklistItem:
+def invite_step(application_id: int | None, servers: list[Server]) -> ChecklistItem:
     text = _(
-        "The link asks only for what the bot uses: reading and sending messages, embeds, history and managing roles. "
-        "Connect lets it read the text history of voice channels."
+        "The link asks for what the cards can use, and not for Administrator. You can untick moderation, threads, pins "
+        "and role pings: the editor flags a card that needs one of them."
     )
-    link = (_("Invite the bot"), invite_url(status.application_id)) if status.application_id else None
+    link = (_("Invite the bot"), invite_url(application_id)) if application_id else None
     return ChecklistItem("invite", _("Invite the bot to your server"), bool(servers), text, link=link)
 
 

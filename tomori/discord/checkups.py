@@ -1,33 +1,31 @@
-import asyncio
 from collections.abc import Iterator
-
-from django.conf import settings
 
 from tomori.core import leases
 from tomori.discord.checklist import PORTAL, role_fault
-from tomori.discord.gateway import intents_not_enabled
-from tomori.discord.http import Connection, DiscordError, Http
+from tomori.discord.connections import discord_connection, has_token
+from tomori.discord.gateway import intents_missing_from
+from tomori.discord.http import DiscordError
 from tomori.discord.models import BotProcess, BotStatus, Shard
 from tomori.discord.queue_ages import queue_ages
+from tomori.discord.tokens import read_application
 from tomori.ops.doctor import Finding
 from tomori.servers.models import Server
 
-LOGIN_SECONDS = 20
 LONGEST_WAIT_SECONDS = 300
 
 
 def check_token() -> Iterator[Finding]:
-    connection = Connection.from_settings()
+    connection = discord_connection()
     if connection is None:
-        yield Finding("Token", "off", f"The bot uses the sandbox. For Discord, set DISCORD_TOKEN from {PORTAL}.")
+        yield Finding("Token", "off", "The bot uses the sandbox. For Discord, paste a token under “Connect Discord”.")
         return
     try:
-        missing = asyncio.run(asyncio.wait_for(_missing_intents(connection), LOGIN_SECONDS))
-    except (DiscordError, TimeoutError) as error:
-        if getattr(error, "status", None) == 401:
+        missing = intents_missing_from(read_application(connection))
+    except DiscordError as error:
+        if error.status == 401:
             advice = f"Discord refused it. Reset it on the Bot page at {PORTAL}, and set it again."
         else:
-            advice = f"Discord cannot be reached ({str(error) or 'no answer in time'}). Check this machine's network."
+            advice = f"Discord cannot be reached ({error}). Check this machine's network."
         yield Finding("Token", "failed", advice)
         return
     yield Finding("Token", "ok", "Discord accepts it.")
@@ -35,14 +33,6 @@ def check_token() -> Iterator[Finding]:
         yield Finding("Intents", "failed", f"Turn on {' and '.join(missing)} on the Bot page at {PORTAL}.")
     else:
         yield Finding("Intents", "ok", "Both privileged intents are on.")
-
-
-async def _missing_intents(connection: Connection) -> list[str]:
-    http = Http(connection)
-    try:
-        return await intents_not_enabled(http)
-    finally:
-        await http.close()
 
 
 def check_bot() -> Iterator[Finding]:
@@ -57,7 +47,7 @@ def check_bot() -> Iterator[Finding]:
 
 
 def check_shards() -> Iterator[Finding]:
-    shards = Shard.objects.filter(is_sandbox=not settings.DISCORD_TOKEN)
+    shards = Shard.objects.filter(is_sandbox=not has_token())
     owned = shards.filter(owner__in=BotProcess.objects.filter(leases.unexpired()))
     if owned and len(owned) < len(shards):
         advice = "A running bot takes them over within seconds. If this stays, read the bots' logs."
@@ -74,7 +64,7 @@ def check_queues() -> Iterator[Finding]:
 
 
 def check_roles() -> Iterator[Finding]:
-    servers = Server.objects.filter(has_bot=True, team__isnull=False, is_sandbox=not settings.DISCORD_TOKEN)
+    servers = Server.objects.filter(has_bot=True, team__isnull=False, is_sandbox=not has_token())
     faults = [fault for server in servers if (fault := role_fault(server))]
     for fault in faults:
         fix = "In Server Settings → Roles, give the bot's role Manage Roles and drag it above the reward roles."

@@ -7,6 +7,7 @@ nothing. Reconnecting is done here, because nextcord tries a dead resume address
 import asyncio
 import contextlib
 import logging
+import threading
 import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
@@ -48,6 +49,18 @@ Parser = Callable[[Payload], object]
 Renew = Callable[[int, set[int]], Awaitable[Share]]
 
 
+class ApiUrl(threading.local):
+    """nextcord has one address for the whole process. Each bot's thread needs its own, or a token could go astray."""
+
+    url = Route.BASE
+
+    def __get__(self, *_: object) -> str:
+        return self.url
+
+
+Route.BASE = api_url = ApiUrl()  # type: ignore[assignment]
+
+
 class Gateway:
     """`on_lost` is called with the shard, and the cause once an attempt to reconnect has failed."""
 
@@ -63,7 +76,7 @@ class Gateway:
         advice = await http.request("GET", "/gateway/bot")
         if advice["session_start_limit"]["remaining"] < advice["shards"]:
             raise DiscordError("The bot has used all of today's connections to Discord.", status=429)
-        Route.BASE = connection.api_url
+        api_url.url = connection.api_url
         try:
             await self.client.login(connection.token)
             async with asyncio.TaskGroup() as tasks:
@@ -228,9 +241,9 @@ class Shard:
                     await self.gateway.inbox.catch_up()
 
 
-async def intents_not_enabled(http: Http) -> list[str]:
+def intents_missing_from(application: Payload) -> list[str]:
     """By the names that they have in Discord's developer portal."""
-    flags = (await http.request("GET", "/oauth2/applications/@me")).get("flags", 0)
+    flags = application.get("flags", 0)
     # Each has one flag for verified applications and one for the rest.
     needed = {"Server Members Intent": 1 << 14 | 1 << 15, "Message Content Intent": 1 << 18 | 1 << 19}
     return [name for name, bits in needed.items() if not flags & bits]

@@ -30,6 +30,8 @@ class Connection:
     token: str
     api_url: str
     is_sandbox: bool = False
+    # The id of its `BotToken`.
+    token_number: int = 0
 
     @classmethod
     def from_settings(cls) -> "Connection | None":

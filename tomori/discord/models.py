@@ -7,6 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from tomori.core.leases import Leased
+from tomori.encryption import EncryptedTextField
 from tomori.servers.models import Server
 
 HEARTBEAT_SECONDS = 5
@@ -121,8 +122,27 @@ class Shard(models.Model):
         return f"Shard {self.number}"
 
 
+class BotToken(models.Model):
+    """The token that the operator pasted. There is at most one row, and each new token gets a new one."""
+
+    token = EncryptedTextField()
+    application_id = models.BigIntegerField()
+    application_name = models.CharField(max_length=100)
+    saved_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.application_name
+
+    @classmethod
+    def in_use(cls) -> "BotToken | None":
+        """DISCORD_TOKEN wins where it is set."""
+        return None if settings.DISCORD_TOKEN else cls.objects.exclude(token="").last()
+
+
 class BotStatus(models.Model):
-    """One row, which the bot worker keeps up to date for the dashboard."""
+    """A row for Discord and one for the sandbox, which the bot workers keep up to date for the dashboard."""
+
+    DISCORD_ROW, SANDBOX_ROW = 1, 2
 
     class State(models.TextChoices):
         CONNECTING = "connecting"
@@ -137,6 +157,7 @@ class BotStatus(models.Model):
     bot_name = models.CharField(max_length=100, blank=True)
     application_id = models.BigIntegerField(null=True, blank=True)
     is_sandbox = models.BooleanField(default=False)
+    token_number = models.BigIntegerField(default=0, help_text=_("Which pasted token it is about, if any."))
     retry_requested = models.BooleanField(default=False)
     heard_at = models.DateTimeField(null=True, blank=True)
 
@@ -148,8 +169,12 @@ class BotStatus(models.Model):
 
     @classmethod
     def current(cls) -> "BotStatus":
-        """What was recorded against the sandbox says nothing about real Discord, nor the other way round."""
-        return cls.objects.filter(pk=1, is_sandbox=not settings.DISCORD_TOKEN).first() or cls()
+        """Discord's, or with no token the sandbox's. What was recorded for an earlier token does not count."""
+        pasted = BotToken.in_use()
+        if not (pasted or settings.DISCORD_TOKEN):
+            return cls.objects.filter(pk=cls.SANDBOX_ROW).first() or cls()
+        rows = cls.objects.filter(pk=cls.DISCORD_ROW, is_sandbox=False, token_number=pasted.pk if pasted else 0)
+        return rows.first() or cls()
 
     @property
     def is_running(self) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Any, TypedDict, Unpack
 
 from django.conf import settings
@@ -12,6 +13,7 @@ from django.utils import timezone
 from tomori.core.database import create_once
 from tomori.core.push import send_to_group
 from tomori.discord import provisional_ids
+from tomori.discord.connections import is_in_sandbox
 from tomori.discord.events import Payload
 from tomori.discord.models import OutboxItem
 from tomori.servers.models import Server
@@ -22,8 +24,8 @@ QUOTE_KEY = "quote:"
 # The part of a confidential item that is removed once the item is settled.
 FORGOTTEN: dict[str, Any] = {"payload": {}, "account_id": None, "message_id": None}
 
-# Set by the bot worker, where it runs in this process.
-wake_local_bot: list[Callable[[], None]] = []
+# Set by each bot worker that runs in this process, with whether it is the sandbox's.
+wake_local_bot: list[tuple[bool, Callable[[], None]]] = []
 
 
 class Options(TypedDict, total=False):
@@ -149,7 +151,7 @@ def retry(items: QuerySet[OutboxItem]) -> None:
 def _store(
     key: str, kind: str, server: Server | None, account_id: int | None, payload: Payload, options: Options
 ) -> OutboxItem:
-    for_sandbox = server.is_sandbox if server else not settings.DISCORD_TOKEN
+    for_sandbox = server.is_sandbox if server else is_in_sandbox(int(payload["channel"]))
     if makes := options.pop("makes", 0):
         # In hexadecimal, so that it is not taken for an id to replace.
         payload = payload | {"makes": f"{makes:x}"}
@@ -165,12 +167,14 @@ def _store(
         # The sender would do so too. Until then, later cards would count on a role that is not coming.
         withhold(item)
     else:
-        transaction.on_commit(wake_bot)
+        transaction.on_commit(partial(wake_bot, sandbox=for_sandbox))
     return item
 
 
-def wake_bot() -> None:
-    for wake in wake_local_bot:
+def wake_bot(*, sandbox: bool | None = None) -> None:
+    """By default both Discord's and the sandbox's."""
+    here = [wake for is_sandbox, wake in wake_local_bot if sandbox in (None, is_sandbox)]
+    for wake in here:
         wake()
-    if settings.REDIS_URL and not wake_local_bot:
+    if settings.REDIS_URL and not here:
         send_to_group(BOT_GROUP, {"type": "wake"})

@@ -63,7 +63,7 @@ class OutboxSender:
         def wake() -> None:
             loop.call_soon_threadsafe(self.woken.set)
 
-        outbox.wake_local_bot.append(wake)
+        outbox.wake_local_bot.append((self.sandbox, wake))
         try:
             async with asyncio.TaskGroup() as tasks:
                 if settings.REDIS_URL:
@@ -78,7 +78,7 @@ class OutboxSender:
                         async with asyncio.timeout(POLL_SECONDS):
                             await self.woken.wait()
         finally:
-            outbox.wake_local_bot.remove(wake)
+            outbox.wake_local_bot.remove((self.sandbox, wake))
 
     async def listen_to_other_processes(self) -> None:
         layer = get_channel_layer()

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from django.conf import settings
 from django.db.models import Max, Min
 from django.utils import timezone
 
 from tomori.core import leases
+from tomori.discord.connections import has_token
 from tomori.discord.inbox import running_here
 from tomori.discord.models import BotProcess, OutboxItem
 
@@ -19,7 +19,7 @@ class QueueAges(NamedTuple):
 
 
 def queue_ages() -> QueueAges:
-    now, sandbox = timezone.now(), not settings.DISCORD_TOKEN
+    now, sandbox = timezone.now(), not has_token()
     inbox = BotProcess.objects.filter(leases.unexpired(), is_sandbox=sandbox).aggregate(age=Max("queue_seconds"))["age"]
     # A bot cannot record its queue while the database is what holds it up.
     inbox = max([inbox or 0, *(each.age_seconds for each in running_here)])

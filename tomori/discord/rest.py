@@ -7,6 +7,7 @@ from typing import Any
 
 from django.utils import timezone
 
+from tomori.discord.connections import discord_connection, sandbox_for
 from tomori.discord.events import Message, Payload
 from tomori.discord.http import Connection, DiscordError, Http
 
@@ -49,13 +50,13 @@ def fetch_message(channel_id: int, message_id: int) -> Message:
 def show_typing(channel_id: int) -> None:
     """Lasts ten seconds. It is a courtesy, so nobody waits for it and a failure is ignored."""
     with contextlib.suppress(DiscordError):
-        http, loop = _client()
+        http, loop = _client(channel_id)
         typing = http.request("POST", "/channels/{channel_id}/typing", max_wait=0, channel_id=channel_id)
         asyncio.run_coroutine_threadsafe(typing, loop)
 
 
 def _request(method: str, path: str, **options: Any) -> Any:
-    http, loop = _client()
+    http, loop = _client(options.get("channel_id") or options["guild_id"])
     request = asyncio.run_coroutine_threadsafe(http.request(method, path, **options), loop)
     try:
         return request.result(TIMEOUT_SECONDS)
@@ -64,18 +65,18 @@ def _request(method: str, path: str, **options: Any) -> Any:
         raise DiscordError("Discord did not answer in time") from error
 
 
-def _client() -> ClientOnLoop:
-    with _opening:
-        if not clients:
-            clients.append(_open_own_client())
-        return clients[-1]
-
-
-def _open_own_client() -> ClientOnLoop:
-    connection = Connection.from_settings()
+def _client(about_id: int) -> ClientOnLoop:
+    connection = sandbox.connection if (sandbox := sandbox_for(about_id)) else discord_connection()
     if connection is None:
         raise DiscordError("The bot is not connected")
+    with _opening:
+        fitting = [each for each in list(clients) if each[0].connection == connection]
+        if not fitting:
+            clients.append(opened := _open_own_client(connection))
+        return fitting[-1] if fitting else opened
 
+
+def _open_own_client(connection: Connection) -> ClientOnLoop:
     async def connect() -> Http:
         return Http(connection)
 

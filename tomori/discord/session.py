@@ -13,7 +13,7 @@ import nextcord
 
 from tomori.discord import rest
 from tomori.discord.events import Payload
-from tomori.discord.gateway import Gateway, Parser, intents_not_enabled
+from tomori.discord.gateway import Gateway, Parser, intents_missing_from
 from tomori.discord.http import Connection, DiscordError, Http
 from tomori.discord.inbox import Inbox
 from tomori.discord.interactions import Interactions
@@ -105,7 +105,7 @@ class Session:
 
     async def missing_intents(self) -> list[str]:
         with contextlib.suppress(DiscordError):
-            return await intents_not_enabled(self.http)
+            return intents_missing_from(await self.http.request("GET", "/oauth2/applications/@me"))
         return []
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> None:

@@ -46,6 +46,8 @@ class BotWorker(threading.Thread):
         self.loop = asyncio.new_event_loop()
         self.stopping, self.status_changed, self.retry_now = asyncio.Event(), asyncio.Event(), asyncio.Event()
         self.status: dict[str, Any] = {"state": State.CONNECTING, "detail": "", "is_sandbox": connection.is_sandbox}
+        # A pasted token may be another application's than the one before.
+        self.status |= {"token_number": connection.token_number, "application_id": None}
         self.settling = False
         # Set once the first connection has mirrored its servers, or has failed.
         self.settled = threading.Event()
@@ -150,5 +152,6 @@ def _store_status(status: dict[str, Any], lease: ShardLease) -> bool:
     """Returns whether someone asked for another try."""
     if not lease.speaks_for_the_bot():
         return False
-    BotStatus.objects.update_or_create(pk=1, defaults={**status, "heard_at": timezone.now()})
-    return bool(BotStatus.objects.filter(pk=1, retry_requested=True).update(retry_requested=False))
+    row = BotStatus.SANDBOX_ROW if lease.sandbox else BotStatus.DISCORD_ROW
+    BotStatus.objects.update_or_create(pk=row, defaults={**status, "heard_at": timezone.now()})
+    return bool(BotStatus.objects.filter(pk=row, retry_requested=True).update(retry_requested=False))

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from tomori.discord.connections import has_token
 from tomori.installation.held import count_held
 from tomori.installation.models import Installation
 from tomori.servers.models import Server
@@ -23,13 +23,13 @@ class Notice:
 
 def token_is_missing() -> bool:
     """The bot then serves the sandbox, and real servers get nothing."""
-    return not settings.DISCORD_TOKEN and Server.objects.filter(is_sandbox=False, has_bot=True).exists()
+    return not has_token() and Server.objects.filter(is_sandbox=False, has_bot=True).exists()
 
 
 def missing_token_text() -> str:
     return _(
-        "The bot is offline in its Discord servers, because DISCORD_TOKEN is not set. The operator must set it and "
-        "restart Tomori, or delete those servers in the staff admin."
+        "The bot is offline in its Discord servers, because DISCORD_TOKEN is not set. The operator must paste a token "
+        "under Connect Discord, or delete those servers in the staff admin."
     )
 
 

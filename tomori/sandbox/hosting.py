@@ -4,6 +4,7 @@ import json
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from django.conf import settings
@@ -11,6 +12,7 @@ from django.db.models import Max
 from django.utils.translation import gettext as _
 
 from tomori.core.errors import Conflict
+from tomori.discord.connections import HostedSandbox, hosted_sandboxes
 from tomori.discord.http import Connection
 from tomori.sandbox.sample import add_sample_server, bring_up_to_date
 from tomori.sandbox.server import Sandbox
@@ -30,7 +32,7 @@ def is_running() -> bool:
 
 def running_sandbox() -> Sandbox:
     if not hosted:
-        raise Conflict(_("The sandbox runs only under “tomori serve”, while DISCORD_TOKEN is not set."))
+        raise Conflict(_("The sandbox runs only under “tomori serve”."))
     return hosted[0]
 
 
@@ -47,15 +49,22 @@ def hosted_sandbox() -> Iterator[Connection]:
     with Sandbox(world) as sandbox:
         hosted.append(sandbox)
         saver.start()
-        # The real PluralKit knows nothing of these messages, and must not be asked about them.
-        real_pluralkit, settings.PLURALKIT_API_URL = settings.PLURALKIT_API_URL, sandbox.pluralkit_url
+        connection = Connection(world.token, sandbox.api_url, is_sandbox=True)
+        hosted_sandboxes.append(ours := HostedSandbox(connection, sandbox.pluralkit_url, partial(_has_id, world)))
         try:
-            yield Connection(world.token, sandbox.api_url, is_sandbox=True)
+            yield connection
         finally:
             hosted.remove(sandbox)
-            settings.PLURALKIT_API_URL = real_pluralkit
+            hosted_sandboxes.remove(ours)
             stopping.set()
             saver.join()
+
+
+def _has_id(world: World, discord_id: int) -> bool:
+    """It takes no lock, because its callers may hold the database's."""
+    places = [world.guilds, world.state["dms"]]
+    places += [guild[part] for guild in list(world.guilds.values()) for part in ("channels", "members")]
+    return any(str(discord_id) in each for each in places)
 
 
 def _make_room_for_known_servers(world: World) -> None:
@@ -72,10 +81,10 @@ def _keep_saved(world: World, path: Path, stopping: threading.Event) -> None:
         with world.lock:
             text = json.dumps(world.state)
         if text != saved:
-            partial = path.with_suffix(".partial")
-            partial.touch(mode=0o600)
-            partial.write_text(saved := text)
-            partial.replace(path)
+            unfinished = path.with_suffix(".partial")
+            unfinished.touch(mode=0o600)
+            unfinished.write_text(saved := text)
+            unfinished.replace(path)
 
 
 def add_sandbox_server(team: Team) -> Server:

@@ -21,20 +21,6 @@ EVERYONE = (
     | Permission.CREATE_PUBLIC_THREADS
 )
 
-# Beyond what the invite link asks for, so that every card can be tried.
-BOT = (
-    BOT_PERMISSIONS
-    | Permission.ADD_REACTIONS
-    | Permission.MANAGE_MESSAGES
-    | Permission.PIN_MESSAGES
-    | Permission.MENTION_EVERYONE
-    | Permission.CREATE_PUBLIC_THREADS
-    | Permission.CREATE_PRIVATE_THREADS
-    | Permission.MANAGE_THREADS
-    | Permission.MODERATE_MEMBERS
-    | Permission.MANAGE_NICKNAMES
-)
-
 # Lowest first: name, colour, permissions, whether an integration manages it.
 ROLES = [
     ("Newcomer", 0x95A5A6, 0, False),
@@ -43,7 +29,7 @@ ROLES = [
     ("Wordle Wizard", 0x3498DB, 0, False),
     ("Server Booster", 0xF47FFF, 0, True),
     ("Moderator", 0x1ABC9C, Permission.MANAGE_MESSAGES | Permission.KICK_MEMBERS | Permission.MANAGE_ROLES, False),
-    ("Tomori", 0, BOT, True),
+    ("Tomori", 0, BOT_PERMISSIONS, True),
     ("Admin", 0xE74C3C, Permission.ADMINISTRATOR, False),
 ]
 
@@ -102,7 +88,7 @@ def add_sample_server(world: World, name: str = "Sandbox", *, server_id: int = 0
 def bring_up_to_date(guild: Json) -> None:
     """Add what a sample server that an earlier release stored does not have."""
     for each in guild["roles"].values():
-        needed = EVERYONE if each["id"] == guild["id"] else BOT if each["name"] == "Tomori" else 0
+        needed = EVERYONE if each["id"] == guild["id"] else BOT_PERMISSIONS if each["name"] == "Tomori" else 0
         each["permissions"] = str(int(each["permissions"]) | int(needed))
     voice = channel(guild["id"], str(int(guild["id"]) + VOICE_CHANNEL_OFFSET), "lounge", position=len(CHANNELS))
     guild["channels"].setdefault(voice["id"], voice | {"type": int(ChannelType.VOICE)})

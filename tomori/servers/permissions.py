@@ -37,7 +37,7 @@ def permission_name(permissions: Permission) -> str:
 
 EVERY_PERMISSION = (1 << 63) - 1
 
-# What the invite link asks for.
+# What the invite link asks for: everything that a card, chat or a command can need.
 BOT_PERMISSIONS = (
     Permission.VIEW_CHANNEL
     | Permission.SEND_MESSAGES
@@ -47,6 +47,15 @@ BOT_PERMISSIONS = (
     | Permission.READ_MESSAGE_HISTORY
     | Permission.CONNECT
     | Permission.MANAGE_ROLES
+    | Permission.ADD_REACTIONS
+    | Permission.MANAGE_MESSAGES
+    | Permission.PIN_MESSAGES
+    | Permission.MENTION_EVERYONE
+    | Permission.CREATE_PUBLIC_THREADS
+    | Permission.CREATE_PRIVATE_THREADS
+    | Permission.MANAGE_THREADS
+    | Permission.MODERATE_MEMBERS
+    | Permission.MANAGE_NICKNAMES
 )
 
 DANGEROUS_PERMISSIONS = (

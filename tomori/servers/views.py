@@ -37,7 +37,7 @@ def server(request: SignedInRequest, server_id: int) -> HttpResponse:
 def claim(request: SignedInRequest, slug: str, server_id: int) -> HttpResponse:
     claimed = claim_server(server_id, team_for(request.user, slug), by=request.user)
     messages.success(request, _("%(server)s now belongs to your team.") % {"server": claimed})
-    return redirect("team", slug)
+    return redirect("server", claimed.pk)
 
 
 @require_POST

@@ -10,7 +10,7 @@ from typing import Any
 from django.conf import settings
 
 from tomori.core.scheduler import Scheduler
-from tomori.discord.http import Connection
+from tomori.discord.supervisor import BotSupervisor
 from tomori.discord.worker import BotWorker
 from tomori.installation.notices import missing_token_text, token_is_missing
 from tomori.installation.upgrading import sole_server, upgrade
@@ -21,7 +21,7 @@ from tomori.sandbox.hosting import hosted_sandbox
 
 # The first requests should find the servers mirrored, but a slow Discord must not keep the dashboard down.
 BOT_HEAD_START_SECONDS = 3
-ON_THE_SANDBOX = "DISCORD_TOKEN is not set, so the bot is connected to the sandbox."
+ON_THE_SANDBOX = "There is no bot token yet, so the bot is connected to the sandbox. Paste one under “Connect Discord”."
 
 
 class Command(TomoriCommand):
@@ -39,15 +39,16 @@ class Command(TomoriCommand):
             take_address(host, port)
             upgrade()
             start_workers()
-            connection = Connection.from_settings() or running.enter_context(hosted_sandbox())
+            sandbox = running.enter_context(hosted_sandbox())
             # Only one `serve` runs on a data folder, so after a crash it need not wait for its own lease to end.
-            name = f"{socket.gethostname()}:{settings.DATA_DIR}"[-200:]
-            bot, scheduler = BotWorker(connection, name), Scheduler()
-            for part in (bot, scheduler):
+            name = f"{socket.gethostname()}:{settings.DATA_DIR}"[-190:]
+            supervisor, sandbox_bot = BotSupervisor(name), BotWorker(sandbox, f"{name}:sandbox")
+            for part in (supervisor, sandbox_bot, Scheduler()):
                 part.start()
                 running.callback(part.stop)
-            bot.settled.wait(BOT_HEAD_START_SECONDS)
-            notes = [] if settings.DISCORD_TOKEN else [missing_token_text() if token_is_missing() else ON_THE_SANDBOX]
+            for bot in filter(None, (sandbox_bot, supervisor.worker)):
+                bot.settled.wait(BOT_HEAD_START_SECONDS)
+            notes = [] if supervisor.worker else [missing_token_text() if token_is_missing() else ON_THE_SANDBOX]
             text = greeting(*notes)
             web_server(host, port, ready=partial(print, text, flush=True)).run()
         # Python would wait for every model call in flight. The next start recovers their rows.
