@@ -90,6 +90,7 @@ WRITERS = {
         f"api/v1/{SERVER}graphs/",
         f"api/v1/{SERVER}values/*",
         f"api/v1/{SERVER}time/",
+        f"api/v1/{SERVER}sandbox-setup/?*",
         f"{GRAPH}*",
         "api/v1/proposals/*/apply/",
         # The person who asked may also discard it.

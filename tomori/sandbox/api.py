@@ -63,6 +63,12 @@ class VoiceMove(Shape):
     to = serializers.CharField(allow_null=True)
 
 
+class VoiceSwitches(Shape):
+    person = serializers.CharField()
+    self_mute = serializers.BooleanField()
+    self_deaf = serializers.BooleanField()
+
+
 class CrossReaction(Shape):
     person = serializers.CharField()
     message = serializers.CharField()
@@ -212,6 +218,15 @@ class VoiceView(SandboxView):
             person = chat_page.person_in(world, guild_id, body["person"])
             channel = body["to"] and chat_page.channel_in(world, guild_id, person, body["to"])["id"]
             people.move_in_voice(world, guild_id, person, channel)
+        return Response(status=204)
+
+
+class VoiceSwitchesView(SandboxView):
+    def post(self, request: Request, server_id: int) -> Response:
+        with self.sandbox(server_id) as sandbox:
+            body, world, guild_id = self.read(VoiceSwitches), sandbox.world, str(server_id)
+            person = chat_page.person_in(world, guild_id, body.pop("person"))
+            people.set_voice_switches(world, guild_id, person, **body)
         return Response(status=204)
 
 

@@ -2,7 +2,7 @@
 
 import time
 
-from tomori.sandbox import commands, emoji, messages, people, reactions, systems
+from tomori.sandbox import commands, emoji, messages, reactions, systems
 from tomori.sandbox.world import TIMEOUT, ApiError, Json, World, is_timed_out
 from tomori.servers.permissions import HOLDS_MESSAGES, THREADS, VOICE_CHANNELS, ChannelType, Permission
 
@@ -19,12 +19,20 @@ def person_in(world: World, guild_id: str, person_id: str | None) -> str:
 
 
 def visible_channels(world: World, guild_id: str, person_id: str) -> list[Json]:
-    channels = world.guild(guild_id)["channels"].values()
-    return [
-        each
-        for each in channels
-        if each["type"] in HOLDS_MESSAGES and world.may(person_id, each, Permission.VIEW_CHANNEL)
-    ]
+    channels = _in_discords_order(world.guild(guild_id))
+    return [each for each in channels if world.may(person_id, each, Permission.VIEW_CHANNEL)]
+
+
+def _in_discords_order(guild: Json) -> list[Json]:
+    """Those that hold messages: by category, with text before voice. Threads come last."""
+
+    def place(channel: Json) -> tuple[bool, int, bool, int]:
+        if channel["type"] in THREADS:
+            return True, 0, False, 0
+        category = guild["channels"].get(channel["parent_id"], {})
+        return False, category.get("position", -1), channel["type"] in VOICE_CHANNELS, channel["position"]
+
+    return sorted((each for each in guild["channels"].values() if each["type"] in HOLDS_MESSAGES), key=place)
 
 
 def channel_in(world: World, guild_id: str, person_id: str, channel_id: str) -> Json:
@@ -41,7 +49,7 @@ def view(world: World, guild_id: str, person_id: str | None, channel_id: str | N
     guild, person_id = world.guild(guild_id), person_in(world, guild_id, person_id)
     channels = visible_channels(world, guild_id, person_id)
     if channel_id not in (DM, *(each["id"] for each in channels)):
-        channel_id = channels[0]["id"]
+        channel_id = channels[0]["id"] if channels else DM
     channel = channel_in(world, guild_id, person_id, str(channel_id))
     shown = [message for message in messages.history(world, channel["id"]) if messages.is_shown_to(message, person_id)]
     system = systems.system_of(world, person_id)
@@ -50,6 +58,7 @@ def view(world: World, guild_id: str, person_id: str | None, channel_id: str | N
         "person": person_id,
         "channel": channel_id,
         "channels": [_channel(each) for each in channels],
+        "afk_channel": guild.get("afk_channel_id"),
         "dm_count": len(messages.history(world, world.dm_channel(person_id)["id"])),
         "roles": [{name: role[name] for name in ("id", "name", "color")} for role in guild["roles"].values()],
         "people": [_person(world, guild_id, member) for member in guild["members"].values()],
@@ -66,13 +75,31 @@ def view(world: World, guild_id: str, person_id: str | None, channel_id: str | N
     }
 
 
+def setup(world: World, guild_id: str) -> Json:
+    """The whole server, as its settings list it."""
+    guild = world.guild(guild_id)
+    roles = sorted(guild["roles"].values(), key=lambda role: world.height(guild_id, role["id"]), reverse=True)
+    return {
+        "roles": [
+            {name: role[name] for name in ("id", "name", "color", "managed")}
+            for role in roles
+            if role["id"] != guild_id
+        ],
+        "channels": [_channel(each) for each in _in_discords_order(guild) if each["type"] not in THREADS],
+        "afk_channel": guild.get("afk_channel_id"),
+        "people": [_person(world, guild_id, each) for each in guild["members"].values() if not each["user"].get("bot")],
+    }
+
+
 def _channel(channel: Json) -> Json:
     kind = channel["type"]
+    for_everyone = (each for each in channel.get("permission_overwrites", ()) if each["id"] == channel["guild_id"])
+    is_hidden = any(int(each["deny"]) & Permission.VIEW_CHANNEL for each in for_everyone)
     return {
         "id": channel["id"],
         "name": channel["name"],
         "kind": "thread" if kind in THREADS else "voice" if kind in VOICE_CHANNELS else "text",
-        "private": kind == ChannelType.PRIVATE_THREAD,
+        "private": is_hidden or kind == ChannelType.PRIVATE_THREAD,
         "closed": channel.get("thread_metadata", {}).get("archived", False),
     }
 
@@ -91,13 +118,16 @@ def _name(user: Json) -> str:
 
 def _person(world: World, guild_id: str, member: Json) -> Json:
     user = member["user"]
+    in_voice = world.state["voice_states"].get(guild_id, {}).get(user["id"], {})
     return {
         "id": user["id"],
         "name": member["nick"] or _name(user),
         "is_bot": user.get("bot", False),
         "account_name": _name(user),
         "timed_out_until": member[TIMEOUT] if is_timed_out(member) else None,
-        "voice": people.voice_channel_of(world, guild_id, user["id"]),
+        "voice": in_voice.get("channel_id"),
+        "muted": in_voice.get("self_mute", False),
+        "deafened": in_voice.get("self_deaf", False),
         "roles": list(member["roles"]),
         "boosting": member["premium_since"] is not None,
         "uses_pluralkit": systems.system_of(world, user["id"]) is not None,

@@ -5,7 +5,8 @@ from tomori.servers.permissions import VOICE_CHANNELS, ChannelType, Permission
 
 
 def set_boosting(world: World, guild_id: str, user_id: str, *, boosting: bool) -> None:
-    booster_roles = [role["id"] for role in world.guild(guild_id)["roles"].values() if role["name"] == "Server Booster"]
+    roles = world.guild(guild_id)["roles"].values()
+    booster_roles = [role["id"] for role in roles if role["name"] == "Server Booster" and role["managed"]]
     others = [role_id for role_id in world.member(guild_id, user_id)["roles"] if role_id not in booster_roles]
     world.change_member(
         guild_id, user_id, premium_since=now() if boosting else None, roles=others + booster_roles * boosting
@@ -45,6 +46,8 @@ def move_in_voice(world: World, guild_id: str, user_id: str, channel_id: str | N
     states = world.state["voice_states"].setdefault(guild_id, {})
     switches = dict.fromkeys(("deaf", "mute", "self_deaf", "self_mute", "self_video", "suppress"), False)
     state = {"user_id": user_id, "channel_id": channel_id, "session_id": world.new_id(), **switches}
+    # Someone who moves to another channel stays muted or deafened.
+    state |= {name: value for name, value in states.get(user_id, {}).items() if name in switches}
     if channel_id is None:
         del states[user_id]
     else:
@@ -71,5 +74,4 @@ def set_afk_channel(world: World, guild_id: str, channel_id: str | None) -> None
     if channel_id and guild["channels"].get(channel_id, {}).get("type") != ChannelType.VOICE:
         raise invalid("afk_channel_id must be a voice channel")
     guild["afk_channel_id"] = channel_id
-    fields = {name: value for name, value in guild.items() if name not in ("channels", "members")}
-    world.emit("GUILD_UPDATE", fields | {"roles": list(guild["roles"].values())})
+    world.emit_guild_update(guild)

@@ -8,6 +8,8 @@ FIRST_ID = 10_000_000_000_001_000
 IDS_PER_SERVER = 1000
 # Apart from the other ids, which stored servers already use.
 VOICE_CHANNEL_OFFSET = 400
+# On a guild whose admin has deleted or replaced some of the sample, which must not come back.
+IS_REBUILT = "is_rebuilt"
 
 EVERYONE = (
     Permission.VIEW_CHANNEL
@@ -87,8 +89,11 @@ def add_sample_server(world: World, name: str = "Sandbox", *, server_id: int = 0
 
 def bring_up_to_date(guild: Json) -> None:
     """Add what a sample server that an earlier release stored does not have."""
+    if guild.get(IS_REBUILT):
+        return
     for each in guild["roles"].values():
-        needed = EVERYONE if each["id"] == guild["id"] else BOT_PERMISSIONS if each["name"] == "Tomori" else 0
+        is_bots = each["name"] == "Tomori" and each["managed"]
+        needed = EVERYONE if each["id"] == guild["id"] else BOT_PERMISSIONS if is_bots else 0
         each["permissions"] = str(int(each["permissions"]) | int(needed))
     voice = channel(guild["id"], str(int(guild["id"]) + VOICE_CHANNEL_OFFSET), "lounge", position=len(CHANNELS))
     guild["channels"].setdefault(voice["id"], voice | {"type": int(ChannelType.VOICE)})

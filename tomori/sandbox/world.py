@@ -192,6 +192,10 @@ class World:
         self.guilds[guild["id"]] = guild
         self.emit("GUILD_CREATE", self.guild_payload(guild))
 
+    def emit_guild_update(self, guild: Json) -> None:
+        fields = {name: value for name, value in guild.items() if name not in ("channels", "members")}
+        self.emit("GUILD_UPDATE", fields | {"roles": list(guild["roles"].values())})
+
     def guild_payload(self, guild: Json) -> Json:
         """As on Discord without the presence intent, only the bot and those in voice are listed."""
         channels = list(guild["channels"].values())

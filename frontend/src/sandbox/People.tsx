@@ -6,6 +6,7 @@ import { useAction } from "../shared/useAction";
 import { useResource } from "../shared/useResource";
 import type { Post } from "./CommandForm";
 import type { View } from "./types";
+import { Voice, VoiceBadges } from "./Voice";
 
 type Props = { view: View; person: string; server: string; canEdit: boolean; onPick: (id: string) => void; post: Post };
 
@@ -21,7 +22,8 @@ export function You({ view, person, server, canEdit, onPick, post }: Props) {
   const path = `servers/${server}/levels/members/${person}/`;
   const standing = useResource<{ xp: number; level: number }>(path);
   const { run, error } = useAction();
-  const { boosting, voice, timed_out_until } = view.people.find(({ id }) => id === person) ?? {};
+  const you = view.people.find(({ id }) => id === person);
+  const { boosting, timed_out_until } = you ?? {};
 
   useEffect(() => {
     if (view) standing.reload();
@@ -68,17 +70,6 @@ export function You({ view, person, server, canEdit, onPick, post }: Props) {
         <Button className="small" onClick={() => run(() => post("people", { change: "rejoin" }))}>
           {gettext("Leave and rejoin")}
         </Button>
-        {view.channels
-          .filter(({ kind }) => kind === "voice")
-          .map(({ id, name }) => (
-            <Button
-              key={id}
-              className="small"
-              onClick={() => run(() => post("voice", { to: id === voice ? null : id }))}
-            >
-              {fill(id === voice ? gettext("Leave voice: %(name)s") : gettext("Join voice: %(name)s"), { name })}
-            </Button>
-          ))}
         {timed_out_until && (
           <Button className="small" onClick={() => run(() => post("people", { change: "end_timeout" }))}>
             {gettext("End the timeout")}
@@ -86,6 +77,7 @@ export function You({ view, person, server, canEdit, onPick, post }: Props) {
         )}
       </div>
       <ErrorNotice error={error} />
+      {you && <Voice view={view} person={you} post={post} />}
     </section>
   );
 }
@@ -106,7 +98,7 @@ export function Members({ view }: { view: View }) {
                   <i className="dot" style={{ background: cssColor(role.color) }} /> {role.name}
                 </span>
               ))}
-            {person.voice && <span className="badge">{gettext("In voice")}</span>}
+            <VoiceBadges view={view} person={person} />
             {person.timed_out_until && <span className="hint">{timeoutInWords(person.timed_out_until)}</span>}
             {person.uses_pluralkit && <span className="hint">{gettext("Uses PluralKit")}</span>}
             {person.dms_closed && <span className="hint">{gettext("DMs closed")}</span>}

@@ -1,15 +1,16 @@
 import { useEffect, useState } from "react";
 import { api } from "../shared/api";
-import { ErrorNotice } from "../shared/controls";
-import { fill } from "../shared/text";
+import { Button, ErrorNotice } from "../shared/controls";
 import { useAction } from "../shared/useAction";
 import { useResource } from "../shared/useResource";
 import { useTabState } from "../shared/useTabState";
 import { ChatBox } from "./ChatBox";
+import { titleOf } from "./channels";
 import { FormDialog } from "./MessageDialogs";
 import { MessageRow } from "./MessageRow";
 import { Members, You } from "./People";
-import type { Answer, Channel, Message, View } from "./types";
+import { SetupWindow } from "./SetupWindow";
+import type { Answer, Message, View } from "./types";
 import { YourSystem } from "./YourSystem";
 import "./sandbox.css";
 
@@ -17,15 +18,11 @@ import "./sandbox.css";
 const POLL_MS = 600;
 const NOWHERE = { person: "", channel: "" };
 
-function titleOf({ name, kind, closed, private: isPrivate }: Channel): string {
-  const sign = { text: "#", voice: "🔊 ", thread: isPrivate ? "🔒 " : "🧵 " }[kind];
-  return sign + (closed ? fill(gettext("%(name)s (closed)"), { name }) : name);
-}
-
 export function SandboxChat({ server, canEdit }: { server: string; canEdit: boolean }) {
   const [place, setPlace] = useTabState(`place ${location.pathname}`, NOWHERE);
   const [replyTo, setReplyTo] = useState<Message>();
   const [opened, setOpened] = useState<Answer>();
+  const [isEditing, setEditing] = useState(false);
   const acting = useAction();
   const {
     data: current,
@@ -71,6 +68,11 @@ export function SandboxChat({ server, canEdit }: { server: string; canEdit: bool
         <header className="toolbar row">
           <h1>{gettext("Sandbox chat")}</h1>
           <span className="badge warning">{gettext("Not real Discord: nothing here reaches anyone")}</span>
+          {canEdit && (
+            <Button className="small" onClick={() => setEditing(true)}>
+              {gettext("Edit the server")}
+            </Button>
+          )}
         </header>
         <nav className="row tight channels" aria-label={gettext("Channels")}>
           {channels.map(({ id, name }) => (
@@ -129,6 +131,7 @@ export function SandboxChat({ server, canEdit }: { server: string; canEdit: bool
         {view.system && <YourSystem system={view.system} />}
         <Members view={view} />
       </aside>
+      {isEditing && <SetupWindow server={server} onClose={() => setEditing(false)} />}
       {opened?.form && (
         <FormDialog
           form={opened.form}

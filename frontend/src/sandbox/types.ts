@@ -7,6 +7,8 @@ export type Person = Named & {
   account_name: string;
   timed_out_until: string | null;
   voice: string | null;
+  muted: boolean;
+  deafened: boolean;
   boosting: boolean;
   dms_closed: boolean;
   uses_pluralkit: boolean;
@@ -66,6 +68,7 @@ export type View = {
   person: string;
   channel: string;
   channels: Channel[];
+  afk_channel: string | null;
   dm_count: number;
   roles: (Named & { color: number })[];
   people: Person[];
@@ -73,4 +76,13 @@ export type View = {
   messages: Message[];
   typing: boolean;
   commands: Command[];
+};
+
+/** The whole server, for the window that edits it. */
+export type Setup = {
+  roles: (Named & { color: number; managed: boolean })[];
+  channels: Channel[];
+  afk_channel: string | null;
+  people: Person[];
+  real_servers: Named[];
 };

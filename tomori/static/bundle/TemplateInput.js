@@ -1,1 +1,1 @@
-import{l as e,u as t}from"./serverEntries.js";import{n}from"./react.js";var r=n();function i({placeholders:n,...i}){let a=Object.entries(n).map(([e,t])=>({name:e,help:t}));return r.jsx(t,{...i,offer:(t,n)=>e(a,t,n)})}export{i as t};
+import{a,o as t}from"./serverEntries.js";import{n}from"./react.js";var r=n();function i({placeholders:n,...i}){let e=Object.entries(n).map(([a,t])=>({name:a,help:t}));return r.jsx(t,{...i,offer:(t,n)=>a(e,t,n)})}export{i as t};
