@@ -7,6 +7,7 @@ class GraphsConfig(AppConfig):
     name = "graphs"
     offers = Offers(
         routes="graphs.editor.routes",
+        home_page="graphs.editor.home_page",
         cards="graphs.cards",
         performers="graphs.runtime.performers",
         listeners="graphs.runtime.listeners",

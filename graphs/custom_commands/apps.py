@@ -7,6 +7,7 @@ class CustomCommandsConfig(AppConfig):
     name = "graphs.custom_commands"
     offers = Offers(
         routes="graphs.custom_commands.routes",
+        home_page="graphs.custom_commands.home_page",
         performers="graphs.custom_commands.performers",
         chat_facts="graphs.custom_commands.chat_facts",
         listeners="graphs.custom_commands.listeners",

@@ -7,6 +7,7 @@ class LevelsConfig(AppConfig):
     name = "graphs.levels"
     offers = Offers(
         routes="graphs.levels.routes",
+        home_page="graphs.levels.home_page",
         cards="graphs.levels.cards",
         performers="graphs.levels.performers",
         notices="graphs.levels.notices",

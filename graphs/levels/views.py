@@ -38,6 +38,7 @@ def page(request: SignedInRequest, server_id: int, *, name: str) -> HttpResponse
         "placeholders": {key: str(label) for key, label in RESERVED.items()},
         "defaultAnnouncement": default_text(),
         "announcementTrouble": why_not_announced(settings),
+        "shadowReport": reverse("shadow_mode", args=[server.pk]) if server.shadow_since else "",
         "timeZone": server.timezone,
         "publicLeaderboard": link_to("public_leaderboard", server.pk),
         "maxFileBytes": MAX_FILE_BYTES,

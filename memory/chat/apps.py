@@ -7,6 +7,7 @@ class ChatConfig(AppConfig):
     name = "memory.chat"
     offers = Offers(
         routes="memory.chat.routes",
+        home_page="memory.chat.home_page",
         listeners="memory.chat.listeners",
         slash_commands="memory.chat.slash_commands",
         jobs="memory.chat.jobs",

@@ -45,3 +45,11 @@ def endpoint_for_server(server: Server | None) -> Endpoint:
         )
     require_allowed(platform, platform)
     return platform
+
+
+def why_chat_has_no_model(server: Server) -> str:
+    try:
+        endpoint_for_server(server)
+    except ModelError as error:
+        return str(error)
+    return ""

@@ -9,10 +9,9 @@ from django.views.decorators.http import require_POST
 
 from memory.chat.forms import BlockForm, ChannelPersonaForm, ChatSettingsForm
 from memory.chat.models import ChannelPersona, Turn
-from memory.chat.paying import endpoint_for_server
+from memory.chat.paying import why_chat_has_no_model
 from memory.chat.places import block_fingerprint
 from tomori.discord.models import OutboxItem
-from tomori.llm.calls import ModelError
 from tomori.saving.forms import one_save_at_a_time
 from tomori.servers.access import editable_server_for, may_edit, require_edit, server_for
 from tomori.servers.models import Channel, Server
@@ -57,7 +56,7 @@ def chat_settings(request: SignedInRequest, server_id: int) -> HttpResponse:
         "channel_personas": _channel_personas(server),
         "blocks": server.chat_blocks.order_by("name", "pk"),
         "failures": _failures(server),
-        "trouble": _why_no_model(server),
+        "trouble": why_chat_has_no_model(server),
     }
     return render(request, "chat/settings.html", context)
 
@@ -80,14 +79,6 @@ def _failures(server: Server) -> list[tuple[datetime, Channel | None, str]]:
     ]
     channels = server.channels.in_bulk({channel_id for _at, channel_id, _error in found})
     return [(at, channels.get(channel_id), error) for at, channel_id, error in sorted(found, reverse=True)]
-
-
-def _why_no_model(server: Server) -> str:
-    try:
-        endpoint_for_server(server)
-    except ModelError as error:
-        return str(error)
-    return ""
 
 
 @require_POST

@@ -60,6 +60,7 @@ def sign_up(page, link, name, button):
 def open_assistant(page):
     page.get_by_role("link", name="Servers").click()
     page.get_by_role("link", name="Open", exact=True).click()
+    page.get_by_role("link", name="Level rewards", exact=True).click()
     page.get_by_role("button", name="Assistant", exact=True).click()
     return page.get_by_role("combobox", name="Message to the assistant").or_(
         page.get_by_role("textbox", name="Message to the assistant")

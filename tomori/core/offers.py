@@ -25,6 +25,7 @@ class Offers:
     personal_data: str = ""
     restores: str = ""
     checkups: str = ""
+    home_page: str = ""
 
 
 @cache

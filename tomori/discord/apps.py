@@ -13,6 +13,7 @@ class BotConfig(AppConfig):
     verbose_name = _("Discord bot")
     offers = Offers(
         routes="tomori.discord.routes",
+        home_page="tomori.discord.home_page",
         slash_commands="tomori.discord.slash_commands",
         jobs="tomori.discord.jobs",
         personal_data="tomori.discord.personal_data",

@@ -18,4 +18,5 @@ api = [
     path("servers/<int:server_id>/members/", endpoints.MembersView.as_view()),
 ]
 
+server_menu = [MenuItem(_("Home"), "server", icon="house", order=0)]
 team_menu = [MenuItem(_("Servers"), "team", icon="layout-grid", order=10)]

@@ -4,11 +4,11 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from tomori.core.offers import collect
 from tomori.llm.endpoints import why_no_model
 from tomori.sandbox.hosting import is_running
 from tomori.servers.access import server_for
 from tomori.servers.claims import claim_server, claimable_servers, release_server
+from tomori.servers.home import home_of
 from tomori.teams.access import require_owner, team_for
 from tomori.web.pages import SignedInRequest
 
@@ -29,8 +29,8 @@ def servers(request: SignedInRequest, slug: str) -> HttpResponse:
 
 
 def server(request: SignedInRequest, server_id: int) -> HttpResponse:
-    first_page = min(collect("routes", "server_menu"), key=lambda item: item.order)
-    return redirect(first_page.route, server_for(request.user, server_id).pk)
+    shown = server_for(request.user, server_id)
+    return render(request, "servers/home.html", {"server": shown, **home_of(shown)})
 
 
 @require_POST

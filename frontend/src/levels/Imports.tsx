@@ -111,7 +111,7 @@ function Mee6Help() {
 }
 
 function ImportRow({ item, onOpen, onChange }: { item: XpImport; onOpen: () => void; onChange: () => void }) {
-  const { base, canEdit, links } = usePage();
+  const { base, canEdit, links, shadowReport } = usePage();
   const { run, error, pending } = useAction();
   const [notes, setNotes] = useState<string[]>([]);
   const path = `${base}imports/${item.id}/`;
@@ -160,8 +160,8 @@ function ImportRow({ item, onOpen, onChange }: { item: XpImport; onOpen: () => v
       )}
       {item.can_undo && canEdit && (
         <>
-          <a className="button primary" href={links.level_roles}>
-            {gettext("Next: sync roles")}
+          <a className="button primary" href={shadowReport || links.level_roles}>
+            {shadowReport ? gettext("Next: read the report") : gettext("Next: sync roles")}
           </a>
           <Button className="danger" disabled={pending} onClick={undo}>
             {gettext("Undo")}

@@ -18,9 +18,9 @@ const POLL_MS = 1000;
 const asked = new URLSearchParams(location.search).get("sync");
 
 export function RoleSync() {
-  const { base, canEdit } = usePage();
+  const { base, canEdit, shadowReport } = usePage();
   const { data, reload } = useResource<{ sync: Sync | null }>(`${base}role-sync/`);
-  const [previewing, setPreviewing] = useState(Boolean(asked));
+  const [previewing, setPreviewing] = useState(Boolean(asked) && !shadowReport);
   const { run, error } = useAction();
   const sync = data?.sync;
   const running = sync?.state === "running";
@@ -48,6 +48,8 @@ export function RoleSync() {
           <Button disabled={!canEdit} onClick={() => run(() => api("DELETE", `${base}role-sync/`).then(reload))}>
             {gettext("Stop")}
           </Button>
+        ) : shadowReport ? (
+          <a href={shadowReport}>{gettext("In shadow mode the bot changes no roles. Going live syncs them.")}</a>
         ) : (
           <Button className="primary" onClick={() => setPreviewing(true)}>
             {gettext("Sync roles…")}

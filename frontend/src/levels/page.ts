@@ -23,6 +23,8 @@ export type PageProps = {
   placeholders: Record<string, string>;
   defaultAnnouncement: string;
   announcementTrouble: string;
+  /** Its address while the server is in shadow mode, where going live takes the place of a sync. */
+  shadowReport: string;
   timeZone: string;
   publicLeaderboard: string;
   maxFileBytes: number;
