@@ -37,9 +37,6 @@ class Way:
 
 def ways_to_roles(rewards: RewardRoles, reader: Reader, level: int) -> Iterator[Way]:
     """For each level at which something can change, the way to each Give role card that this member is nearest to."""
-    triggers = [each for each in rewards.cards.values() if isinstance(each, LevelTrigger) and each.is_plain]
-    # A trigger for every level-up gives another chance at the next one.
-    again = (next((each for each in trigger.levels() if each > level), 0) for trigger in triggers)
 
     @cache
     def requirement(card_id: str, port: str) -> Requirement:
@@ -55,9 +52,9 @@ def ways_to_roles(rewards: RewardRoles, reader: Reader, level: int) -> Iterator[
             return replace(way, asks=(*way.asks, (requirement(card.id, port), role_id)))
         return way
 
-    for reached in sorted({*rewards.levels, *again} - {0}):
+    for reached, starts in _starts(rewards, level):
         order, seen = count(), set[str]()
-        waiting = [((0, 0), next(order), each.id, Way(reached)) for each in triggers if reached in each.levels()]
+        waiting = [((0, 0), next(order), each, Way(reached)) for each in starts]
         while waiting:
             _distance, _order, card_id, way = heappop(waiting)
             if card_id in seen:
@@ -70,3 +67,19 @@ def ways_to_roles(rewards: RewardRoles, reader: Reader, level: int) -> Iterator[
             for link in (each for each in rewards.graph.links_from[card_id] if each.port != closed):
                 further = way if closed else onward(way, card, link.port)
                 heappush(waiting, (further.distance, next(order), link.to, further))
+
+
+def _starts(rewards: RewardRoles, level: int) -> Iterator[tuple[int, list[str]]]:
+    """Levels, each with the triggers that do something there that they did not do at a lower one."""
+    triggers = [each for each in rewards.cards.values() if isinstance(each, LevelTrigger) and each.is_plain]
+    # A trigger for every level-up gives another chance at the next one.
+    again = (next((each for each in trigger.levels() if each > level), 0) for trigger in triggers)
+    about_level = [card for card in rewards.cards.values() if rewards.port_closed_at(card, level)]
+    tried: dict[object, set[str]] = {}
+    for reached in sorted({*rewards.levels, *again} - {0}):
+        alike = tried.setdefault(
+            (reached > level, *(rewards.port_closed_at(card, reached) for card in about_level)), set()
+        )
+        starts = [each.id for each in triggers if each.id not in alike and reached in each.levels()]
+        alike.update(starts)
+        yield reached, starts
