@@ -202,6 +202,9 @@ def test_on_a_slow_connection_a_message_goes_once_to_the_chosen_place_as_the_cho
     page.keyboard.press("Enter")
     page.evaluate("fetch('/api/v1/servers/')")
     assert [route.request.post_data_json["channel"] for route in held if route.request.method == "POST"] == ["dm"]
+    # A request that is never settled leaves a task, whose end is logged as an error in a later test.
+    while held:
+        held.pop().abort()
     page.close()
 
 
