@@ -16,11 +16,14 @@ from graphs.editor.value_owners import MESSAGE, owner_of, with_own_message_ids
 from graphs.engine.validation import find_problems
 from graphs.language.names import is_built_in
 from graphs.models import SavedGraph, StoredValue, ValueDefinition
+from graphs.runtime.authority import why_value_is_not_theirs
 from graphs.runtime.stored_values import current, write_value
 from graphs.runtime.versions import live_graph, scope_of
-from tomori.core.errors import Conflict, Refused
+from tomori.core.errors import Conflict, NotAllowed, Refused
 from tomori.servers.configuration import lock_server
 from tomori.servers.models import Server
+from tomori.servers.snapshot import snapshot_of
+from tomori.teams.models import User
 
 NAME = re.compile(r"(?=.{1,40}$)(member|server|message|speaker)\.[^\W\d]\w*")
 
@@ -63,13 +66,20 @@ def delete_value(server: Server, value_id: int) -> None:
 
 
 @transaction.atomic
-def clear_for_everyone(server: Server, value_id: int) -> None:
+def clear_for_everyone(server: Server, value_id: int, *, by: User) -> None:
     lock_server(server.pk)
-    definition_in(server, value_id).stored.all().delete()
+    _require_authority(server, definition := definition_in(server, value_id), by)
+    definition.stored.all().delete()
 
 
-def correct_value(server: Server, definition: ValueDefinition, account_id: int, typed: Any) -> None:
+def _require_authority(server: Server, definition: ValueDefinition, user: User) -> None:
+    if reason := why_value_is_not_theirs(definition.name, snapshot_of(server), user):
+        raise NotAllowed(reason)
+
+
+def correct_value(server: Server, definition: ValueDefinition, account_id: int, typed: Any, *, by: User) -> None:
     """The caller holds the lock. A blank clears it, and anything else keeps its expiry. Raises `BadValue`."""
+    _require_authority(server, definition, by)
     row = current(definition.stored.all(), timezone.now()).filter(account_id=account_id).first()
     is_here = (
         account_id == StoredValue.THE_SERVER or server.members.filter(account_id=account_id, is_bot=False).exists()

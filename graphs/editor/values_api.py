@@ -103,7 +103,7 @@ class EntriesView(View):
     @extend_schema(responses={204: None}, operation_id="servers_values_entries_clear")
     def delete(self, request: Request, server_id: int, value_id: int) -> Response:
         """Clear it for everyone."""
-        value_editing.clear_for_everyone(editable_server_for(self.user, server_id), value_id)
+        value_editing.clear_for_everyone(editable_server_for(self.user, server_id), value_id, by=self.user)
         return Response(status=204)
 
 
@@ -122,7 +122,7 @@ class EntryView(MergingView):
         before = {"value": entries.one(definition, holder_id)["value"]}
         typed = self.read(NewEntry, self.merged_data(before))["value"]
         try:
-            value_editing.correct_value(server, definition, holder_id, typed)
+            value_editing.correct_value(server, definition, holder_id, typed, by=self.user)
         except BadValue as error:
             raise serializers.ValidationError({"value": [str(error)]}) from None
         after = entries.one(definition, holder_id)

@@ -4,7 +4,6 @@ import re
 
 from django.utils.translation import gettext as _
 
-from graphs.cards.interactions import ShowForm
 from graphs.cards.message_triggers import AboutAMessage
 from graphs.cards.moderation import Moderation
 from graphs.cards.values import ValueCard
@@ -13,8 +12,8 @@ from graphs.document.problems import Problem
 from graphs.document.scope import Scope
 from graphs.document.server_fields import HANDS_OUT, RoleField
 from graphs.engine.diff import compare
-from graphs.engine.validation.replies import PRESSES
 from graphs.language.catalogue import card_types, ids_on
+from graphs.runtime.value_roles import roles_depending_on, with_handlers
 from tomori.accounts.linking import linked_account_id
 from tomori.servers.permissions import DANGEROUS_PERMISSIONS, Permission, permission_name
 from tomori.servers.snapshot import Snapshot, rank
@@ -42,11 +41,32 @@ def authority_problems(saved: Graph, graph: Graph, scope: Scope, user: User) -> 
         for card, name, use, role in places
         if use in HANDS_OUT and role in refusals
     ]
+    # A role that is refused in this graph already needs no second mention.
+    problems += [] if problems else _value_problems(cards, scope.snapshot, user)
     needed = {card.id: _moderates_with(card) for card in cards}
     for card_id, _name, use, role_id in places:
         if use == "ping" and not ((role := scope.snapshot.roles.get(role_id)) and role.mentionable):
             needed[card_id] |= Permission.MENTION_EVERYONE
     return problems + _permission_problems({card: each for card, each in needed.items() if each}, scope.snapshot, user)
+
+
+def _value_problems(cards: list[Card], snapshot: Snapshot, user: User) -> list[Problem]:
+    names = {card.id: str(card.fields["value"]) for card in cards if _sets_a_value(card)}
+    refusals = {name: why_value_is_not_theirs(name, snapshot, user) for name in set(names.values()) if "." in name}
+    return [
+        Problem("role_not_yours", refusals[name], card, "value") for card, name in names.items() if refusals.get(name)
+    ]
+
+
+def why_value_is_not_theirs(name: str, snapshot: Snapshot, user: User) -> str:
+    """Empty if they may hand out every role that depends on this stored value."""
+    if _is_exempt(snapshot, user):
+        return ""
+    if not (refusals := roles_out_of_reach(roles_depending_on(name, snapshot.server), snapshot, user)):
+        return ""
+    role_id, reason = min(refusals.items())
+    named = {"name": name, "role": snapshot.role_name(role_id), "reason": reason}
+    return _("{%(name)s} decides who has %(role)s. %(reason)s") % named
 
 
 def _moderates_with(card: Card) -> Permission:
@@ -106,17 +126,7 @@ def _affected(saved: Graph, graph: Graph) -> set[str]:
     affected |= graph.reached_from(
         _readers_of_changed_values(saved, graph, affected | {card.id for card in diff.removed})
     )
-    # A press leads on from the card that offers it, as a link does.
-    while more := graph.reached_from(_handlers_of(graph, affected)) - affected:
-        affected |= more
-    return affected
-
-
-def _handlers_of(graph: Graph, offering: set[str]) -> list[str]:
-    offers = (card.fields.get(part) for card in graph.cards if card.id in offering for part in ("buttons", "menu"))
-    forms = (card.fields.get("name") for card in graph.cards if card.id in offering and card.type == ShowForm.type)
-    names = set(re.findall(r"[\w-]+", str([*offers, *forms])))
-    return [card.id for card in graph.cards if card.type in PRESSES and str(card.fields.get("name")) in names]
+    return with_handlers(graph, affected)
 
 
 def _readers_of_changed_values(saved: Graph, graph: Graph, affected: set[str]) -> list[str]:

@@ -71,6 +71,7 @@ def test_discord_gets_only_answers_and_going_live_sends_only_the_previewed_sync(
     discord.say("Fox", "spam")
     assert [say("Fox", "buy"), say("Fox", "slowly"), stored("member.coins", "Fox")] == [TURNED_DOWN, TURNED_DOWN, None]
     assert [say("Fox", "daily"), stored("member.coins", "Fox")] == ["Five coins", 5]
+    assert "gives no roles yet" in str(discord.command("Wren", "rewards"))
     levels.put_at("Moth", 10)
     say("Otter", "xp reset", member=levels.id("Moth"))
     levels.put_at("Heron", 20)

@@ -78,6 +78,8 @@ def _why_not_given(way: Way, reader: Reader) -> list[str]:
     is_explained = any(way.distance) or way.wait_seconds or way.lasts_seconds or way.is_once
     if is_explained or not reader.snapshot.bot_can_change(way.role_id):
         return []
+    if reader.snapshot.server.shadow_since:
+        return [_("You qualify, but the bot is in shadow mode here, so it gives no roles yet.")]
     return [_("You qualify now, but it is given only at that level-up. Ask an admin for it.")]
 
 

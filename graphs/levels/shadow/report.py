@@ -85,7 +85,8 @@ def role_differences(server: Server) -> RoleDifferences:
     found = RoleDifferences(plan.people().count(), list(dict.fromkeys(plan.blocked.values())), bool(plan.role_ids()))
     name_of, counts = plan.scope.snapshot.role_name, (Counter[int](), Counter[int](), Counter[int]())
     for due in plan.everything_due() if found.has_rewards else ():
-        usual = set(plan.rewards.changes_for(due.member, due.level))
+        only_gains = all(each.give for each in due.changes)
+        usual = due.changes if only_gains else plan.rewards.changes_for(due.member, due.level)
         groups = (
             [each.role_id for each in due.changes if each.give],
             [each.role_id for each in due.changes if not each.give and each in usual],
