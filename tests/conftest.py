@@ -22,6 +22,7 @@ pytest_plugins = [
     "tests.support.deployment",
     "tests.support.routes",
     "tests.support.sandbox_page",
+    "tests.support.sql_coverage",
 ]
 
 

@@ -59,17 +59,27 @@ def site(transactional_db, daphne):
     until(lambda: all(each is None or each.done() for each in requests()))
 
 
-@pytest.fixture(scope="module")
-def chromium():
+@pytest.fixture(scope="session")
+def browser_and_loop():
     path = chromium_path()
     if not path:
         missing("Chromium")
-    # Playwright keeps an event loop in the test's thread, which Django takes for asynchronous code.
-    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
-        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-        browser = playwright.chromium.launch(executable_path=path)
-        yield browser
+    with sync_playwright() as playwright:
+        browser, loop = playwright.chromium.launch(executable_path=path), asyncio.get_running_loop()
+        asyncio._set_running_loop(None)
+        yield browser, loop
+        asyncio._set_running_loop(loop)
         browser.close()
+
+
+@pytest.fixture
+def chromium(browser_and_loop, monkeypatch):
+    """Playwright's event loop runs in the test's thread, where Django and `asyncio.run` want none between tests."""
+    browser, loop = browser_and_loop
+    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+    asyncio._set_running_loop(loop)
+    yield browser
+    asyncio._set_running_loop(None)
 
 
 @pytest.fixture
