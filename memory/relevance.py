@@ -8,8 +8,6 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import TypeVar
 
-from snowballstemmer.english_stemmer import EnglishStemmer
-
 T = TypeVar("T")
 
 MAX_TERM_LENGTH = 40
@@ -46,6 +44,9 @@ def _terms(plain: str) -> Iterator[str]:
 
 @lru_cache(maxsize=20_000)
 def _stem(word: str) -> str:
+    # It brings the stemmers of every language, which a server that never chats has no need of.
+    from snowballstemmer.english_stemmer import EnglishStemmer
+
     # A stemmer holds the word that it works on, so threads cannot share one.
     return str(EnglishStemmer().stemWord(word))
 

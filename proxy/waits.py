@@ -46,7 +46,8 @@ def hold_back(messages: list[Message]) -> list[Message]:
     opted_in = opted_in_authors(messages)
     prompt, reposted = [], set()
     for message in messages:
-        if is_unlink_command(message):
+        is_command = is_pluralkit_command(message)
+        if is_command and is_unlink_command(message):
             _check_links_soon(message.author.id)
         elif message.server_id and (original_id := _note_for_copies(message)):
             reposted.add(original_id)
@@ -56,7 +57,7 @@ def hold_back(messages: list[Message]) -> list[Message]:
             continue
         elif may_be_repost(message) and message.server_id:
             _hear_webhook(message)
-        elif message.is_from_person and not is_pluralkit_command(message):
+        elif message.is_from_person and not is_command:
             prompt.append(message)
     return [message for message in prompt if message.id not in reposted]
 

@@ -15,13 +15,14 @@ class Attention:
 
     def __init__(self, server: Server) -> None:
         self.place = place_of(server.pk)
+        self.is_on = self.place is not None and self.place.chat.enabled
         self.open_turns = Turn.objects.filter(server=server, state__in=OPEN)
         # Pairs of channel and account that may have an open turn. The database is asked to confirm.
         self.maybe_being_answered = set(self.open_turns.values_list("channel_id", "account_id"))
 
     def concerns_the_bot(self, resolved: Resolved) -> bool:
         """A message from someone who is being answered interrupts that answer, even if it does not address the bot."""
-        if self.place is None or not self.place.chat.enabled:
+        if self.place is None or not self.is_on:
             return False
         speaker = channel_id, account_id = resolved.message.channel_id, resolved.message.author.id
         if self.place.is_addressed(resolved):

@@ -19,6 +19,8 @@ def hear(messages: list[Message]) -> None:
     for message in waits.hold_back(
         [each for each in messages if each.server_id is None or each.server_id in attention]
     ):
+        if message.server_id and not attention[message.server_id].is_on:
+            continue
         resolved = Resolved.as_typed(message)
         if message.server_id is None or attention[message.server_id].concerns_the_bot(resolved):
             with channel_lock(message.channel_id):

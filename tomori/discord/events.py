@@ -79,6 +79,11 @@ class Message:
     webhook_id: int | None
     received_at: datetime
     payload: Payload = field(repr=False)
+    # Stored, since every listener asks.
+    is_from_person: bool = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.is_from_person = self.webhook_id is None and not self.author.is_bot and self.is_spoken
 
     @classmethod
     def from_payload(cls, payload: Payload, received_at: datetime) -> "Message":
@@ -101,10 +106,6 @@ class Message:
     @property
     def is_spoken(self) -> bool:
         return self.payload.get("type", 0) in SPOKEN_TYPES
-
-    @property
-    def is_from_person(self) -> bool:
-        return self.webhook_id is None and not self.author.is_bot and self.is_spoken
 
     @property
     def application_id(self) -> int | None:

@@ -198,6 +198,8 @@ class Shard:
             sequence=self.sequence,
             resume=self.session_id is not None,
         )
+        # Nothing listens to nextcord's own events, and it would look for a listener at every message.
+        socket._dispatch = lambda *_: None
         return socket
 
     async def listen(self, socket: DiscordWebSocket) -> None:

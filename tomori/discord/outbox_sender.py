@@ -17,6 +17,8 @@ logger = logging.getLogger(__name__)
 
 # A wake-up can be lost, and a timed item has none.
 POLL_SECONDS = 0.5
+# After this long with nothing to send.
+IDLE_AFTER_SECONDS, IDLE_POLL_SECONDS = 30, 2
 # How many of the bot's database threads the outbox may use. The rest stay free for commands.
 DATABASE_THREADS = 3
 STOP_SECONDS = 3
@@ -68,14 +70,17 @@ class OutboxSender:
             async with asyncio.TaskGroup() as tasks:
                 if settings.REDIS_URL:
                     tasks.create_task(self.listen_to_other_processes())
+                busy_at = loop.time()
                 while True:
                     self.woken.clear()
                     for lane, server_id in await self.in_thread(outbox_leases.due_lanes, sandbox=self.sandbox):
                         if lane not in self.busy_lanes and self.is_ours(server_id):
                             self.busy_lanes.add(lane)
                             tasks.create_task(self.drain(lane, server_id))
+                    busy_at = loop.time() if self.busy_lanes else busy_at
+                    is_idle = loop.time() > busy_at + IDLE_AFTER_SECONDS
                     with contextlib.suppress(TimeoutError):
-                        async with asyncio.timeout(POLL_SECONDS):
+                        async with asyncio.timeout(IDLE_POLL_SECONDS if is_idle else POLL_SECONDS):
                             await self.woken.wait()
         finally:
             outbox.wake_local_bot.remove((self.sandbox, wake))

@@ -5,6 +5,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import CommandError
 
+from tomori.core.garbage import tune_garbage_collection
 from tomori.core.scheduler import Scheduler
 from tomori.discord.supervisor import BotSupervisor
 from tomori.management.base import TomoriCommand
@@ -24,6 +25,7 @@ class Command(TomoriCommand):
         if bot.worker is None:
             self.stdout.write("Waiting for a bot token. Paste one under “Connect Discord”, or set DISCORD_TOKEN.")
         scheduler.start()
+        tune_garbage_collection()
         stopping.wait()
         scheduler.stop()
         bot.stop()

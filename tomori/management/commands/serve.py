@@ -9,6 +9,7 @@ from typing import Any
 
 from django.conf import settings
 
+from tomori.core.garbage import tune_garbage_collection
 from tomori.core.scheduler import Scheduler
 from tomori.discord.supervisor import BotSupervisor
 from tomori.discord.worker import BotWorker
@@ -50,7 +51,9 @@ class Command(TomoriCommand):
                 bot.settled.wait(BOT_HEAD_START_SECONDS)
             notes = [] if supervisor.worker else [missing_token_text() if token_is_missing() else ON_THE_SANDBOX]
             text = greeting(*notes)
-            web_server(host, port, ready=partial(print, text, flush=True)).run()
+            server = web_server(host, port, ready=partial(print, text, flush=True))
+            tune_garbage_collection()
+            server.run()
         # Python would wait for every model call in flight. The next start recovers their rows.
         logging.shutdown()
         sys.stdout.flush()
