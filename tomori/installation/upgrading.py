@@ -16,6 +16,7 @@ from filelock import FileLock, Timeout
 
 from tomori.core.errors import Refused
 from tomori.installation.keys import WrongKey, is_right_key, record_key
+from tomori.installation.new_database import create_tables_if_empty
 
 logger = logging.getLogger(__name__)
 
@@ -92,6 +93,7 @@ def upgrade() -> None:
 
 
 def run_migrations() -> None:
+    create_tables_if_empty()
     call_command(django_migrate.Command(), interactive=False, verbosity=0)
     record_key()
 

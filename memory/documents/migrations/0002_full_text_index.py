@@ -36,4 +36,5 @@ def running(statements):
 
 class Migration(migrations.Migration):
     dependencies = [("documents", "0001_initial")]
+    also_in_new_database = True
     operations = [migrations.RunPython(running(FORWARDS), running(BACKWARDS))]

@@ -21,6 +21,7 @@ from tomori.encryption import EncryptedTextField, decrypt
 from tomori.installation import keys
 from tomori.installation.held import hold_pending_work
 from tomori.installation.models import Installation
+from tomori.installation.new_database import create_tables_if_empty
 from tomori.installation.passphrase import unlock
 from tomori.installation.upgrading import Schema, migration_lock, run_migrations, sole_server
 from tomori.ops.backups import layout
@@ -95,6 +96,8 @@ def _find_key(manifest: Manifest, passphrase: Callable[[], str]) -> None:
 def _migrate_to(manifest: Manifest) -> None:
     """The tables are first made as the backup knew them, so that later migrations then upgrade its rows."""
     wanted = set(manifest.migrations)
+    if wanted == Schema().missing:
+        create_tables_if_empty()
     for backwards in (True, False):
         executor = MigrationExecutor(connection)
         in_order = executor.migration_plan(executor.loader.graph.leaf_nodes(), clean_start=True)

@@ -5,6 +5,7 @@ from django.core.management.commands import migrate
 
 from tomori.core.errors import Refused
 from tomori.installation.keys import record_key
+from tomori.installation.new_database import create_tables_if_empty
 from tomori.installation.upgrading import Schema, upgrading
 
 
@@ -17,6 +18,8 @@ class Command(migrate.Command):
             return
         try:
             with upgrading():
+                if not (options["app_label"] or options["fake"]):
+                    create_tables_if_empty()
                 super().handle(*args, **options)
                 if not Schema().missing:
                     record_key()
