@@ -1,11 +1,10 @@
-import gc
-
 import pytest
 from django.conf import settings
 from django.test import TransactionTestCase
 from django.utils import translation
 
 from tests.support.templates import copy_sqlite, empty_the_tables
+from tomori.core.garbage import collect_less_often, freeze_loaded_objects
 
 pytest_plugins = [
     "tests.support.people",
@@ -50,6 +49,5 @@ def default_language():
 
 
 def pytest_collection_finish():
-    """Each full collection would otherwise walk every library and every test again."""
-    gc.collect()
-    gc.freeze()
+    collect_less_often()
+    freeze_loaded_objects()

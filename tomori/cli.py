@@ -6,8 +6,11 @@ from importlib import import_module
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
+from tomori.core.garbage import collect_less_often
+
 
 def main() -> None:
+    collect_less_often()
     # A character that the terminal lacks must not fail a command whose work is done.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

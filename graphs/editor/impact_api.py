@@ -26,6 +26,7 @@ class DifferenceShape(Shape):
     event = serializers.CharField(help_text="The latest of the events that differ in this way.")
     lost = serializers.ListField(child=serializers.CharField())
     gained = serializers.ListField(child=serializers.CharField())
+    failures = serializers.ListField(child=serializers.CharField(), help_text="Those of `gained` that undo the run.")
     count = serializers.IntegerField()
     members = serializers.ListField(child=serializers.CharField())
 

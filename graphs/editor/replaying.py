@@ -20,6 +20,7 @@ from graphs.language import events, facts
 from graphs.language.catalogue import Trigger
 from graphs.language.events import NOBODY, Event
 from graphs.language.facts import Fact, Facts
+from graphs.language.value_effects import Failure
 from graphs.models import SavedGraph
 from graphs.runtime.fact_loading import LiveFacts
 from tomori.core.text import grouped
@@ -44,6 +45,7 @@ class Difference:
     event: str
     lost: list[str]
     gained: list[str]
+    failures: list[str]
     count: int = 0
     members: list[str] = field(default_factory=list)
 
@@ -143,7 +145,9 @@ def _note(
     key = event.kind, event.values.get("level"), *alike
     if key not in differences:
         before, after = ([expected_in_words(each, scope) for each in side[:MAX_LISTED]] for side in (lost, gained))
-        differences[key] = Difference(event_in_words(event.kind, event.member.name, event.values), before, after)
+        failures = [expected_in_words(each, scope) for each in gained if isinstance(each.effect, Failure)]
+        told = event_in_words(event.kind, event.member.name, event.values)
+        differences[key] = Difference(told, before, after, failures)
     difference = differences[key]
     difference.count += 1
     if event.member.name and event.member.name not in difference.members and len(difference.members) < MAX_NAMED:

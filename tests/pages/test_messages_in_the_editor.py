@@ -224,7 +224,7 @@ def test_history_shows_a_changed_button_and_a_failure_as_a_loss(api, server, rew
     page = rewards(version("New rules", 5))
     button(page, "Version history").click()
     button(page, "Compare").click()
-    expect(page.locator(".rehearsal p.error", has_text="the run is undone").first).to_be_visible()
+    expect(page.locator(".rehearsal p.error", has_text="the run is undone")).to_have_count(2)
     expect(page.locator(".rehearsal p.success", has_text="the run is undone")).to_have_count(0)
     expect(page.locator(".change-canvas .card.changed", has_text="rules · Old rules")).to_be_visible()
     screenshot(page, "history-of-buttons")

@@ -49,7 +49,7 @@ def test_no_page_api_answer_admin_page_or_export_shows_a_secret(leaked, things, 
             paths += [reverse(f"{name}_changelist")]
             paths += [reverse(f"{name}_change", args=[pk]) for pk in model.objects.values_list("pk", flat=True)[:1]]
     client = Client(owner)
-    shown = {path: client.get(path).getvalue().decode() for path in paths}
+    shown = {path: client.get(path).getvalue().decode(errors="replace") for path in paths}
     shown["personal export"] = str(export_account(things["member_id"]))
     write_backup(tmp_path / "backup.zip")
     with zipfile.ZipFile(tmp_path / "backup.zip") as archive:

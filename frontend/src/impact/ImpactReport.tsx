@@ -70,7 +70,7 @@ function Replayed({ replayed, differing, rows }: Api.ReplayShape) {
         {fill(gettext("Last week's events that would have gone differently: %(differing)s of %(replayed)s."), figures)}
       </p>
       <ul className="rehearsal" hidden={!rows.length}>
-        {[...rows.entries()].map(([place, { event, lost, gained, count, members }]) => (
+        {[...rows.entries()].map(([place, { event, lost, gained, failures, count, members }]) => (
           <li key={place}>
             <p className="row tight">
               <strong className="grow">{event}</strong>
@@ -78,7 +78,7 @@ function Replayed({ replayed, differing, rows }: Api.ReplayShape) {
             </p>
             <dl>
               <Phrases label={gettext("No longer")} phrases={lost} tone="error" />
-              <Phrases label={lost.length ? gettext("Instead") : gettext("Now")} phrases={gained} tone="success" />
+              <Phrases label={lost.length ? gettext("Instead") : gettext("Now")} phrases={gained} tone={failures.length ? "error" : "success"} />
               <Phrases label={gettext("Members")} phrases={members.length > 1 ? [members.join(", ")] : []} tone="" />
             </dl>
           </li>

@@ -6,6 +6,7 @@ import { Clashes, RestoredNotice } from "../shared/EditNotices";
 import { fill } from "../shared/text";
 import { useAction } from "../shared/useAction";
 import { useEdits } from "../shared/useEdits";
+import { useTabState } from "../shared/useTabState";
 import { usePage } from "./page";
 import { Check, type Choice, Field, Input, Section, Select } from "./parts";
 import { upload } from "./upload";
@@ -27,7 +28,7 @@ export function RankCard() {
   const path = `${base}rank-card/`;
   const edits = useEdits(path, style);
   const { saved, draft, change, error, pending, isUnsaved } = edits;
-  const [name, setName] = useState("");
+  const [name, setName] = useTabState(`${path}name`);
   const [uploads, setUploads] = useState(0);
   const wanted = `${new URLSearchParams({ theme: draft.theme, color: draft.color, name: name.trim() || "Tomori" })}`;
   const [shown, setShown] = useState(wanted);

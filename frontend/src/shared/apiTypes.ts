@@ -984,6 +984,10 @@ export interface DifferenceShape {
   event: string;
   lost: string[];
   gained: string[];
+  /**
+   * Those of `gained` that undo the run.
+   */
+  failures: string[];
   count: number;
   members: string[];
 }

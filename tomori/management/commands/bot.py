@@ -5,7 +5,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import CommandError
 
-from tomori.core.garbage import tune_garbage_collection
+from tomori.core.garbage import freeze_loaded_objects
 from tomori.core.scheduler import Scheduler
 from tomori.discord.supervisor import BotSupervisor
 from tomori.management.base import TomoriCommand
@@ -25,7 +25,7 @@ class Command(TomoriCommand):
         if bot.worker is None:
             self.stdout.write("Waiting for a bot token. Paste one under “Connect Discord”, or set DISCORD_TOKEN.")
         scheduler.start()
-        tune_garbage_collection()
+        freeze_loaded_objects()
         stopping.wait()
         scheduler.stop()
         bot.stop()

@@ -9,7 +9,7 @@ from typing import Any
 
 from django.conf import settings
 
-from tomori.core.garbage import tune_garbage_collection
+from tomori.core.garbage import freeze_loaded_objects
 from tomori.core.scheduler import Scheduler
 from tomori.discord.supervisor import BotSupervisor
 from tomori.discord.worker import BotWorker
@@ -52,7 +52,7 @@ class Command(TomoriCommand):
             notes = [] if supervisor.worker else [missing_token_text() if token_is_missing() else ON_THE_SANDBOX]
             text = greeting(*notes)
             server = web_server(host, port, ready=partial(print, text, flush=True))
-            tune_garbage_collection()
+            freeze_loaded_objects()
             server.run()
         # Python would wait for every model call in flight. The next start recovers their rows.
         logging.shutdown()
