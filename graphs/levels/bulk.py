@@ -7,16 +7,23 @@ thread then keeps for milliseconds. Either costs more than everything else that 
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 from django.db import connection
 
 LARGE_CACHE_KIB = 48_000
+_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 def given(*columns: str) -> str:
     """A table called `given` for a FROM clause. It takes one parameter, from `packed`."""
-    if connection.vendor == "sqlite":
+    return _given(connection.vendor, columns)
+
+
+@cache
+def _given(vendor: str, columns: tuple[str, ...]) -> str:
+    if vendor == "sqlite":
         cell, source = "json_extract(value, '$[{}]')", "json_each(%s)"
     else:
         cell, source = "(value->>{})::bigint", "jsonb_array_elements(%s::jsonb)"
@@ -25,7 +32,7 @@ def given(*columns: str) -> str:
 
 
 def packed(rows: Iterable[Sequence[int]]) -> str:
-    return json.dumps(list(rows), separators=(",", ":"))
+    return _encode(list(rows))
 
 
 def execute(sql: str, *params: Any) -> int:

@@ -8,7 +8,7 @@ from itertools import islice
 
 from django.db import transaction
 
-from graphs.levels.earning import milliseconds, pay_for_messages
+from graphs.levels.earning import milliseconds, pay_for_messages, unpaid
 from graphs.levels.models import CatchUp
 from graphs.levels.payouts import Payout, pays_xp
 from graphs.levels.xp import settings_of
@@ -108,7 +108,7 @@ def _pay(planned: CatchUp, messages: list[Message]) -> None:
         for each in messages
         if not cooldown_ms or each.author.id not in earned_again or milliseconds(each) <= until_ms - cooldown_ms
     ]
-    pay_for_messages(payout, {server_id: messages})
+    pay_for_messages(payout, {server_id: unpaid(messages)})
     for account_id, earned_ms in earned_again.items():
         balances[account_id].earned_ms = earned_ms
     payout.finish()

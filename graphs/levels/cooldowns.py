@@ -22,8 +22,6 @@ class Cooldowns:
 
     def note(self, balances: Mapping[int, Balance]) -> None:
         """By account, as committed."""
-        if not self.length_ms:
-            return
         self.earned_ms.update((account_id, balance.earned_ms) for account_id, balance in balances.items())
         if len(self.earned_ms) > self.prune_at:
             newest = max(self.earned_ms.values())

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from functools import partial
 from random import random
 
-from django.db import connection, transaction
+from django.db import IntegrityError, connection, transaction
 from django.utils import timezone
 
 from graphs.levels import bulk
@@ -37,21 +37,29 @@ def milliseconds(message: Message) -> int:
     return int(message.received_at.timestamp() * 1000)
 
 
-@transaction.atomic
 def earn_xp(batches: Batches) -> None:
+    """A replay is rare, so the marks are read only once one of them has turned out to exist."""
+    try:
+        _earn(batches)
+    except IntegrityError:
+        _earn({server_id: unpaid(batch) for server_id, batch in batches.items()})
+
+
+@transaction.atomic
+def _earn(batches: Batches) -> None:
     payout = Payout({server_id: {each.author.id for each in batch} for server_id, batch in batches.items()})
     pay_for_messages(payout, batches)
     payout.finish()
 
 
 def pay_for_messages(payout: Payout, batches: Batches) -> None:
-    """Each message is paid once, however often it comes."""
-    marked = _marked([message.id for batch in batches.values() for message in batch])
+    """Raises `IntegrityError` if one of them has been paid before."""
     paid: list[tuple[int]] = []
     for server_id, configuration in payout.configurations.items():
-        unpaid = {message.id: message for message in batches[server_id] if message.id not in marked}
-        paid += zip(_award(payout, configuration, unpaid.values()))
-        transaction.on_commit(partial(configuration.get(Cooldowns).note, payout.balances[server_id]))
+        distinct = {message.id: message for message in batches[server_id]}
+        paid += zip(_award(payout, configuration, distinct.values()))
+        if (cooldowns := configuration.get(Cooldowns)).length_ms:
+            transaction.on_commit(partial(cooldowns.note, payout.balances[server_id]))
     if paid:
         bulk.execute(
             f"INSERT INTO levels_paidevent (id, at) SELECT id, %s FROM {bulk.given('id')}",
@@ -60,9 +68,10 @@ def pay_for_messages(payout: Payout, batches: Batches) -> None:
         )
 
 
-def _marked(message_ids: list[int]) -> set[int]:
+def unpaid(messages: list[Message]) -> list[Message]:
     marks = f"levels_paidevent WHERE id IN (SELECT id FROM {bulk.given('id')})"
-    return {message_id for (message_id,) in bulk.select("id", marks, bulk.packed(zip(message_ids)))}
+    marked = {message_id for (message_id,) in bulk.select("id", marks, bulk.packed((each.id,) for each in messages))}
+    return [each for each in messages if each.id not in marked]
 
 
 def _award(payout: Payout, configuration: Configuration, messages: Collection[Message]) -> Iterator[int]:

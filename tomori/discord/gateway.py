@@ -21,7 +21,7 @@ from nextcord.http import Route
 from tomori.discord.events import Payload
 from tomori.discord.http import Connection, DiscordError, Http
 from tomori.discord.inbox import Inbox
-from tomori.discord.shard_leases import RENEW_SECONDS, Share
+from tomori.discord.shard_leases import RENEW_SECONDS, SANDBOX_LEASE_FACTOR, Share
 
 logger = logging.getLogger(__name__)
 
@@ -77,17 +77,18 @@ class Gateway:
         if advice["session_start_limit"]["remaining"] < advice["shards"]:
             raise DiscordError("The bot has used all of today's connections to Discord.", status=429)
         api_url.url = connection.api_url
+        pause = RENEW_SECONDS * (SANDBOX_LEASE_FACTOR if connection.is_sandbox else 1)
         try:
             await self.client.login(connection.token)
             async with asyncio.TaskGroup() as tasks:
-                await self.follow_share(advice, tasks, renew, on_share)
+                await self.follow_share(advice, tasks, renew, on_share, pause)
         except ExceptionGroup as errors:
             raise errors.exceptions[0] from None
         finally:
             await self.client.close()
 
     async def follow_share(
-        self, advice: Payload, tasks: asyncio.TaskGroup, renew: Renew, on_share: Callable[[], None]
+        self, advice: Payload, tasks: asyncio.TaskGroup, renew: Renew, on_share: Callable[[], None], pause: float
     ) -> None:
         """Connects the shards that are this bot's, and disconnects those that have become another's."""
         queues, running = defaultdict[int, IdentifyQueue](IdentifyQueue), dict[int, asyncio.Task[None]]()
@@ -106,7 +107,7 @@ class Gateway:
                 self.shards[number] = Shard(self, number, advice["url"], queue)
                 running[number] = tasks.create_task(self.shards[number].run())
             on_share()
-            await asyncio.sleep(0 if ending else RENEW_SECONDS)
+            await asyncio.sleep(0 if ending else pause)
 
     def shard_number(self, server_id: int) -> int:
         return (server_id >> 22) % self.share.count

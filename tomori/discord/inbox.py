@@ -33,7 +33,7 @@ Listener = Callable[[list[E]], object]
 # An event's name, its payload, and when it came.
 Item = tuple[str, Any, float]
 
-MAX_BATCH = 1000
+MAX_BATCH = 750
 # At about 3 KB each. Past this, new messages are dropped, and changes to the mirror or in voice are kept.
 MAX_WAITING = 30_000
 CATCH_UP_SECONDS = 0.25

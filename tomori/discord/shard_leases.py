@@ -13,6 +13,8 @@ from tomori.discord.models import BotProcess, Shard
 
 LEASE = timedelta(seconds=10)
 RENEW_SECONDS = 2
+# Only its own process can reach a sandbox, so no other bot waits to take over.
+SANDBOX_LEASE_FACTOR = 5
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class ShardLease:
 
     def __init__(self, name: str, *, sandbox: bool) -> None:
         self.name, self.sandbox = name, sandbox
+        self.length = LEASE * SANDBOX_LEASE_FACTOR if sandbox else LEASE
         self.trusts_others_until = timezone.now()
 
     @transaction.atomic
@@ -74,12 +77,12 @@ class ShardLease:
     def _renew_own(self, bots: QuerySet[BotProcess], queue_seconds: float) -> BotProcess:
         # From here on, only one bot at a time runs this code.
         rows = {each.name: each for each in bots.select_for_update().order_by("pk")}
-        new = {"is_sandbox": self.sandbox, "lease_until": timezone.now() + LEASE}
+        new = {"is_sandbox": self.sandbox, "lease_until": timezone.now() + self.length}
         me = rows.get(self.name) or BotProcess.objects.update_or_create(name=self.name, defaults=new)[0]
         if me.lease_until and me.lease_until <= timezone.now():
             # After a database outage the other bots' leases have run out too, although those bots are still connected.
             self.trusts_others_until = timezone.now() + LEASE
-        me.renew(LEASE, queue_seconds=queue_seconds)
+        me.renew(self.length, queue_seconds=queue_seconds)
         return me
 
     def _shards(self, advised_count: int, me: BotProcess) -> list[Shard]:
