@@ -15,7 +15,7 @@ from tomori.core.scheduler import every
 WAKE_AGAIN_AFTER = timedelta(seconds=5)
 
 
-@every(seconds=3)
+@every(seconds=3, if_any=[Run.objects.filter(active=True)])
 def recover_runs() -> None:
     now = timezone.now()
     for run in Run.objects.filter(active=True).exclude(leases.unexpired()).defer("screen"):

@@ -47,9 +47,10 @@ def measure(size, folder):
     from graphs.levels.transfer.staging import OWN_CURVE, Choices, preview_import, stage_files
     from tomori.discord.events import CommandUsed, ComponentUsed, Member
     from tomori.servers.models import Server
-    from tomori.teams.models import Team
+    from tomori.teams.models import Team, User
 
-    dice, server = random.Random(size), Server.objects.create(pk=size, team=Team.objects.create(slug=f"team-{size}"))
+    team = Team.objects.create(slug=f"team-{size}", owner=User.objects.create_user(f"owner-{size}"))
+    dice, server = random.Random(size), Server.objects.create(pk=size, team=team)
     members = [(dice.randrange(10**17, 10**18), 1 + int(dice.expovariate(1 / 5000))) for _ in range(size)]
     members.sort(key=lambda member: -member[1])
     (file := folder / f"{size}.json").write_text(json.dumps([{"id": str(each), "xp": xp} for each, xp in members]))
@@ -105,7 +106,7 @@ def measure(size, folder):
         "weekly, Me of the last, ms": press_me("week", members[-1][0]),
         "all time, Me of the last, ms": press_me("all", members[-1][0]),
     }
-    server.xp.update(week_xp=0)
+    server.xp.update(week=None)
     begin_undo(staged, by=None)
     return figures | {"undo, s": sum(finish())}
 

@@ -42,6 +42,8 @@ def main():
         stack.callback(lambda: [process.kill() for process in installation.processes])
         rooms = add_channels(crowd)
         tomori = Tomori(installation, crowd, voice_enabled=True, voice_xp=1)
+        # Every job runs once at the start.
+        time.sleep(QUIET_SECONDS)
         seconds, cpu = timed(tomori.process, lambda: None, lambda: time.sleep(QUIET_SECONDS))
         print(f"Nobody in voice: {cpu / seconds:.2%} of a core")
         before = tomori.total()

@@ -15,7 +15,7 @@ GRACE = timedelta(seconds=1)
 KEEP_ATTRIBUTIONS = timedelta(days=30)
 
 
-@every(seconds=2)
+@every(seconds=2, if_any=[Lookup.objects.all(), Hold.objects.filter(state=Hold.State.WAITING)])
 def recover_waits() -> None:
     """Queues overdue waits and lookups again, since their tasks are lost when a process dies."""
     late = timezone.now() - GRACE

@@ -26,19 +26,19 @@ UPLOAD_KEPT = timedelta(days=1)
 STALLED_AFTER = timedelta(seconds=10)
 
 
-@every(seconds=0.5)
+@every(seconds=0.5, if_any=[RoleSync.objects.filter(state=RoleSync.State.RUNNING)])
 def advance_role_syncs() -> None:
     for sync_id in RoleSync.objects.filter(state=RoleSync.State.RUNNING).values_list("pk", flat=True):
         advance_sync(sync_id)
 
 
-@every(seconds=10)
+@every(seconds=10, if_any=[XpImport.objects.filter(state__in=AT_WORK)])
 def resume_imports() -> None:
     for staged in XpImport.objects.filter(state__in=AT_WORK, moved_at__lt=timezone.now() - STALLED_AFTER):
         wake(finish_import, staged.pk)
 
 
-@every(seconds=10)
+@every(seconds=10, if_any=[CatchUp.objects.all()])
 def resume_catch_ups() -> None:
     now = timezone.now()
     for planned in CatchUp.objects.filter(until__lt=now - STALLED_AFTER).exclude(unexpired()):

@@ -121,9 +121,9 @@ class MemberXp(models.Model):
     voice_ms = models.BigIntegerField(
         default=0, db_default=0, help_text=_("Until when time in voice has been paid, in milliseconds since 1970.")
     )
-    week = models.IntegerField(default=0, db_default=0, help_text=_("The latest in which they earned XP."))
+    week = models.IntegerField(null=True, blank=True, help_text=_("The latest in which they earned XP."))
     week_xp = models.BigIntegerField(default=0, db_default=0)
-    month = models.IntegerField(default=0, db_default=0, help_text=_("The latest in which they earned XP."))
+    month = models.IntegerField(null=True, blank=True, help_text=_("The latest in which they earned XP."))
     month_xp = models.BigIntegerField(default=0, db_default=0)
     hidden = models.BooleanField(
         default=False, db_default=False, help_text=_("Has no rank until they next earn XP by chatting or in voice.")
@@ -140,12 +140,12 @@ class MemberXp(models.Model):
             # Partial, so that an import writes to neither.
             models.Index(
                 fields=["server", "hidden", "week", "-week_xp", "account_id"],
-                condition=Q(week_xp__gt=0),
+                condition=Q(week__isnull=False),
                 name="weekly_leaderboard",
             ),
             models.Index(
                 fields=["server", "hidden", "month", "-month_xp", "account_id"],
-                condition=Q(month_xp__gt=0),
+                condition=Q(month__isnull=False),
                 name="monthly_leaderboard",
             ),
         ]

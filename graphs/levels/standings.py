@@ -52,14 +52,17 @@ class Page:
     has_more: bool
 
 
+def _in_period(server: Server, period: str) -> QuerySet[MemberXp]:
+    today = today_in(server)
+    if period == Period.WEEK:
+        return shown(server).filter(week=week_of(today))
+    return shown(server).filter(month=month_of(today)) if period == Period.MONTH else shown(server)
+
+
 def ranked(server: Server, period: str = Period.ALL_TIME) -> QuerySet[MemberXp]:
     """Of two members with the same XP, the older account is ahead."""
-    today, field = today_in(server), XP_FIELDS[period]
-    current: dict[str, dict[str, int]] = {
-        Period.WEEK: {"week": week_of(today)},
-        Period.MONTH: {"month": month_of(today)},
-    }
-    return shown(server).filter(**current.get(period, {}), **{f"{field}__gt": 0}).order_by(f"-{field}", "account_id")
+    field = XP_FIELDS[period]
+    return _in_period(server, period).filter(**{f"{field}__gt": 0}).order_by(f"-{field}", "account_id")
 
 
 def standing_of(server: Server, account_id: int) -> Standing:
@@ -69,10 +72,12 @@ def standing_of(server: Server, account_id: int) -> Standing:
 
 
 def rank_in(server: Server, period: str, account_id: int) -> int | None:
-    board, field = ranked(server, period), XP_FIELDS[period]
+    # Not `ranked`: given a second lower bound, SQLite may read the whole board.
+    board, field = _in_period(server, period), XP_FIELDS[period]
     # Not asked of the board, whose index would be read from the top in search of the account.
     row = MemberXp.objects.filter(server=server, account_id=account_id).first()
-    if row is None or not board.filter(**{field: (xp := getattr(row, field))}, account_id=account_id).exists():
+    xp = getattr(row, field, 0)
+    if not xp or not board.filter(**{field: xp}, account_id=account_id).exists():
         return None
     if period == Period.ALL_TIME:
         return rank_of(server, account_id, xp)

@@ -5,7 +5,18 @@ from datetime import timedelta
 from django.db.models import Exists, Min, OuterRef
 from django.utils import timezone
 
-from graphs.models import Backlog, CardCount, CommandUse, GraphRun, Panel, StoredValue, Waiting
+from graphs.models import (
+    Backlog,
+    CardCount,
+    CommandUse,
+    GraphRun,
+    HeldEvent,
+    Panel,
+    Schedule,
+    StoredValue,
+    TimedRole,
+    Waiting,
+)
 from graphs.runtime import (
     alerts,
     failed_runs,
@@ -27,7 +38,7 @@ JOB_SECONDS = 1
 LATELY = timedelta(minutes=2)
 
 
-@every(seconds=0, thread=TIMERS)
+@every(seconds=0, thread=TIMERS, if_any=[Backlog.objects.filter(held=False)])
 def work_through_backlogs() -> None:
     """Servers take turns, for long enough to keep busy and not so long that other jobs are late."""
     deadline = time.monotonic() + JOB_SECONDS
@@ -45,7 +56,7 @@ def work_through_backlogs() -> None:
                 Backlog.objects.filter(pk=oldest.first() or 0).delete()
 
 
-@every(seconds=1, thread=TIMERS)
+@every(seconds=1, thread=TIMERS, if_any=[Waiting.objects.all(), TimedRole.objects.all(), Schedule.objects.all()])
 def run_timers() -> None:
     """Each server's first timer, then each one's second, and so on."""
     deadline, servers = time.monotonic() + JOB_SECONDS, timers.servers_with_due_timers()
@@ -55,7 +66,7 @@ def run_timers() -> None:
             return
 
 
-@every(seconds=0, thread=TIMERS)
+@every(seconds=0, thread=TIMERS, if_any=[HeldEvent.objects.all()])
 def fire_held_events() -> None:
     deadline = time.monotonic() + JOB_SECONDS
     while time.monotonic() < deadline and (servers := proxied_messages.servers_with_due_events()):
@@ -63,7 +74,7 @@ def fire_held_events() -> None:
             proxied_messages.fire_due_events(server_id)
 
 
-@every(seconds=1, thread=TIMERS)
+@every(seconds=1, thread=TIMERS, if_any=[Panel.objects.filter(is_stale=True)])
 def refresh_panels() -> None:
     for server_id in set(panels.stale_panels().values_list("server", flat=True)):
         panels.refresh(server_id)

@@ -4,7 +4,7 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from memory.chat import turns, undo
-from memory.chat.models import Allowance, Turn
+from memory.chat.models import Allowance, Turn, UndoRecord
 from memory.chat.replies import language_of
 from memory.chat.turn_worker import fail
 from proxy.jobs import KEEP_ATTRIBUTIONS
@@ -22,7 +22,7 @@ STALE_AFTER = timedelta(minutes=10)
 MAX_ATTEMPTS = 3
 
 
-@every(seconds=2)
+@every(seconds=2, if_any=[Turn.objects.filter(state__in=turns.OPEN)])
 def recover_turns() -> None:
     now = timezone.now()
     for turn in Turn.objects.filter(leases.expired(), state__in=turns.OPEN, state=State.RUNNING):
@@ -46,7 +46,7 @@ def _run_again(turn: Turn) -> None:
         turn.held().filter(leases.expired()).update(state=State.QUEUED, lease_until=None)
 
 
-every(seconds=1)(undo.undo_unconfirmed)
+every(seconds=1, if_any=[UndoRecord.objects.all()])(undo.undo_unconfirmed)
 every(seconds=60)(undo.prune_records)
 
 

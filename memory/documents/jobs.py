@@ -15,7 +15,7 @@ READ_EVERY = timedelta(minutes=15)
 AT_ONCE = 5
 
 
-@every(seconds=2, thread=HOUSEKEEPING)
+@every(seconds=2, thread=HOUSEKEEPING, if_any=[Document.objects.exclude(source=Document.Source.TEXT)])
 def read_due_channels() -> None:
     due = Document.objects.exclude(source=Document.Source.TEXT).filter(
         due_at__lte=timezone.now(),

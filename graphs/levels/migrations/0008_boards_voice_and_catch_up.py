@@ -99,7 +99,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name='memberxp',
             name='month',
-            field=models.IntegerField(db_default=0, default=0, help_text='The latest in which they earned XP.'),
+            field=models.IntegerField(blank=True, help_text='The latest in which they earned XP.', null=True),
         ),
         migrations.AddField(
             model_name='memberxp',
@@ -114,7 +114,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name='memberxp',
             name='week',
-            field=models.IntegerField(db_default=0, default=0, help_text='The latest in which they earned XP.'),
+            field=models.IntegerField(blank=True, help_text='The latest in which they earned XP.', null=True),
         ),
         migrations.AddField(
             model_name='memberxp',
@@ -127,11 +127,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='memberxp',
-            index=models.Index(condition=models.Q(('week_xp__gt', 0)), fields=['server', 'hidden', 'week', '-week_xp', 'account_id'], name='weekly_leaderboard'),
+            index=models.Index(condition=models.Q(('week__isnull', False)), fields=['server', 'hidden', 'week', '-week_xp', 'account_id'], name='weekly_leaderboard'),
         ),
         migrations.AddIndex(
             model_name='memberxp',
-            index=models.Index(condition=models.Q(('month_xp__gt', 0)), fields=['server', 'hidden', 'month', '-month_xp', 'account_id'], name='monthly_leaderboard'),
+            index=models.Index(condition=models.Q(('month__isnull', False)), fields=['server', 'hidden', 'month', '-month_xp', 'account_id'], name='monthly_leaderboard'),
         ),
         migrations.AddField(
             model_name='catchup',
