@@ -25,4 +25,4 @@ def create_tables_if_empty() -> None:
             if getattr(migration, "also_in_new_database", False):
                 with connection.schema_editor() as editor:
                     migration.apply(state, editor)
-            executor.record_migration(migration)
+            executor.recorder.record_applied(migration.app_label, migration.name)
