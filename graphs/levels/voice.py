@@ -70,7 +70,7 @@ def _pay(due: Mapping[Key, Minutes]) -> None:
     payout = Payout(accounts)
     for server_id, configuration in payout.configurations.items():
         rules = rules_in(configuration)
-        for row in ServerMember.objects.filter(server=server_id, account_id__in=accounts[server_id]):
+        for row in ServerMember.objects.filter(server=server_id, account_id__in=accounts[server_id], is_bot=False):
             minutes, balance = due[server_id, row.account_id], payout.balances[server_id][row.account_id]
             # While a shard changes hands, two bots can count the same time.
             count = min(minutes.count, (minutes.until_ms - balance.voice_ms) // MINUTE_MS)

@@ -78,7 +78,11 @@ function Replayed({ replayed, differing, rows }: Api.ReplayShape) {
             </p>
             <dl>
               <Phrases label={gettext("No longer")} phrases={lost} tone="error" />
-              <Phrases label={lost.length ? gettext("Instead") : gettext("Now")} phrases={gained} tone={failures.length ? "error" : "success"} />
+              <Phrases
+                label={lost.length ? gettext("Instead") : gettext("Now")}
+                phrases={gained}
+                tone={failures.length ? "error" : "success"}
+              />
               <Phrases label={gettext("Members")} phrases={members.length > 1 ? [members.join(", ")] : []} tone="" />
             </dl>
           </li>
