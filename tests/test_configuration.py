@@ -73,7 +73,7 @@ def test_a_message_on_cooldown_costs_only_the_check_of_revisions(transactional_d
     statements_for(levels.message("Wren"))
     [check] = statements_for(levels.message("Wren", after=59))
     assert check.startswith("SELECT id, revision")
-    assert len(statements_for(levels.message("Wren", after=61))) == 7
+    assert len(statements_for(levels.message("Wren", after=61))) == 6
     assert levels.xp("Wren") == 20
     levels.configure(cooldown_seconds=0)
     statements_for(levels.message("Wren", after=62))
