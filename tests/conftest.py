@@ -4,7 +4,7 @@ from django.test import TransactionTestCase
 from django.utils import translation
 
 from tests.support.templates import copy_sqlite, empty_the_tables
-from tomori.core.garbage import collect_less_often, freeze_loaded_objects
+from tomori.core.garbage import freeze_loaded_objects
 
 pytest_plugins = [
     "tests.support.people",
@@ -49,5 +49,4 @@ def default_language():
 
 
 def pytest_collection_finish():
-    collect_less_often()
     freeze_loaded_objects()
