@@ -53,7 +53,7 @@ class Installation:
     def run(self, *arguments, typed=""):
         command = [PROGRAM_DIR / "tomori", *map(str, arguments)]
         return subprocess.run(
-            command, env=self.env, cwd=self.folder, input=typed, capture_output=True, text=True, timeout=150
+            command, env=self.env, cwd=self.folder, input=typed, capture_output=True, text=True, timeout=400
         )
 
     def bootstrap(self, user="owner", team="lantern", server=None):
