@@ -34,8 +34,8 @@ def plan_catch_up(server_id: int, outage: Outage) -> CatchUp | None:
     if not pays_xp(configuration_of(server_id)):
         return None
     since = max(outage.since, outage.until - LONGEST_OUTAGE)
-    latest = outage.last_message_ids
-    active = sorted((each for each in latest if latest[each] >= first_id_at(since - MARGIN)), key=latest.__getitem__)
+    latest, first = outage.last_message_ids, first_id_at(since - MARGIN)
+    active = sorted((each for each in latest if latest[each] >= first), key=latest.__getitem__)
     if not active:
         return None
     channel_ids = active[::-1][:MAX_CHANNELS]
