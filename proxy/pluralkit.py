@@ -118,8 +118,10 @@ def _get(api_url: str, path: str, shape: type[Shape], *, missing_code: int | Non
     if not _in_flight.acquire(blocking=False):
         raise Throttled(SHORTEST_PAUSE_SECONDS)
     try:
+        # Making the client takes a while, and a request that left late would count against the next second.
+        client = _client()
         reserve_request(api_url)
-        response = _client().get(f"{api_url}/{path}")
+        response = client.get(f"{api_url}/{path}")
         if response.status_code == 404 and (
             missing_code is None or Refusal.model_validate_json(response.content).code == missing_code
         ):

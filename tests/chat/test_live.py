@@ -17,6 +17,7 @@ from tests.support.endpoint import calls, says
 from tests.support.waiting import until
 from tomori.llm.models import Usage
 from tomori.sandbox import messages
+from tomori.sandbox.pluralkit import LOOKUPS_PER_SECOND
 
 
 @pytest.fixture
@@ -138,11 +139,12 @@ def test_a_hanging_pluralkit_ends_on_budget_and_slows_nobody_else(plural, monkey
 
 def test_a_burst_stays_inside_pluralkits_rate_limit(plural):
     plural.pluralkit.automatic = False
-    for index in range(20):
+    began = time.monotonic()
+    for index in range(21):
         plural.repost(plural.say("Wren", f"m: line {index}"), "Mirri")
-    until(lambda: Hold.objects.filter(state="proxied").count() == 20)
-    # One lookup each means that none was refused and tried again.
-    assert len(plural.pluralkit.lookups) == 20
+    until(lambda: Hold.objects.filter(state="proxied").count() == 21)
+    # A busy machine can bunch requests that left apart, but cannot make one arrive early.
+    assert all(at - began >= index // LOOKUPS_PER_SECOND for index, (at, _) in enumerate(plural.pluralkit.lookups))
     assert {headers["User-Agent"][:7] for _, headers in plural.wiretap.pluralkit_requests} == {"Tomori/"}
 
 
@@ -193,3 +195,10 @@ def test_erasing_in_the_middle_of_an_answer_leaves_nothing_behind(plural):
     plural.settle()
     assert (plural.replies(), plural.memories("Kestrel")) == ([], [])
     assert list(Usage.objects.values_list("account_id", flat=True)) == [None, None]
+
+
+def test_the_sandboxs_pluralkit_passes_nine_lookups_at_once_and_then_ten_a_second(plural):
+    wait = plural.pluralkit.rate_limit_wait
+    assert [wait(1024) for _ in range(9)] == [None] * 9
+    assert [wait(1024.01), wait(1024.01)] == [0, pytest.approx(0.09)]
+    assert [wait(1024.21 + tenths / 10) for tenths in range(30)] == [None] * 30

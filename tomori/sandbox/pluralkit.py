@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import math
 import re
 import time
 from collections.abc import Callable
@@ -30,6 +31,7 @@ class PluralKit:
         self.repost_after, self.save_after, self.delete_after = 0.3, 0.05, 1.0
         self.rows: list[Json] = world.state.setdefault("proxied", [])
         self.lookups: list[tuple[float, str]] = []
+        self.bucket_full_at = 0.0
         world.watchers.append(self._hear)
 
     def _hear(self, name: str, message: Json) -> None:
@@ -136,6 +138,17 @@ class PluralKit:
         found = next((each for each in known if reference in (each["id"], each["uuid"], *each["accounts"])), None)
         return found and systems.public_part(found)
 
+    def rate_limit_wait(self, now: float) -> float | None:
+        """Seconds that a refused request is told to wait, or None if it may pass.
+
+        PluralKit's limit is a token bucket. The request that takes the last token is refused too, with no wait.
+        """
+        tokens = LOOKUPS_PER_SECOND * (1 - max(self.bucket_full_at - now, 0))
+        if tokens < 1:
+            return (1 - tokens) / LOOKUPS_PER_SECOND
+        self.bucket_full_at = max(self.bucket_full_at, now) + 1 / LOOKUPS_PER_SECOND
+        return 0 if tokens < 2 else None
+
     async def serve(self, request: web.Request) -> web.Response:
         now, reference = time.monotonic(), request.match_info["id"]
         with self.world.lock:
@@ -143,8 +156,9 @@ class PluralKit:
             del self.lookups[:-KEPT_ROWS]
             if not request.headers.get("User-Agent"):
                 return web.Response(status=400)
-            if sum(now - at < 1 for at, _ in self.lookups) > LOOKUPS_PER_SECOND:
-                return json_response({"message": "429: too many requests", "retry_after": 100, "code": 0}, 429)
+            if (wait := self.rate_limit_wait(now)) is not None:
+                body = {"message": "429: too many requests", "retry_after": math.ceil(wait * 1000), "code": 0}
+                return json_response(body, 429)
             if request.match_info["kind"] == "systems":
                 found, missing = self.find_system(reference), {"message": "System not found.", "code": 20001}
             else:
