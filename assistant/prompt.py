@@ -1,4 +1,7 @@
-"""What the model is sent. The part that never changes comes first, so that endpoints can cache it."""
+"""What the model is sent.
+
+Endpoints cache a prompt up to its first change. So what changes least comes first, and a repair only adds to the end.
+"""
 
 import json
 from collections.abc import Iterator
@@ -10,7 +13,7 @@ from assistant.hints import hints
 from assistant.history import earlier_turns, messages_of_run, turns_of_run
 from assistant.pages import pages_for
 from assistant.schema import answer_schema
-from assistant.topics import called_for, lesson, values_named_in
+from assistant.topics import about_attempted_cards, called_for, lesson, values_named_in
 from commands.tools import Command
 from graphs.document.graph import Json, Kind
 from graphs.document.scope import Scope
@@ -45,27 +48,25 @@ def build_prompt(briefing: Briefing, *, has_draft: bool = False) -> Prompt:
     messages = messages_of_run(briefing)
     request, screen = briefing.request(messages), _screen(briefing)
     server = server_for_model(scope, first_values=values_named_in(f"{request} {screen}", scope))
-    topics = called_for(
-        scope,
-        attempted=briefing.attempted_cards(messages),
-        request=request,
-        screen=screen["cards"],
-        previous_request=briefing.previous_request(),
-    )
+    topics = called_for(scope, request=request, screen=screen["cards"], previous_request=briefing.previous_request())
     fixed, about_server, about_graph = fixed_part(scope), data("this server", server), data("graph on screen", screen)
     taught = lesson(scope.kind, topics, beside=fixed + about_server + about_graph, is_an_edit=bool(screen["cards"]))
-    system = [fixed, taught.text, *_agent(briefing), about_server]
+    system = [fixed, taught.usual_examples, *_agent(briefing), about_server]
     asked = [
+        taught.for_this_request,
         *_sources(briefing),
         about_graph,
         *hints(run.question.text, taught.cards, screen["cards"], server),
         f"{run.asker.name} asks: {run.question.text}",
     ]
+    of_run = turns_of_run(briefing, messages)
+    if more := about_attempted_cards(scope.kind, briefing.attempted_cards(messages), described=taught.topics):
+        of_run.insert(-1, PromptMessage("user", more))
     turns = [
         PromptMessage("system", "\n".join(system)),
         *earlier_turns(briefing),
-        PromptMessage("user", "\n".join(asked)),
-        *turns_of_run(briefing, messages),
+        PromptMessage("user", "\n".join(filter(None, asked))),
+        *of_run,
     ]
     tools = [_tool(command, briefing) for command in briefing.offered()]
     schema = answer_schema(scope, briefing.context.screen, may_draft=has_draft)

@@ -40,6 +40,10 @@ ADVICE = {
     "role_above_bot": NOT_GIVABLE,
 }
 FOR_ALLOWED_LIST = "Set this field to a list of the names that the person allows. If they named none, ask."
+FOR_NO_PORT = (
+    'Only a condition has "yes" and "no". Add the condition that the request names straight after the trigger, and '
+    'put each action after its "yes" or its "no".'
+)
 FOR_WHO = '"who" is the name of an option or value that holds a member. Leave it out for the event\'s own member.'
 FOR_MISSING_OPTION = f'You cannot add an option: for that, send {SUGGEST_PAGE} with "command_settings".'
 
@@ -47,15 +51,18 @@ FOR_MISSING_OPTION = f'You cannot add an option: for that, send {SUGGEST_PAGE} w
 def refusal(proposal: Proposal, scope: Scope) -> str:
     operations = [operation_for_model(each, proposal.card_types, scope) for each in proposal.operations]
     problems = proposal.problems[:MAX_PROBLEMS]
-    advice = dict.fromkeys(line for problem in problems for line in _advice(problem, scope))
+    advice = dict.fromkeys(line for problem in problems for line in _advice(problem, operations, scope))
     lines = [_problem_line(problem, operations) for problem in problems]
     return "\n".join(["That was refused, and none of it was kept:", *lines, *advice, REPAIR])
 
 
-def _advice(problem: Json, scope: Scope) -> list[str]:
+def _advice(problem: Json, operations: list[Json], scope: Scope) -> list[str]:
     code, field = problem["code"], problem["field"] or ""
     if code == "required" and field.startswith("allowed_"):
         return [FOR_ALLOWED_LIST]
+    ports = {each.get("port") for each in operations if each.get("from") == problem["card"]}
+    if code == "unknown_port" and "no" in ports:
+        return [FOR_NO_PORT]
     advice = FOR_WHO if field == "who" and code != "no_member" else ADVICE.get(code, "")
     may_lack_option = code == "unknown_placeholder" and scope.kind == "command"
     return list(filter(None, [advice, FOR_MISSING_OPTION if may_lack_option else ""]))

@@ -59,7 +59,11 @@ class Topic:
 
 
 class Lesson(NamedTuple):
-    text: str
+    # The same for most requests about a graph.
+    usual_examples: str
+    # The topics and their examples.
+    for_this_request: str
+    topics: list[Topic]
     # All the cards that the prompt describes in full.
     cards: list[type[CardType]]
 
@@ -74,14 +78,11 @@ def topics_for(kind: Kind) -> dict[str, Topic]:
     return {name: Topic(name, kind, listed, GUIDES.get(name)) for name, listed in usable.items()}
 
 
-def called_for(
-    scope: Scope, *, attempted: Iterable[Json], request: str, screen: Iterable[Json], previous_request: str
-) -> list[Topic]:
-    """The most needed first. `attempted` and `screen` are cards, each with "type" and "fields"."""
+def called_for(scope: Scope, *, request: str, screen: Iterable[Json], previous_request: str) -> list[Topic]:
+    """The most needed first. `screen` is cards, each with "type" and "fields"."""
     topics = topics_for(scope.kind)
     options = {"choices" if each.choices else each.type for each in scope.command.options.values()}
     names = [
-        *_used_by(attempted, topics),
         *(["values"] if values_named_in(request, scope) else []),
         *(name for name, topic in topics.items() if topic.fits_words(request)),
         *(name for name, guide in GUIDES.items() if options.intersection(guide.options)),
@@ -123,24 +124,39 @@ def _used_by(cards: Iterable[Json], topics: dict[str, Topic]) -> Iterator[str]:
 
 
 def lesson(kind: Kind, wanted: Sequence[Topic], *, beside: str, is_an_edit: bool) -> Lesson:
-    """`beside` is the other text that the budget covers.
-
-    The usual examples come first, so that an endpoint can cache them.
-    """
+    """`beside` is the other text that the budget covers."""
     room = max(BUDGET_TOKENS - estimated_tokens(beside), LEAST_ROOM_TOKENS)
     described = _fitting([each.text for each in wanted], room - EXAMPLES_TOKENS)
     topics = [each for each in wanted if each.text in described]
-    usual = [each.text(common_cards(kind)) for each in BY_KIND[kind]]
     special = [example for each in topics if (example := each.example)][:MAX_TOPIC_EXAMPLES]
-    # The last usual example asks a question back. Of the others, prefer edits for an edit, and new graphs for a new
-    # one.
-    by_likeness = sorted(range(len(usual) - 1), key=lambda at: bool(BY_KIND[kind][at].screen) != is_an_edit)
-    by_need = [*special[:1], usual[by_likeness[0]], usual[-1], *special[1:], *(usual[at] for at in by_likeness[1:])]
+    usual = [each.text(common_cards(kind)) for each in BY_KIND[kind]]
+    *answered, asks_back = usual
+    edits = [text for text, example in zip(answered, BY_KIND[kind], strict=False) if example.screen]
+    new_graphs = [text for text in answered if text not in edits]
+    # An edit may add a whole path, but an empty graph has nothing to edit.
+    likest, *others = [*edits, *new_graphs] if is_an_edit else new_graphs or edits
+    by_need = [*special[:1], likest, asks_back, *special[1:], *others]
     kept = _fitting(by_need, room - sum(map(estimated_tokens, described)))
-    examples = [each for each in [*usual[:-1], *reversed(special), usual[-1]] if each in kept]
-    text = "\n\n".join(["Examples, from another server:", *examples, "End of the examples."])
-    cards = [*common_cards(kind), *(card for each in topics for card in each.cards)]
-    return Lesson("\n".join(filter(None, [text, *described])), cards)
+    return Lesson(
+        usual_examples=_examples(each for each in usual if each in kept),
+        for_this_request="\n".join(
+            filter(None, [*described, _examples(each for each in special[::-1] if each in kept)])
+        ),
+        topics=topics,
+        cards=[*common_cards(kind), *(card for each in topics for card in each.cards)],
+    )
+
+
+def _examples(texts: Iterable[str]) -> str:
+    joined = "\n\n".join(texts)
+    return joined and f"Examples, from another server:\n\n{joined}\n\nEnd of the examples."
+
+
+def about_attempted_cards(kind: Kind, attempted: Iterable[Json], *, described: Sequence[Topic]) -> str:
+    """The topics that an attempt turned out to need."""
+    topics, known = topics_for(kind), {each.name for each in described}
+    needed = [each.text for each in _with_foundations(_used_by(attempted, topics), topics) if each.name not in known]
+    return "\n".join(_fitting(needed, LEAST_ROOM_TOKENS))
 
 
 def _fitting(texts: list[str], room: int) -> list[str]:

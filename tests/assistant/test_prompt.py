@@ -103,7 +103,7 @@ def test_a_plain_request_pays_for_no_topic_and_is_told_the_limits_and_the_other_
     talk.ask(PLAIN)
     prompt = llm.prompt()
     assert not [topic.name for topic in topics_for("reward").values() if topic.text and topic.text in prompt]
-    assert prompt.count("An admin asks") == 7
+    assert prompt.count("An admin asks") == 4
     for told in ("set_value(value, to)", "chance(percent: 1..99)", "<#name> links a channel", "multipliers"):
         assert told in prompt
 
@@ -133,6 +133,21 @@ def test_in_any_language_a_model_can_look_a_card_up_or_is_told_of_it_after_a_ref
     talk.ask(JAPANESE)
     assert ["action for_each" in llm.prompt(at) for at in (0, 1)] == [False, True]
     assert [SET_VALUE_IN_FULL in llm.prompt(at) for at in (1, 2)] == [False, True]
+
+
+def test_a_repair_only_adds_to_the_prompt_so_that_an_endpoint_can_reuse_the_rest(talk, llm):
+    llm.will(proposes([add("a", "level_up"), add("b", "set_value", "a", value="member.coins", to="{member.coins} +")]))
+    talk.ask(JAPANESE)
+    first, repair = (request["messages"] for request in llm.requests)
+    assert repair[: len(first)] == first
+    assert SET_VALUE_IN_FULL in repair[-1]["content"]
+
+
+def test_requests_on_different_topics_share_their_system_message(talk, llm):
+    for words in (PLAIN, "Pin a message that says 'keep'"):
+        talk.ask(words)
+    assert "action pin_message" in llm.prompt()
+    assert llm.requests[0]["messages"][0] == llm.requests[1]["messages"][0]
 
 
 def test_the_server_is_told_with_its_zone_values_and_what_the_bot_cannot_use(talk, llm, server):
@@ -279,6 +294,7 @@ def test_another_servers_id_is_found_inside_a_list(talk, llm):
         ([add("t", "level_up"), add("a", "give_role", "t", role="{prize}")], "a list of the names that the person"),
         ([add("t", "level_up"), add("a", "set_value", "t", value="member.xp", to="1")], "only by grant_xp and take_xp"),
         ([add("t", "random_pick", weights=[1, 1]), add("a", "send_dm", "t.3", text="Hi")], 'as "ref.port"'),
+        ([add("t", "level_up"), add("a", "send_dm", "t.no", text="Hi")], 'Only a condition has "yes" and "no"'),
         ([add("t", "level_up"), add("a", "give_role", "t", role="Admin")], "Only those under roles can be given"),
         ([add("t", "command_used")], "Send suggest_page in its place"),
     ],
