@@ -114,12 +114,12 @@ def _findings(editing: Editing) -> Findings:
 
 
 def _is_doubtful(problem: Problem, editing: Editing) -> bool:
-    """A new card that gives a role to those who have it, or a new condition that is asked after the action."""
+    """A new card that never runs, gives a role to those who have it, or is a condition asked after the action."""
     if problem.card not in editing.cards or problem.card in editing.original.by_id:
         return False
     before = (editing.cards.get(link.source) for link in editing.links if link.to == problem.card)
     is_too_late = _is_a(editing.cards[problem.card], Condition) and any(each and _is_a(each, Action) for each in before)
-    return problem.code == "already_held" or (problem.code == "dead_end" and is_too_late)
+    return problem.code in ("unreachable", "already_held") or (problem.code == "dead_end" and is_too_late)
 
 
 def _is_a(card: Card, category: type[CardType]) -> bool:

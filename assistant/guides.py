@@ -207,7 +207,7 @@ GUIDES = {
         "message.x is a value stored on a message, and speaker.x one for the PluralKit member who spoke.",
         cards=["message_sent", "message_edited", "message_deleted", "delete_message", "pin_message"],
         cues="(any|every|each) message|(toda|qualquer|cada) mensagem|(chaque|tout) message|delet|apag|supprim"
-        "|edit|modifi|pin\\b|unpin|fix[ae]|epingl|regex|pattern|mention|mencion|links?\\b|attach|anexo|pluralkit",
+        "|edit|modifi|pin\\b|unpin|fix[ae]|epingl|regex|pattern|mentions|mentioned|mencionad|links?\\b|attach|anexo|pluralkit",
     ),
     "reactions": Guide(
         "After a reaction, {text} is the message's text.",

@@ -11,6 +11,7 @@ from assistant.catalogue import catalogue, common_cards
 from assistant.compact import data, graph_for_model, server_for_model
 from assistant.hints import hints
 from assistant.history import earlier_turns, messages_of_run, turns_of_run
+from assistant.loops import is_looping
 from assistant.pages import pages_for
 from assistant.schema import answer_schema
 from assistant.topics import about_attempted_cards, called_for, lesson, values_named_in
@@ -70,7 +71,7 @@ def build_prompt(briefing: Briefing, *, has_draft: bool = False) -> Prompt:
     ]
     tools = [_tool(command, briefing) for command in briefing.offered()]
     schema = answer_schema(scope, briefing.context.screen, may_draft=has_draft)
-    return Prompt(_masked(turns, briefing), schema=_masked_json(schema, briefing), tools=tools)
+    return Prompt(_masked(turns, briefing), schema=_masked_json(schema, briefing), tools=tools, stop_if=is_looping)
 
 
 def fixed_part(scope: Scope) -> str:

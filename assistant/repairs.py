@@ -33,12 +33,14 @@ ADVICE = {
     "late_form": "Link show_form straight after the trigger, with no reply. Reply after form_submitted.",
     "missing_permission": "Tell the person what the bot needs, and send no operations.",
     "already_held": "That has_role is wrong. Leave it out, or use the condition that the request names.",
+    "unreachable": 'Set its "after" to the card that it follows, and begin each path with a trigger.',
     "dead_end": 'A condition comes before the action that depends on it: put the action after its "yes".',
     "cycle": "To repeat cards, use for_each or schedule.",
     "wrong_kind": f"That card belongs in another graph. Send {SUGGEST_PAGE} in its place.",
     "managed_role": NOT_GIVABLE,
     "role_above_bot": NOT_GIVABLE,
 }
+ABOUT_LINKS = {"missing_card", "unknown_port", "duplicate_link", "link_to_trigger", "cycle"}
 FOR_ALLOWED_LIST = "Set this field to a list of the names that the person allows. If they named none, ask."
 FOR_NO_PORT = (
     'Only a condition has "yes" and "no". Add the condition that the request names straight after the trigger, and '
@@ -70,7 +72,10 @@ def _advice(problem: Json, operations: list[Json], scope: Scope) -> list[str]:
 
 def _problem_line(problem: Json, operations: list[Json]) -> str:
     card = problem["card"]
-    causes = [each for each in operations if card and card in map(each.get, ("ref", "card", "from", "to"))]
+    # Each "after" is stored as a connect. Shown one that it did not write, a small model copies it.
+    is_about_a_link = problem["code"] in ABOUT_LINKS
+    keys = ("ref", "card", "from", "to") if is_about_a_link else ("ref", "card")
+    causes = [each for each in operations if card and card in map(each.get, keys)]
     place = " ".join(filter(None, [card, problem["field"]]))
     caused_by = f" Caused by: {shorten(json.dumps(causes, ensure_ascii=False), 1000)}" if causes else ""
     return f"- {place}{': ' if place else ''}{problem['message']}{caused_by}"

@@ -66,10 +66,9 @@ def _additions(key: AdditionsKey) -> tuple[list[Json], FieldSchemas]:
 
 def _addition(card_type: type[CardType], schemas: FieldSchemas) -> Json:
     fields = schemas.named(f"{card_type.type}_fields", schemas.of_new_card(card_type))
-    addition = _operation("add_card", ref=TEXT, type={"enum": [card_type.type]}, fields=fields)
-    if not issubclass(card_type, Trigger):
-        addition["properties"]["after"] = TEXT
-    return addition
+    # Where it may be left out, a small model does so, and the card never runs.
+    after = {} if issubclass(card_type, Trigger) else {"after": TEXT}
+    return _operation("add_card", ref=TEXT, type={"enum": [card_type.type]}, fields=fields, **after)
 
 
 def _changes(usable: list[type[CardType]], ids: dict[str, list[str]] | None, schemas: FieldSchemas) -> Iterator[Json]:

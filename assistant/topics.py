@@ -137,8 +137,9 @@ def lesson(kind: Kind, wanted: Sequence[Topic], *, beside: str, is_an_edit: bool
     likest, *others = [*edits, *new_graphs] if is_an_edit else new_graphs or edits
     by_need = [*special[:1], likest, asks_back, *special[1:], *others]
     kept = _fitting(by_need, room - sum(map(estimated_tokens, described)))
+    # A small model copies the last examples most, so those are the simplest.
     return Lesson(
-        usual_examples=_examples(each for each in usual if each in kept),
+        usual_examples=_examples(each for each in [*reversed(others), likest, asks_back] if each in kept),
         for_this_request="\n".join(
             filter(None, [*described, _examples(each for each in special[::-1] if each in kept)])
         ),

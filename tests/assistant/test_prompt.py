@@ -42,6 +42,10 @@ def add(ref, card_type, after=None, **fields):
     return {"op": "add_card", "ref": ref, "type": card_type, "fields": fields} | ({"after": after} if after else {})
 
 
+def after_c1(operation):
+    return operation | {"after": "c1"} if operation["op"] == "add_card" else operation
+
+
 def test_the_prompt_for_twenty_cards_stays_within_its_budget(llm, api, team):
     """The margin is for the estimate, and for tools that are sent twice where an endpoint takes no schema."""
     add_servers(range(1))
@@ -69,7 +73,7 @@ def test_a_new_card_is_named_described_and_allowed_with_no_change_to_the_assista
     talk.ask("Use ring_bell")
     assert "action ring_bell(times: 1..9 (How often.))" in llm.prompt()
     assert [request["response_format"]["json_schema"]["strict"] for request in llm.requests] == [True, True]
-    assert allows(llm.requests[-1], add("a", "ring_bell", times=2))
+    assert allows(llm.requests[-1], add("a", "ring_bell", "c1", times=2))
 
 
 @pytest.mark.parametrize("kind", ["reward", "command"])
@@ -195,7 +199,7 @@ def test_the_schema_takes_formulas_lists_and_other_members_and_still_no_unknown_
         {"op": "connect", "from": "a", "port": "VIP", "to": "b"},
         {"op": "suggest_page", "page": "levels"},
     ):
-        assert allows(llm.requests[0], right), right
+        assert allows(llm.requests[0], after_c1(right)), right
     for wrong in (
         add("a", "grant_xp", amount="plenty"),
         add("a", "grant_xp", amount=0),
@@ -208,7 +212,8 @@ def test_the_schema_takes_formulas_lists_and_other_members_and_still_no_unknown_
         {"op": "suggest_page", "page": "https://example.com/"},
         {"op": "suggest_page", "page": "command_settings"},
     ):
-        assert not allows(llm.requests[0], wrong), wrong
+        assert not allows(llm.requests[0], after_c1(wrong)), wrong
+    assert not allows(llm.requests[0], add("a", "grant_xp", amount=5))
 
 
 def test_an_endpoint_with_no_schema_gets_the_same_topics(talk, llm):
@@ -296,6 +301,7 @@ def test_another_servers_id_is_found_inside_a_list(talk, llm):
         ([add("t", "random_pick", weights=[1, 1]), add("a", "send_dm", "t.3", text="Hi")], 'as "ref.port"'),
         ([add("t", "level_up"), add("a", "send_dm", "t.no", text="Hi")], 'Only a condition has "yes" and "no"'),
         ([add("t", "level_up"), add("a", "give_role", "t", role="Admin")], "Only those under roles can be given"),
+        ([add("t", "level_up"), add("a", "grant_xp", amount=5)], 'Set its "after" to the card that it follows'),
         ([add("t", "command_used")], "Send suggest_page in its place"),
     ],
 )

@@ -1,6 +1,6 @@
 """The types of a call to a model: its endpoint, prompt, answer and errors."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -87,6 +87,8 @@ class Prompt:
     forced_tool: str | None = None
     # For the answer itself. A model that spends it on reasoning is asked again with more.
     max_tokens: int | None = None
+    # Is given the text so far, several times a second. True stops the model, and the answer counts as cut off.
+    stop_if: Callable[[str], bool] | None = None
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ import json
 import math
 import time
 from collections.abc import Callable, Coroutine
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -38,6 +39,10 @@ Watcher = Callable[[str], object]
 class TimedOut(ModelError):
     def __init__(self) -> None:
         super().__init__(_("The model did not finish in time, so it was cut off. Try again, or choose a faster model."))
+
+
+class _Stopped(Exception):
+    """By the prompt's `stop_if`."""
 
 
 class Call:
@@ -85,10 +90,13 @@ class Call:
         def tick() -> None:
             self.note_progress(body)
             self.tick()
+            if self.prompt.stop_if and self.prompt.stop_if(self.draft.text_and_reasoning()[0]):
+                raise _Stopped
 
         self.note_progress(body)
         try:
-            wait_for(wire.complete(self.endpoint, body, self.draft), self.deadline, tick)
+            with suppress(_Stopped):
+                wait_for(wire.complete(self.endpoint, body, self.draft), self.deadline, tick)
         finally:
             if self.draft.accepted:
                 reported = self.draft.reported_tokens()
