@@ -6,7 +6,7 @@ from typing import Any
 from pydantic_core import from_json
 
 # This many operations in a row that add nothing new.
-REPEATS_IN_A_LOOP = 12
+REPEATS_IN_A_LOOP = 10
 # A loop of words: the answer's end is one piece, four times or more.
 END_CHARACTERS, LONGEST_PIECE = 1000, 250
 
@@ -28,16 +28,19 @@ def _finished_operations(text: str) -> list[Any]:
 
 
 def _repeats_at_the_end(operations: list[Any]) -> int:
-    """The same card on another path is no repeat. One that takes an earlier card's name is."""
-    paths: dict[str, int] = {}
+    """The same card on another path is no repeat, unless it follows its own copy or takes an earlier card's name."""
+    paths: dict[tuple[str, int | str, str], int] = {}
     path_by_ref: dict[str, int] = {}
+    content_by_ref: dict[str, str] = {}
     repeats = 0
     for operation in (each for each in operations if isinstance(each, dict)):
         ref, after = str(operation.pop("ref", "")), str(operation.pop("after", None) or "")
         source, _dot, port = after.partition(".")
-        path = json.dumps([operation, path_by_ref.get(source, source), port], sort_keys=True)
-        repeats = repeats + 1 if path in paths or ref in path_by_ref else 0
+        content = json.dumps(operation, sort_keys=True)
+        path = content, path_by_ref.get(source, source), port
+        is_repeat = path in paths or ref in path_by_ref or content_by_ref.get(source) == content
+        repeats = repeats + 1 if is_repeat else 0
         number = paths.setdefault(path, len(paths))
         if ref:
-            path_by_ref[ref] = number
+            path_by_ref[ref], content_by_ref[ref] = number, content
     return repeats

@@ -130,16 +130,13 @@ def lesson(kind: Kind, wanted: Sequence[Topic], *, beside: str, is_an_edit: bool
     topics = [each for each in wanted if each.text in described]
     special = [example for each in topics if (example := each.example)][:MAX_TOPIC_EXAMPLES]
     usual = [each.text(common_cards(kind)) for each in BY_KIND[kind]]
-    *answered, asks_back = usual
-    edits = [text for text, example in zip(answered, BY_KIND[kind], strict=False) if example.screen]
-    new_graphs = [text for text in answered if text not in edits]
-    # An edit may add a whole path, but an empty graph has nothing to edit.
-    likest, *others = [*edits, *new_graphs] if is_an_edit else new_graphs or edits
-    by_need = [*special[:1], likest, asks_back, *special[1:], *others]
+    # The last usual example asks a question back. Of the others, prefer edits for an edit, and new graphs for a new
+    # one.
+    by_likeness = sorted(range(len(usual) - 1), key=lambda at: bool(BY_KIND[kind][at].screen) != is_an_edit)
+    by_need = [*special[:1], usual[by_likeness[0]], usual[-1], *special[1:], *(usual[at] for at in by_likeness[1:])]
     kept = _fitting(by_need, room - sum(map(estimated_tokens, described)))
-    # A small model copies the last examples most, so those are the simplest.
     return Lesson(
-        usual_examples=_examples(each for each in [*reversed(others), likest, asks_back] if each in kept),
+        usual_examples=_examples(each for each in usual if each in kept),
         for_this_request="\n".join(
             filter(None, [*described, _examples(each for each in special[::-1] if each in kept)])
         ),

@@ -30,7 +30,7 @@ LADDER = [rung(level) for level in range(1, 31)]
         so_far([each for cards in LADDER for each in cards]),
         so_far([each for cards in zip(*LADDER, strict=True) for each in cards]),
         so_far([add(f"x{number}", "grant_xp", f"c{number}", amount=5) for number in range(30)]),
-        so_far([add(f"w{number + 1}", "wait", f"w{number}", duration="1d") for number in range(30)]),
+        so_far([add(f"w{at + 1}", "wait", f"w{at}", duration=f"{at % 2 + 1}d") for at in range(30)]),
         '{"operations": {"op": 1}, "message": "',
         '{"operations": [1, null, [], {"ref": {}, "after": 3}, ',
         "Plain words, with {a brace",
@@ -55,8 +55,9 @@ def test_a_long_answer_with_many_cards_alike_is_no_loop(text):
         ('{"reasoning": "A plan.",', lambda _count: "\n" * 20),
         ('{"operations": [', lambda count: json.dumps(add(f"r{count}", "level_reached", level=count % 3 + 1)) + ","),
         ('{"operations": [', lambda count: json.dumps(add("abc"[count % 3], "grant_xp", "c1", amount=count)) + ","),
+        ('{"operations": [', lambda count: json.dumps(add(f"r{count + 1}", "grant_xp", f"r{count}", amount=5)) + ","),
     ],
-    ids=["words", "blank lines", "cards", "names"],
+    ids=["words", "blank lines", "cards", "names", "a chain"],
 )
 def test_an_endless_answer_is_stopped_and_asked_again(talk, llm, start, piece):
     def endless(exchange):

@@ -107,7 +107,7 @@ def test_a_plain_request_pays_for_no_topic_and_is_told_the_limits_and_the_other_
     talk.ask(PLAIN)
     prompt = llm.prompt()
     assert not [topic.name for topic in topics_for("reward").values() if topic.text and topic.text in prompt]
-    assert prompt.count("An admin asks") == 4
+    assert prompt.count("An admin asks") == 7
     for told in ("set_value(value, to)", "chance(percent: 1..99)", "<#name> links a channel", "multipliers"):
         assert told in prompt
 
@@ -148,9 +148,9 @@ def test_a_repair_only_adds_to_the_prompt_so_that_an_endpoint_can_reuse_the_rest
 
 
 def test_requests_on_different_topics_share_their_system_message(talk, llm):
-    for words in (PLAIN, "Pin a message that says 'keep'"):
+    for words in (PLAIN, "Set their nickname"):
         talk.ask(words)
-    assert "action pin_message" in llm.prompt()
+    assert "action set_nickname" in llm.prompt()
     assert llm.requests[0]["messages"][0] == llm.requests[1]["messages"][0]
 
 

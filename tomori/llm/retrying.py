@@ -90,7 +90,7 @@ class Call:
         def tick() -> None:
             self.note_progress(body)
             self.tick()
-            if self.prompt.stop_if and self.prompt.stop_if(self.draft.text_and_reasoning()[0]):
+            if self.prompt.stop_if and self.prompt.stop_if("".join(self.draft.content)):
                 raise _Stopped
 
         self.note_progress(body)
