@@ -15,7 +15,7 @@ from graphs.document.graph import Graph, Json
 from graphs.document.scope import Scope
 from graphs.editor.transfer import with_names
 from graphs.models import GraphVersion, SavedGraph
-from graphs.runtime.versions import graph_in, live_graph, live_versions
+from graphs.runtime.live_graphs import graph_in, live_graph, live_versions
 from tomori.core.errors import Refused
 from tomori.core.text import shorten
 from tomori.servers.configuration import configuration_of

@@ -19,7 +19,8 @@ from graphs.engine.rehearsal import rehearse
 from graphs.engine.validation import find_problems, inherited_problems
 from graphs.language.catalogue import card_types
 from graphs.models import SavedGraph
-from graphs.runtime.versions import graph_in, live_graph, problems_saving, scope_of
+from graphs.runtime.live_graphs import graph_in, live_graph
+from graphs.runtime.versions import problems_saving, scope_of
 from tomori.servers.access import may_edit
 from tomori.teams.models import User
 

@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 
 from graphs.levels.models import LevelSettings
 from graphs.levels.xp import settings_of
-from graphs.runtime.versions import live_versions
+from graphs.runtime.live_graphs import live_versions
 from memory.chat.models import ChatSettings
 from memory.models import Persona
 from tests.support.graphs import graph, save

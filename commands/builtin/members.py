@@ -13,8 +13,8 @@ from graphs.editor.notices import notices_for
 from graphs.engine.narration import graph_in_words
 from graphs.levels.standings import standing_of
 from graphs.runtime.anonymity import CONFIDENTIAL
+from graphs.runtime.live_graphs import live_graph
 from graphs.runtime.runlog import runs_in_words
-from graphs.runtime.versions import live_graph
 from tomori.core.errors import Refused
 from tomori.servers.models import Server, ServerMember
 from tomori.web.api import MAX_ID

@@ -19,8 +19,9 @@ from graphs.models import CommandUse, SavedGraph
 from graphs.runtime.anonymity import anonymize, anonymize_uses
 from graphs.runtime.authority import authority_problems
 from graphs.runtime.deleting import delete_graph
+from graphs.runtime.live_graphs import live_graph
 from graphs.runtime.saved_cards import keep_card_rows
-from graphs.runtime.versions import live_graph, save_graph, scope_of
+from graphs.runtime.versions import save_graph, scope_of
 from tomori.core.errors import NotAllowed, Refused
 from tomori.core.push import announce
 from tomori.servers.access import require_edit

@@ -6,7 +6,7 @@ from graphs.cards.interactions import ShowForm
 from graphs.custom_commands.invocation import answer
 from graphs.custom_commands.models import CustomCommand
 from graphs.custom_commands.usable import enabled_commands, usable_with
-from graphs.runtime.versions import live_graph
+from graphs.runtime.live_graphs import live_graph
 from tomori.discord.events import CommandUsed
 from tomori.discord.markdown import escape_name
 from tomori.discord.slash import SlashCommand, finds_server_commands

@@ -11,7 +11,8 @@ from graphs.engine.cleaning import runnable_part
 from graphs.engine.diff import compare
 from graphs.engine.validation import find_problems
 from graphs.models import SavedGraph
-from graphs.runtime.versions import live_graph, scope_of
+from graphs.runtime.live_graphs import live_graph
+from graphs.runtime.versions import scope_of
 from tomori.core.offers import collect
 
 # For each role.

@@ -4,15 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from django.db.models import F
-
-from graphs.document.graph import read_graph
 from graphs.document.problems import blocking
 from graphs.document.scope import Scope
 from graphs.editor.links import editor_url
 from graphs.engine.narration import stop_in_words
 from graphs.engine.validation.cards import card_problems
-from graphs.models import GraphVersion
+from graphs.runtime.live_graphs import graph_in, live_versions
+from tomori.servers.configuration import configuration_of
 from tomori.servers.models import Server
 from tomori.servers.snapshot import Snapshot, snapshot_of
 
@@ -34,9 +32,9 @@ def flagged_cards(server: Server) -> list[Flag]:
 
 
 def flags_in(snapshot: Snapshot) -> Iterator[Flag]:
-    live = GraphVersion.objects.filter(graph__server=snapshot.server, number=F("graph__version"), graph__enabled=True)
-    for version in live.select_related("graph__command").order_by("graph__name"):
-        graph, saved = read_graph(version.document), version.graph
+    live = configuration_of(snapshot.server.pk).get(live_versions)
+    for version in sorted((each for each in live if each.graph.enabled), key=lambda each: each.graph.name):
+        graph, saved = graph_in(version), version.graph
         command = saved.name if saved.is_command else ""
         scope = Scope(snapshot, graph.kind, version.graph.variables)
         for card in graph.cards:

@@ -9,7 +9,8 @@ from rest_framework.response import Response
 
 from graphs.editor import named_graphs, overview
 from graphs.models import SavedGraph
-from graphs.runtime.versions import live_graph, saved_graph_for
+from graphs.runtime.live_graphs import live_graph
+from graphs.runtime.versions import saved_graph_for
 from tomori.saving.api import MergingView
 from tomori.servers.access import editable_server_for, require_edit, server_for
 from tomori.servers.configuration import lock_server

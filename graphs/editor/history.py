@@ -7,7 +7,8 @@ from graphs.document.graph import Graph, Json
 from graphs.document.problems import as_json
 from graphs.engine.rehearsal import rehearse
 from graphs.models import GraphVersion, SavedGraph
-from graphs.runtime.versions import graph_in, live_graph, problems_saving, save_graph, scope_of
+from graphs.runtime.live_graphs import graph_in, live_graph
+from graphs.runtime.versions import problems_saving, save_graph, scope_of
 from tomori.teams.models import User
 
 PAGE = 50

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from graphs.editor.flags import flags_in
 from graphs.models import AlertChannel
 from graphs.runtime.alerts import trouble_with
-from graphs.runtime.versions import graphs_switched_on
+from graphs.runtime.live_graphs import graphs_switched_on
 from tomori.core.text import grouped
 from tomori.servers.configuration import configuration_of
 from tomori.servers.home import Feature, Figure, Trouble, activity_begins, first_few

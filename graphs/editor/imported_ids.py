@@ -5,7 +5,8 @@ from graphs.editor.transfer import move_to
 from graphs.engine.diff import compare
 from graphs.engine.matching import UNCHANGED, match_cards
 from graphs.models import SavedGraph
-from graphs.runtime.versions import live_graph, scope_of
+from graphs.runtime.live_graphs import live_graph
+from graphs.runtime.versions import scope_of
 
 
 def ids_to_keep(imported: Graph, saved: SavedGraph) -> dict[str, str]:

@@ -14,7 +14,8 @@ from graphs.engine.narration import problem_in_words
 from graphs.models import Panel, SavedGraph
 from graphs.runtime.authority import authority_problems
 from graphs.runtime.deleting import delete_graph
-from graphs.runtime.versions import live_graph, reward_graph_of, save_graph, scope_of
+from graphs.runtime.live_graphs import live_graph
+from graphs.runtime.versions import reward_graph_of, save_graph, scope_of
 from tomori.core.errors import NotAllowed, Refused
 from tomori.core.push import announce
 from tomori.servers.configuration import lock_server

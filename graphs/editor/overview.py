@@ -16,14 +16,8 @@ from graphs.engine.validation import find_problems
 from graphs.language.catalogue import Action, Branch, Trigger, load
 from graphs.language.samples import Sample
 from graphs.models import GraphRun, GraphVersion, SavedGraph
-from graphs.runtime.versions import (
-    conflicts_with_other_graphs,
-    graph_in,
-    live_versions,
-    reward_graph_of,
-    running_order,
-    scope_of,
-)
+from graphs.runtime.live_graphs import graph_in, live_versions, running_order
+from graphs.runtime.versions import conflicts_with_other_graphs, reward_graph_of, scope_of
 from tomori.discord.messages import MAX_CONTENT
 from tomori.servers.configuration import configuration_of
 from tomori.servers.models import Server

@@ -14,8 +14,8 @@ from graphs.language.catalogue import Trigger
 from graphs.language.samples import TEXT
 from graphs.models import GraphRun, GraphVersion, SavedGraph
 from graphs.runtime.live import IN_GRAPH
+from graphs.runtime.live_graphs import graph_in
 from graphs.runtime.run_state import loaded_event_values
-from graphs.runtime.versions import graph_in
 from tomori.core.offers import collect
 from tomori.servers.models import Server
 

@@ -14,9 +14,9 @@ from graphs.engine.runner import Step
 from graphs.language.catalogue import card_types_for, describe
 from graphs.models import GraphRun
 from graphs.runtime import runlog
+from graphs.runtime.live_graphs import graph_in
 from graphs.runtime.reading_words import ReadingWords
 from graphs.runtime.run_paths import Steps, item_of, links_taken
-from graphs.runtime.versions import graph_in
 from tomori.servers.api import channel_names, describe_server
 from tomori.servers.snapshot import Snapshot
 

@@ -11,9 +11,9 @@ from graphs.editor.notices import notices_for
 from graphs.editor.shapes import GraphShape, NoticeShape
 from graphs.engine.cleaning import clean_graph
 from graphs.models import SavedGraph
+from graphs.runtime.live_graphs import live_graph
 from graphs.runtime.versions import (
     already_saved,
-    live_graph,
     problems_saving,
     reserve_card_ids,
     reward_graph_of,

@@ -30,7 +30,8 @@ from graphs.editor.starters import starters_for
 from graphs.editor.trial_members import person_from
 from graphs.models import SavedGraph
 from graphs.runtime.fact_loading import LiveFacts
-from graphs.runtime.versions import live_graph, saved_graph_for, scope_of
+from graphs.runtime.live_graphs import live_graph
+from graphs.runtime.versions import saved_graph_for, scope_of
 from tomori.core.errors import Refused
 from tomori.discord import components
 from tomori.servers.access import may_edit, servers_of

@@ -20,7 +20,7 @@ from graphs.language.samples import (
 from graphs.models import SavedGraph
 from graphs.runtime.anonymity import passed_times
 from graphs.runtime.fact_loading import LiveFacts
-from graphs.runtime.versions import live_level_graphs
+from graphs.runtime.live_graphs import live_level_graphs
 from tomori.discord.events import Member
 from tomori.servers.configuration import configuration_of
 from tomori.servers.models import ServerMember

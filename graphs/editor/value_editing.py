@@ -17,8 +17,9 @@ from graphs.engine.validation import find_problems
 from graphs.language.names import is_built_in
 from graphs.models import SavedGraph, StoredValue, ValueDefinition
 from graphs.runtime.authority import why_value_is_not_theirs
+from graphs.runtime.live_graphs import live_graph
 from graphs.runtime.stored_values import current, write_value
-from graphs.runtime.versions import live_graph, scope_of
+from graphs.runtime.versions import scope_of
 from tomori.core.errors import Conflict, NotAllowed, Refused
 from tomori.servers.configuration import lock_server
 from tomori.servers.models import Server

@@ -21,9 +21,9 @@ from graphs.language.facts import Facts
 from graphs.language.showing import as_text
 from graphs.models import SavedGraph, StoredValue, ValueDefinition
 from graphs.runtime.fact_loading import LiveFacts
+from graphs.runtime.live_graphs import live_graph
 from graphs.runtime.stored_values import current, stored_names_in, value_types_of
 from graphs.runtime.value_loading import is_in_the_server
-from graphs.runtime.versions import live_graph
 from tomori.core.text import shorten
 from tomori.servers.configuration import configuration_of
 from tomori.servers.members import find_members

@@ -11,7 +11,8 @@ from graphs.editor.transfer import servers_to_copy_to
 from graphs.language.catalogue import card_types_for, describe
 from graphs.language.names import RESERVED
 from graphs.models import SavedGraph
-from graphs.runtime.versions import live_graph, reward_graph_of, scope_of
+from graphs.runtime.live_graphs import live_graph
+from graphs.runtime.versions import reward_graph_of, scope_of
 from tomori.servers.access import editable_server_for, may_edit, server_for
 from tomori.servers.api import channel_names, describe_server
 from tomori.servers.snapshot import snapshot_of

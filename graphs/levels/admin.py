@@ -40,7 +40,7 @@ class MemberXpAdmin(RecordAdmin):
 
 @admin.register(models.XpBand)
 class XpBandAdmin(RecordAdmin):
-    list_display = ["server", "start", "members"]
+    list_display = ["server", "period", "start", "members"]
     search_fields = ["server__name"]
 
     def delete_model(self, request: HttpRequest, obj: models.XpBand) -> None:

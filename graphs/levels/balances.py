@@ -11,7 +11,7 @@ from django.utils import timezone
 from graphs.document.curves import MAX_XP
 from graphs.levels import bulk
 from graphs.levels.periods import month_of, today_in, week_of
-from graphs.levels.ranks import move_between_bands
+from graphs.levels.ranks import updating_bands
 from tomori.servers.configuration import Configuration
 
 
@@ -59,7 +59,7 @@ def read_balances(accounts: Mapping[int, Collection[int]]) -> Balances:
 
 
 def write_balances(configurations: Mapping[int, Configuration], balances: Balances) -> None:
-    rows, gains = [], []
+    rows, gains, accounts = [], [], []
     for server_id, by_account in balances.items():
         configuration = configurations[server_id]
         today = today_in(configuration.server)
@@ -69,14 +69,11 @@ def write_balances(configurations: Mapping[int, Configuration], balances: Balanc
             times = each.earned_ms, each.voice_ms
             rows.append((server_id, account_id, each.xp, each.gained, *times, week, month, +each.stays_hidden))
             gains.append((server_id, account_id, each.gained, each.level_ups))
-        move_between_bands(configuration, map(_ranked_before_and_after, changed.values()))
+        accounts.append((configuration, changed.keys()))
     if rows:
-        _write_totals(rows)
+        with updating_bands(*accounts):
+            _write_totals(rows)
         _write_activity(gains)
-
-
-def _ranked_before_and_after(balance: Balance) -> tuple[int, int]:
-    return 0 if balance.hidden else balance.xp - balance.gained, 0 if balance.stays_hidden else balance.xp
 
 
 def _write_totals(rows: Collection[tuple[int, ...]]) -> None:

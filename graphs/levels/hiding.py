@@ -4,7 +4,8 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext as _
 
-from graphs.levels.ranks import drop_bands, move_between_bands, shown
+from graphs.levels.boards import shown
+from graphs.levels.ranks import drop_bands, updating_bands
 from tomori.core.errors import Refused
 from tomori.servers.configuration import lock_server
 from tomori.servers.models import Server
@@ -12,10 +13,8 @@ from tomori.servers.models import Server
 
 @transaction.atomic
 def set_hidden(server: Server, account_id: int, *, hidden: bool) -> None:
-    configuration = lock_server(server.pk)
-    if (row := server.xp.filter(account_id=account_id).first()) and row.hidden != hidden:
-        server.xp.filter(pk=row.pk).update(hidden=hidden)
-        move_between_bands(configuration, [(row.xp, 0) if hidden else (0, row.xp)])
+    with updating_bands((lock_server(server.pk), [account_id])):
+        server.xp.filter(account_id=account_id).update(hidden=hidden)
 
 
 @transaction.atomic

@@ -9,7 +9,8 @@ from graphs.levels.models import LevelSettings, RoleSync, XpImport
 from graphs.levels.rewards import reward_roles_of
 from graphs.levels.xp import settings_of
 from tomori.core.text import grouped
-from tomori.servers.home import Feature, Figure, Step, Trouble, activity_begins, first_few
+from tomori.servers.configuration import configuration_of
+from tomori.servers.home import Feature, Figure, SetupStep, Trouble, activity_begins, first_few
 from tomori.servers.snapshot import Snapshot
 
 
@@ -17,9 +18,13 @@ def _url(route: str, snapshot: Snapshot) -> str:
     return reverse(route, args=[snapshot.server.pk])
 
 
+def _settings(snapshot: Snapshot) -> LevelSettings:
+    return configuration_of(snapshot.server.pk).get(settings_of)
+
+
 def level_troubles(snapshot: Snapshot) -> Iterator[Trouble]:
     server, to_settings = snapshot.server, (_("Levels"), _url("level_settings", snapshot))
-    settings = settings_of(server)
+    settings = _settings(snapshot)
     if not settings.enabled and reward_roles_of(server).first_levels:
         yield Trouble(_("Levels are off on this server, so nobody earns XP by chatting."), *to_settings, "warning")
     if cause := why_not_announced(settings):
@@ -31,7 +36,7 @@ def level_troubles(snapshot: Snapshot) -> Iterator[Trouble]:
 
 
 def level_features(snapshot: Snapshot) -> Iterator[Feature]:
-    settings, url = settings_of(snapshot.server), _url("level_settings", snapshot)
+    settings, url = _settings(snapshot), _url("level_settings", snapshot)
     rate = {"least": grouped(settings.xp_min), "most": grouped(settings.xp_max), "seconds": settings.cooldown_seconds}
     earning = _("%(least)s to %(most)s XP a message, at most every %(seconds)d s.") % rate
     yield Feature(_("Levels"), settings.enabled, earning, url)
@@ -53,30 +58,30 @@ def earned(snapshot: Snapshot) -> Iterator[Figure]:
     yield Figure(_("Level-ups"), activity.level_ups)
 
 
-def moving_in(snapshot: Snapshot) -> Iterator[Step]:
+def moving_in(snapshot: Snapshot) -> Iterator[SetupStep]:
     """A server that is live with its levels on has moved in, by whichever way."""
     server = snapshot.server
-    if not server.shadow_since and (server.live_since or settings_of(server).enabled):
+    if not server.shadow_since and (server.live_since or _settings(snapshot).enabled):
         return
-    yield Step(
+    yield SetupStep(
         _("Start shadow mode"),
         _("Try Tomori beside your old bot, and see what it would have done before it does anything."),
         bool(server.shadow_since),
         _url("shadow_mode", snapshot),
     )
-    yield Step(
+    yield SetupStep(
         _("Import XP"),
         _("Bring your members’ XP from MEE6 or another bot, as one file, several or a zip."),
         server.xp_imports.filter(state=XpImport.State.APPLIED).exists(),
         _url("level_import", snapshot),
     )
-    yield Step(
+    yield SetupStep(
         _("Choose reward roles"),
         _("An import brings them, if the file has them."),
         bool(reward_roles_of(server).first_levels),
         _url("level_roles", snapshot),
     )
-    yield Step(
+    yield SetupStep(
         _("Read the report, and go live"),
         _("See whose roles differ. Going live syncs them."),
         False,

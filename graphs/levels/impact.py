@@ -21,7 +21,7 @@ from graphs.levels import bulk
 from graphs.levels.rewards import RewardRoles, RoleChange, fingerprint, reward_roles_of, role_graph
 from graphs.levels.xp import settings_of
 from graphs.models import SavedGraph
-from graphs.runtime.versions import graphs_switched_on
+from graphs.runtime.live_graphs import graphs_switched_on
 from tomori.core.text import grouped
 from tomori.discord.events import Member
 from tomori.servers.configuration import configuration_of

@@ -1,13 +1,13 @@
-"""/leaderboard and its buttons, and a member's choice to stay off the public pages."""
+"""/leaderboard and its buttons."""
 
 import re
 from functools import partial
 
 from django.utils.translation import gettext, gettext_lazy
 
-from graphs.levels.standings import Page, Period, Standing, leaderboard_page, rank_in
+from graphs.levels.periods import Period
+from graphs.levels.standings import Page, Standing, leaderboard_page, rank_in
 from graphs.levels.xp import settings_of
-from tomori.accounts.models import HostAccount
 from tomori.core.addresses import link_to
 from tomori.core.errors import Refused
 from tomori.core.text import grouped
@@ -28,12 +28,6 @@ PAGE = Option(
     "page", gettext_lazy("Which page to show"), OptionType.INTEGER, limits={"min_value": 1, "max_value": MAX_PAGE}
 )
 PERIOD = Option("period", gettext_lazy("Which board to show"), choices=dict(Period.choices))
-SWITCH = Option(
-    "public",
-    gettext_lazy("Whether web pages that anyone can open may list you"),
-    required=True,
-    choices={"on": gettext_lazy("on"), "off": gettext_lazy("off")},
-)
 
 
 @slash_command("leaderboard", gettext_lazy("Show who has the most XP"), options=[PAGE, PERIOD])
@@ -106,18 +100,3 @@ def _line(standing: Standing, *, is_asker: bool) -> str:
         "xp": grouped(standing.period_xp),
     }
     return f"{line} ◀" if is_asker else line
-
-
-@slash_command(
-    "personal leaderboard",
-    gettext_lazy("Keep yourself off public leaderboard pages"),
-    options=[SWITCH],
-    private=True,
-    anywhere=True,
-)
-def choose_public(call: CommandUsed) -> Reply:
-    is_listed = call.options["public"] == "on"
-    HostAccount.objects.update_or_create(pk=call.member.id, defaults={"on_public_leaderboards": is_listed})
-    if is_listed:
-        return Reply(gettext("A server's public leaderboard page may list you again."))
-    return Reply(gettext("No public leaderboard page will list you, for any server. In Discord, nothing changes."))

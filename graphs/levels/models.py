@@ -7,6 +7,7 @@ from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from graphs.document.curves import MAX_LEVEL, MEE6, Curve
+from graphs.levels.periods import Period
 from graphs.levels.rank_card.themes import HEX_COLOR, THEMES
 from tomori.core.leases import Leased
 from tomori.servers.models import Server
@@ -155,15 +156,21 @@ class MemberXp(models.Model):
 
 
 class XpBand(models.Model):
-    """How many members of a large server have XP from `start` up to the next band's."""
+    """How many members on a large leaderboard have XP from `start` up to the next band's."""
 
     server = models.ForeignKey(Server, models.CASCADE, related_name="xp_bands", db_index=False)
+    period = models.CharField(max_length=5, choices=Period, default=Period.ALL_TIME)
+    period_number = models.IntegerField(default=0, help_text=_("Which week or month."))
     start = models.BigIntegerField()
     members = models.IntegerField()
 
     class Meta:
         verbose_name = "XP band"
-        constraints = [models.UniqueConstraint(fields=["server", "start"], name="one_count_per_band")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["server", "period", "period_number", "start"], name="one_count_per_board_band"
+            )
+        ]
 
     def __str__(self) -> str:
         return f"{self.members} from {self.start} XP"

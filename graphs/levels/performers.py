@@ -1,9 +1,9 @@
 from graphs.document.curves import Curve
 from graphs.language import facts
 from graphs.language.facts import Search
+from graphs.levels.boards import ranked, shown
 from graphs.levels.cards import AddXp, RemoveXp
-from graphs.levels.ranks import rank_of, shown
-from graphs.levels.standings import ranked
+from graphs.levels.ranks import rank_of
 from graphs.levels.xp import add_xp, set_xp, settings_of, xp_of
 from graphs.runtime.fact_loading import LiveFacts, loads
 from graphs.runtime.performer_registry import EffectContext, Outcome, performs

@@ -8,7 +8,8 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from graphs.levels.standings import Period, leaderboard_page
+from graphs.levels.periods import Period
+from graphs.levels.standings import leaderboard_page
 from tomori.accounts.models import HostAccount, Privacy
 from tomori.servers.models import Server
 

@@ -1,12 +1,13 @@
-"""A member's rank. On a large server, a count for each narrow band of XP saves counting everyone above them.
+"""Places on a leaderboard. On a large one, a count for each narrow band of XP saves counting everyone above a place.
 
-The counts exist only once a rank has needed them. Whoever writes XP holds the server's lock, and either moves members
-between bands or drops the counts.
+The counts exist only once a place has needed them. Whoever writes XP holds the server's lock, and either does so inside
+`updating_bands` or drops the counts.
 """
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from itertools import pairwise
 
 from django.db import transaction
@@ -14,7 +15,9 @@ from django.db.models import QuerySet, Sum
 
 from graphs.document.curves import MAX_XP
 from graphs.levels import bulk
+from graphs.levels.boards import ALL_TIME, Board, ranked
 from graphs.levels.models import MemberXp, XpBand, XpImport
+from graphs.levels.periods import Period
 from tomori.servers.configuration import Configuration, lock_server
 from tomori.servers.models import Server
 from tomori.servers.revisions import replace_revision
@@ -38,63 +41,100 @@ def _start_of_band(xp: int) -> int:
     return STARTS[bisect_right(STARTS, xp) - 1]
 
 
-def shown(server: Server) -> QuerySet[MemberXp]:
-    # For `hidden=False` Django writes NOT hidden, for which SQLite uses no index.
-    return server.xp.filter(hidden__in=[False])
+def _bands(server: Server, board: Board) -> QuerySet[XpBand]:
+    return server.xp_bands.filter(**board._asdict())
 
 
-def rank_of(server: Server, account_id: int, xp: int) -> int:
+def rank_of(server: Server, account_id: int, xp: int, board: Board = ALL_TIME) -> int:
     """Of two members with the same XP, the older account is ahead."""
-    next_start, above = STARTS[bisect_right(STARTS, xp)], shown(server).filter(xp__gt=xp)
-    in_higher_bands = server.xp_bands.filter(start__gte=next_start).aggregate(members=Sum("members"))["members"]
+    # Not `ranked`: given a second lower bound, SQLite may read the whole board.
+    rows, field = board.rows(server), board.xp_field
+    next_start, above = STARTS[bisect_right(STARTS, xp)], rows.filter(**{f"{field}__gt": xp})
+    in_higher_bands = _bands(server, board).filter(start__gte=next_start).aggregate(members=Sum("members"))["members"]
     # Separate ranges of the index. Joined by OR, they would make the database read the whole server.
-    ahead = shown(server).filter(xp=xp, account_id__lt=account_id).count()
+    ahead = rows.filter(**{field: xp}, account_id__lt=account_id).count()
     if in_higher_bands is not None:
-        return 1 + ahead + int(in_higher_bands) + above.filter(xp__lt=next_start).count()
+        return 1 + ahead + int(in_higher_bands) + above.filter(**{f"{field}__lt": next_start}).count()
     if (higher := above.count()) > COUNTED_DIRECTLY:
-        _count_bands(server)
+        _count_bands(server, board)
     return 1 + ahead + higher
 
 
-def _count_bands(server: Server) -> None:
+def accounts_from(server: Server, board: Board, skipped: int, count: int) -> list[int]:
+    """The ids of the `count` members who follow the first `skipped`."""
+    rows, is_far_down = ranked(server, board), skipped > COUNTED_DIRECTLY
+    bands = list(_bands(server, board).order_by("-start").values_list("start", "members")) if is_far_down else []
+    below = None
+    for start, members in bands:
+        if members > skipped:
+            break
+        skipped, below = skipped - members, start
+    if below:
+        rows = rows.filter(**{f"{board.xp_field}__lt": below})
+    # The rows that are still skipped are read from the index alone.
+    ids = list(rows.values_list("account_id", flat=True)[skipped : skipped + count])
+    if ids and is_far_down and not bands:
+        _count_bands(server, board)
+    return ids
+
+
+def _count_bands(server: Server, board: Board) -> None:
     # An import would drop them again at its next step.
     if server.xp_imports.filter(state__in=[XpImport.State.APPLYING, XpImport.State.UNDOING]).exists():
         return
+    of_period = "".join(f" AND {name} = %s" for name in board.conditions)
     with transaction.atomic():
         lock_server(server.pk)
-        if server.xp_bands.exists():
+        if _bands(server, board).exists():
             return
+        # Those of an earlier week or month.
+        server.xp_bands.filter(period=board.period).delete()
         bulk.execute(
-            f"""INSERT INTO levels_xpband (server_id, start, members)
-            SELECT %s, low, (SELECT count(*) FROM levels_memberxp
-            WHERE server_id = %s AND hidden = false AND xp >= low AND xp < high)
+            f"""INSERT INTO levels_xpband (server_id, period, period_number, start, members)
+            SELECT %s, %s, %s, low, (SELECT count(*) FROM levels_memberxp
+            WHERE server_id = %s AND hidden = false{of_period} AND {board.xp_field} >= low AND {board.xp_field} < high)
             FROM {bulk.given("low", "high")}""",
-            server.pk,
-            server.pk,
+            *(server.pk, board.period.value, board.period_number),
+            *(server.pk, *board.conditions.values()),
             bulk.packed(pairwise(STARTS)),
         )
         replace_revision([server.pk])
 
 
-def _has_bands(server: Server) -> bool:
-    return server.xp_bands.exists()
+def _boards_with_bands(server: Server) -> list[Board]:
+    stored = server.xp_bands.values_list("period", "period_number").distinct()
+    return [Board(Period(period), number) for period, number in stored]
 
 
-def move_between_bands(configuration: Configuration, changes: Iterable[tuple[int, int]]) -> None:
-    """Each change is a member's old and new XP, which counts as 0 while they are hidden."""
-    if not configuration.get(_has_bands):
-        return
-    moves = Counter[int]()
-    for old, new in changes:
-        moves.subtract([_start_of_band(old)] if old else [])
-        moves.update([_start_of_band(new)] if new else [])
-    if moved := [(start, count) for start, count in moves.items() if count]:
-        bulk.execute(
-            f"""UPDATE levels_xpband SET members = members + given.moved FROM {bulk.given("low", "moved")}
-            WHERE server_id = %s AND start = given.low""",
-            bulk.packed(moved),
-            configuration.server.pk,
-        )
+@contextmanager
+def updating_bands(*changed: tuple[Configuration, Collection[int]]) -> Iterator[None]:
+    """Around a change to XP or to who is hidden. Takes each server with the ids of the members who change."""
+    before = [(each, ids, _in_bands(each, ids)) for each, ids in changed if each.get(_boards_with_bands)]
+    yield
+    for configuration, account_ids, were_in in before:
+        moves = _in_bands(configuration, account_ids)
+        moves.subtract(were_in)
+        for board in configuration.get(_boards_with_bands):
+            if moved := [(start, count) for (on, start), count in moves.items() if count and on == board]:
+                bulk.execute(
+                    f"""UPDATE levels_xpband SET members = members + given.moved FROM {bulk.given("low", "moved")}
+                    WHERE server_id = %s AND period = %s AND period_number = %s AND start = given.low""",
+                    bulk.packed(moved),
+                    *(configuration.server.pk, board.period.value, board.period_number),
+                )
+
+
+def _in_bands(configuration: Configuration, account_ids: Collection[int]) -> Counter[tuple[Board, int]]:
+    """How many of these members each band has, by its board and its start."""
+    boards = configuration.get(_boards_with_bands)
+    rows = bulk.select(
+        ", ".join(board.xp_sql for board in boards),
+        f"""{bulk.given("wanted")} CROSS JOIN levels_memberxp
+        WHERE server_id = %s AND account_id = wanted AND NOT hidden""",
+        bulk.packed(zip(account_ids)),
+        configuration.server.pk,
+    )
+    return Counter((board, _start_of_band(xp)) for row in rows for board, xp in zip(boards, row, strict=True) if xp)
 
 
 def drop_bands(server_id: int) -> None:

@@ -12,7 +12,8 @@ from graphs.engine.operations import Editing
 from graphs.levels.cards import LevelReached
 from graphs.levels.role_table import LevelRoles, Reward, table_for
 from graphs.models import SavedGraph
-from graphs.runtime.versions import graph_in, live_graph, reward_graph_of, save_graph, scope_of
+from graphs.runtime.live_graphs import graph_in, live_graph
+from graphs.runtime.versions import reward_graph_of, save_graph, scope_of
 from tomori.core.errors import Refused
 from tomori.servers.models import Server
 from tomori.teams.models import User

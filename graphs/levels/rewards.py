@@ -22,7 +22,13 @@ from graphs.levels.cards import LevelRange
 from graphs.levels.folding import unfolded
 from graphs.levels.level_trigger import LevelTrigger
 from graphs.models import SavedGraph
-from graphs.runtime.versions import graph_in, graphs_switched_on, live_versions, running_order, with_ids_across_graphs
+from graphs.runtime.live_graphs import (
+    graph_in,
+    graphs_switched_on,
+    live_versions,
+    running_order,
+    with_ids_across_graphs,
+)
 from tomori.discord.events import Member
 from tomori.servers.configuration import configuration_of
 from tomori.servers.models import Server

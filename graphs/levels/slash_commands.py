@@ -5,7 +5,7 @@ from django.utils import timezone
 from django.utils.translation import gettext, gettext_lazy
 
 from graphs.document.curves import MAX_LEVEL, MAX_XP
-from graphs.levels import leaderboard_command
+from graphs.levels import leaderboard_command, public_page_command
 from graphs.levels.adjusting import adjust_xp, xp_for_level
 from graphs.levels.member_rewards import commands as reward_commands
 from graphs.levels.models import PaidEvent
@@ -20,7 +20,7 @@ from tomori.servers.models import Server
 from tomori.servers.permissions import Permission
 
 # Importing them registers their commands.
-__all__ = ["leaderboard_command", "rank_commands", "reward_commands"]
+__all__ = ["leaderboard_command", "public_page_command", "rank_commands", "reward_commands"]
 
 
 WHOSE = Option("member", gettext_lazy("Whose XP to change"), OptionType.USER, required=True)

@@ -3,28 +3,19 @@
 import re
 from dataclasses import dataclass
 
-from django.db.models import OuterRef, QuerySet, Subquery, TextChoices
+from django.db.models import OuterRef, Subquery
 from django.db.models.functions import Coalesce
-from django.utils.translation import gettext_lazy as _
 
 from graphs.document.curves import Curve
 from graphs.levels.activity import names_of
+from graphs.levels.boards import current_board
 from graphs.levels.models import MemberXp
-from graphs.levels.periods import month_of, today_in, week_of
-from graphs.levels.ranks import rank_of, shown
+from graphs.levels.periods import Period
+from graphs.levels.ranks import accounts_from, rank_of
 from graphs.levels.xp import settings_of
 from tomori.servers.members import find_members
 from tomori.servers.models import Server
 from tomori.web.api import MAX_ID
-
-
-class Period(TextChoices):
-    ALL_TIME = "all", _("All time")
-    MONTH = "month", _("This month")
-    WEEK = "week", _("This week")
-
-
-XP_FIELDS: dict[str, str] = {Period.ALL_TIME: "xp", Period.MONTH: "month_xp", Period.WEEK: "week_xp"}
 
 
 @dataclass(frozen=True)
@@ -52,19 +43,6 @@ class Page:
     has_more: bool
 
 
-def _in_period(server: Server, period: str) -> QuerySet[MemberXp]:
-    today = today_in(server)
-    if period == Period.WEEK:
-        return shown(server).filter(week=week_of(today))
-    return shown(server).filter(month=month_of(today)) if period == Period.MONTH else shown(server)
-
-
-def ranked(server: Server, period: str = Period.ALL_TIME) -> QuerySet[MemberXp]:
-    """Of two members with the same XP, the older account is ahead."""
-    field = XP_FIELDS[period]
-    return _in_period(server, period).filter(**{f"{field}__gt": 0}).order_by(f"-{field}", "account_id")
-
-
 def standing_of(server: Server, account_id: int) -> Standing:
     row = server.xp.filter(account_id=account_id).first() or MemberXp(account_id=account_id)
     rank = rank_of(server, account_id, row.xp) if row.xp and not row.hidden else None
@@ -72,24 +50,19 @@ def standing_of(server: Server, account_id: int) -> Standing:
 
 
 def rank_in(server: Server, period: str, account_id: int) -> int | None:
-    # Not `ranked`: given a second lower bound, SQLite may read the whole board.
-    board, field = _in_period(server, period), XP_FIELDS[period]
+    board = current_board(server, period)
     # Not asked of the board, whose index would be read from the top in search of the account.
     row = MemberXp.objects.filter(server=server, account_id=account_id).first()
-    xp = getattr(row, field, 0)
-    if not xp or not board.filter(**{field: xp}, account_id=account_id).exists():
+    xp = getattr(row, board.xp_field, 0)
+    if not xp or not board.rows(server).filter(**{board.xp_field: xp}, account_id=account_id).exists():
         return None
-    if period == Period.ALL_TIME:
-        return rank_of(server, account_id, xp)
-    tied = board.filter(**{field: xp}, account_id__lt=account_id)
-    return 1 + board.filter(**{f"{field}__gt": xp}).count() + tied.count()
+    return rank_of(server, account_id, xp, board)
 
 
 def leaderboard_page(server: Server, number: int, *, size: int, period: str = Period.ALL_TIME) -> Page:
-    start = (number - 1) * size
-    # The rows that are skipped are read from the index alone.
-    ids = list(ranked(server, period).values_list("account_id", flat=True)[start : start + size + 1])
-    return _page(server, ids, size, first_rank=start + 1, field=XP_FIELDS[period])
+    board, start = current_board(server, period), (number - 1) * size
+    ids = accounts_from(server, board, start, size + 1)
+    return _page(server, ids, size, first_rank=start + 1, field=board.xp_field)
 
 
 def hidden_page(server: Server, number: int, *, size: int) -> Page:

@@ -8,7 +8,7 @@ from graphs.levels import bulk
 from graphs.levels.announcing import announce_level
 from graphs.levels.balances import read_balances, write_balances
 from graphs.levels.models import LevelSettings, MemberXp
-from graphs.levels.ranks import move_between_bands
+from graphs.levels.ranks import updating_bands
 from tomori.discord.events import Member
 from tomori.servers.configuration import lock_server
 from tomori.servers.models import Server
@@ -59,12 +59,10 @@ def add_xp(server: Server, key: str, member: Member, amount: int, *, channel_id:
 @transaction.atomic(savepoint=False)
 def set_xp(server: Server, account_id: int, xp: int) -> None:
     """Fires nothing. Nobody keeps more XP for the week or the month than they have in all."""
-    configuration, old = lock_server(server.pk), read_balances({server.pk: [account_id]})[server.pk][account_id]
     lowered = {"week_xp": Least("week_xp", xp), "month_xp": Least("month_xp", xp)}
-    if not server.xp.filter(account_id=account_id).update(xp=xp, **lowered):
-        MemberXp.objects.create(server=server, account_id=account_id, xp=xp)
-    if not old.hidden:
-        move_between_bands(configuration, [(old.xp, xp)])
+    with updating_bands((lock_server(server.pk), [account_id])):
+        if not server.xp.filter(account_id=account_id).update(xp=xp, **lowered):
+            MemberXp.objects.create(server=server, account_id=account_id, xp=xp)
 
 
 def end_cooldown(server: Server, account_id: int) -> None:

@@ -18,7 +18,7 @@ from graphs.document.scope import Scope
 from graphs.language.catalogue import card_types
 from graphs.language.value_effects import Failure
 from graphs.models import AlertChannel, GraphRun, RunEffect
-from graphs.runtime.versions import graph_in
+from graphs.runtime.live_graphs import graph_in
 from tomori.core.text import grouped
 from tomori.discord import outbox
 from tomori.discord.markdown import escape_name

@@ -11,7 +11,7 @@ from graphs.language.events import FORM_SUBMITTED
 from graphs.language.message_effects import EditMessage, SendReply, ShowForm
 from graphs.models import GraphVersion
 from graphs.runtime.live import InteractionResult
-from graphs.runtime.versions import graph_in
+from graphs.runtime.live_graphs import graph_in
 from tomori.accounts.fingerprints import fingerprint
 from tomori.core.errors import Refused
 from tomori.discord.events import Member

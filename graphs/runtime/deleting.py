@@ -9,10 +9,10 @@ from graphs.engine.planning import with_waits
 from graphs.language.effects import AddRole, RemoveRole
 from graphs.models import SavedGraph, Waiting
 from graphs.runtime import panels, timed_roles
+from graphs.runtime.live_graphs import graph_in
 from graphs.runtime.run_state import loaded_iteration, progress_of
 from graphs.runtime.runs import facts_for
 from graphs.runtime.timers import event_of
-from graphs.runtime.versions import graph_in
 from tomori.servers.configuration import Configuration, lock_server
 
 

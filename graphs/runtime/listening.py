@@ -8,8 +8,8 @@ from graphs.language.events import MESSAGE_SENT, Event
 from graphs.language.facts import COMMAND_RULES
 from graphs.models import GraphVersion, SavedGraph
 from graphs.runtime.fact_loading import LiveFacts
+from graphs.runtime.live_graphs import graph_in, live_versions
 from graphs.runtime.message_filter import MessageFilter
-from graphs.runtime.versions import graph_in, live_versions
 from tomori.servers.configuration import Configuration, configuration_of, configurations_of
 from tomori.servers.models import Server
 

@@ -22,8 +22,8 @@ from graphs.models import Backlog, GraphRun, GraphVersion, SavedGraph
 from graphs.runtime import runs
 from graphs.runtime.backlog import Chain, Start, as_row, chain_in
 from graphs.runtime.listening import triggered
+from graphs.runtime.live_graphs import graph_in, live_version
 from graphs.runtime.runs import Keyed, Performed
-from graphs.runtime.versions import graph_in, live_version
 from tomori.discord.events import Member
 from tomori.servers.configuration import Configuration, lock_server
 from tomori.servers.models import Server

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from django.db.models import F, Q
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from graphs.engine import runner
@@ -11,16 +11,15 @@ from graphs.language.events import LEVEL_UP
 from graphs.models import GraphVersion
 from graphs.runtime.anonymity import CONFIDENTIAL
 from graphs.runtime.listening import is_switched_on
+from graphs.runtime.live_graphs import graph_in, live_versions
 from graphs.runtime.run_search import Search, find_runs, find_uses
-from graphs.runtime.versions import graph_in
 from tomori.core.offers import collect
 from tomori.servers.configuration import configuration_of
 
 
 def _live_versions(search: Search) -> list[GraphVersion]:
-    live = GraphVersion.objects.filter(graph__server=search.server, number=F("graph__version"))
-    live = live.filter(graph=search.graph) if search.graph else live
-    return list(live.select_related("graph__server").defer("document").order_by("graph"))
+    live = configuration_of(search.server.pk).get(live_versions)
+    return [each for each in live if search.graph in (None, each.graph)]
 
 
 def what_stops_runs(search: Search) -> list[str]:

@@ -16,9 +16,9 @@ from graphs.language.facts import SNAPSHOT
 from graphs.language.message_effects import PostMessage
 from graphs.models import Panel, PostedMessage
 from graphs.runtime.listening import versions_by_event
+from graphs.runtime.live_graphs import graph_in
 from graphs.runtime.posted_messages import note_components
 from graphs.runtime.runs import facts_for
-from graphs.runtime.versions import graph_in
 from tomori.discord import outbox, provisional_ids
 from tomori.discord.models import OutboxItem
 from tomori.servers.configuration import Configuration, lock_server

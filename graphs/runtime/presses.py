@@ -21,7 +21,7 @@ from graphs.models import GraphVersion, PostedMessage, SavedGraph
 from graphs.runtime import answers, live
 from graphs.runtime.fact_loading import LiveFacts
 from graphs.runtime.listening import versions_by_event
-from graphs.runtime.versions import graph_in
+from graphs.runtime.live_graphs import graph_in
 from tomori.core.errors import Refused
 from tomori.discord import provisional_ids
 from tomori.discord.components import ComponentHandler

@@ -13,8 +13,8 @@ from graphs.language import events
 from graphs.language.events import Event
 from graphs.runtime.listening import triggered
 from graphs.runtime.live import Heard, fire_in_servers
+from graphs.runtime.live_graphs import graph_in
 from graphs.runtime.message_events import author_of
-from graphs.runtime.versions import graph_in
 from tomori.core.queueing import wake
 from tomori.discord import provisional_ids, rest
 from tomori.discord.events import Member, ReactionChanged, written_emoji

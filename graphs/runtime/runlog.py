@@ -16,6 +16,7 @@ from graphs.engine import runner
 from graphs.engine.narration import event_in_words
 from graphs.language.events import COMMAND_USED, FORM_SUBMITTED, MENU_CHOSEN
 from graphs.models import CommandUse, GraphRun, RunEffect, SavedGraph
+from graphs.runtime.live_graphs import graph_in
 from graphs.runtime.missing_runs import what_stops_runs, why_nothing_was_found
 from graphs.runtime.reading_words import ReadingWords, Shown
 from graphs.runtime.readings import kept_options
@@ -23,7 +24,6 @@ from graphs.runtime.run_paths import Path, paths_in
 from graphs.runtime.run_results import MAX_LISTED, Result, results_of, role_ends
 from graphs.runtime.run_search import Search, find_runs, find_uses
 from graphs.runtime.run_state import loaded_event_values
-from graphs.runtime.versions import graph_in
 from tomori.servers.models import Server
 from tomori.servers.snapshot import Snapshot, snapshot_of
 from tomori.web.api import MAX_ID

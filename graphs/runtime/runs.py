@@ -23,10 +23,10 @@ from graphs.runtime import anonymity, card_counts
 from graphs.runtime.backlog import Start
 from graphs.runtime.fact_loading import LiveFacts
 from graphs.runtime.failed_runs import has_failed, is_failure
+from graphs.runtime.live_graphs import graph_in
 from graphs.runtime.performer_registry import EffectContext, Outcome, perform
 from graphs.runtime.readings import KeptReadings, kept_readings
 from graphs.runtime.run_state import loaded_iteration, progress_of, stored_event_values, stored_path, stored_scratch
-from graphs.runtime.versions import graph_in
 from tomori.core.database import create_once
 from tomori.discord.events import Member
 from tomori.discord.outbox import QUOTE_KEY, withhold

@@ -18,8 +18,8 @@ from graphs.models import Backlog, GraphRun, Schedule, TimedRole, Waiting
 from graphs.runtime import anonymity, live, runs, schedules, timed_roles
 from graphs.runtime.backlog import Start
 from graphs.runtime.listening import is_switched_on
+from graphs.runtime.live_graphs import graph_in, live_version
 from graphs.runtime.run_state import loaded_event_values, with_speakers_name
-from graphs.runtime.versions import graph_in, live_version
 from tomori.core.database import is_temporary
 from tomori.discord.events import Member
 from tomori.servers.configuration import Configuration, lock_server

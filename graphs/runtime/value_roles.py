@@ -3,17 +3,15 @@
 import re
 from collections.abc import Collection
 
-from django.db.models import F
-
 from graphs.cards.interactions import ShowForm
 from graphs.cards.loops import ForEach
 from graphs.cards.values import ValueCard
-from graphs.document.graph import Graph, read_graph
+from graphs.document.graph import Graph
 from graphs.document.server_fields import HANDS_OUT, RoleField
 from graphs.engine import runner
 from graphs.engine.validation.replies import PRESSES
 from graphs.language.catalogue import Action, CardType, ids_on
-from graphs.models import GraphVersion
+from graphs.runtime.live_graphs import graph_in, live_versions
 from tomori.servers.configuration import configuration_of
 from tomori.servers.models import Server
 
@@ -33,8 +31,7 @@ def roles_depending_on(name: str, server: Server) -> set[int]:
 
 def _live_graphs(server: Server) -> list[Graph]:
     """Those that are off too, since whoever switches one on cannot see who has changed its values."""
-    live = GraphVersion.objects.filter(graph__server=server, number=F("graph__version"))
-    return [read_graph(each.document) for each in live]
+    return [graph_in(each) for each in configuration_of(server.pk).get(live_versions)]
 
 
 def _influenced(graph: Graph, words: set[str]) -> tuple[set[str], set[str]]:

@@ -1,8 +1,6 @@
 """Saving a graph adds a version. No version is ever changed."""
 
 from dataclasses import replace
-from datetime import datetime
-from functools import lru_cache
 from typing import cast
 
 from django.db import transaction
@@ -11,17 +9,25 @@ from django.db.models.functions import Greatest
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
-from graphs.document.graph import Graph, Kind, read_graph
+from graphs.document.graph import Graph, Kind
 from graphs.document.problems import InvalidGraph, Problem, blocking
-from graphs.document.scope import Scope, id_across_graphs
+from graphs.document.scope import Scope
 from graphs.engine import runner
 from graphs.engine.cleaning import clean_graph
 from graphs.engine.validation import find_problems
-from graphs.language.events import COMMAND_USED, LEVEL_UP
+from graphs.language.events import COMMAND_USED
 from graphs.language.facts import COMMAND_RULES, CURVE, SNAPSHOT
 from graphs.models import GraphVersion, SavedGraph
 from graphs.runtime.authority import authority_problems, rank_limits, readers
 from graphs.runtime.fact_loading import LiveFacts
+from graphs.runtime.live_graphs import (
+    graph_in,
+    graphs_switched_on,
+    live_graph,
+    live_level_graphs,
+    live_version,
+    running_order,
+)
 from graphs.runtime.role_conflicts import RoleUse, role_conflicts, role_uses
 from graphs.runtime.saved_cards import keep_card_rows
 from graphs.runtime.schedules import keep_schedules
@@ -63,55 +69,6 @@ def scope_of(saved: SavedGraph) -> Scope:
     # PostgreSQL does not keep the order of a JSON object's keys.
     in_order = {name: saved.variables[name] for name in read(COMMAND_RULES).options if name in saved.variables}
     return replace(scope, variables=in_order | saved.variables, command=read(COMMAND_RULES))
-
-
-def running_order(saved: SavedGraph) -> tuple[bool, bool, int]:
-    """An event runs the first graph, then the others from the oldest, then those of commands."""
-    return saved.is_command, not saved.is_first, saved.pk
-
-
-def live_versions(server: Server) -> list[GraphVersion]:
-    """For `Configuration.get`. Of every graph that has been saved, in running order, each with its `graph`."""
-    live = GraphVersion.objects.filter(graph__server=server, number=F("graph__version"))
-    return sorted(live.select_related("graph").defer("document"), key=lambda each: running_order(each.graph))
-
-
-def graphs_switched_on(server: Server) -> dict[SavedGraph, Graph]:
-    """For `Configuration.get`. In running order, without those of commands."""
-    versions = configuration_of(server.pk).get(live_versions)
-    return {each.graph: graph_in(each) for each in versions if each.graph.enabled and not each.graph.is_command}
-
-
-def live_level_graphs(server: Server) -> dict[SavedGraph, Graph]:
-    """For `Configuration.get`. Those that a level-up runs, as a preview of another graph needs them."""
-    return {
-        saved: with_ids_across_graphs(saved, graph)
-        for saved, graph in configuration_of(server.pk).get(graphs_switched_on).items()
-        if LEVEL_UP in runner.compiled(graph).triggers
-    }
-
-
-def with_ids_across_graphs(saved: SavedGraph, graph: Graph) -> Graph:
-    return graph.renamed({card.id: id_across_graphs(saved.pk, card.id) for card in graph.cards})
-
-
-def live_version(saved: SavedGraph) -> GraphVersion | None:
-    return saved.versions.filter(number=saved.version).defer("document").first()
-
-
-def live_graph(saved: SavedGraph) -> Graph:
-    version = live_version(saved)
-    return graph_in(version) if version else Graph(kind=cast(Kind, saved.kind))
-
-
-def graph_in(version: GraphVersion) -> Graph:
-    return _parsed(version.pk, version.created_at)
-
-
-@lru_cache(maxsize=512)
-def _parsed(version_id: int, created_at: datetime) -> Graph:
-    """The time is part of the key because a database may give a deleted row's id to a new one."""
-    return read_graph(GraphVersion.objects.get(pk=version_id).document)
 
 
 def problems_saving(saved: SavedGraph, graph: Graph, scope: Scope, user: User) -> list[Problem]:

@@ -20,7 +20,8 @@ from graphs.models import SavedGraph, Webhook
 from graphs.runtime import live
 from graphs.runtime.authority import authority_problems
 from graphs.runtime.listening import versions_by_event
-from graphs.runtime.versions import graph_in, live_graph, scope_of
+from graphs.runtime.live_graphs import graph_in, live_graph
+from graphs.runtime.versions import scope_of
 from tomori.core.errors import NotAllowed, Refused
 from tomori.core.text import shorten
 from tomori.servers.access import require_edit

@@ -19,7 +19,8 @@ from graphs.models import GraphRun, Passage, StoredValue, TimedRole
 from graphs.runtime import timers
 from graphs.runtime.fact_loading import LiveFacts
 from graphs.runtime.live import fire
-from graphs.runtime.versions import live_graph, reward_graph_of, scope_of
+from graphs.runtime.live_graphs import live_graph
+from graphs.runtime.versions import reward_graph_of, scope_of
 from tests.support.graphs import graph, save, work_through_backlogs
 from tests.support.people import person_id, role_id
 from tomori.discord.events import Member

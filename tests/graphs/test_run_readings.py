@@ -8,8 +8,8 @@ from graphs.engine import runner
 from graphs.language.events import Event
 from graphs.models import CardCount, GraphRun, MemberReadings, SavedGraph
 from graphs.runtime import live
+from graphs.runtime.live_graphs import graph_in, live_version
 from graphs.runtime.runs import facts_for
-from graphs.runtime.versions import graph_in, live_version
 from tests.support.cards import BOOSTS, each, give, post, put, reply, wait, when
 from tests.support.commands import option
 from tests.support.graphs import graph, save

@@ -40,7 +40,7 @@ class Figure:
 
 
 @dataclass(frozen=True)
-class Step:
+class SetupStep:
     title: str
     text: str
     done: bool

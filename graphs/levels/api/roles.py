@@ -19,7 +19,8 @@ from graphs.levels.reward_cards import add_rewards
 from graphs.levels.role_sync import preview_sync, start_sync, stop_sync
 from graphs.levels.role_table import LevelRoles, Reward
 from graphs.levels.sync_plans import SyncPlan
-from graphs.runtime.versions import live_graph, reward_graph_of
+from graphs.runtime.live_graphs import live_graph
+from graphs.runtime.versions import reward_graph_of
 from tomori.core.errors import Refused
 from tomori.discord.models import OutboxItem
 from tomori.servers.access import editable_server_for, server_for

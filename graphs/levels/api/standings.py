@@ -12,7 +12,8 @@ from graphs.document.curves import MAX_LEVEL, MAX_XP
 from graphs.levels.activity import DAYS_KEPT, recent_days
 from graphs.levels.adjusting import adjust_xp, xp_for_level
 from graphs.levels.hiding import hide_former_members, set_hidden
-from graphs.levels.standings import Period, hidden_page, leaderboard_page, search_page, standing_of
+from graphs.levels.periods import Period
+from graphs.levels.standings import hidden_page, leaderboard_page, search_page, standing_of
 from graphs.levels.xp import end_cooldown, lock_xp, settings_of, xp_of
 from tomori.discord.events import Member
 from tomori.saving.api import MergingView

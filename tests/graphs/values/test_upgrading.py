@@ -3,7 +3,7 @@ from importlib import import_module
 from django.apps import apps
 
 from graphs.models import GraphVersion
-from graphs.runtime import versions
+from graphs.runtime import live_graphs
 from tests.support.cards import reply
 from tests.support.commands import option
 
@@ -17,6 +17,6 @@ def test_a_stored_comparison_with_a_placeholder_still_compares_with_that_text(ap
 
     import_module("graphs.migrations.0010_keep_compared_text_literal").quote_compared_texts(apps, None)
 
-    versions._parsed.cache_clear()
+    live_graphs._parsed.cache_clear()
     assert [use(command, word=each) for each in (text, text.replace("{level}", "0"))] == ["same", "other"]
     assert api.put(f"graphs/{command['graph']}/", commands.graph_of(command)).status_code == 200
