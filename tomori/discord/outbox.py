@@ -24,8 +24,11 @@ QUOTE_KEY = "quote:"
 # The part of a confidential item that is removed once the item is settled.
 FORGOTTEN: dict[str, Any] = {"payload": {}, "account_id": None, "message_id": None}
 
+# A lane, and its server's id.
+Lane = tuple[str, int | None]
+
 # Set by each bot worker that runs in this process, with whether it is the sandbox's.
-wake_local_bot: list[tuple[bool, Callable[[], None]]] = []
+wake_local_bot: list[tuple[bool, Callable[[Lane | None], None]]] = []
 
 
 class Options(TypedDict, total=False):
@@ -167,14 +170,14 @@ def _store(
         # The sender would do so too. Until then, later cards would count on a role that is not coming.
         withhold(item)
     else:
-        transaction.on_commit(partial(wake_bot, sandbox=for_sandbox))
+        transaction.on_commit(partial(wake_bot, sandbox=for_sandbox, lane=(item.lane, item.server_id)))
     return item
 
 
-def wake_bot(*, sandbox: bool | None = None) -> None:
-    """By default both Discord's and the sandbox's."""
+def wake_bot(*, sandbox: bool | None = None, lane: Lane | None = None) -> None:
+    """By default both Discord's and the sandbox's. Naming the new item's lane saves a bot in this process a query."""
     here = [wake for is_sandbox, wake in wake_local_bot if sandbox in (None, is_sandbox)]
     for wake in here:
-        wake()
+        wake(lane)
     if settings.REDIS_URL and not here:
         send_to_group(BOT_GROUP, {"type": "wake"})

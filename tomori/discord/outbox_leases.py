@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from tomori.discord import provisional_ids
 from tomori.discord.models import OutboxItem
-from tomori.discord.outbox import FORGOTTEN
+from tomori.discord.outbox import FORGOTTEN, Lane
 
 State = OutboxItem.State
 
@@ -22,8 +22,7 @@ def _due(*, sandbox: bool) -> QuerySet[OutboxItem]:
     return OutboxItem.objects.filter(settled_at=None, for_sandbox=sandbox, due_at__lte=timezone.now())
 
 
-def due_lanes(*, sandbox: bool) -> list[tuple[str, int | None]]:
-    """The lanes that have an item due, each with its server's id."""
+def due_lanes(*, sandbox: bool) -> list[Lane]:
     return list(_due(sandbox=sandbox).values_list("lane", "server").distinct())
 
 

@@ -54,6 +54,7 @@ class OutboxSender:
         self.application_id, self.sandbox = application_id, sandbox
         self.woken = asyncio.Event()
         self.busy_lanes: set[str] = set()
+        self.lanes_with_news: set[outbox.Lane] = set()
 
     async def in_thread(self, work: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
         async with self.database_turns:
@@ -62,8 +63,8 @@ class OutboxSender:
     async def run(self) -> None:
         loop = asyncio.get_running_loop()
 
-        def wake() -> None:
-            loop.call_soon_threadsafe(self.woken.set)
+        def wake(lane: outbox.Lane | None) -> None:
+            loop.call_soon_threadsafe(self.note_news, lane)
 
         outbox.wake_local_bot.append((self.sandbox, wake))
         try:
@@ -73,7 +74,7 @@ class OutboxSender:
                 busy_at = loop.time()
                 while True:
                     self.woken.clear()
-                    for lane, server_id in await self.in_thread(outbox_leases.due_lanes, sandbox=self.sandbox):
+                    for lane, server_id in await self.lanes_to_drain():
                         if lane not in self.busy_lanes and self.is_ours(server_id):
                             self.busy_lanes.add(lane)
                             tasks.create_task(self.drain(lane, server_id))
@@ -84,6 +85,18 @@ class OutboxSender:
                             await self.woken.wait()
         finally:
             outbox.wake_local_bot.remove((self.sandbox, wake))
+
+    def note_news(self, lane: outbox.Lane | None) -> None:
+        self.lanes_with_news.update([lane] if lane else [])
+        self.woken.set()
+
+    async def lanes_to_drain(self) -> list[outbox.Lane]:
+        """A lane with a new item starts at once. Every lane is looked up once that item has been sent."""
+        named, self.lanes_with_news = self.lanes_with_news, set()
+        idle = [
+            (lane, server_id) for lane, server_id in named if lane not in self.busy_lanes and self.is_ours(server_id)
+        ]
+        return idle or await self.in_thread(outbox_leases.due_lanes, sandbox=self.sandbox)
 
     async def listen_to_other_processes(self) -> None:
         layer = get_channel_layer()
