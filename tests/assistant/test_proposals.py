@@ -54,7 +54,8 @@ def test_removing_a_card_removes_its_links_and_its_id_is_never_used_again(talk, 
     assert talk.review(answer, before)["removed_links"] == [{"from": "c2", "port": "yes", "to": "c3"}]
     after = talk.apply(answer, before, 1).json()["graph"]
 
-    llm.will(proposes([{"op": "add_card", "ref": "c3", "id": "c3", "type": "send_dm", "fields": {"text": "Hi"}}]))
+    card = {"op": "add_card", "ref": "c3", "id": "c3", "type": "send_dm", "fields": {"text": "Hi"}, "after": "c2"}
+    llm.will(proposes([card]))
 
     assert [card["id"] for card in talk.review(talk.ask(screen=after), after)["added"]] == ["c4"]
 

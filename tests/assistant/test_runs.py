@@ -44,9 +44,8 @@ def test_a_refusal_goes_back_with_the_operation_that_caused_it(chat, model, bad)
 
 
 def test_a_refused_attempt_names_the_card_and_field_as_the_editor_does(talk, llm):
-    llm.will(
-        proposes([BAD_EDITS["unknown role"], {"op": "set_fields", "card": "c1", "fields": {"level": 0}}]), says("Hm")
-    )
+    card = BAD_EDITS["unknown role"] | {"after": "c3"}
+    llm.will(proposes([card, {"op": "set_fields", "card": "c1", "fields": {"level": 0}}]), says("Hm"))
     talk.send(screen=VETERAN)
     places = {problem["place"] for problem in talk.finished()[1]["proposal"]["problems"]}
     assert places == {"New card “Give role” · Role", "Level reached (c1) · Level"}
@@ -107,9 +106,11 @@ def test_the_schema_allows_only_the_catalogue_and_this_servers_names(talk, llm):
     talk.ask()
     schema = jsonschema.Draft202012Validator(llm.requests[0]["response_format"]["json_schema"]["schema"])
     answer = {"reasoning": "", "message": "", "tool_call": None}
-    assert schema.is_valid(answer | {"operations": VETERAN_OPERATIONS})
+    trigger, condition, action, *links = VETERAN_OPERATIONS
+    placed = [trigger, condition | {"after": "level"}, action | {"after": "boost.yes"}]
+    assert schema.is_valid(answer | {"operations": [*placed, *links]})
     for kind in ("unknown card", "missing field", "unknown role"):
-        assert not schema.is_valid(answer | {"operations": [BAD_EDITS[kind]]})
+        assert not schema.is_valid(answer | {"operations": [BAD_EDITS[kind] | {"after": "c1"}]})
 
 
 def test_the_fixed_part_of_the_prompt_comes_first(talk, llm, api, world, team):

@@ -20,7 +20,8 @@ WRONG_PATH = sends({"error": "Unexpected endpoint or method. Returning 200 anywa
         (sends([{"error": {"message": "Missing a thought_signature"}}], 400), "Missing a thought_signature"),
         (Endless(b""), "did not finish in time"),
         (Endless(event(b"and "), pause=0.02), "did not finish in time"),
-        (Endless(event(b"x" * 5000)), "limit of 4 MB"),
+        # As reasoning, since text that repeats itself may be stopped before the limit.
+        (Endless(event(b"x" * 5000).replace(b"content", b"reasoning")), "limit of 4 MB"),
         (calls("explain"), "did not finish within 12 steps"),
     ],
     ids=["wrong path", "array", "hangs", "never ends", "floods", "loops"],

@@ -129,7 +129,9 @@ def test_a_wish_for_another_page_needs_its_button_and_no_cards(score, case):
         return proposes([{"op": "suggest_page", "page": page}, *more])
 
     card = {"op": "add_card", "type": "grant_xp", "fields": {"amount": 5}}
+    # A card that never runs is sent back once.
+    insists = 2 * [suggests(case.pages[0], card)]
     assert score(case.name, suggests(case.pages[0])).fault == ""
     assert "suggested chat" in score(case.name, suggests("chat")).fault
     assert "suggested no page" in score(case.name, proposes(message="Shall I?")).fault
-    assert "proposed a change" in score(case.name, suggests(case.pages[0], card)).fault
+    assert "proposed a change" in score(case.name, *insists).fault
