@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from pydantic_core import from_json
+from tomori.llm.responses import partial_object
 
 # This many operations in a row that add nothing new.
 REPEATS_IN_A_LOOP = 10
@@ -20,10 +20,7 @@ def is_looping(text: str) -> bool:
 
 
 def _finished_operations(text: str) -> list[Any]:
-    try:
-        operations = from_json(text[text.index("{") :], allow_partial=True).get("operations")
-    except ValueError:
-        return []
+    operations = partial_object(text).get("operations")
     return operations[:-1] if isinstance(operations, list) else []
 
 

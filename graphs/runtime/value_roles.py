@@ -19,7 +19,9 @@ from tomori.servers.models import Server
 def roles_depending_on(name: str, server: Server) -> set[int]:
     """A value goes by its last word, since {member.coins} and {winner.coins} can be the same one."""
     words, roles = {name.rpartition(".")[2]}, set[int]()
-    graphs, followed = configuration_of(server.pk).get(_live_graphs), set[str]()
+    # Those that are off too, since whoever switches one on cannot see who has changed its values.
+    graphs = [graph_in(each) for each in configuration_of(server.pk).get(live_versions)]
+    followed = set[str]()
     while words != followed:
         followed = set(words)
         for graph in graphs:
@@ -27,11 +29,6 @@ def roles_depending_on(name: str, server: Server) -> set[int]:
             words |= {each.rpartition(".")[2] for each in changed if "." in each}
             roles |= _roles_on(graph, cards)
     return roles
-
-
-def _live_graphs(server: Server) -> list[Graph]:
-    """Those that are off too, since whoever switches one on cannot see who has changed its values."""
-    return [graph_in(each) for each in configuration_of(server.pk).get(live_versions)]
 
 
 def _influenced(graph: Graph, words: set[str]) -> tuple[set[str], set[str]]:

@@ -171,14 +171,17 @@ def json_objects(text: str) -> list[tuple[Json, int, int]]:
     return found
 
 
+def partial_object(text: str) -> Json:
+    """As much as has arrived of a JSON answer."""
+    try:
+        return _dict(from_json(text[text.index("{") :], allow_partial="trailing-strings"))
+    except ValueError:
+        return {}
+
+
 def reasoning_field(text: str) -> str:
     """The `reasoning` of a JSON answer that is still arriving."""
-    try:
-        return storable(
-            _text(_dict(from_json(text[text.index("{") :], allow_partial="trailing-strings")).get("reasoning"))
-        )
-    except ValueError:
-        return ""
+    return storable(_text(partial_object(text).get("reasoning")))
 
 
 def model_names(document: Any) -> list[str]:
