@@ -5,7 +5,7 @@ import time
 import pytest
 
 from assistant.loops import is_looping
-from tests.assistant.test_prompt import add
+from tests.support.assistant import add_card
 from tests.support.endpoint import says
 
 
@@ -15,9 +15,9 @@ def so_far(operations):
 
 def rung(level):
     return [
-        add(f"t{level}", "level_reached", level=level),
-        add(f"b{level}", "is_booster", f"t{level}"),
-        add(f"m{level}", "send_dm", f"b{level}.yes", text="Well done! " * 20),
+        add_card(f"t{level}", "level_reached", level=level),
+        add_card(f"b{level}", "is_booster", f"t{level}"),
+        add_card(f"m{level}", "send_dm", f"b{level}.yes", text="Well done! " * 20),
     ]
 
 
@@ -29,8 +29,8 @@ LADDER = [rung(level) for level in range(1, 31)]
     [
         so_far([each for cards in LADDER for each in cards]),
         so_far([each for cards in zip(*LADDER, strict=True) for each in cards]),
-        so_far([add(f"x{number}", "grant_xp", f"c{number}", amount=5) for number in range(30)]),
-        so_far([add(f"w{at + 1}", "wait", f"w{at}", duration=f"{at % 2 + 1}d") for at in range(30)]),
+        so_far([add_card(f"x{number}", "grant_xp", f"c{number}", amount=5) for number in range(30)]),
+        so_far([add_card(f"w{at + 1}", "wait", f"w{at}", duration=f"{at % 2 + 1}d") for at in range(30)]),
         '{"operations": {"op": 1}, "message": "',
         '{"operations": [1, null, [], {"ref": {}, "after": 3}, ',
         "Plain words, with {a brace",
@@ -53,9 +53,18 @@ def test_a_long_answer_with_many_cards_alike_is_no_loop(text):
     [
         ('{"reasoning": "', lambda _count: "Then add a card. "),
         ('{"reasoning": "A plan.",', lambda _count: "\n" * 20),
-        ('{"operations": [', lambda count: json.dumps(add(f"r{count}", "level_reached", level=count % 3 + 1)) + ","),
-        ('{"operations": [', lambda count: json.dumps(add("abc"[count % 3], "grant_xp", "c1", amount=count)) + ","),
-        ('{"operations": [', lambda count: json.dumps(add(f"r{count + 1}", "grant_xp", f"r{count}", amount=5)) + ","),
+        (
+            '{"operations": [',
+            lambda count: json.dumps(add_card(f"r{count}", "level_reached", level=count % 3 + 1)) + ",",
+        ),
+        (
+            '{"operations": [',
+            lambda count: json.dumps(add_card("abc"[count % 3], "grant_xp", "c1", amount=count)) + ",",
+        ),
+        (
+            '{"operations": [',
+            lambda count: json.dumps(add_card(f"r{count + 1}", "grant_xp", f"r{count}", amount=5)) + ",",
+        ),
     ],
     ids=["words", "blank lines", "cards", "names", "a chain"],
 )

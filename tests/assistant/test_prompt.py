@@ -20,7 +20,7 @@ from graphs.document.graph import Graph
 from graphs.document.scope import Scope
 from graphs.language import catalogue
 from tests.assistant.test_answers import allows
-from tests.support.assistant import Talk
+from tests.support.assistant import Talk, add_card
 from tests.support.commands import USED, Commands, option
 from tests.support.endpoint import calls, proposes, refuses, says
 from tests.support.graphs import graph
@@ -36,10 +36,6 @@ JAPANESE = "レベルが上がるたびにコインを5枚あげて"
 @pytest.fixture(autouse=True)
 def noted(endpoint):
     endpoint.otherwise = says("Noted.")
-
-
-def add(ref, card_type, after=None, **fields):
-    return {"op": "add_card", "ref": ref, "type": card_type, "fields": fields} | ({"after": after} if after else {})
 
 
 def after_c1(operation):
@@ -73,7 +69,7 @@ def test_a_new_card_is_named_described_and_allowed_with_no_change_to_the_assista
     talk.ask("Use ring_bell")
     assert "action ring_bell(times: 1..9 (How often.))" in llm.prompt()
     assert [request["response_format"]["json_schema"]["strict"] for request in llm.requests] == [True, True]
-    assert allows(llm.requests[-1], add("a", "ring_bell", "c1", times=2))
+    assert allows(llm.requests[-1], add_card("a", "ring_bell", "c1", times=2))
 
 
 @pytest.mark.parametrize("kind", ["reward", "command"])
@@ -132,7 +128,7 @@ def test_the_cards_on_screen_are_described_in_full(talk, llm):
 
 
 def test_in_any_language_a_model_can_look_a_card_up_or_is_told_of_it_after_a_refusal(talk, llm):
-    wrong = [add("a", "level_up"), add("b", "set_value", "a", value="member.coins", to="{member.coins} +")]
+    wrong = [add_card("a", "level_up"), add_card("b", "set_value", "a", value="member.coins", to="{member.coins} +")]
     llm.will(calls("describe_cards", subject="for_each"), proposes(wrong))
     talk.ask(JAPANESE)
     assert ["action for_each" in llm.prompt(at) for at in (0, 1)] == [False, True]
@@ -140,7 +136,11 @@ def test_in_any_language_a_model_can_look_a_card_up_or_is_told_of_it_after_a_ref
 
 
 def test_a_repair_only_adds_to_the_prompt_so_that_an_endpoint_can_reuse_the_rest(talk, llm):
-    llm.will(proposes([add("a", "level_up"), add("b", "set_value", "a", value="member.coins", to="{member.coins} +")]))
+    llm.will(
+        proposes(
+            [add_card("a", "level_up"), add_card("b", "set_value", "a", value="member.coins", to="{member.coins} +")]
+        )
+    )
     talk.ask(JAPANESE)
     first, repair = (request["messages"] for request in llm.requests)
     assert repair[: len(first)] == first
@@ -186,34 +186,34 @@ def test_a_commands_options_are_told_with_their_types_and_bring_their_rules(talk
 def test_the_schema_takes_formulas_lists_and_other_members_and_still_no_unknown_name(talk, llm):
     talk.ask(PLAIN)
     for right in (
-        add("a", "grant_xp", amount="{level} * 5", who="winner"),
-        add("a", "grant_xp", amount="max({level}, 20)"),
-        add("a", "grant_xp", amount="0.5 * {xp}"),
-        add("a", "grant_xp", amount="25"),
-        add("a", "wait", duration="2d * {level}"),
-        add("a", "give_role", role="{colour}", allowed_roles=["Regular", "Veteran"]),
-        add("a", "send_message", channel="general", text="Hi"),
-        add("a", "random_pick", weights=[3, "{level}"]),
-        add("a", "compare", value="level", test="empty"),
-        add("a", "for_each", among="top", value="xp", count=3),
+        add_card("a", "grant_xp", amount="{level} * 5", who="winner"),
+        add_card("a", "grant_xp", amount="max({level}, 20)"),
+        add_card("a", "grant_xp", amount="0.5 * {xp}"),
+        add_card("a", "grant_xp", amount="25"),
+        add_card("a", "wait", duration="2d * {level}"),
+        add_card("a", "give_role", role="{colour}", allowed_roles=["Regular", "Veteran"]),
+        add_card("a", "send_message", channel="general", text="Hi"),
+        add_card("a", "random_pick", weights=[3, "{level}"]),
+        add_card("a", "compare", value="level", test="empty"),
+        add_card("a", "for_each", among="top", value="xp", count=3),
         {"op": "connect", "from": "a", "port": "VIP", "to": "b"},
         {"op": "suggest_page", "page": "levels"},
     ):
         assert allows(llm.requests[0], after_c1(right)), right
     for wrong in (
-        add("a", "grant_xp", amount="plenty"),
-        add("a", "grant_xp", amount=0),
-        add("a", "wait", duration="2 hours"),
-        add("a", "give_role", role="Astronaut"),
-        add("a", "give_role", role="{colour}"),
-        add("a", "give_role", role="{colour}", allowed_roles=["Astronaut"]),
-        add("a", "compare", value="level", test="="),
-        add("a", "for_each", among="top", role="Regular"),
+        add_card("a", "grant_xp", amount="plenty"),
+        add_card("a", "grant_xp", amount=0),
+        add_card("a", "wait", duration="2 hours"),
+        add_card("a", "give_role", role="Astronaut"),
+        add_card("a", "give_role", role="{colour}"),
+        add_card("a", "give_role", role="{colour}", allowed_roles=["Astronaut"]),
+        add_card("a", "compare", value="level", test="="),
+        add_card("a", "for_each", among="top", role="Regular"),
         {"op": "suggest_page", "page": "https://example.com/"},
         {"op": "suggest_page", "page": "command_settings"},
     ):
         assert not allows(llm.requests[0], after_c1(wrong)), wrong
-    assert not allows(llm.requests[0], add("a", "grant_xp", amount=5))
+    assert not allows(llm.requests[0], add_card("a", "grant_xp", amount=5))
 
 
 def test_an_endpoint_with_no_schema_gets_the_same_topics(talk, llm):
@@ -231,13 +231,13 @@ def test_after_names_the_ports_of_switches_picks_and_loops(talk, llm):
     llm.will(
         proposes(
             [
-                add("t", "level_up"),
-                add("s", "switch", "t", value="{name}", cases=["v1.5", "Red, dark", "yes"]),
-                add("p", "random_pick", "s.v1.5", weights=[1, 2]),
-                add("l", "for_each", "s.red, dark", among="role", role="Regular"),
-                add("x", "grant_xp", "p, p.2, s.yes", amount=5),
-                add("y", "grant_xp", "l", amount=5, who="each"),
-                add("z", "grant_xp", "l.next", amount=5),
+                add_card("t", "level_up"),
+                add_card("s", "switch", "t", value="{name}", cases=["v1.5", "Red, dark", "yes"]),
+                add_card("p", "random_pick", "s.v1.5", weights=[1, 2]),
+                add_card("l", "for_each", "s.red, dark", among="role", role="Regular"),
+                add_card("x", "grant_xp", "p, p.2, s.yes", amount=5),
+                add_card("y", "grant_xp", "l", amount=5, who="each"),
+                add_card("z", "grant_xp", "l.next", amount=5),
             ]
         )
     )
@@ -263,7 +263,7 @@ def test_the_graph_on_screen_has_names_in_lists_formulas_and_links(talk, llm, se
 
 def test_a_channel_is_linked_by_its_name(talk, llm, server):
     def says_in_a_dm(text):
-        return proposes([add("a", "level_up"), add("b", "send_dm", "a", text=text)])
+        return proposes([add_card("a", "level_up"), add_card("b", "send_dm", "a", text=text)])
 
     llm.will(says_in_a_dm("Read <#rule>"), says_in_a_dm("Read <#rules>, <@&Regular>"))
     text = talk.review(talk.ask())["added"][1]["fields"]["text"]
@@ -273,14 +273,14 @@ def test_a_channel_is_linked_by_its_name(talk, llm, server):
 
 def test_a_deeply_nested_field_is_refused_like_any_other(talk, llm):
     nested = 400 * "[" + '"<#rules>"' + 400 * "]"
-    llm.will(says(json.dumps({"operations": [add("a", "send_dm", text="NESTED")]}).replace('"NESTED"', nested)))
+    llm.will(says(json.dumps({"operations": [add_card("a", "send_dm", text="NESTED")]}).replace('"NESTED"', nested)))
     assert talk.ask()["text"] == "Noted."
     assert [message["kind"] for message in talk.finished()] == ["question", "attempt", "answer"]
 
 
 def test_another_servers_id_is_found_inside_a_list(talk, llm):
-    switch = add("s", "switch", "t", value="{name}", cases=["a", "<#1234567890123456789>"])
-    llm.will(proposes([add("t", "level_up"), switch]))
+    switch = add_card("s", "switch", "t", value="{name}", cases=["a", "<#1234567890123456789>"])
+    llm.will(proposes([add_card("t", "level_up"), switch]))
     talk.ask()
     assert "s cases: The id 1234567890123456789 is not one of this server's" in llm.prompt()
 
@@ -289,20 +289,44 @@ def test_another_servers_id_is_found_inside_a_list(talk, llm):
     ("operations", "advice"),
     [
         (
-            [add("t", "schedule", cron="0 9 * * *"), add("a", "grant_xp", "t", amount=5)],
+            [add_card("t", "schedule", cron="0 9 * * *"), add_card("a", "grant_xp", "t", amount=5)],
             "Add for_each before",
         ),
-        ([add("t", "level_up"), add("a", "grant_xp", "t", amount="{coins} + 1")], "call it member.x or server.x"),
-        ([add("t", "level_up"), add("a", "grant_xp", "t", amount="{level} +")], "with text in single quotes"),
-        ([add("t", "level_up"), add("a", "wait", "t", duration="{level} * 2")], "Change the formula to give that type"),
-        ([add("t", "level_up"), add("a", "is_booster", "t", who="boosters")], "Leave it out for the event's own"),
-        ([add("t", "level_up"), add("a", "give_role", "t", role="{prize}")], "a list of the names that the person"),
-        ([add("t", "level_up"), add("a", "set_value", "t", value="member.xp", to="1")], "only by grant_xp and take_xp"),
-        ([add("t", "random_pick", weights=[1, 1]), add("a", "send_dm", "t.3", text="Hi")], 'as "ref.port"'),
-        ([add("t", "level_up"), add("a", "send_dm", "t.no", text="Hi")], 'Only a condition has "yes" and "no"'),
-        ([add("t", "level_up"), add("a", "give_role", "t", role="Admin")], "Only those under roles can be given"),
-        ([add("t", "level_up"), add("a", "grant_xp", amount=5)], 'Set its "after" to the card that it follows'),
-        ([add("t", "command_used")], "Send suggest_page in its place"),
+        (
+            [add_card("t", "level_up"), add_card("a", "grant_xp", "t", amount="{coins} + 1")],
+            "call it member.x or server.x",
+        ),
+        ([add_card("t", "level_up"), add_card("a", "grant_xp", "t", amount="{level} +")], "with text in single quotes"),
+        (
+            [add_card("t", "level_up"), add_card("a", "wait", "t", duration="{level} * 2")],
+            "Change the formula to give that type",
+        ),
+        (
+            [add_card("t", "level_up"), add_card("a", "is_booster", "t", who="boosters")],
+            "Leave it out for the event's own",
+        ),
+        (
+            [add_card("t", "level_up"), add_card("a", "give_role", "t", role="{prize}")],
+            "a list of the names that the person",
+        ),
+        (
+            [add_card("t", "level_up"), add_card("a", "set_value", "t", value="member.xp", to="1")],
+            "only by grant_xp and take_xp",
+        ),
+        ([add_card("t", "random_pick", weights=[1, 1]), add_card("a", "send_dm", "t.3", text="Hi")], 'as "ref.port"'),
+        (
+            [add_card("t", "level_up"), add_card("a", "send_dm", "t.no", text="Hi")],
+            'Only a condition has "yes" and "no"',
+        ),
+        (
+            [add_card("t", "level_up"), add_card("a", "give_role", "t", role="Admin")],
+            "Only those under roles can be given",
+        ),
+        (
+            [add_card("t", "level_up"), add_card("a", "grant_xp", amount=5)],
+            'Set its "after" to the card that it follows',
+        ),
+        ([add_card("t", "command_used")], "Send suggest_page in its place"),
     ],
 )
 def test_a_refusal_says_what_to_change(talk, llm, operations, advice):

@@ -80,3 +80,7 @@ def add_skill(team, name, *commands, instructions="Be kind.", agents=None):
     skill, holders = Skill(team=team), [first_agent(team)] if agents is None else agents
     save_skill(skill, SkillText(name, f"All about {name}.", instructions, texts), by=team.owner, attach_to=holders)
     return skill
+
+
+def add_card(ref, card_type, after=None, **fields):
+    return {"op": "add_card", "ref": ref, "type": card_type, "fields": fields} | ({"after": after} if after else {})
