@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from tests.llm.scripts import SCHEMA, WHY, refusing, sends, streams
 from tests.support.endpoint import refuses, says
+from tests.support.waiting import until
 from tomori.llm.calls import ModelError, PromptMessage
 from tomori.llm.models import LearnedQuirks, Usage
 
@@ -157,3 +158,23 @@ def test_only_a_local_model_that_does_not_reason_gets_a_temperature(endpoint, as
     for schema in (SCHEMA, SCHEMA, None):
         ask(schema=schema)
     assert [request.get("temperature") for request in endpoint.requests] == [None, temperature, None]
+
+
+@pytest.mark.parametrize(
+    ("start", "temperatures"),
+    [('{"a', [None, 0.2]), ('<think>Hm</think>{"a', [None])],
+    ids=["answering", "reasoning"],
+)
+def test_a_local_models_first_answer_is_begun_again_with_the_temperature(endpoint, ask, start, temperatures):
+    ticks = []
+
+    def begins_slowly(exchange):
+        exchange.start_stream()
+        event = {"system_fingerprint": "b9222-1a2b3c4", "choices": [{"delta": {"content": start}}]}
+        exchange.wfile.write(f"data: {json.dumps(event)}\n\n".encode())
+        until(lambda: "Hm" in ticks or len(endpoint.requests) > 1)
+        exchange.chunk("stop", content='": 1}')
+
+    endpoint.will(begins_slowly, says('{"a": 1}'))
+    assert ask(schema=SCHEMA, watch=ticks.append).text == '{"a": 1}'
+    assert [request.get("temperature") for request in endpoint.requests] == temperatures

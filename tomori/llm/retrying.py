@@ -1,4 +1,4 @@
-"""One call to a model, which may take several requests: after a wait, in a weaker form, or with a higher cap."""
+"""One call to a model, which may take several requests: after a wait, in a weaker form, or with other settings."""
 
 import asyncio
 import concurrent.futures
@@ -19,7 +19,7 @@ from tomori.llm.refusals import CAP_REACHED, is_busy
 from tomori.llm.request_body import request_body, without_pictures
 from tomori.llm.responses import Draft, reasoning_field
 from tomori.llm.strict_schema import without_nulls
-from tomori.llm.temperature import note_engine, temperature_for
+from tomori.llm.temperature import LOW_TEMPERATURE, is_known_to_need_low_temperature, needs_low_temperature, note_engine
 from tomori.llm.written_calls import calls_in_text
 
 T = TypeVar("T")
@@ -45,6 +45,10 @@ class _Stopped(Exception):
     """By the prompt's `stop_if`."""
 
 
+class _NeedsLowTemperature(Exception):
+    """Asking again costs little, since such an engine has cached the prompt."""
+
+
 class Call:
     def __init__(
         self,
@@ -59,6 +63,7 @@ class Call:
         self.endpoint, self.prompt, self.deadline, self.watch, self.notify = endpoint, prompt, deadline, watch, notify
         self.quirks = self.lasting_quirks = self.known_quirks = quirks.remembered(endpoint)
         self.draft, self.waits, self.cap_was_raised = Draft(), 0, False
+        self.has_low_temperature = bool(prompt.schema) and is_known_to_need_low_temperature(endpoint)
         # Over all its requests.
         self.tokens, self.estimated = (0, 0), False
 
@@ -70,12 +75,15 @@ class Call:
                 if not self.recover_from(refusal):
                     raise
                 continue
+            except _NeedsLowTemperature:
+                self.has_low_temperature = True
+                continue
             if not (self.draft.reasoning_reached_cap and self.raise_cap()):
                 break
         if self.lasting_quirks != self.known_quirks:
             quirks.remember(self.endpoint, self.lasting_quirks)
         text, reasoning = self.draft.text_and_reasoning()
-        note_engine(self.endpoint, self.draft, has_reasoned=bool(reasoning))
+        note_engine(self.endpoint, self.draft)
         text, written = calls_in_text(text, self.prompt.tools)
         calls = self.draft.tool_calls() or (written if self.prompt.tools else [])
         calls = [ToolCall(call.name, without_nulls(call.arguments)) for call in calls]
@@ -85,10 +93,13 @@ class Call:
         # The SDK takes a tenth of the process's memory, which a bot that never asks a model need not pay.
         from tomori.llm import wire
 
-        body, self.draft = request_body(self.prompt, self.quirks) | temperature_for(self.endpoint, self.prompt), Draft()
+        temperature = {"temperature": LOW_TEMPERATURE} if self.has_low_temperature else {}
+        body, self.draft = request_body(self.prompt, self.quirks) | temperature, Draft()
 
         def tick() -> None:
             self.note_progress(body)
+            if self.prompt.schema and not temperature and needs_low_temperature(self.draft):
+                raise _NeedsLowTemperature
             self.tick()
             if self.prompt.stop_if and self.prompt.stop_if("".join(self.draft.content)):
                 raise _Stopped
