@@ -9,6 +9,9 @@ from assistant.models import ChangeCounter, Conversation, Message, Run, Steering
 from assistant.shapes import ConversationChange
 from tomori.core.push import announce
 
+# One for all changes, since building its fields takes longer than using them.
+_serializer = ConversationChange()
+
 
 def active_run(team_id: int) -> Run | None:
     return Run.objects.filter(team=team_id, active=True).select_related("asker").defer("screen").first()
@@ -49,4 +52,4 @@ def _send(team_id: int, conversation_id: int, question_id: int | None) -> None:
         "unread_by": unread.values_list("run__asker", flat=True),
         "messages": shown_messages(conversation_id).filter(Q(pk=question_id or 0) | Q(question=question_id or 0)),
     }
-    announce(team_id, "conversation", **ConversationChange(change).data)
+    announce(team_id, "conversation", **_serializer.to_representation(change))

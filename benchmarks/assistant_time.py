@@ -36,7 +36,7 @@ def one_question(tomori: Scene, page: Page, answer: str) -> tuple[float, float]:
     moments = []
 
     def answer_slowly(exchange: Any) -> None:
-        moments.append(time.time() * 1000)
+        moments.append(exchange.arrived_at * 1000)
         time.sleep(THINKING_SECONDS)
         proposes(EDIT, answer)(exchange)
         moments.append(time.time() * 1000)

@@ -4,7 +4,8 @@ from django.test import TransactionTestCase
 from django.utils import translation
 
 from tests.support.templates import copy_sqlite, empty_the_tables
-from tomori.core.garbage import freeze_loaded_objects
+from tomori.core.memory_use import freeze_loaded_objects
+from tomori.core.sqlite3.base import start_sqlite_pool
 
 pytest_plugins = [
     "tests.support.people",
@@ -32,6 +33,11 @@ def django_db_keepdb(django_db_modify_db_settings):
     if is_sqlite := database["ENGINE"].endswith("sqlite3"):
         copy_sqlite(database["TEST"]["NAME"])
     return is_sqlite
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup):
+    start_sqlite_pool()
 
 
 @pytest.fixture(scope="session", autouse=True)

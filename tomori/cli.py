@@ -6,10 +6,11 @@ from importlib import import_module
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
-from tomori.core.garbage import collect_less_often
+from tomori.core.memory_use import collect_less_often, share_one_heap
 
 
 def main() -> None:
+    share_one_heap()
     collect_less_often()
     # A character that the terminal lacks must not fail a command whose work is done.
     if isinstance(sys.stdout, io.TextIOWrapper):

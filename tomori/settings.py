@@ -144,6 +144,7 @@ DATABASES: dict[str, dict[str, Any]] = {
 }
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     keep_private(Path(DATABASES["default"]["NAME"]), DATA_DIR)
+    DATABASES["default"]["ENGINE"] = "tomori.core.sqlite3"
     # Without IMMEDIATE, a transaction that reads and then writes fails at once when another is writing.
     DATABASES["default"]["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",

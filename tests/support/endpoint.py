@@ -3,6 +3,7 @@
 import contextlib
 import json
 import threading
+import time
 from collections import deque
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -15,7 +16,8 @@ class Exchange(BaseHTTPRequestHandler):
     """A scripted step is a function of this. `body` is the request's JSON."""
 
     def do_POST(self):
-        self.body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        sent = self.rfile.read(int(self.headers["Content-Length"]))
+        self.arrived_at, self.body = time.time(), json.loads(sent)
         endpoint = self.server.endpoint
         endpoint.requests.append(self.body)
         endpoint.headers.append(self.headers)

@@ -1,8 +1,6 @@
 from django.apps import AppConfig
-from django.db.backends.signals import connection_created
 from django.utils.translation import gettext_lazy as _
 
-from tomori.core import sqlite_turns
 from tomori.core.offers import Offers
 
 
@@ -20,6 +18,3 @@ class BotConfig(AppConfig):
         restores="tomori.discord.restores",
         checkups="tomori.discord.checkups",
     )
-
-    def ready(self) -> None:
-        connection_created.connect(sqlite_turns.on_connection)

@@ -5,7 +5,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import CommandError
 
-from tomori.core.garbage import freeze_loaded_objects
+from tomori.core.memory_use import freeze_loaded_objects
 from tomori.core.scheduler import Scheduler
 from tomori.discord.supervisor import BotSupervisor
 from tomori.management.base import TomoriCommand

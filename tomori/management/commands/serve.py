@@ -9,8 +9,9 @@ from typing import Any
 
 from django.conf import settings
 
-from tomori.core.garbage import freeze_loaded_objects
+from tomori.core.memory_use import freeze_loaded_objects
 from tomori.core.scheduler import Scheduler
+from tomori.core.sqlite3.base import start_sqlite_pool
 from tomori.discord.supervisor import BotSupervisor
 from tomori.discord.worker import BotWorker
 from tomori.installation.notices import missing_token_text, token_is_missing
@@ -39,6 +40,7 @@ class Command(TomoriCommand):
             running.enter_context(sole_server())
             take_address(host, port)
             upgrade()
+            start_sqlite_pool()
             start_workers()
             sandbox = running.enter_context(hosted_sandbox())
             # Only one `serve` runs on a data folder, so after a crash it need not wait for its own lease to end.

@@ -21,12 +21,7 @@ _gate = threading.Lock()
 _last_writer: BaseDatabaseWrapper | None = None
 
 
-def on_connection(connection: BaseDatabaseWrapper, **_: Any) -> None:
-    if connection.vendor == "sqlite" and _in_turn not in connection.execute_wrappers:
-        connection.execute_wrappers.insert(0, _in_turn)
-
-
-def _in_turn(execute: Callable[..., Any], sql: str, params: Any, many: bool, context: dict[str, Any]) -> Any:
+def in_turn(execute: Callable[..., Any], sql: str, params: Any, many: bool, context: dict[str, Any]) -> Any:
     needs_lock = not context["connection"].connection.in_transaction and WRITE.match(sql)
     has_gate = needs_lock and _gate.acquire(timeout=MAX_WAIT_SECONDS)
     try:
