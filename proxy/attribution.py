@@ -65,6 +65,9 @@ def _reproxied(message: Message, account: HostAccount, *, surely: bool, maybe: b
 
 
 def _link(public: PublicSystem, account: HostAccount) -> System:
+    linked = list(account.systems.all())
+    if [each.pk for each in linked] == [public.uuid]:
+        return linked[0]
     system = System.objects.get_or_create(pk=public.uuid)[0]
     hosts = list(system.accounts.values_list("pk", flat=True))
     if account.pk not in hosts:
@@ -88,4 +91,8 @@ def _remember(system: PublicSystem, member: PublicMember) -> SystemMember:
         "display_name": member.display_name,
         "display_name_key": name_key(member.display_name),
     }
-    return SystemMember.objects.update_or_create(pk=member.uuid, defaults={"system_id": system.uuid, **names})[0]
+    row = SystemMember(pk=member.uuid, system_id=system.uuid, **names)
+    SystemMember.objects.bulk_create(
+        [row], update_conflicts=True, unique_fields=["pk"], update_fields=["system", *names]
+    )
+    return row

@@ -13,6 +13,8 @@ class TomoriConfig(AppConfig):
     )
 
 
-class AdminConfig(apps.AdminConfig):
+class AdminConfig(apps.SimpleAdminConfig):
+    """`urls.py` loads the admin's pages, so that a command that serves none starts sooner."""
+
     default = False
     default_site = "tomori.web.admin_site.AdminSite"

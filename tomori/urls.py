@@ -8,6 +8,8 @@ from drf_spectacular.views import SpectacularJSONAPIView
 
 from tomori.core.offers import collect
 
+admin.autodiscover()
+
 urlpatterns = [
     *collect("routes", "pages"),
     path("api/v1/", include(collect("routes", "api"))),

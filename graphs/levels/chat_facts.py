@@ -5,12 +5,13 @@ from graphs.levels.rewards import reward_roles_of
 from graphs.levels.standings import standing_of
 from graphs.levels.xp import settings_of
 from tomori.discord.events import Member
+from tomori.servers.configuration import configuration_of
 from tomori.servers.models import Server
 from tomori.servers.snapshot import snapshot_of
 
 
 def level_facts(server: Server, account_id: int) -> Json:
-    if not (settings := settings_of(server)).enabled:
+    if not (settings := configuration_of(server.pk).get(settings_of)).enabled:
         return {}
     standing = standing_of(server, account_id)
     facts = {

@@ -15,6 +15,8 @@ from tests.support.waiting import until
 
 expect.set_options(timeout=20_000)
 
+# A test's page is gone before the optimising compilers' work would pay off.
+CHROMIUM_ARGUMENTS = ["--js-flags=--max-opt=1"]
 # Playwright clicks sooner than a person can, before the page's scripts have run. This makes it wait for them.
 NO_CLICKS_WHILE_LOADING = """{
   const sheet = new CSSStyleSheet();
@@ -65,7 +67,10 @@ def browser_and_loop():
     if not path:
         missing("Chromium")
     with sync_playwright() as playwright:
-        browser, loop = playwright.chromium.launch(executable_path=path), asyncio.get_running_loop()
+        browser, loop = (
+            playwright.chromium.launch(executable_path=path, args=CHROMIUM_ARGUMENTS),
+            asyncio.get_running_loop(),
+        )
         asyncio._set_running_loop(None)
         yield browser, loop
         asyncio._set_running_loop(loop)

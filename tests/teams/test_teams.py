@@ -1,4 +1,5 @@
 from django.contrib import admin
+from django.core import checks
 from django.urls import reverse
 from django.utils import timezone
 
@@ -88,6 +89,8 @@ def test_every_model_can_be_searched_in_the_admin(staff, server):
 
     from tests.support.packages import OUR_PACKAGES
 
+    admin.autodiscover()
+    assert checks.run_checks(tags=[checks.Tags.admin]) == []
     ours = [model for model in apps.get_models() if model.__module__.split(".")[0] in OUR_PACKAGES]
     assert [model for model in ours if not admin.site.is_registered(model)] == []
     for model in ours:

@@ -4,12 +4,11 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
-from nextcord.utils import time_snowflake
-
 from tomori.servers.models import ServerMember
 
 Payload = dict[str, Any]
 
+DISCORD_EPOCH_MS = 1_420_070_400_000
 # An ordinary message and a reply. Joins, boosts and pins are messages of other types.
 SPOKEN_TYPES = (0, 19)
 # The first message of a thread that was started from a message. It has no text, and refers to that message.
@@ -339,8 +338,12 @@ def _option_value(option: Payload, resolved: Payload) -> Any:
 
 
 def first_id_at(moment: datetime) -> int:
-    """Discord's ids start with the time at which they were made."""
-    return time_snowflake(moment)
+    """Discord's ids start with the time at which they were made. Not nextcord's, which only the bot should load."""
+    return int(moment.timestamp() * 1000 - DISCORD_EPOCH_MS) << 22
+
+
+def timestamp_of(discord_id: int) -> float:
+    return ((discord_id >> 22) + DISCORD_EPOCH_MS) / 1000
 
 
 def optional_id(text: str | None) -> int | None:

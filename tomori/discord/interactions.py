@@ -11,13 +11,12 @@ from weakref import WeakValueDictionary
 
 from django.utils import translation
 from django.utils.translation import gettext as _
-from nextcord.utils import snowflake_time
 
 from tomori.core.errors import NotAllowed, Refused
 from tomori.core.text import shorten
 from tomori.discord import provisional_ids
 from tomori.discord.components import ComponentHandler, find_handler
-from tomori.discord.events import CommandUsed, ComponentUsed, Payload
+from tomori.discord.events import CommandUsed, ComponentUsed, Payload, timestamp_of
 from tomori.discord.http import DiscordError, Http
 from tomori.discord.messages import File, message_body
 from tomori.discord.outbox_sender import InThread
@@ -130,7 +129,7 @@ def _name_of(call: Call) -> str:
 
 def _seconds_to_wait(call: Call) -> float:
     """Discord's three seconds began when it made the interaction's id, which may since have waited in the socket."""
-    age = time.time() - snowflake_time(call.id).timestamp()
+    age = time.time() - timestamp_of(call.id)
     # If our clock is minutes off, the id cannot tell how long the interaction has waited.
     return max(LEAST_WAIT_SECONDS, DEFER_AFTER_SECONDS - age) if 0 < age < 3 else DEFER_AFTER_SECONDS
 
