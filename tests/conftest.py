@@ -4,7 +4,7 @@ from django.test import TransactionTestCase
 from django.utils import translation
 
 from tests.support.templates import copy_sqlite, empty_the_tables
-from tomori.core.memory_use import freeze_loaded_objects
+from tomori.core.memory_use import collect_less_often, freeze_loaded_objects, share_one_heap
 from tomori.core.sqlite3.base import start_sqlite_pool
 
 pytest_plugins = [
@@ -52,6 +52,11 @@ def default_language():
     """A request leaves its language active in the test's thread, where the next test would find it."""
     yield
     translation.deactivate()
+
+
+def pytest_configure():
+    share_one_heap()
+    collect_less_often()
 
 
 def pytest_collection_finish():

@@ -96,7 +96,7 @@ def test_answering_a_repost_takes_no_more_statements_in_a_channel_full_of_answer
     _first, *counts = [statements() for _ in range(5)]
     assert len(chat.answered()) == 5
     # PostgreSQL takes a statement for each of the four channel locks.
-    assert counts[-1] == counts[0] <= (108 if connection.vendor == "postgresql" else 104)
+    assert counts[-1] == counts[0] <= (102 if connection.vendor == "postgresql" else 98)
 
 
 def test_counting_cards_takes_one_statement_a_run_and_none_for_an_event_that_matches_nothing(api, server):

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from django.utils import timezone
 
 from graphs.document.curves import MAX_XP
-from graphs.levels import bulk
 from graphs.levels.periods import month_of, today_in, week_of
 from graphs.levels.ranks import updating_bands
+from tomori.core import bulk
 from tomori.servers.configuration import Configuration
 
 

@@ -7,11 +7,11 @@ from random import random
 from django.db import IntegrityError, connection, transaction
 from django.utils import timezone
 
-from graphs.levels import bulk
 from graphs.levels.cooldowns import Cooldowns
 from graphs.levels.payouts import Payout, pays_xp
 from graphs.levels.rules import multiplied, rules_in
 from graphs.levels.xp import settings_of
+from tomori.core import bulk
 from tomori.discord.events import Message
 from tomori.servers.configuration import Configuration
 

@@ -17,11 +17,11 @@ from graphs.document.graph import Graph
 from graphs.editor.change_impact import MAX_NAMES, RoleImpact, RolesImpact
 from graphs.editor.past_events import PastEvent
 from graphs.language.events import LEVEL_UP
-from graphs.levels import bulk
 from graphs.levels.rewards import RewardRoles, RoleChange, fingerprint, reward_roles_of, role_graph
 from graphs.levels.xp import settings_of
 from graphs.models import SavedGraph
 from graphs.runtime.live_graphs import graphs_switched_on
+from tomori.core import bulk
 from tomori.core.text import grouped
 from tomori.discord.events import Member
 from tomori.servers.configuration import configuration_of

@@ -14,10 +14,10 @@ from django.db import transaction
 from django.db.models import QuerySet, Sum
 
 from graphs.document.curves import MAX_XP
-from graphs.levels import bulk
 from graphs.levels.boards import ALL_TIME, Board, ranked
 from graphs.levels.models import MemberXp, XpBand, XpImport
 from graphs.levels.periods import Period
+from tomori.core import bulk
 from tomori.servers.configuration import Configuration, lock_server
 from tomori.servers.models import Server
 from tomori.servers.revisions import replace_revision

@@ -4,11 +4,11 @@ from django.db import transaction
 from django.db.models.functions import Least
 
 from graphs.language.events import Event, level_ups
-from graphs.levels import bulk
 from graphs.levels.announcing import announce_level
 from graphs.levels.balances import read_balances, write_balances
 from graphs.levels.models import LevelSettings, MemberXp
 from graphs.levels.ranks import updating_bands
+from tomori.core import bulk
 from tomori.discord.events import Member
 from tomori.servers.configuration import lock_server
 from tomori.servers.models import Server

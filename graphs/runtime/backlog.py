@@ -1,6 +1,7 @@
 """The runs that one event still has to cause, and how they are stored while they wait for their server's turn."""
 
 from collections import deque
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cache
@@ -10,6 +11,7 @@ from graphs.engine.runner import MAX_ACTIONS_AN_EVENT
 from graphs.language.events import Event
 from graphs.models import Backlog, GraphVersion
 from graphs.runtime.run_state import loaded_event_values, stored_event_values, with_speakers_name
+from tomori.core import bulk
 from tomori.discord.events import Member
 from tomori.servers.models import Server
 
@@ -86,3 +88,9 @@ def chain_in(row: Backlog) -> Chain:
     versions = GraphVersion.objects.filter(graph__server=row.server_id).defer("document").in_bulk(set(row.versions))
     starts = ((versions[pk], start(each)) for pk, each in zip(row.versions, row.starts, strict=True) if pk in versions)
     return Chain(member(), deque(starts), row.actions_left)
+
+
+def members_in_backlog(server: Server, account_ids: Collection[int]) -> set[int]:
+    """Written out, because every level-up asks."""
+    rows = f"graphs_backlog WHERE server_id = %s AND account_id IN (SELECT id FROM {bulk.given('id')})"
+    return {each for (each,) in bulk.select("account_id", rows, server.pk, bulk.packed(zip(account_ids)))}

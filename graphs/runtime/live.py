@@ -20,7 +20,7 @@ from graphs.language.effects import Effect
 from graphs.language.events import COMMAND_USED, Event
 from graphs.models import Backlog, GraphRun, GraphVersion, SavedGraph
 from graphs.runtime import runs
-from graphs.runtime.backlog import Chain, Start, as_row, chain_in
+from graphs.runtime.backlog import Chain, Start, as_row, chain_in, members_in_backlog
 from graphs.runtime.listening import triggered
 from graphs.runtime.live_graphs import graph_in, live_version
 from graphs.runtime.runs import Keyed, Performed
@@ -67,8 +67,7 @@ def fire(
     if not chains:
         return
     # A member's levels must not overtake those that are still waiting.
-    members = {chain.member.id for chain in chains.values()}
-    behind = set(server.backlog.filter(account_id__in=members).values_list("account_id", flat=True))
+    behind = members_in_backlog(server, {chain.member.id for chain in chains.values()})
     turn = ACTIONS_A_TURN
     for chain in chains.values():
         if chain.member.id not in behind:

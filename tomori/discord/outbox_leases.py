@@ -9,6 +9,7 @@ from django.utils import timezone
 from tomori.discord import provisional_ids
 from tomori.discord.models import OutboxItem
 from tomori.discord.outbox import FORGOTTEN, Lane
+from tomori.servers.configuration import configurations_of
 
 State = OutboxItem.State
 
@@ -18,17 +19,25 @@ NONCE_LIFETIME = timedelta(minutes=2)
 MESSAGE_KINDS = (OutboxItem.Kind.SEND_MESSAGE, OutboxItem.Kind.SEND_DM)
 
 
-def _due(*, sandbox: bool) -> QuerySet[OutboxItem]:
-    return OutboxItem.objects.filter(settled_at=None, for_sandbox=sandbox, due_at__lte=timezone.now())
+def _due(*, sandbox: bool, **more: str) -> QuerySet[OutboxItem]:
+    return OutboxItem.objects.filter(settled_at=None, for_sandbox=sandbox, due_at__lte=timezone.now(), **more)
 
 
 def due_lanes(*, sandbox: bool) -> list[Lane]:
     return list(_due(sandbox=sandbox).values_list("lane", "server").distinct())
 
 
+def _oldest_due(lane: str, *, sandbox: bool) -> OutboxItem | None:
+    item = _due(sandbox=sandbox, lane=lane).order_by("pk").first()
+    # Quicker than a join, and every role and message waits for this.
+    if item and item.server_id and (configuration := configurations_of([item.server_id]).get(item.server_id)):
+        item.server = configuration.server
+    return item
+
+
 def claim_next(lane: str, *, sandbox: bool) -> OutboxItem | None:
     """Take the lane's oldest item. While a dead worker's lease on it lasts, the lane waits, to keep its order."""
-    while item := _due(sandbox=sandbox).filter(lane=lane).select_related("server").order_by("pk").first():
+    while item := _oldest_due(lane, sandbox=sandbox):
         now, tried_at = timezone.now(), item.first_tried_at
         if item.lease_until and item.lease_until > now:
             return None

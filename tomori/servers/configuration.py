@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 from django.db import connection
 
+from tomori.core import bulk
 from tomori.servers.models import Server
 from tomori.servers.revisions import on_new_revision
 
@@ -95,12 +96,9 @@ def _current(server_ids: Collection[int], locking: str = "") -> dict[int, Config
     if not server_ids:
         return {}
     # Written out, because the ORM takes five times as long and every message comes this way.
-    wanted = ", ".join(["%s"] * len(server_ids))
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"SELECT id, revision, mirror_revision FROM servers_server WHERE id IN ({wanted}) {locking}", [*server_ids]
-        )
-        return {row[0]: found for row in cursor.fetchall() if (found := _at_revision(*row))}
+    wanted, columns = ", ".join(["%s"] * len(server_ids)), "id, revision, mirror_revision"
+    servers = f"(SELECT {columns} FROM servers_server WHERE id IN ({wanted}) {locking}) AS servers"
+    return {row[0]: found for row in bulk.select(columns, servers, *server_ids) if (found := _at_revision(*row))}
 
 
 def _at_revision(server_id: int, revision: int, mirror_revision: int) -> Configuration | None:

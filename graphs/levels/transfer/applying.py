@@ -11,7 +11,6 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from graphs.document.curves import MAX_XP
-from graphs.levels import bulk
 from graphs.levels.models import ImportedXp, MemberXp, XpImport
 from graphs.levels.ranks import drop_bands
 from graphs.levels.reward_cards import add_rewards, remove_rewards
@@ -26,6 +25,7 @@ from graphs.levels.transfer.staging import (
     with_curve_decided,
 )
 from graphs.levels.xp import lock_xp
+from tomori.core import bulk
 from tomori.core.errors import Conflict, Refused
 from tomori.core.push import announce
 from tomori.servers.models import Server

@@ -11,7 +11,6 @@ from django.utils.translation import gettext as _
 
 from graphs.cards.actions import GiveRole
 from graphs.document.curves import MAX_LEVEL, MAX_XP, PRESETS, Curve
-from graphs.levels import bulk
 from graphs.levels.activity import names_of
 from graphs.levels.models import XpImport
 from graphs.levels.rewards import reward_roles_of
@@ -21,6 +20,7 @@ from graphs.levels.transfer.extras import Json, extras_in
 from graphs.levels.transfer.several_files import NamedFile, read_xp_files
 from graphs.levels.xp import settings_of
 from graphs.runtime.versions import reward_graph_of, scope_of
+from tomori.core import bulk
 from tomori.core.database import chunks
 from tomori.core.text import shorten, storable
 from tomori.servers.models import Server
