@@ -72,7 +72,7 @@ def test_a_message_on_cooldown_costs_only_the_check_of_revisions(transactional_d
 
     statements_for(levels.message("Wren"))
     [check] = statements_for(levels.message("Wren", after=59))
-    assert check.startswith("SELECT id, revision")
+    assert "mirror_revision FROM servers_server" in check
     assert len(statements_for(levels.message("Wren", after=61))) == 6
     assert levels.xp("Wren") == 20
     levels.configure(cooldown_seconds=0)

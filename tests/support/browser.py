@@ -17,12 +17,16 @@ expect.set_options(timeout=20_000)
 
 # A test's page is gone before the optimising compilers' work would pay off.
 CHROMIUM_ARGUMENTS = ["--js-flags=--max-opt=1"]
-# Playwright clicks sooner than a person can, before the page's scripts have run. This makes it wait for them.
+# Playwright clicks sooner than a person can: before the page's scripts have run, and on a page that a sent form is
+# about to replace. This makes it wait.
 NO_CLICKS_WHILE_LOADING = """{
   const sheet = new CSSStyleSheet();
   sheet.replaceSync("* { pointer-events: none !important }");
   document.adoptedStyleSheets = [sheet];
-  addEventListener("DOMContentLoaded", () => { document.adoptedStyleSheets = []; });
+  addEventListener("DOMContentLoaded", () => sheet.replaceSync(`
+    body:has(form[method=post][aria-busy]) { pointer-events: none }
+    form[method=post][aria-busy] { pointer-events: auto }
+  `));
 }"""
 
 

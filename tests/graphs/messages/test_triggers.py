@@ -132,7 +132,7 @@ def test_events_that_no_trigger_matches_only_check_the_revision(server, live_gra
     hear()
     with CaptureQueriesContext(connection) as statements:
         hear()
-    assert [each["sql"].startswith("SELECT id, revision") for each in statements] == [True, True]
+    assert ["mirror_revision FROM servers_server" in each["sql"] for each in statements] == [True, True]
 
 
 @pytest.fixture
