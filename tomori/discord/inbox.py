@@ -33,7 +33,7 @@ Listener = Callable[[list[E]], object]
 # An event's name, its payload, and when it came.
 Item = tuple[str, Any, float]
 
-MAX_BATCH = 750
+MAX_BATCH = 1000
 # At about 3 KB each. Past this, new messages are dropped, and changes to the mirror or in voice are kept.
 MAX_WAITING = 30_000
 CATCH_UP_SECONDS = 0.25
@@ -108,7 +108,7 @@ class Inbox(threading.Thread):
         self.arrived = threading.Event()
         # Each of these two is written by one thread only.
         self.put_count = self.handled_count = 0
-        self.dropped_count = 0
+        self.dropped_count = self.paused_at_count = 0
         self.batch: list[Item] = []
         self.stopping = threading.Event()
         import_offered("listeners")
@@ -130,7 +130,12 @@ class Inbox(threading.Thread):
 
     @property
     def is_behind(self) -> bool:
-        return len(self.waiting) >= MAX_BATCH and self.put_count % MAX_BATCH == 0
+        """At most once for each batch's worth of events, so that one slow server cannot hold up the socket."""
+        return self.put_count >= self.paused_at_count + MAX_BATCH and self.has_a_batch_queued
+
+    @property
+    def has_a_batch_queued(self) -> bool:
+        return self.put_count - self.handled_count - len(self.batch) >= MAX_BATCH
 
     async def catch_up(self) -> None:
         """Pauses reading, so that the rest of a burst stays in the socket and not in memory.
@@ -138,8 +143,8 @@ class Inbox(threading.Thread):
         The pause is short, because commands and heartbeats come through the same socket, also while the database is
         down.
         """
-        deadline = time() + CATCH_UP_SECONDS
-        while len(self.waiting) >= MAX_BATCH and time() < deadline:
+        self.paused_at_count, deadline = self.put_count, time() + CATCH_UP_SECONDS
+        while self.has_a_batch_queued and time() < deadline:
             await asyncio.sleep(0.002)
 
     @property
