@@ -3,7 +3,6 @@
 from datetime import timedelta
 from typing import Any
 
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from tomori.discord import provisional_ids
@@ -19,17 +18,16 @@ NONCE_LIFETIME = timedelta(minutes=2)
 MESSAGE_KINDS = (OutboxItem.Kind.SEND_MESSAGE, OutboxItem.Kind.SEND_DM)
 
 
-def _due(*, sandbox: bool, **more: str) -> QuerySet[OutboxItem]:
-    return OutboxItem.objects.filter(settled_at=None, for_sandbox=sandbox, due_at__lte=timezone.now(), **more)
-
-
 def due_lanes(*, sandbox: bool) -> list[Lane]:
-    return list(_due(sandbox=sandbox).values_list("lane", "server").distinct())
+    due = OutboxItem.objects.filter(settled_at=None, for_sandbox=sandbox, due_at__lte=timezone.now())
+    return list(due.values_list("lane", "server").distinct())
 
 
 def _oldest_due(lane: str, *, sandbox: bool) -> OutboxItem | None:
-    item = _due(sandbox=sandbox, lane=lane).order_by("pk").first()
-    # Quicker than a join, and every role and message waits for this.
+    """Written out, and without a join, because every role and every message waits for it."""
+    oldest = """SELECT * FROM bot_effect WHERE settled_at IS NULL AND lane = %s AND for_sandbox = %s AND due_at <= %s
+    ORDER BY id LIMIT 1"""
+    item = next(iter(OutboxItem.objects.raw(oldest, [lane, sandbox, timezone.now()])), None)
     if item and item.server_id and (configuration := configurations_of([item.server_id]).get(item.server_id)):
         item.server = configuration.server
     return item

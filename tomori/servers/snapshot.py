@@ -112,11 +112,13 @@ def snapshot_of(server: Server) -> Snapshot:
 
 def snapshot_in(configuration: Configuration) -> Snapshot:
     server = configuration.server
+    # Written out, because every run that gives a role asks.
+    bot = "SELECT * FROM servers_servermember WHERE server_id = %s AND account_id = %s"
     return Snapshot(
         server=server,
         roles=roles_in(configuration),
         channels=channels_in(configuration),
-        bot=ServerMember.objects.filter(server=server.pk, account_id=server.bot_id or 0).first(),
+        bot=next(iter(ServerMember.objects.raw(bot, [server.pk, server.bot_id or 0])), None),
     )
 
 
