@@ -199,3 +199,27 @@ def test_every_kind_of_effect_is_known_to_write_to_discord_or_not():
     inside = {name for name, kind in effect_kinds().items() if not issubclass(kind, WRITES_TO_DISCORD)}
     stored = {"add_xp", "remove_xp", "change_value", "clear_for_everyone", "mark_passed"}
     assert inside == stored | {"wait", "show_form", "failure"}
+
+
+def test_a_script_starts_and_ends_it_through_the_level_settings(api, server, levels, discord):
+    def patch(**values):
+        answer = api.patch(levels.path, values).json()
+        assert api.get(levels.path).json() == answer
+        return answer["shadow"], answer["enabled"], answer["xp_max"]
+
+    def reach_level_5(person):
+        api.put(f"{levels.path}members/{levels.id(person)}/", {"one_short_of_level": 5})
+        discord.say(person)
+        discord.settle()
+
+    save(api, server, graph(("level_reached", {"level": 5}), give()))
+    assert patch(enabled=False, xp_max=30) == (False, False, 30)
+    assert api.patch(levels.path, {"shadow": True, "xp_max": -1}).status_code == 400
+    assert patch() == (False, False, 30)
+    assert patch(shadow=True, xp_max=40) == patch(shadow=True) == patch() == (True, True, 40)
+    reach_level_5("Wren")
+    assert patch(shadow=False) == patch(shadow=False) == (False, True, 40)
+    reach_level_5("Fox")
+    until(lambda: discord.has_role("Fox", "Veteran"))
+    assert not discord.has_role("Wren", "Veteran")
+    assert GraphRun.objects.filter(in_shadow=True).count() == 1

@@ -1784,6 +1784,80 @@ export interface ScheduledMultiplier {
   last_day?: string | null;
 }
 /**
+ * An imported file is checked without `shadow`, so that it can never take a server live.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "LevelsShape".
+ */
+export interface LevelsShape {
+  multiplier?: number;
+  /**
+   * By role id.
+   */
+  role_multipliers?: {
+    [k: string]: number;
+  };
+  /**
+   * By the id of a channel or a category.
+   */
+  channel_multipliers?: {
+    [k: string]: number;
+  };
+  /**
+   * @maxItems 50
+   */
+  scheduled_multipliers?: ScheduledMultiplier[];
+  no_xp_roles?: string[];
+  no_xp_channels?: string[];
+  /**
+   * Neither /rewards nor the chat mentions them.
+   */
+  secret_roles?: string[];
+  /**
+   * Sets the coefficients and the rounding.
+   *
+   * * `mee6` - mee6
+   * * `arcane` - arcane
+   * * `lurkr` - lurkr
+   * * `amari` - amari
+   * * `polaris` - polaris
+   * * `levelup` - levelup
+   */
+  curve_preset?: (CurvePresetEnum | NullEnum) | null;
+  /**
+   * Of the total XP for a level, from the constant up.
+   *
+   * @maxItems 5
+   */
+  curve_coefficients?: string[];
+  announce_channel?: string | null;
+  /**
+   * Starting it turns levels on. Ending it syncs no roles.
+   */
+  shadow?: boolean;
+  enabled?: boolean;
+  xp_min?: number;
+  xp_max?: number;
+  /**
+   * A member earns XP at most once in this time.
+   */
+  cooldown_seconds?: number;
+  role_stacking?: RoleStackingEnum;
+  channel_stacking?: ChannelStackingEnum;
+  curve_rounding?: number;
+  max_level?: number;
+  announce?: AnnounceEnum;
+  announce_text?: string;
+  restore_roles_on_rejoin?: boolean;
+  voice_enabled?: boolean;
+  voice_xp?: number;
+  voice_when_alone?: boolean;
+  voice_when_muted?: boolean;
+  voice_when_deafened?: boolean;
+  voice_in_afk_channel?: boolean;
+  public_leaderboard?: boolean;
+}
+/**
  * The shape of a request or an answer that is not a model.
  *
  * This interface was referenced by `Api`'s JSON-Schema
@@ -2164,7 +2238,13 @@ export interface PatchedGraphSettings {
   name?: string;
   enabled?: boolean;
 }
-export interface PatchedLevelSettingsShape {
+/**
+ * An imported file is checked without `shadow`, so that it can never take a server live.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "PatchedLevelsShape".
+ */
+export interface PatchedLevelsShape {
   multiplier?: number;
   /**
    * By role id.
@@ -2206,6 +2286,10 @@ export interface PatchedLevelSettingsShape {
    */
   curve_coefficients?: string[];
   announce_channel?: string | null;
+  /**
+   * Starting it turns levels on. Ending it syncs no roles.
+   */
+  shadow?: boolean;
   enabled?: boolean;
   xp_min?: number;
   xp_max?: number;

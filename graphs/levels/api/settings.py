@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import transaction
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
@@ -12,9 +14,11 @@ from graphs.document.scope import Scope
 from graphs.levels.explaining import explain_earning
 from graphs.levels.models import LevelSettings
 from graphs.levels.settings_shape import LevelSettingsShape
+from graphs.levels.shadow.switching import set_shadow
 from graphs.levels.xp import lock_xp, settings_of
 from tomori.saving.api import MergingView
 from tomori.servers.access import editable_server_for, server_for
+from tomori.servers.configuration import configuration_of
 from tomori.servers.snapshot import snapshot_of
 from tomori.web.api import DiscordIdField, Shape, View
 
@@ -22,20 +26,35 @@ PLOTTED_LEVELS = 100
 ANNOUNCING = {"announce", "announce_channel"}
 
 
+class LevelsShape(LevelSettingsShape):
+    """An imported file is checked without `shadow`, so that it can never take a server live."""
+
+    shadow = serializers.BooleanField(
+        required=False, help_text="Starting it turns levels on. Ending it syncs no roles."
+    )
+
+    def to_representation(self, instance: LevelSettings) -> dict[str, Any]:
+        in_shadow = configuration_of(instance.pk).server.shadow_since is not None
+        return super().to_representation(instance) | {"shadow": in_shadow}
+
+
 class LevelSettingsView(MergingView):
     set_fields = ("no_xp_roles", "no_xp_channels", "secret_roles")
 
-    @extend_schema(responses=LevelSettingsShape)
+    @extend_schema(responses=LevelsShape)
     def get(self, request: Request, server_id: int) -> Response:
-        return Response(LevelSettingsShape(settings_of(server_for(self.user, server_id))).data)
+        return Response(LevelsShape(settings_of(server_for(self.user, server_id))).data)
 
-    @extend_schema(request=LevelSettingsShape, responses=LevelSettingsShape)
+    @extend_schema(request=LevelsShape, responses=LevelsShape)
     @transaction.atomic
     def patch(self, request: Request, server_id: int) -> Response:
         stored = lock_xp(editable_server_for(self.user, server_id))
-        before = LevelSettingsShape(stored).data
-        shape = LevelSettingsShape(stored, data=self.merged_data(before), partial=True)
+        before = LevelsShape(stored).data
+        shape = LevelsShape(stored, data=self.merged_data(before), partial=True)
         shape.is_valid(raise_exception=True)
+        if (shadow := shape.validated_data.pop("shadow", before["shadow"])) != before["shadow"]:
+            set_shadow(stored.server, on=shadow, by=self.user)
+            shape.instance = settings_of(stored.server)
         saved = shape.save()
         if saved.announce == LevelSettings.Announce.CHANNEL and shape.validated_data.keys() & ANNOUNCING:
             _check_channel(saved)

@@ -32,6 +32,14 @@ def preview_version(server: Server) -> str:
     return repr((fingerprint(configuration_of(server.pk).get(live_role_graph)), settings_of(server).curve, imported))
 
 
+def set_shadow(server: Server, *, on: bool, by: User) -> None:
+    """For a script, which has seen no preview, so going live changes nobody's roles."""
+    if on:
+        start_shadow(server)
+    else:
+        go_live(server, by=by, previewed="", syncs=False, take_unearned=False)
+
+
 def go_live(server: Server, *, by: User, previewed: str, syncs: bool, take_unearned: bool) -> int:
     """Returns the number of role changes that the sync has to make."""
     # Before the lock, since it reads every member.
