@@ -13,7 +13,7 @@ from django.db.backends.sqlite3 import base
 
 from tomori.core.sqlite3.turns import in_turn
 
-# Each holds up to 3 MB.
+# Each keeps a page cache of up to 2 MB.
 MAX_IDLE = 3
 
 _idle: dict[str, list[Connection]] = {}
