@@ -12,6 +12,7 @@ from graphs.runtime.live_graphs import live_versions
 from memory.chat.models import ChatSettings
 from memory.models import Persona
 from tests.support.graphs import graph, save
+from tests.support.statements import is_revision_check
 from tomori.accounts.models import HostAccount
 from tomori.discord.inbox import Inbox
 from tomori.servers.configuration import configuration_of
@@ -72,7 +73,7 @@ def test_a_message_on_cooldown_costs_only_the_check_of_revisions(transactional_d
 
     statements_for(levels.message("Wren"))
     [check] = statements_for(levels.message("Wren", after=59))
-    assert "mirror_revision FROM servers_server" in check
+    assert is_revision_check(check)
     assert len(statements_for(levels.message("Wren", after=61))) == 6
     assert levels.xp("Wren") == 20
     levels.configure(cooldown_seconds=0)

@@ -11,6 +11,7 @@ from graphs.runtime.runlog import runs_in_words
 from tests.support.cards import give, matches, post, reply, wait, when
 from tests.support.graphs import sent
 from tests.support.people import Client, channel_id, person_id, role_id
+from tests.support.statements import is_revision_check
 from tests.support.waiting import until
 from tomori.discord.events import Member, ReactionChanged, VoiceMoved
 
@@ -132,7 +133,7 @@ def test_events_that_no_trigger_matches_only_check_the_revision(server, live_gra
     hear()
     with CaptureQueriesContext(connection) as statements:
         hear()
-    assert ["mirror_revision FROM servers_server" in each["sql"] for each in statements] == [True, True]
+    assert [is_revision_check(each["sql"]) for each in statements] == [True, True]
 
 
 @pytest.fixture
