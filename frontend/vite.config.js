@@ -40,7 +40,7 @@ const icons = {
 };
 
 export default defineConfig({
-  base: "/static/bundle/",
+  base: "./",
   plugins: [react(), icons],
   build: {
     outDir: "../tomori/static/bundle",

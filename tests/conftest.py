@@ -1,10 +1,11 @@
 import pytest
+from _pytest.runner import runtestprotocol
 from django.conf import settings
 from django.test import TransactionTestCase
 from django.utils import translation
 
 from tests.support.templates import copy_sqlite, empty_the_tables
-from tomori.core.memory_use import collect_less_often, freeze_loaded_objects, share_one_heap
+from tomori.core.memory_use import freeze_loaded_objects, reserve_stack_in, tune_memory_use
 from tomori.core.sqlite3.base import start_sqlite_pool
 
 pytest_plugins = [
@@ -55,8 +56,8 @@ def default_language():
 
 
 def pytest_configure():
-    share_one_heap()
-    collect_less_often()
+    tune_memory_use()
+    reserve_stack_in(runtestprotocol)
 
 
 def pytest_collection_finish():

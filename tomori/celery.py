@@ -4,9 +4,13 @@ import os
 from typing import Any
 
 from celery import Celery
-from celery.signals import celeryd_after_setup, worker_ready
+from celery.signals import celeryd_after_setup, celeryd_init, worker_ready
+
+from tomori.core.memory_use import freeze_loaded_objects, tune_memory_use
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tomori.settings")
+# Django's system checks would load every view and admin page into each worker.
+os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
 
 
 def make_app() -> Celery:
@@ -18,6 +22,11 @@ def make_app() -> Celery:
 
 app = make_app()
 app.set_default()
+
+
+@celeryd_init.connect
+def tune_the_worker(**_: Any) -> None:
+    tune_memory_use()
 
 
 @celeryd_after_setup.connect
@@ -32,3 +41,4 @@ def schedule_jobs_in_every_worker(**_: Any) -> None:
     from tomori.core.scheduler import Scheduler
 
     Scheduler().start()
+    freeze_loaded_objects()

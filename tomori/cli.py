@@ -6,12 +6,12 @@ from importlib import import_module
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
-from tomori.core.memory_use import collect_less_often, share_one_heap
+from tomori.core.memory_use import reserve_stack_in, tune_memory_use
 
 
 def main() -> None:
-    share_one_heap()
-    collect_less_often()
+    tune_memory_use()
+    reserve_stack_in(execute_from_command_line)
     # A character that the terminal lacks must not fail a command whose work is done.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -9,6 +9,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from tomori import environment
 from tomori.core.keyfiles import keep_private, key_from_file
+from tomori.core.static_version import files_version
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 
@@ -120,10 +121,14 @@ TEMPLATES = [
     }
 ]
 
-STATIC_URL = "/static/"
+# The version is part of each address, so browsers keep our files until an upgrade changes them.
+STATIC_VERSION = files_version([*PACKAGE_DIR.glob("static/*/*"), *PACKAGE_DIR.glob("locale/*/*/djangojs.mo")])
+STATIC_URL = f"/static/{STATIC_VERSION}/"
+WHITENOISE_IMMUTABLE_FILE_TEST = None if DEBUG else rf"^{STATIC_URL}(bundle|tomori)/"
+# For the admin's files, which change with Django.
+WHITENOISE_MAX_AGE = 0
 # Files are served from where they are installed, so there is no collectstatic step.
 WHITENOISE_USE_FINDERS = True
-WHITENOISE_MAX_AGE = 0
 
 USE_TZ = True
 TIME_ZONE = "UTC"

@@ -3,10 +3,11 @@
 from django.contrib import admin
 from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path
-from django.views.i18n import JavaScriptCatalog, set_language
+from django.views.i18n import set_language
 from drf_spectacular.views import SpectacularJSONAPIView
 
 from tomori.core.offers import collect
+from tomori.web.translations import translations
 
 admin.autodiscover()
 
@@ -14,7 +15,7 @@ urlpatterns = [
     *collect("routes", "pages"),
     path("api/v1/", include(collect("routes", "api"))),
     path("api/v1/schema/", SpectacularJSONAPIView.as_view(), name="api_schema"),
-    path("translations.js", login_not_required(JavaScriptCatalog.as_view()), name="translations"),
+    path("translations.js", translations, name="translations"),
     path("language/", login_not_required(set_language), name="set_language"),
     path("admin/", admin.site.urls),
 ]

@@ -3,13 +3,13 @@
 import json
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from graphs.language.events import Event
 from graphs.runtime.live import fire
 from tests.support.browser import pick, screenshot
 from tests.support.graphs import VETERAN, graph, save
+from tests.support.looks import serious_violations
 from tests.support.people import channel_id, mirror, role_id
 from tests.support.waiting import until
 from tomori.discord.events import Member
@@ -69,10 +69,7 @@ def save_as(page, version):
 
 def looks_right(page, name):
     screenshot(page, name)
-    violations = Axe().run(page).response["violations"]
-    assert [
-        (each["id"], each["nodes"][0]["html"]) for each in violations if each["impact"] in ("serious", "critical")
-    ] == []
+    assert serious_violations(page) == []
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 

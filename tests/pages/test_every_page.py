@@ -3,10 +3,9 @@
 import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 
 from tests.support.browser import screenshot
-from tests.support.looks import CUT_OFF
+from tests.support.looks import CUT_OFF, serious_violations
 from tests.support.routes import is_page, our_routes
 
 LOOKS = {
@@ -23,9 +22,7 @@ def test_every_page_is_sound(look, site, things, api, owner, page_of):
     page.on("request", lambda request: request.url.startswith((site, "data:")) or faults.append(request.url))
     for route in routes:
         page.goto("/" + route.format(**things), wait_until="networkidle")
-        violations = Axe().run(page).response["violations"]
-        serious = [each for each in violations if each["impact"] in ("serious", "critical")]
-        faults += [f"{route}: {each['id']} at {each['nodes'][0]['html'][:150]}" for each in serious]
+        faults += [f"{route}: {each}" for each in serious_violations(page)]
         if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
             faults.append(f"{route} is wider than the screen")
         faults += [f"{route} cuts off “{text}”" for text in page.evaluate(CUT_OFF)]

@@ -1,6 +1,22 @@
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT
 
 from tests.support.browser import screenshot, wait_for_forms
+
+# Rules of lower impact are not run, since their findings would be left out.
+SERIOUS_VIOLATIONS = """async () => {
+  const isSerious = ({ impact }) => impact === "serious" || impact === "critical";
+  const lesser = axe._audit.rules.filter((rule) => rule.impact && !isSerious(rule));
+  const rules = Object.fromEntries(lesser.map(({ id }) => [id, { enabled: false }]));
+  const { violations } = await axe.run({ rules, resultTypes: ["violations"], selectors: false, preload: false });
+  return violations.filter(isSerious).map(({ id, nodes }) => `${id} at ${nodes[0].html.slice(0, 150)}`);
+}"""
+
+
+def serious_violations(page):
+    """What axe-core finds."""
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE_SCRIPT)
+    return page.evaluate(SERIOUS_VIOLATIONS)
 
 
 def check_page(page, name):
@@ -10,9 +26,7 @@ def check_page(page, name):
         page.set_viewport_size({"width": width, "height": 900})
         page.emulate_media(color_scheme=scheme)
         screenshot(page, name + suffix)
-        violations = Axe().run(page).response["violations"]
-        serious = [each for each in violations if each["impact"] in ("serious", "critical")]
-        assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == []
+        assert serious_violations(page) == []
         assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 

@@ -16,8 +16,10 @@ from tomori.servers.access import may_edit
 from tomori.teams.models import User
 from tomori.teams.teams import rights_in
 from tomori.web.pages import MenuItem
+from tomori.web.translations import translations_url
 
 register = template.Library()
+register.simple_tag(translations_url)
 
 
 @register.simple_tag

@@ -1,11 +1,13 @@
 import { type ComponentProps, type ReactNode, useEffect, useId, useRef } from "react";
 import { SIGN_IN, sessionEnded } from "./request";
 
-/** The build puts each Lucide icon that the source names into icons.svg. */
+/** The build puts each Lucide icon that the source names into this file, beside the scripts. */
+const ICONS = new URL(/* @vite-ignore */ "icons.svg", import.meta.url).pathname;
+
 export function Icon({ icon, className = "" }: { icon: string; className?: string }) {
   return (
     <svg className={`icon ${className}`} aria-hidden="true">
-      <use href={`/static/bundle/icons.svg#${icon}`} />
+      <use href={`${ICONS}#${icon}`} />
     </svg>
   );
 }

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.core.management.base import CommandError
 from django.db import connection
 
+from tomori.core.memory_use import freeze_loaded_objects
 from tomori.management.base import TomoriCommand
 from tomori.management.listening import add_address_arguments, greeting, take_address
 
@@ -24,4 +25,5 @@ class Command(TomoriCommand):
         take_address(host, port)
         ready = partial(print, greeting(), flush=True)
         connection.close()
+        freeze_loaded_objects()
         web_server(host, port, ready=ready).run()
