@@ -9,7 +9,7 @@ from memory.chat.evaluation.cases import all_cases
 from memory.chat.evaluation.trying import try_case
 from memory.chat.prompt import DATA_RULES
 from tests.support.endpoint import calls, refuses, says
-from tests.support.processes import Installation
+from tests.support.processes import ForkedInstallation
 from tomori.llm.calls import Endpoint
 
 # A reply, or a tool with its text and a word of the memory that it changes.
@@ -65,7 +65,7 @@ def test_a_model_that_only_claims_or_saves_anything_scores_next_to_nothing(db, e
 
 
 def test_the_command_scores_each_group_and_prints_no_terminal_code(tmp_path, endpoint):
-    tomori = Installation(tmp_path)
+    tomori = ForkedInstallation(tmp_path)
     tomori.env |= {"LLM_BASE_URL": endpoint.url, "LLM_MODEL": "small"}
     endpoint.will(says("Biscuit!"))
     endpoint.otherwise = refuses("\x1b[2JWrong key", 401)

@@ -46,3 +46,13 @@ def test_the_editors_panels_cut_off_no_french_on_a_phone(site, things, owner, pa
         faults += page.evaluate(CUT_OFF)
         screenshot(page, f"phone-editor-{number}")
     assert faults == []
+
+
+def test_the_accessibility_check_finds_a_nameless_button_and_faint_text(page_of, owner):
+    page = page_of(owner, "/me/")
+    assert serious_violations(page) == []
+    page.locator("main").evaluate("""(main) => {
+      main.insertAdjacentHTML("afterbegin", "<button></button><p id=faint>Faint</p>");
+      faint.style.color = "#ddd";
+    }""")
+    assert [each.split()[0] for each in serious_violations(page)] == ["button-name", "color-contrast"]

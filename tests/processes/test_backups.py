@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.endpoint import proposes
 from tests.support.graphs import VETERAN, graph
-from tests.support.processes import Installation, call
+from tests.support.processes import ForkedInstallation, call
 from tests.support.waiting import until
 
 KEY, PASSPHRASE = "sk-kept-0123456789abcdefghij", "crème brûlée at noon"
@@ -25,7 +25,7 @@ READ_KEY = "from tomori.llm.models import *; print(repr(PlatformEndpoint.objects
 @pytest.fixture
 def elsewhere(tmp_path):
     (tmp_path / "elsewhere" / "data").mkdir(parents=True)
-    installation = Installation(tmp_path / "elsewhere")
+    installation = ForkedInstallation(tmp_path / "elsewhere")
     yield installation
     installation.close()
 
@@ -76,7 +76,7 @@ def test_a_lost_sqlite_installation_comes_back_on_postgresql_from_its_backup_and
     assert backup.stat().st_mode & 0o077 == 0
     embedded.installation.close()
 
-    elsewhere.env = embedded.installation.env | elsewhere.env | {"DATABASE_URL": postgres.url}
+    elsewhere.env = embedded.installation.env | elsewhere.env | {"DATABASE_URL": postgres.new_database().url}
     assert "not the backup passphrase" in elsewhere.run("restore", backup, typed="a wrong passphrase").stderr
     restored = elsewhere.run("restore", "--resume-pending", backup, typed=PASSPHRASE)
     assert restored.returncode == 0, restored.stderr

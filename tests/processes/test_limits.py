@@ -19,6 +19,7 @@ def never_ends(exchange):
 
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="Only Linux can cap a running process")
+@pytest.mark.not_forked
 def test_each_limit_is_refused_by_name_under_a_memory_cap(embedded, tmp_path):
     tomori, path = psutil.Process(embedded.webs[0].pid), f"servers/{embedded.server_id}/reward-graph/"
     conversation = embedded.new_conversation()

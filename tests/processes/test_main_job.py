@@ -3,6 +3,7 @@
 import re
 import signal
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import screenshot
@@ -15,6 +16,7 @@ from tests.support.waiting import until
 MISSPELT = [each | {"fields": {"role": "Vetran"}} if each.get("ref") == "role" else each for each in VETERAN_OPERATIONS]
 
 
+@pytest.mark.not_forked
 def test_by_the_api_with_a_bot_token(installation, endpoint, sandbox, guild, wiretap):
     installation.env |= {"DISCORD_TOKEN": sandbox.world.token, "DISCORD_API_URL": sandbox.api_url}
     installation.env |= {"LLM_BASE_URL": endpoint.url, "LLM_MODEL": "scripted"}
@@ -77,6 +79,7 @@ def reach_level_25(page, person):
     expect(page.get_by_text("Level 25")).to_be_visible()
 
 
+@pytest.mark.not_forked
 def test_in_two_browsers_with_the_sandbox(installation, endpoint, new_page):
     tomori = installation.serve()
     owner, teammate = new_page(tomori.url), new_page(tomori.url)

@@ -86,7 +86,7 @@ def test_a_killed_worker_frees_the_team_and_a_frozen_one_can_write_nothing(scale
 
 def freeze_outside_a_transaction(process, scaled):
     process.send_signal(signal.SIGSTOP)
-    if scaled.postgres.count("pg_stat_activity WHERE state = 'idle in transaction'"):
+    if scaled.database.count("pg_stat_activity WHERE state = 'idle in transaction'"):
         process.send_signal(signal.SIGCONT)
         return False
     return True
@@ -156,12 +156,12 @@ def test_each_timer_ends_once_although_the_bot_and_two_workers_all_look_for_it(s
         discord.say(person, "gg")
     until(lambda: all(discord.has_role(person, "Veteran") for person in everyone), 60)
 
-    with psycopg.connect(scaled.postgres.url) as database:
+    with psycopg.connect(scaled.database.url) as database:
         database.execute("UPDATE graphs_waiting SET due_at = now(); UPDATE graphs_timedrole SET until = now()")
     until(lambda: len(discord.bot_messages("levels")) >= 4 and len(discord.wiretap.sent("DELETE", "/roles/")) >= 4, 60)
-    until(lambda: not scaled.postgres.count("bot_effect WHERE settled_at IS NULL"))
+    until(lambda: not scaled.database.count("bot_effect WHERE settled_at IS NULL"))
     assert sorted(message["content"] for message in discord.bot_messages("levels")) == sorted(everyone)
-    assert (len(discord.wiretap.sent("DELETE", "/roles/")), scaled.postgres.count("levels_memberxp WHERE xp = 5")) == (
+    assert (len(discord.wiretap.sent("DELETE", "/roles/")), scaled.database.count("levels_memberxp WHERE xp = 5")) == (
         4,
         4,
     )
@@ -172,9 +172,9 @@ def test_each_timer_ends_once_although_the_bot_and_two_workers_all_look_for_it(s
     scaled.bot.send_signal(signal.SIGTERM)
     assert scaled.bot.wait(40) == 0
     until(lambda: not discord.sandbox.gateway.sessions)
-    with psycopg.connect(scaled.postgres.url) as database:
+    with psycopg.connect(scaled.database.url) as database:
         database.execute("UPDATE graphs_waiting SET due_at = now()")
-    until(lambda: not scaled.postgres.count("graphs_waiting"), 60)
+    until(lambda: not scaled.database.count("graphs_waiting"), 60)
     scaled.start_bot()
     until(lambda: len(discord.bot_messages("levels")) == 5, 60)
     assert not [each.output() for each in (scaled.bot, *scaled.workers.values()) if "Traceback" in each.output()]
@@ -185,7 +185,7 @@ def test_a_separate_bot_follows_the_token_that_is_pasted_into_a_web_process(
 ):
     installation, discord = deployment.installation, deployment.discord
     del installation.env["DISCORD_TOKEN"]
-    installation.env |= {"DATABASE_URL": postgres.url, "REDIS_URL": redis_server.url}
+    installation.env |= {"DATABASE_URL": postgres.new_database(migrated=True).url, "REDIS_URL": redis_server.url}
     deployment.token = installation.bootstrap(server=deployment.server_id)
     deployment.python("from tomori.teams.models import User; User.objects.update(is_superuser=True)")
     deployment.start_bot()

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import threading
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -10,13 +11,17 @@ from django.conf import settings
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.people import Client
-from tests.support.processes import chromium_path
+from tests.support.processes import call, chromium_path
 from tests.support.waiting import until
 
 expect.set_options(timeout=20_000)
 
-# A test's page is gone before the optimising compilers' work would pay off.
-CHROMIUM_ARGUMENTS = ["--js-flags=--max-opt=1"]
+CHROMIUM_ARGUMENTS = [
+    # A test's page is gone before the optimising compilers' work would pay off.
+    "--js-flags=--max-opt=1",
+    # A profile's tabs share one process, which has our scripts compiled already.
+    "--process-per-site",
+]
 # Playwright clicks sooner than a person can: before the page's scripts have run, and on a page that a sent form is
 # about to replace. This makes it wait.
 NO_CLICKS_WHILE_LOADING = """{
@@ -54,15 +59,13 @@ def daphne():
 
 @pytest.fixture
 def site(transactional_db, daphne):
-    from daphne.http_protocol import WebRequest
-
-    def requests():
-        connections = list(daphne.connections.items())
-        return [each.get("application_instance") for protocol, each in connections if isinstance(protocol, WebRequest)]
-
-    yield f"http://127.0.0.1:{daphne.listening_addresses[0][1]}"
-    # A closed page's last request would otherwise find the database gone, and log that during the next test.
-    until(lambda: all(each is None or each.done() for each in requests()))
+    url = f"http://127.0.0.1:{daphne.listening_addresses[0][1]}"
+    yield url
+    # A closed page's last request or websocket would otherwise find the database gone, and log that during the next
+    # test. Once Daphne has answered this, it has read all that came before.
+    call("GET", f"{url}/livez")
+    handlers = [each.get("application_instance") for each in list(daphne.connections.values())]
+    until(lambda: all(each is None or each.done() for each in handlers))
 
 
 @pytest.fixture(scope="session")
@@ -91,24 +94,64 @@ def chromium(browser_and_loop, monkeypatch):
     asyncio._set_running_loop(None)
 
 
+def new_profile(browser, base_url, **options):
+    profile = browser.new_context(base_url=base_url, **{"viewport": {"width": 1440, "height": 900}, **options})
+    profile.add_init_script(NO_CLICKS_WHILE_LOADING)
+    return profile
+
+
+class Profiles:
+    """Browser profiles of the site, which tests use in turn. A new one would fetch and compile every script again."""
+
+    def __init__(self, browser):
+        self.browser, self.unused = browser, []
+
+    def take(self, site):
+        if self.unused:
+            return self.unused.pop()
+        profile = new_profile(self.browser, site)
+        # This tab stays open, and with it the process.
+        profile.new_page().goto("/livez")
+        return profile
+
+    def give_back(self, profile):
+        first, *others = profile.pages
+        for page in others:
+            page.close()
+        first.evaluate("localStorage.clear()")
+        profile.clear_cookies()
+        profile.clear_permissions()
+        profile.set_offline(False)
+        self.unused.append(profile)
+
+
+@pytest.fixture(scope="session")
+def profiles(browser_and_loop):
+    return Profiles(browser_and_loop[0])
+
+
 @pytest.fixture
-def new_page(chromium):
-    """A page in a browser profile of its own. A script error, or a load that the CSP blocks, fails the test."""
-    contexts, errors = [], []
+def new_page(chromium, profiles, request):
+    """A page with cookies and storage of its own. A script error, or a load that the CSP blocks, fails the test.
+
+    With any of Playwright's options, it is in a profile that no later test gets.
+    """
+    # Asking for it first makes it outlast the pages.
+    site = request.getfixturevalue("site") if "site" in request.fixturenames else None
+    errors = []
 
     def open_page(base_url, **options):
-        contexts.append(
-            chromium.new_context(base_url=base_url, **{"viewport": {"width": 1440, "height": 900}, **options})
-        )
-        contexts[-1].add_init_script(NO_CLICKS_WHILE_LOADING)
-        page = contexts[-1].new_page()
+        if base_url == site and not options:
+            cleanups.callback(profiles.give_back, profile := profiles.take(site))
+        else:
+            profile = cleanups.enter_context(new_profile(chromium, base_url, **options))
+        page = profile.new_page()
         page.on("pageerror", lambda error: errors.append(str(error)))
         page.on("console", lambda line: "Content Security Policy" in line.text and errors.append(line.text))
         return page
 
-    yield open_page
-    for context in contexts:
-        context.close()
+    with ExitStack() as cleanups:
+        yield open_page
     assert errors == []
 
 

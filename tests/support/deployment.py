@@ -109,20 +109,34 @@ def events(socket):
             yield json.loads(text)
 
 
-@pytest.fixture
-def postgres(request):
+@pytest.fixture(scope="session")
+def shared_postgres():
     if not postgres_programs():
         missing("PostgreSQL")
-    with closing(Postgres(migrated="scaled" in request.fixturenames)) as postgres:
-        yield postgres
+    with closing(Postgres(from_template=True)) as server:
+        yield server
 
 
-@pytest.fixture
-def redis_server():
+@pytest.fixture(scope="session")
+def shared_redis():
     if not redis_program():
         missing("Redis")
     with closing(Redis()) as server:
         yield server
+
+
+@pytest.fixture
+def postgres(shared_postgres):
+    """A test makes its own database on it, and may stop it."""
+    shared_postgres.start_if_stopped()
+    return shared_postgres
+
+
+@pytest.fixture
+def redis_server(shared_redis):
+    shared_redis.start_if_stopped()
+    shared_redis.empty()
+    return shared_redis
 
 
 @pytest.fixture
@@ -139,8 +153,8 @@ def embedded(deployment):
 
 @pytest.fixture
 def scaled(postgres, redis_server, deployment):
-    deployment.installation.env |= {"DATABASE_URL": postgres.url, "REDIS_URL": redis_server.url}
+    deployment.database = postgres.new_database(migrated=True)
+    deployment.installation.env |= {"DATABASE_URL": deployment.database.url, "REDIS_URL": redis_server.url}
     deployment.token = deployment.installation.bootstrap(server=deployment.server_id)
-    deployment.postgres = postgres
     deployment.start_scaled(webs=2)
     return deployment

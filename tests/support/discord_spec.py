@@ -6,7 +6,7 @@ import re
 from functools import cache
 from pathlib import Path
 
-from jsonschema import Draft202012Validator
+from jsonschema_rs import Draft202012Validator
 
 
 @cache
@@ -22,6 +22,11 @@ def operations():
     return [(re.compile(re.sub(r"\{\w+\}", "[^/]+", path)), methods) for path, methods in paths]
 
 
+@cache
+def validator_of(schema):
+    return Draft202012Validator({**json.loads(schema), "components": spec()["components"]})
+
+
 def faults_in(request):
     if not spec():
         return []
@@ -32,5 +37,5 @@ def faults_in(request):
     schema = matching[0].get("requestBody", {}).get("content", {}).get("application/json", {}).get("schema")
     if not schema:
         return []
-    validator = Draft202012Validator({**schema, "components": spec()["components"]})
-    return [f"{request.method} {request.path}: {error.message[:300]}" for error in validator.iter_errors(request.body)]
+    errors = validator_of(json.dumps(schema)).iter_errors(request.body)
+    return [f"{request.method} {request.path}: {error.message[:300]}" for error in errors]

@@ -6,12 +6,15 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import urllib.error
 import urllib.request
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import pytest
 
+from tests.support.forking import ForkedProcess
 from tests.support.templates import copy_sqlite
 from tests.support.waiting import until
 
@@ -50,11 +53,23 @@ class Installation:
         self.env = {name: os.environ[name] for name in ("PATH", "HOME", "PYTHONPATH") if name in os.environ}
         self.env |= {"TOMORI_DATA_DIR": str(folder / "data"), "PYTHONUNBUFFERED": "1"}
 
+    def launch(self, command, streams):
+        with ExitStack() as opened:
+            stdin, stdout, stderr = (
+                opened.enter_context(path.open(mode)) for path, mode in zip(streams, "raa", strict=True)
+            )
+            return subprocess.Popen(command, env=self.env, cwd=self.folder, stdin=stdin, stdout=stdout, stderr=stderr)
+
     def run(self, *arguments, typed=""):
-        command = [PROGRAM_DIR / "tomori", *map(str, arguments)]
-        return subprocess.run(
-            command, env=self.env, cwd=self.folder, input=typed, capture_output=True, text=True, timeout=400
-        )
+        command = [str(each) for each in (PROGRAM_DIR / "tomori", *arguments)]
+        with tempfile.TemporaryDirectory() as folder:
+            stdin, stdout, stderr = streams = [Path(folder, name) for name in ("stdin", "stdout", "stderr")]
+            stdin.write_text(typed)
+            process = self.launch(command, streams)
+            try:
+                return subprocess.CompletedProcess(command, process.wait(400), stdout.read_text(), stderr.read_text())
+            finally:
+                process.kill()
 
     def bootstrap(self, user="owner", team="lantern", server=None):
         """Returns the API token."""
@@ -68,9 +83,8 @@ class Installation:
 
     def start(self, program, *arguments):
         log = self.folder / f"{len(self.processes)}-{program}.log"
-        with log.open("w") as output:
-            command = [PROGRAM_DIR / program, *map(str, arguments)]
-            process = subprocess.Popen(command, env=self.env, cwd=self.folder, stdout=output, stderr=subprocess.STDOUT)
+        log.touch()
+        process = self.launch([str(each) for each in (PROGRAM_DIR / program, *arguments)], [Path(os.devnull), log, log])
         process.output = log.read_text
         self.processes.append(process)
         return process
@@ -92,8 +106,13 @@ class Installation:
             sys.stdout.write(process.output())
 
 
+class ForkedInstallation(Installation):
+    def launch(self, command, streams):
+        return ForkedProcess(command, self.env, self.folder, streams)
+
+
 @pytest.fixture
-def installation(tmp_path):
-    installation = Installation(tmp_path)
-    yield installation
-    installation.close()
+def installation(tmp_path, request):
+    kind = Installation if request.node.get_closest_marker("not_forked") else ForkedInstallation
+    with closing(kind(tmp_path)) as installation:
+        yield installation

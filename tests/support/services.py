@@ -9,7 +9,9 @@ import signal
 import subprocess
 import sys
 import tempfile
+import uuid
 from contextlib import closing
+from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
@@ -20,6 +22,8 @@ from psycopg import sql
 from tests.support.processes import free_port
 from tests.support.templates import FORGET_THE_KEY, migrate, template
 from tests.support.waiting import until
+
+MIGRATED = "migrated"
 
 
 def postgres_programs():
@@ -44,21 +48,29 @@ class Service:
         self.process.send_signal(signal.SIGINT)
         self.process.wait(60)
 
+    def start_if_stopped(self):
+        if self.process.poll() is not None:
+            self.start()
+
     def close(self):
         self.stop()
         shutil.rmtree(self.folder)
 
 
 class Postgres(Service):
-    def __init__(self, *, migrated=False):
+    """With `from_template`, it holds the database `MIGRATED`, to copy."""
+
+    def __init__(self, *, from_template=False):
         super().__init__()
         self.url = f"postgres://tomori@127.0.0.1:{self.port}/postgres"
         # PostgreSQL refuses to run as root.
         self.user = "postgres" if os.geteuid() == 0 else None
         if self.user:
             shutil.chown(self.folder, self.user)
-        if migrated:
-            subprocess.run(["cp", "-a", f"{template('postgresql', _build_postgres)}/.", self.folder], check=True)
+        if from_template:
+            subprocess.run(
+                ["cp", "-a", f"{template('postgresql-cluster', _build_postgres)}/.", self.folder], check=True
+            )
         else:
             initdb = [
                 postgres_programs() / "initdb",
@@ -94,6 +106,17 @@ class Postgres(Service):
         self.url = self.url.replace("tomori@", f"tomori:{quote(password, safe='')}@")
         self.start()
 
+    def new_database(self, name=None, *, migrated=False):
+        name, source = name or f"test_{uuid.uuid4().hex}", MIGRATED if migrated else "template1"
+        with psycopg.connect(self.url, autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {source}")
+        return Database(f"{self.url.removesuffix('postgres')}{name}")
+
+
+@dataclass
+class Database:
+    url: str
+
     def count(self, rows):
         with psycopg.connect(self.url) as connection:
             return connection.execute(f"SELECT count(*) FROM {rows}").fetchone()[0]
@@ -101,8 +124,8 @@ class Postgres(Service):
 
 def _build_postgres(path):
     with closing(Postgres()) as postgres:
-        migrate(postgres.url)
-        with psycopg.connect(postgres.url) as connection:
+        migrate(url := postgres.new_database(MIGRATED).url)
+        with psycopg.connect(url) as connection:
             connection.execute(FORGET_THE_KEY)
         postgres.stop()
         subprocess.run(["cp", "-a", postgres.folder, path], check=True)
@@ -123,6 +146,10 @@ class Redis(Service):
                 return client.ping()
         except redis.ConnectionError:
             return False
+
+    def empty(self):
+        with redis.Redis.from_url(self.url) as client:
+            client.flushall()
 
 
 if __name__ == "__main__":

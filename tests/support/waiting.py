@@ -6,8 +6,10 @@ TIME_SCALE = 0.02
 
 def until(condition, seconds=20):
     """Wait for the condition to give something true, and return that."""
-    deadline = time.monotonic() + seconds
+    started = time.monotonic()
     while not (found := condition()):
-        assert time.monotonic() < deadline, f"Still {found!r} after {seconds} s"
-        time.sleep(0.02)
+        waited = time.monotonic() - started
+        assert waited < seconds, f"Still {found!r} after {seconds} s"
+        # A condition may be a whole request, so a long wait asks less often.
+        time.sleep(min(0.02 + waited / 5, 0.5))
     return found

@@ -52,7 +52,8 @@ def test_an_idle_page_is_pinged_and_in_the_end_asked_to_reconnect(socket, monkey
 
 
 def test_a_page_whose_socket_went_silent_reconnects_and_catches_up(page_of, owner, api, server):
-    page, sockets = page_of(owner, "/me/"), []
+    page, sockets = page_of(owner, "/me/", timezone_id="UTC"), []
+    # The clock belongs to the profile, which the option above keeps from later tests.
     page.clock.install()
     # The first socket is a black hole, as after a laptop's sleep.
     page.route_web_socket("**/ws/**", lambda route: (sockets and route.connect_to_server(), sockets.append(route)))

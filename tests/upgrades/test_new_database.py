@@ -3,10 +3,9 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
 
-import psycopg
 import pytest
 
-from tests.support.processes import Installation
+from tests.support.processes import ForkedInstallation
 
 ONE_BY_ONE = "from django.core.management import call_command; from django.core.management.commands import migrate\n"
 ONE_BY_ONE += "call_command(migrate.Command(), verbosity=0)\n"
@@ -35,15 +34,13 @@ print(json.dumps(found))
 
 @pytest.mark.parametrize("database", ["sqlite", "postgres"])
 def test_both_ways_give_the_same_tables_indexes_and_rows(database, tmp_path, request):
-    url = request.getfixturevalue("postgres").url if database == "postgres" else ""
+    postgres = request.getfixturevalue("postgres") if database == "postgres" else None
 
     def made(name, code):
         (tmp_path / name).mkdir()
-        installation = Installation(tmp_path / name)
-        if url:
-            with psycopg.connect(url, autocommit=True) as connection:
-                connection.execute(f"CREATE DATABASE {name}")
-            installation.env["DATABASE_URL"] = f"{url.removesuffix('postgres')}{name}"
+        installation = ForkedInstallation(tmp_path / name)
+        if postgres:
+            installation.env["DATABASE_URL"] = postgres.new_database().url
         done = installation.run("shell", "--no-imports", "-c", code + DESCRIBE)
         assert done.returncode == 0, done.stderr
         return json.loads(done.stdout)

@@ -7,13 +7,13 @@ from django.core.management import CommandError, call_command
 
 from tests.support.endpoint import proposes, refuses
 from tests.support.graphs import VETERAN_OPERATIONS
-from tests.support.processes import Installation
+from tests.support.processes import ForkedInstallation
 from tomori.llm.endpoints import origin_of
 from tomori.llm.models import PlatformEndpoint, Usage
 
 
 def test_the_command_shows_progress_and_figures_and_creates_no_data(tmp_path, endpoint):
-    tomori = Installation(tmp_path)
+    tomori = ForkedInstallation(tmp_path)
     tomori.env |= {"LLM_BASE_URL": endpoint.url, "LLM_MODEL": "usual"}
     endpoint.will(proposes(VETERAN_OPERATIONS), proposes(message="\x1b[2JNo."), proposes(message="Which one?"))
     only = ["veteran-for-boosters", "sem-dm", "which-role"]
