@@ -12,6 +12,7 @@ from tests.support.looks import check_page
 from tests.support.network import TEAM_URL
 from tests.support.people import person_id
 from tests.support.routes import is_page, our_routes
+from tests.support.waiting import until
 from tomori.llm.models import TeamEndpoint
 
 SAVED = re.compile(r"^Saved(\.|$)")
@@ -239,3 +240,30 @@ def test_a_commands_form_loses_nothing_that_was_typed(api, server, owner, tab):
     expect(page.get_by_role("heading", name="Custom commands")).to_be_visible()
     (saved,) = commands.listed()
     assert (saved["cooldown_seconds"], saved["options"][0]["choices"]) == (10, ["tea", "milk"])
+
+
+def test_a_link_that_is_followed_while_a_form_is_being_sent_wins_over_its_redirect(team, owner, tab):
+    persona = Persona.objects.create(team=team, name="Lamp", instructions="Glow.")
+    page, held = tab(owner, path := f"/teams/lantern/personas/{persona.pk}/"), []
+    # Playwright cannot look into a page that is being left, so the page says when it has read the answer.
+    page.evaluate("""() => {
+      const remove = Storage.prototype.removeItem;
+      Storage.prototype.removeItem = function (key) {
+        remove.call(this, key);
+        setTimeout(() => console.log("draft forgotten"));
+      };
+    }""")
+    page.get_by_label("Name", exact=True).fill("Candle")
+    for address in (path, "/me/"):
+        page.route(f"**{address}", lambda route: held.append(route) if len(held) < 2 else route.continue_())
+    with page.expect_request(f"**{path}"):
+        button(page, "Save").click()
+    with page.expect_request("**/me/"):
+        page.locator("a[href='/me/']").first.dispatch_event("click")
+    until(lambda: page.wait_for_timeout(10) or len(held) == 2)
+    saving, following = held
+    with page.expect_console_message(lambda line: line.text == "draft forgotten"):
+        saving.continue_()
+    following.continue_()
+    page.wait_for_url("**/me/")
+    assert Persona.objects.get().name == "Candle"

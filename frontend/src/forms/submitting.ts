@@ -4,6 +4,14 @@ import { csrfToken, isSecondClick, request, SIGN_IN, sessionEnded, unreachable }
 import { forgetDraft, keepDraft, restoreDraft } from "./drafts";
 import { controlsOf, FORMS, formId, isSecretOrFile, showNotice } from "./fields";
 
+const LINK_HEAD_START_MS = 5000;
+
+/** How often the browser has begun to leave this page. */
+let departures = 0;
+addEventListener("beforeunload", (event) => {
+  if (event.isTrusted) departures++;
+});
+
 export async function onSubmit(event: SubmitEvent) {
   const form = event.target as HTMLFormElement;
   const [token] = controlsOf(form, "csrfmiddlewaretoken");
@@ -23,10 +31,13 @@ export async function onSubmit(event: SubmitEvent) {
 
 async function send(form: HTMLFormElement, button: HTMLElement | null) {
   const url = button?.getAttribute("formaction") ?? form.getAttribute("action") ?? location.href;
+  const departuresBefore = departures;
   const { response, text } = await request("POST", url, new FormData(form, button));
   const next = response.headers.get("Location");
   if (next) {
     forgetDraft(form);
+    // A link that was followed meanwhile goes first. It may have been a download, after which this page is still here.
+    if (departures > departuresBefore) await new Promise((resolve) => setTimeout(resolve, LINK_HEAD_START_MS));
     return location.assign(next);
   }
   const page = new DOMParser().parseFromString(text, "text/html");
