@@ -8,7 +8,7 @@ run: $(VENV)/.installed
 	$(BIN)/tomori serve $(ARGS)
 
 test: $(VENV)/.installed-dev
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
+	$(BIN)/pytest -n auto --maxprocesses 4 --maxschedchunk 1 $(ARGS)
 
 lint: $(VENV)/.installed-dev frontend/node_modules
 	$(BIN)/ruff check .

@@ -8,6 +8,9 @@ from tests.support.templates import copy_sqlite, empty_the_tables
 from tomori.core.memory_use import freeze_loaded_objects, reserve_stack_in, tune_memory_use
 from tomori.core.sqlite3.base import start_sqlite_pool
 
+# These start first, so that no core is left waiting for one long test at the end.
+SLOW = ("tests/upgrades/", "tests/processes/", "tests/security/", "tests/test_query_counts.py", "tests/pages/")
+
 pytest_plugins = [
     "tests.support.people",
     "tests.support.discord",
@@ -58,6 +61,11 @@ def default_language():
 def pytest_configure():
     tune_memory_use()
     reserve_stack_in(runtestprotocol)
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda test: not test.nodeid.startswith(SLOW))
 
 
 def pytest_collection_finish():

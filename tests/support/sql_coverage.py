@@ -1,4 +1,4 @@
-"""Chooses the tests that `.ci/run` repeats on PostgreSQL.
+"""Chooses the tests that `.ci/run` repeats on PostgreSQL, where it also uses nextcord 3.
 
 `--choose-for-postgresql FILE` notes the SQL statements of each test, and writes to FILE a quick set of tests that make
 every one of them. Tests in which the two databases can differ with the same statements are always in it.
@@ -17,18 +17,20 @@ from django.db.backends.utils import CursorWrapper
 
 # These start processes that choose their own database, or are about the browser.
 NEVER = ("tests/pages/", "tests/processes/", "tests/upgrades/", "tests/assistant/evaluation/", "tests/test_settings.py")
-# PostgreSQL refuses NUL, long text and large numbers that SQLite stores, and has its own search.
 ALWAYS = (
+    "tests/discord/",
+    # PostgreSQL refuses NUL, long text and large numbers that SQLite stores, and has its own search.
     "tests/security/test_long_numbers.py",
     "tests/security/test_fuzzing.py",
     "tests/saving/test_every_form.py",
     "tests/chat/test_documents.py",
     "tests/levels/test_no_loss.py",
-    "tests/discord/test_several_bots.py",
     "tests/test_query_counts.py",
     "tests/test_restoring.py",
 )
-# So are tests that use threads to race for a lock, bring such text, or ask which database they are on.
+# In these, the tests that start the bot hold what differs between versions of nextcord.
+WITH_NEXTCORD = ("tests/graphs/test_in_discord.py", "tests/graphs/custom_commands/", "tests/chat/test_live.py")
+# Also repeated are tests that use threads to race for a lock, bring such text, or ask which database they are on.
 ALWAYS_IF_ITS_CODE_HAS = re.compile(r"Thread|Barrier|at_once|\\x00|\\0|\\ud[89a-f]|vendor")
 DIFFERS_EACH_TIME = re.compile(r'"s\d+_x\d+"|\b\d+\b|(?:, %s)+|(?<=\))(?:, \([%s, NULDEFAT]+\))+')
 
@@ -59,14 +61,17 @@ def pytest_configure(config):
         config.pluginmanager.register(Chooser(file), "sql-chooser")
 
 
+def _is_always_repeated(test):
+    uses_nextcord = test.nodeid.startswith(WITH_NEXTCORD) and "start_bot" in test.fixturenames
+    return uses_nextcord or bool(ALWAYS_IF_ITS_CODE_HAS.search(inspect.getsource(test.function)))
+
+
 class Recorder:
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(self, item):
         report = yield
         report.statements = list(made.copy())
-        report.is_always_repeated = report.when == "call" and bool(
-            ALWAYS_IF_ITS_CODE_HAS.search(inspect.getsource(item.function))
-        )
+        report.is_always_repeated = report.when == "call" and _is_always_repeated(item)
         made.clear()
         return report
 
