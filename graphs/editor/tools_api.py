@@ -102,7 +102,7 @@ class TrialView(TryingView):
     def post(self, request: Request, graph_id: int) -> Response:
         """Run a made-up event through this graph. Nothing is stored or sent."""
         saved, body = self.saved, self.read(EventAndSteps)
-        steps = [trial_chat.Step(**each) for each in body["steps"]]
+        steps = [trial_chat.TesterInput(**each) for each in body["steps"]]
         return Response(trial.try_event(body["graph"], scope_of(saved), steps=steps, **self.trial(saved, body)))
 
 

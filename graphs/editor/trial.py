@@ -17,7 +17,7 @@ from graphs.document.graph import Graph, Json
 from graphs.document.schedules import next_time
 from graphs.document.scope import Scope
 from graphs.document.server_fields import RoleField
-from graphs.editor.trial_chat import Step, TrialChat, Turn
+from graphs.editor.trial_chat import TesterInput, TrialChat, TriedEvent
 from graphs.editor.trial_inputs import input_for, read_input, shown_input
 from graphs.editor.trial_members import Person
 from graphs.editor.trial_menus import CHOICE, FROM_THE_CHOICE, options_for, values_of_choice
@@ -71,7 +71,7 @@ class Trial:
     # Reads the server's own values, for someone who may see them.
     real: FactReader | None = None
     # What is then done with its messages.
-    steps: Sequence[Step] = ()
+    steps: Sequence[TesterInput] = ()
 
 
 class MadeUp(NamedTuple):
@@ -102,18 +102,18 @@ def try_event(graph: Graph, scope: Scope, **details: Any) -> Json:
     chat = TrialChat(graph, scope, situation, trial.person.member if trial.person else MADE_UP_MEMBER)
     if chosen.event == COMMAND_USED and (refusal := scope.command.refusal(role_ids, scope.snapshot.role_name)):
         event = sample_in_words(sample, _gate_traits(scope), scope, who=who)
-        turn = Turn(event, refusal=chat.refuse(refusal, situation.event))
+        latest = TriedEvent(event, refusal=chat.refuse(refusal, situation.event))
     elif refusal := chat.run(situation.event).refusal:
-        turn = Turn(sample_in_words(sample, chosen.boundaries(), scope, who=who), refusal=refusal)
+        latest = TriedEvent(sample_in_words(sample, chosen.boundaries(), scope, who=who), refusal=refusal)
     else:
         # The chat stops at each wait, while the outcome tells what follows them too.
         preview, cards = preview_of(graph, situation, scope), runner.compiled(graph).cards
         deciding = [card for ran in preview.path if isinstance(card := cards[ran.card], Branch | Loop)]
-        turn = Turn(sample_in_words(sample, _asked(deciding, traits), scope, who=who), preview)
+        latest = TriedEvent(sample_in_words(sample, _asked(deciding, traits), scope, who=who), preview)
     for step in trial.steps:
-        turn = chat.take(step) or turn
+        latest = chat.take(step) or latest
     roles = _roles_asked_after_presses(graph, traits)
-    return tried | _turn_in_words(turn, graph, scope) | {"chat": chat.as_json() | {"roles": roles}}
+    return tried | _event_in_words(latest, graph, scope) | {"chat": chat.as_json() | {"roles": roles}}
 
 
 def _roles_asked_after_presses(graph: Graph, traits: Traits) -> list[str]:
@@ -124,12 +124,12 @@ def _roles_asked_after_presses(graph: Graph, traits: Traits) -> list[str]:
     return [role for role in roles if role != "0"]
 
 
-def _turn_in_words(turn: Turn, graph: Graph, scope: Scope) -> Json:
-    if (preview := turn.preview) is None:
-        outcome = _("is refused: “%(reason)s”") % {"reason": turn.refusal}
-        return {"event": turn.event, "path": [], "outcome": [outcome], "fails": True}
+def _event_in_words(latest: TriedEvent, graph: Graph, scope: Scope) -> Json:
+    if (preview := latest.preview) is None:
+        outcome = _("is refused: “%(reason)s”") % {"reason": latest.refusal}
+        return {"event": latest.event, "path": [], "outcome": [outcome], "fails": True}
     return {
-        "event": turn.event,
+        "event": latest.event,
         "path": [_told(ran, preview.skipped.get(ran.step, ""), graph, scope) for ran in preview.path[: 5 * MAX_LINES]],
         "outcome": _outcome(preview, scope),
         "fails": preview.is_cut_off or any(_fails(each, scope) for each in preview.effects),

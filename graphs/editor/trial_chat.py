@@ -49,7 +49,9 @@ PRESS, SUBMIT, WAIT = STEP_KINDS = ["press", "submit", "wait"]
 
 
 @dataclass(frozen=True)
-class Step:
+class TesterInput:
+    """What the person who is testing does next."""
+
     kind: str
     # For a press: the message's number, the button's or menu's name, and the values chosen from a menu.
     message: int = 0
@@ -73,7 +75,7 @@ class Shown:
     is_deleted: bool = False
 
 
-class Turn(NamedTuple):
+class TriedEvent(NamedTuple):
     """One event in words, with what it led to or why it was refused."""
 
     event: str
@@ -97,20 +99,20 @@ class TrialChat:
         self.messages.append(Shown(reply, reply.body(), event.channel_id, event.member))
         return reply.text.in_words(self.scope.snapshot)
 
-    def run(self, event: Event) -> Turn:
+    def run(self, event: Event) -> TriedEvent:
         sentence = event_in_words(event.kind, event.member.name, {**event.values, TEXT: event.text})
         if event.kind in (events.BUTTON_PRESSED, events.MENU_CHOSEN, events.FORM_SUBMITTED):
             refusals = [each.refusal(event) for each in self._handlers(event.kind, event.text)]
             if all(refusals):
                 reason = refusals[0] if refusals else _("Sorry, this is no longer in use.")
-                return Turn(sentence, refusal=self.refuse(reason, event))
+                return TriedEvent(sentence, refusal=self.refuse(reason, event))
         facts = replace(self.facts, read=CastFacts(self.read, [event.member]))
         preview = Preview(self.graph, event, facts, self.scope.level_graphs(self.graph), stops_at_waits=True)
         self.previews.append(preview)
         self._show_all(preview)
-        return Turn(sentence, preview)
+        return TriedEvent(sentence, preview)
 
-    def take(self, step: Step) -> Turn | None:
+    def take(self, step: TesterInput) -> TriedEvent | None:
         """None for a step that an edit of the graph has made impossible."""
         self.facts, form, self.form = self.facts.at(self.facts.now + BETWEEN_STEPS), self.form, None
         if step.kind == WAIT:
@@ -122,7 +124,7 @@ class TrialChat:
         triggers = runner.compiled(self.graph).triggers.get(kind, ())
         return [each for each in triggers if isinstance(each, Named) and each.name == name]
 
-    def _pressed(self, step: Step) -> Event | None:
+    def _pressed(self, step: TesterInput) -> Event | None:
         if step.kind != PRESS or step.message >= len(self.messages) or self.messages[step.message].is_deleted:
             return None
         shown = self.messages[step.message]
@@ -138,7 +140,7 @@ class TrialChat:
         member = as_they_are_now(next((each for each in self.cast if each.id == who.id), who), self.facts, step.roles)
         return Event(kind, member, values, shown.channel_id, sent.message_id, step.name, is_made_up=True)
 
-    def _submitted(self, form: FormSubmitted, opened_by: Event, step: Step) -> Event:
+    def _submitted(self, form: FormSubmitted, opened_by: Event, step: TesterInput) -> Event:
         answers = {name: step.answers.get(name, "") for name in form.own_names()}
         is_press = opened_by.kind != events.COMMAND_USED
         values = {ADDRESSEE: opened_by.values.get(ADDRESSEE) if is_press else None, **answers}
@@ -153,14 +155,14 @@ class TrialChat:
         preview, left = min(ends, key=lambda each: each[1])
         return preview, max(0, round(left.total_seconds()))
 
-    def _end_wait(self) -> Turn | None:
+    def _end_wait(self) -> TriedEvent | None:
         if (waiting := self._next_to_go_on()) is None:
             return None
         preview = waiting[0]
         preview.facts, preview.effects = replace(self.facts, read=preview.facts.read), []
         preview.end_next_wait()
         self._show_all(preview)
-        return Turn(_("The wait ends"), preview)
+        return TriedEvent(_("The wait ends"), preview)
 
     def _show_all(self, preview: Preview) -> None:
         self.facts = replace(preview.facts, read=self.read, now=max(preview.facts.now, self.facts.now))

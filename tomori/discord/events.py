@@ -342,6 +342,10 @@ def first_id_at(moment: datetime) -> int:
     return int(moment.timestamp() * 1000 - DISCORD_EPOCH_MS) << 22
 
 
+def shard_of(server_id: int, shard_count: int) -> int:
+    return (server_id >> 22) % shard_count
+
+
 def timestamp_of(discord_id: int) -> float:
     return ((discord_id >> 22) + DISCORD_EPOCH_MS) / 1000
 

@@ -18,7 +18,7 @@ import nextcord
 from nextcord.gateway import DiscordWebSocket, ReconnectWebSocket
 from nextcord.http import Route
 
-from tomori.discord.events import Payload
+from tomori.discord.events import Payload, shard_of
 from tomori.discord.http import Connection, DiscordError, Http
 from tomori.discord.inbox import Inbox
 from tomori.discord.shard_leases import RENEW_SECONDS, SANDBOX_LEASE_FACTOR, Share
@@ -110,7 +110,7 @@ class Gateway:
             await asyncio.sleep(0 if ending else pause)
 
     def shard_number(self, server_id: int) -> int:
-        return (server_id >> 22) % self.share.count
+        return shard_of(server_id, self.share.count)
 
     async def request_member_list(self, server_id: int) -> None:
         """Does nothing while the shard is disconnected."""

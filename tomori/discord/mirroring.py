@@ -17,6 +17,7 @@ from tomori.discord.events import (
     Payload,
     ServerSeen,
     optional_id,
+    shard_of,
 )
 from tomori.discord.outages import OUTAGE
 from tomori.servers.models import Channel, Role, Server, ServerMember
@@ -75,7 +76,7 @@ class Mirror:
         shard, shards = payload.get("shard") or (0, 1)
         listed = {int(guild["id"]) for guild in payload["guilds"]}
         ours = Server.objects.filter(has_bot=True, is_sandbox=self.sandbox).values_list("pk", flat=True)
-        left = [pk for pk in ours if (pk >> 22) % shards == shard and pk not in listed]
+        left = [pk for pk in ours if shard_of(pk, shards) == shard and pk not in listed]
         Server.objects.filter(pk__in=left).update(has_bot=False)
 
     def server_seen(self, guild: Payload) -> ServerSeen | None:

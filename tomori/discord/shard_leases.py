@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from tomori.core import leases
+from tomori.discord.events import shard_of
 from tomori.discord.models import BotProcess, Shard
 
 LEASE = timedelta(seconds=10)
@@ -26,7 +27,7 @@ class Share:
 
     def has_server(self, server_id: int | None) -> bool:
         """Discord sends DMs to shard 0."""
-        return ((server_id or 0) >> 22) % self.count in self.shards
+        return shard_of(server_id or 0, self.count) in self.shards
 
 
 class ShardLease:

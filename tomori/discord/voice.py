@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from time import time
 
-from tomori.discord.events import InVoice, Member, Payload, TimeInVoice, VoiceMoved, optional_id
+from tomori.discord.events import InVoice, Member, Payload, TimeInVoice, VoiceMoved, optional_id, shard_of
 
 # Ours, not Discord's: the server's socket is still alive.
 STILL_CONNECTED = "STILL_CONNECTED"
@@ -59,7 +59,7 @@ class VoiceStates:
         return [pk for pk, server in self.by_server.copy().items() if server.channels and self._shard_of(pk) == shard]
 
     def _shard_of(self, server_id: int) -> int:
-        return (server_id >> 22) % self.shard_count
+        return shard_of(server_id, self.shard_count)
 
     def note(self, name: str, payload: Payload, at: float) -> None:
         """Follows the events about whole servers."""

@@ -8,7 +8,7 @@ import { useAction } from "../shared/useAction";
 import { useEdits } from "../shared/useEdits";
 import { useTabState } from "../shared/useTabState";
 import { usePage } from "./page";
-import { Check, type Choice, Field, Input, Section, Select } from "./parts";
+import { Check, type Choice, Field, Input, SaveRow, Section, Select } from "./parts";
 import { upload } from "./upload";
 
 type Style = Required<RankCardShape>;
@@ -27,7 +27,7 @@ export function RankCard() {
   const { style, themes, missingFonts, installFonts } = rankCard as RankCardProps;
   const path = `${base}rank-card/`;
   const edits = useEdits(path, style);
-  const { saved, draft, change, error, pending, isUnsaved } = edits;
+  const { saved, draft, change } = edits;
   const [name, setName] = useTabState(`${path}name`);
   const [uploads, setUploads] = useState(0);
   const wanted = `${new URLSearchParams({ theme: draft.theme, color: draft.color, name: name.trim() || "Tomori" })}`;
@@ -45,7 +45,6 @@ export function RankCard() {
   }
 
   const labels = { theme: gettext("Theme"), color: gettext("Colour") };
-  const status = isUnsaved ? gettext("Unsaved changes") : saved === style ? "" : gettext("Saved");
   return (
     <>
       <RestoredNotice {...edits} />
@@ -99,13 +98,7 @@ export function RankCard() {
             onCheck={(members_choose_color) => change({ members_choose_color })}
           />
           <Clashes edits={edits} labels={labels} names={themes} />
-          <div className="row">
-            <Button type="submit" className="primary" disabled={pending}>
-              {gettext("Save")}
-            </Button>
-            <output className="grow muted">{!error && status}</output>
-            <ErrorNotice error={error} />
-          </div>
+          <SaveRow {...edits} wasSaved={saved !== style} />
         </fieldset>
       </form>
       <Background path={`${path}background/`} onChange={() => setUploads((count) => count + 1)} />

@@ -1,14 +1,13 @@
 import type { FormEvent } from "react";
 import { TemplateInput } from "../editor/fields/TemplateInput";
 import { api } from "../shared/api";
-import { Button, ErrorNotice } from "../shared/controls";
 import { Clashes, RestoredNotice } from "../shared/EditNotices";
 import { channelEntries } from "../shared/serverEntries";
 import { useEdits } from "../shared/useEdits";
 import { CurveEditor } from "./CurveEditor";
 import { EarningCheck } from "./EarningCheck";
 import { channelChoices, roleChoices, type Settings, unlistedChannels, usePage } from "./page";
-import { Check, Choose, Field, Input, Section, Select } from "./parts";
+import { Check, Choose, Field, Input, SaveRow, Section, Select } from "./parts";
 import { RuleList } from "./RuleList";
 import { ScheduledMultipliers } from "./ScheduledMultipliers";
 import { VoiceSettings } from "./VoiceSettings";
@@ -70,7 +69,7 @@ const labels = () => ({
 export function SettingsForm() {
   const { base, canEdit, server, settings, publicLeaderboard } = usePage();
   const edits = useEdits(base, settings);
-  const { saved, draft, errors, error, pending, isUnsaved } = edits;
+  const { saved, draft, errors, isUnsaved } = edits;
   const editing: Editing = {
     draft,
     change: edits.change,
@@ -95,7 +94,6 @@ export function SettingsForm() {
     ...roleStackings(),
     ...channelStackings(),
   ];
-  const status = isUnsaved ? gettext("Unsaved changes") : saved === settings ? "" : gettext("Saved");
   return (
     <>
       <RestoredNotice {...edits} />
@@ -165,13 +163,7 @@ export function SettingsForm() {
             )}
           </Section>
           <Clashes edits={edits} labels={labels()} names={names} />
-          <div className={`row levels-save ${isUnsaved ? "unsaved" : ""}`}>
-            <Button type="submit" className="primary" disabled={pending}>
-              {gettext("Save")}
-            </Button>
-            <output className="grow muted">{!error && status}</output>
-            <ErrorNotice error={error} />
-          </div>
+          <SaveRow {...edits} wasSaved={saved !== settings} className={`levels-save ${isUnsaved ? "unsaved" : ""}`} />
         </fieldset>
       </form>
       <EarningCheck saved={saved} />

@@ -1,4 +1,5 @@
 import { type ComponentProps, type ReactNode, useId } from "react";
+import { Button, ErrorNotice } from "../shared/controls";
 import { Picker, type PickerProps } from "../shared/Picker";
 
 export function Section({ title, about, children }: { title: string; about?: string; children: ReactNode }) {
@@ -109,5 +110,25 @@ export function Choose({ label, hint, error, onValue, ...rest }: Labels & Change
     <Field {...{ label, hint, error }}>
       {(wiring) => <Picker placeholder={gettext("Choose…")} {...wiring} {...rest} onPick={onValue} />}
     </Field>
+  );
+}
+
+type SaveRowProps = ComponentProps<typeof ErrorNotice> & {
+  isUnsaved: boolean;
+  wasSaved: boolean;
+  pending: boolean;
+  className?: string;
+};
+
+export function SaveRow({ isUnsaved, wasSaved, pending, error, className = "" }: SaveRowProps) {
+  const status = isUnsaved ? gettext("Unsaved changes") : wasSaved && gettext("Saved");
+  return (
+    <div className={`row ${className}`}>
+      <Button type="submit" className="primary" disabled={pending}>
+        {gettext("Save")}
+      </Button>
+      <output className="grow muted">{!error && status}</output>
+      <ErrorNotice error={error} />
+    </div>
   );
 }

@@ -19,7 +19,7 @@ export function RunSteps({ run, selected, onChoose }: Props) {
       {isUnreached && <p className="notice">{fill(gettext("This run did not reach %(card)s."), { card: selected })}</p>}
       <ol>
         {run.cards.map((card) => (
-          <Step
+          <CardResults
             key={card.id}
             card={card}
             results={resultsOf.get(card.id) ?? []}
@@ -37,9 +37,15 @@ export function RunSteps({ run, selected, onChoose }: Props) {
   );
 }
 
-type StepProps = { card: ReachedCard; results: Result[]; timezone: string; isSelected: boolean; onChoose: () => void };
+type CardResultsProps = {
+  card: ReachedCard;
+  results: Result[];
+  timezone: string;
+  isSelected: boolean;
+  onChoose: () => void;
+};
 
-function Step({ card, results, timezone, isSelected, onChoose }: StepProps) {
+function CardResults({ card, results, timezone, isSelected, onChoose }: CardResultsProps) {
   const element = useRef<HTMLLIElement>(null);
   useEffect(() => {
     if (isSelected) element.current?.scrollIntoView({ block: "nearest" });
