@@ -37,7 +37,8 @@ messages: $(VENV)/.installed-dev frontend/node_modules
 	done
 
 references: $(VENV)/.installed frontend/node_modules
-	$(BIN)/tomori spectacular --format openapi-json --fail-on-warn | (cd frontend && node api-types.js > src/shared/apiTypes.ts)
+	$(BIN)/tomori spectacular --format openapi-json --fail-on-warn | (cd frontend && node api-types.js > node_modules/apiTypes.ts)
+	mv frontend/node_modules/apiTypes.ts frontend/src/shared/
 	$(BIN)/tomori card-reference > docs/cards.md
 	$(BIN)/tomori settings-reference > docs/settings.md
 

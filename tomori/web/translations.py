@@ -24,5 +24,5 @@ def translations(request: HttpRequest) -> HttpResponseBase:
     with translation.override(language):
         response = JavaScriptCatalog.as_view()(request)
     response["Content-Language"] = language
-    patch_cache_control(response, max_age=A_YEAR, immutable=True)
+    patch_cache_control(response, private=True, max_age=A_YEAR, immutable=True)
     return response
