@@ -1,6 +1,5 @@
 """Databases that are migrated once, and copied for each test that needs a new one."""
 
-import hashlib
 import shutil
 import sqlite3
 import subprocess
@@ -13,6 +12,8 @@ from pathlib import Path
 from django.db import connection, transaction
 from filelock import FileLock
 
+from tomori.core.static_version import files_version
+
 ROOT = Path(__file__).parents[2]
 CACHE = ROOT / ".pytest_cache" / "templates"
 # The copy gets an encryption key of its own.
@@ -22,7 +23,7 @@ FORGET_THE_KEY = "DELETE FROM installation_installation"
 @cache
 def _fingerprint():
     sources = [ROOT / "requirements.txt", *ROOT.glob("[a-z]*/migrations/*.py"), *ROOT.glob("[a-z]*/*/migrations/*.py")]
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(sources))).hexdigest()[:16]
+    return files_version(sources)
 
 
 def template(name, build):
